@@ -1,0 +1,228 @@
+//! A rectangle of cell states, packed in bit planes.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::{Region, Size, memory};
+use crate::error::Result;
+
+/// Plane p holds bit p of every state. Cell x of a row is bit x % 64 of word x / 64, and the
+/// bits past the last cell are always 0.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Cells {
+    size: Size,
+    planes: u32,
+    /// Row after row; within a row, plane after plane.
+    words: Vec<u64>,
+}
+
+/// The bits of word `index` that stand for cells in `columns`.
+fn word_mask(columns: &Range<u32>, index: u32) -> u64 {
+    let below = |column: u32| !u64::MAX.unbounded_shl(column.saturating_sub(index * 64));
+    below(columns.end) & !below(columns.start)
+}
+
+/// The 64 cells from column `x` on; dead where that is off the row.
+fn window(row: &[u64], x: i64) -> u64 {
+    let word = |index: i64| row.get(index as usize).copied().unwrap_or(0);
+    let (index, shift) = (x >> 6, (x & 63) as u32);
+    word(index) >> shift | word(index + 1).unbounded_shl(64 - shift)
+}
+
+impl Cells {
+    /// All dead. Refused if memory is short.
+    pub fn new(size: Size, planes: u32) -> Result<Self> {
+        let length =
+            u64::from(size.width.div_ceil(64)) * u64::from(size.height) * u64::from(planes);
+        let words = memory::zeroed(length, || format!("a {size} board"))?;
+        Ok(Self { size, planes, words })
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn planes(&self) -> u32 {
+        self.planes
+    }
+
+    /// Words in one plane of one row.
+    pub fn stride(&self) -> usize {
+        self.size.width.div_ceil(64) as usize
+    }
+
+    fn row_range(&self, plane: u32, y: u32) -> Range<usize> {
+        debug_assert!(plane < self.planes);
+        let start = (y as usize * self.planes as usize + plane as usize) * self.stride();
+        start..start + self.stride()
+    }
+
+    pub fn row(&self, plane: u32, y: u32) -> &[u64] {
+        &self.words[self.row_range(plane, y)]
+    }
+
+    /// The caller keeps the bits past the last cell at 0.
+    pub fn row_mut(&mut self, plane: u32, y: u32) -> &mut [u64] {
+        let range = self.row_range(plane, y);
+        &mut self.words[range]
+    }
+
+    /// The words of row `y`, with a bit set for each cell whose state is not 0.
+    pub fn occupied(&self, y: u32) -> impl DoubleEndedIterator<Item = u64> + ExactSizeIterator {
+        let (stride, start) = (self.stride(), self.row_range(0, y).start);
+        let row = &self.words[start..start + stride * self.planes as usize];
+        (0..stride)
+            .map(move |i| (0..self.planes as usize).fold(0, |any, p| any | row[p * stride + i]))
+    }
+
+    pub fn get(&self, x: u32, y: u32) -> u8 {
+        debug_assert!(x < self.size.width);
+        (0..self.planes)
+            .map(|plane| ((self.row(plane, y)[x as usize / 64] >> (x % 64) & 1) as u8) << plane)
+            .sum()
+    }
+
+    pub fn set(&mut self, x: u32, y: u32, state: u8) {
+        self.fill(x..x + 1, y, state);
+    }
+
+    /// Gives a run of cells in row `y` one state.
+    pub fn fill(&mut self, columns: Range<u32>, y: u32, state: u8) {
+        debug_assert!(columns.end <= self.size.width && u32::from(state) >> self.planes == 0);
+        for plane in 0..self.planes {
+            let bits = if state >> plane & 1 == 1 { u64::MAX } else { 0 };
+            let row = self.row_mut(plane, y);
+            for index in columns.start / 64..columns.end.div_ceil(64) {
+                let word = &mut row[index as usize];
+                *word ^= (*word ^ bits) & word_mask(&columns, index);
+            }
+        }
+    }
+
+    /// Row `y`, a byte a cell. `states` is as long as the row.
+    pub fn unpack_row(&self, y: u32, states: &mut [u8]) {
+        debug_assert_eq!(states.len(), self.size.width as usize);
+        states.fill(0);
+        for plane in 0..self.planes {
+            for (chunk, word) in states.chunks_mut(64).zip(self.row(plane, y)) {
+                for (bit, state) in chunk.iter_mut().enumerate() {
+                    *state |= ((word >> bit & 1) as u8) << plane;
+                }
+            }
+        }
+    }
+
+    /// Sets row `y` from a byte a cell. `states` is as long as the row.
+    pub fn pack_row(&mut self, y: u32, states: &[u8]) {
+        debug_assert_eq!(states.len(), self.size.width as usize);
+        for plane in 0..self.planes {
+            for (chunk, word) in states.chunks(64).zip(self.row_mut(plane, y)) {
+                *word = (chunk.iter().enumerate())
+                    .fold(0, |word, (bit, state)| word | u64::from(state >> plane & 1) << bit);
+            }
+        }
+    }
+
+    /// Replaces the cells from (`x`, `y`) on with the region `from` of `source`, which must fit.
+    /// Planes that `source` lacks become 0, and those that `self` lacks are dropped.
+    pub fn copy_from(&mut self, x: u32, y: u32, source: &Self, from: Region) {
+        let columns = x..x + from.size.width;
+        assert!(columns.end <= self.size.width && from.right() <= source.size.width);
+        let offset = i64::from(from.x) - i64::from(x);
+        let (first, last) = (x / 64, (columns.end - 1) / 64);
+        for row in 0..from.size.height {
+            for plane in 0..self.planes {
+                let words =
+                    if plane < source.planes { source.row(plane, from.y + row) } else { &[] };
+                let target = self.row_mut(plane, y + row);
+                for index in first..=last {
+                    let bits = window(words, i64::from(index) * 64 + offset);
+                    let word = &mut target[index as usize];
+                    match index == first || index == last {
+                        true => *word ^= (*word ^ bits) & word_mask(&columns, index),
+                        false => *word = bits,
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn crop(&self, region: Region) -> Result<Self> {
+        let mut cropped = Self::new(region.size, self.planes)?;
+        cropped.copy_from(0, 0, self, region);
+        Ok(cropped)
+    }
+
+    /// The same states in another number of planes, which must be enough for them.
+    pub fn with_planes(self, planes: u32) -> Result<Self> {
+        if planes == self.planes {
+            return Ok(self);
+        }
+        let mut cells = Self::new(self.size, planes)?;
+        cells.copy_from(0, 0, &self, self.size.region());
+        Ok(cells)
+    }
+
+    /// The cells of word `index` in row `y` whose state is `states` or more.
+    fn at_least(&self, states: u16, index: usize, y: u32) -> u64 {
+        if states >> self.planes != 0 {
+            return 0;
+        }
+        (0..self.planes).fold(u64::MAX, |so_far, plane| {
+            let bits = self.row(plane, y)[index];
+            if states >> plane & 1 == 1 { so_far & bits } else { so_far | bits }
+        })
+    }
+
+    /// Kills every cell that a rule of `states` states cannot hold, and says how many there were.
+    pub fn limit_states(&mut self, states: u16) -> u64 {
+        if states >> self.planes != 0 {
+            return 0;
+        }
+        let mut killed = 0;
+        for y in 0..self.size.height {
+            for index in 0..self.stride() {
+                let excess = self.at_least(states, index, y);
+                killed += u64::from(excess.count_ones());
+                (0..self.planes).for_each(|plane| self.row_mut(plane, y)[index] &= !excess);
+            }
+        }
+        killed
+    }
+
+    /// How many cells have a state other than 0, as Golly counts them.
+    pub fn population(&self) -> u64 {
+        let ones = |word: u64| u64::from(word.count_ones());
+        match self.planes {
+            1 => self.words.iter().copied().map(ones).sum(),
+            _ => (0..self.size.height).flat_map(|y| self.occupied(y)).map(ones).sum(),
+        }
+    }
+
+    /// The smallest rectangle that holds the whole population.
+    pub fn bounding_box(&self) -> Option<Region> {
+        let extent = |y: u32| {
+            let mut words = self.occupied(y).enumerate().filter(|&(_, word)| word != 0);
+            let first = words.next()?;
+            let last = words.next_back().unwrap_or(first);
+            let left = first.0 as u32 * 64 + first.1.trailing_zeros();
+            Region::between([left, y], [last.0 as u32 * 64 + last.1.ilog2() + 1, y + 1])
+        };
+        (0..self.size.height).filter_map(extent).reduce(Region::union)
+    }
+}
+
+impl fmt::Debug for Cells {
+    /// Draws the top left corner, for failing tests.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} cells in {} planes", self.size, self.planes)?;
+        for y in 0..self.size.height.min(24) {
+            let digit = |x: u32| match self.get(x, y) {
+                0 => '.',
+                state => char::from_digit(state.into(), 36).unwrap_or('+'),
+            };
+            write!(f, "\n{}", (0..self.size.width.min(80)).map(digit).collect::<String>())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! Sizes and rectangles, in cells.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+
+pub const MAX_SIDE: u32 = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Size {
+    /// Refuses sides of 0 or beyond [`MAX_SIDE`].
+    pub fn checked(width: impl Into<u128>, height: impl Into<u128>) -> Result<Self> {
+        let (width, height) = (width.into(), height.into());
+        let fits = |side: u128| (1..=MAX_SIDE.into()).contains(&side);
+        match fits(width) && fits(height) {
+            true => Ok(Self::new(width as u32, height as u32)),
+            false => Err(Error::Side { width, height, limit: MAX_SIDE }),
+        }
+    }
+
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    pub fn sides(self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+
+    /// The whole of a board of this size.
+    pub fn region(self) -> Region {
+        Region { x: 0, y: 0, size: self }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} × {}", self.width, self.height)
+    }
+}
+
+impl FromStr for Size {
+    type Err = Error;
+
+    /// `WxH`, or one number for a square.
+    fn from_str(text: &str) -> Result<Self> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        match (width.trim().parse::<u128>(), height.trim().parse::<u128>()) {
+            (Ok(width), Ok(height)) => Self::checked(width, height),
+            _ => Err(Error::Usage("expected a width and a height, as in 1920x1080".into())),
+        }
+    }
+}
+
+/// A rectangle of at least one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub x: u32,
+    pub y: u32,
+    pub size: Size,
+}
+
+impl Region {
+    pub const fn new(x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self { x, y, size: Size::new(width, height) }
+    }
+
+    /// The rectangle from the first corner up to, but without, the second, if that holds a cell.
+    pub fn between([left, top]: [u32; 2], [right, bottom]: [u32; 2]) -> Option<Self> {
+        (left < right && top < bottom).then(|| Self::new(left, top, right - left, bottom - top))
+    }
+
+    /// The first column past the rectangle.
+    pub fn right(self) -> u32 {
+        self.x + self.size.width
+    }
+
+    /// The first row past the rectangle.
+    pub fn bottom(self) -> u32 {
+        self.y + self.size.height
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        Self::between(
+            [self.x.max(other.x), self.y.max(other.y)],
+            [self.right().min(other.right()), self.bottom().min(other.bottom())],
+        )
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
+
+    /// The rectangle cut into bands of whole rows, from the top, each small enough to hold in
+    /// memory beside a huge board: 4 MiB a plane at most.
+    pub fn bands(self) -> impl Iterator<Item = Self> {
+        let rows = (1 << 25) / self.size.width.next_multiple_of(128);
+        (self.y..self.bottom())
+            .step_by(rows as usize)
+            .map(move |y| Self::new(self.x, y, self.size.width, rows.min(self.bottom() - y)))
+    }
+}

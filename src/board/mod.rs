@@ -1,0 +1,101 @@
+//! Packed cells and what surrounds them: size, edges, soups and regions.
+
+mod cells;
+mod edges;
+mod geometry;
+pub mod memory;
+mod soup;
+mod source;
+#[cfg(test)]
+pub mod strategy;
+#[cfg(test)]
+mod tests;
+
+pub use cells::Cells;
+pub use edges::Edges;
+pub use geometry::{MAX_SIDE, Region, Size};
+pub use soup::Soup;
+pub use source::Source;
+
+use crate::rule::Rule;
+
+/// What an engine must know to step a board.
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    pub size: Size,
+    pub rule: Rule,
+    pub edges: Edges,
+}
+
+impl World {
+    /// The cells of row `y` that can hold life: all of them, except in a dish.
+    pub fn span(&self, y: u32) -> std::ops::Range<u32> {
+        match self.edges {
+            Edges::Dish => edges::dish_span(self.size, self.rule.lattice(), y),
+            Edges::Dead | Edges::Wrap => 0..self.size.width,
+        }
+    }
+
+    /// Kills what lies outside the dish in `cells`, whose top left is at (`x`, `y`) on the board.
+    /// Returns how many cells that was.
+    pub fn clip(&self, cells: &mut Cells, x: u32, y: u32) -> u64 {
+        if self.edges != Edges::Dish {
+            return 0;
+        }
+        let (before, size) = (cells.population(), cells.size());
+        for row in 0..size.height {
+            let span = self.span(y + row);
+            let local = |column: u32| column.saturating_sub(x).min(size.width);
+            cells.fill(0..local(span.start), row, 0);
+            cells.fill(local(span.end)..size.width, row, 0);
+        }
+        before - cells.population()
+    }
+}
+
+/// The words that came with a pattern. They are untrusted text: show them through
+/// [`printable`](crate::error::printable).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    /// One line each.
+    pub comments: Vec<String>,
+}
+
+/// Everything about a board but its cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Header {
+    pub world: World,
+    pub generation: u64,
+    /// For x and y: `None` where the board's size is its bounds. Where the pattern lies on an
+    /// endless axis instead, the coordinate there of the board's first column or row.
+    pub endless: [Option<i64>; 2],
+    pub notes: Notes,
+    /// The window's camera and theme. Only the window looks inside.
+    pub view: Option<serde_json::Value>,
+}
+
+impl Header {
+    /// A bounded board at generation 0.
+    pub fn new(world: World) -> Self {
+        Self { world, generation: 0, endless: [None; 2], notes: Notes::default(), view: None }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.endless != [None; 2]
+    }
+
+    /// The top left cell in Golly's coordinates, where a bounded axis is centred on 0.
+    pub fn origin(&self) -> [i64; 2] {
+        let sides = self.world.size.sides();
+        [0, 1].map(|axis| self.endless[axis].unwrap_or(-i64::from(sides[axis] / 2)))
+    }
+}
+
+/// A whole board in memory. The cells have the header's size and its rule's planes and states.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Board {
+    pub header: Header,
+    pub cells: Cells,
+}

@@ -1,0 +1,117 @@
+//! Everything that can go wrong, and the exit status that each cause earns.
+
+use std::io;
+
+use indicatif::HumanBytes;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Options that make no sense together, or for this board.
+    #[error("{0}")]
+    Usage(String),
+
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+
+    /// A file whose content is broken, ambiguous or not supported. Line and column count from 1.
+    #[error("{file}{}: {cause}", place.map(|(l, c)| format!(", line {l}, column {c}")).unwrap_or_default())]
+    Content { file: String, place: Option<(u64, u64)>, cause: String },
+
+    #[error("cannot read {file}: {source}")]
+    Read { file: String, source: io::Error },
+
+    #[error("cannot write {file}: {source}")]
+    Write { file: String, source: io::Error },
+
+    #[error(
+        "a board of {width} × {height} cells is not possible: each side must be from 1 to {limit}"
+    )]
+    Side { width: u128, height: u128, limit: u32 },
+
+    #[error(
+        "{what} needs {}, but {holder} has {} available; use a smaller board",
+        HumanBytes(*needed), HumanBytes(*available)
+    )]
+    Memory { what: String, needed: u64, holder: String, available: u64 },
+
+    #[error("{what} needs {}, which is past this process's memory limit; use a smaller board", HumanBytes(*needed))]
+    Allocation { what: String, needed: u64 },
+
+    #[error(
+        "no GPU adapter was found. Install your GPU's driver or a software one (on Debian: \
+         apt install mesa-vulkan-drivers libvulkan1), or step without a window: \
+         agar run --engine reference"
+    )]
+    NoAdapter,
+
+    /// The GPU refused, failed or was lost.
+    #[error("{0}")]
+    Device(String),
+
+    #[error("cannot open a window: {0}. With no display, use `agar run` (see `agar run --help`)")]
+    NoDisplay(String),
+
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    /// 2 for bad input or usage, 3 where the machine could not, 130 after Ctrl-C.
+    pub fn exit_status(&self) -> u8 {
+        match self {
+            Self::Usage(_)
+            | Self::Rule(_)
+            | Self::Content { .. }
+            | Self::Read { .. }
+            | Self::Side { .. } => 2,
+            Self::Write { .. }
+            | Self::Memory { .. }
+            | Self::Allocation { .. }
+            | Self::NoAdapter
+            | Self::Device(_)
+            | Self::NoDisplay(_) => 3,
+            Self::Cancelled => 130,
+        }
+    }
+}
+
+/// A rule string that cannot be run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}\n{}", self.summary(), self.pointer())]
+pub struct RuleError {
+    pub text: String,
+    /// The offending character, counted from 0; the text's length if something is missing.
+    pub position: usize,
+    pub cause: String,
+}
+
+impl RuleError {
+    /// One line that says where the fault is and what fits there.
+    pub fn summary(&self) -> String {
+        format!("bad rule at character {}: {}", self.position + 1, self.cause)
+    }
+
+    /// The text around the fault, with a caret under it.
+    pub fn pointer(&self) -> String {
+        const CONTEXT: usize = 60;
+        let skipped = self.position.saturating_sub(CONTEXT);
+        let shown: String = self.text.chars().skip(skipped).take(2 * CONTEXT).collect();
+        let indent = " ".repeat(self.position - skipped);
+        format!("  {}\n  {indent}^", printable(&shown))
+    }
+}
+
+/// `text` on one line, with nothing in it that a terminal or a text layout would act on.
+/// Each character becomes exactly one, so columns keep their places.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| match c {
+            '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+            c if c.is_control() => char::REPLACEMENT_CHARACTER,
+            c => c,
+        })
+        .collect()
+}

@@ -1,0 +1,1 @@
+//! Files to boards and back: a module for each format.

@@ -1,0 +1,8 @@
+//! A fast, exact explorer for cellular automata on very large boards.
+
+mod board;
+mod error;
+mod format;
+mod rule;
+#[cfg(test)]
+mod testing;

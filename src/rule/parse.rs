@@ -1,0 +1,305 @@
+//! Every spelling of a rule, with errors that point at the character.
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use super::{
+    CENTRE, MAX_PHASES, MAX_STATES, Neighbourhood, Phase, Rule, Transition, catalogue, isotropic,
+    map,
+};
+use crate::error::{RuleError, printable};
+
+/// A position in the text, and what is wrong there.
+type Fault = (usize, String);
+
+impl FromStr for Rule {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
+        let chars: Vec<char> = text.chars().collect();
+        schedule(&chars).map_err(|(position, cause)| RuleError {
+            text: text.to_owned(),
+            position,
+            cause,
+        })
+    }
+}
+
+fn schedule(chars: &[char]) -> Result<Rule, Fault> {
+    let mut phases: Vec<Phase> = Vec::new();
+    let mut states = 2;
+    let mut start = 0;
+    for part in chars.split(|&c| c == '|') {
+        let end = start + part.len();
+        let star = part.iter().position(|&c| c == '*').map_or(end, |at| start + at);
+        let mut cursor = Cursor::new(chars, start..star);
+        let first = cursor.at;
+        if phases.len() == MAX_PHASES {
+            return Err((first, format!("a schedule has at most {MAX_PHASES} rules")));
+        }
+        let (transition, its_states) = cursor.rule()?;
+        if let Some(earlier) = phases.first() {
+            if earlier.transition.neighbourhood().lattice() != transition.neighbourhood().lattice()
+            {
+                let cause = "the rules of a schedule must all be hexagonal (H) or all be square";
+                return Err((first, cause.into()));
+            }
+            if its_states != states {
+                let cause =
+                    format!("this rule has {its_states} states, but the first has {states}");
+                return Err((first, cause));
+            }
+        }
+        states = its_states;
+        let mut generations = 1;
+        if star < end {
+            let mut cursor = Cursor::new(chars, star + 1..end);
+            generations = cursor.number("a number of generations", 1, u32::MAX)?;
+            cursor.finish("a digit, or | and the next rule")?;
+        }
+        phases.push(Phase { transition, generations });
+        start = end + 1;
+    }
+    Ok(match phases[..] {
+        [only] => Rule::plain(only.transition, states),
+        _ => Rule { phases, states },
+    })
+}
+
+struct Cursor<'a> {
+    chars: &'a [char],
+    at: usize,
+    end: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn new(chars: &'a [char], range: Range<usize>) -> Self {
+        let mut cursor = Self { chars, at: range.start, end: range.end };
+        while cursor.end > cursor.at && chars[cursor.end - 1].is_whitespace() {
+            cursor.end -= 1;
+        }
+        cursor.skip_blanks();
+        cursor
+    }
+
+    fn skip_blanks(&mut self) {
+        while self.peek().is_some_and(char::is_whitespace) {
+            self.at += 1;
+        }
+    }
+
+    fn rest(&self) -> &'a [char] {
+        &self.chars[self.at..self.end]
+    }
+
+    fn peek(&self) -> Option<char> {
+        self.rest().first().map(char::to_ascii_lowercase)
+    }
+
+    fn eat(&mut self, wanted: char) -> bool {
+        let found = self.peek() == Some(wanted);
+        self.at += usize::from(found);
+        found
+    }
+
+    /// Takes a slash or an underscore, with the blanks around it.
+    fn separator(&mut self) -> bool {
+        self.skip_blanks();
+        let found = self.eat('/') || self.eat('_');
+        self.skip_blanks();
+        found
+    }
+
+    fn expected(&self, what: &str) -> Fault {
+        let found = match self.rest().first() {
+            Some(c) => format!("'{}'", printable(&c.to_string())),
+            None => "the end".into(),
+        };
+        (self.at, format!("expected {what}, found {found}"))
+    }
+
+    fn finish(&self, what_fits: &str) -> Result<(), Fault> {
+        match self.peek() {
+            None => Ok(()),
+            Some(':') => Err((
+                self.at,
+                "bounds are not part of a rule; set the size and the edges instead".into(),
+            )),
+            Some(_) => Err(self.expected(what_fits)),
+        }
+    }
+
+    fn number(&mut self, what: &str, least: u32, most: u32) -> Result<u32, Fault> {
+        let what = format!("{what} from {least} to {most}");
+        let digits: String = self.rest().iter().take_while(|c| c.is_ascii_digit()).collect();
+        if digits.is_empty() {
+            return Err(self.expected(&what));
+        }
+        let number = (digits.parse().ok())
+            .filter(|number| (least..=most).contains(number))
+            .ok_or_else(|| (self.at, format!("expected {what}, found {digits:.20}")))?;
+        self.at += digits.len();
+        Ok(number)
+    }
+
+    fn states(&mut self) -> Result<u16, Fault> {
+        Ok(self.number("a number of states", 2, MAX_STATES.into())? as u16)
+    }
+
+    /// One rule, without a length.
+    fn rule(&mut self) -> Result<(Transition, u16), Fault> {
+        let text: String = self.rest().iter().collect();
+        if let Some(named) = catalogue::spelling_of(&text) {
+            let chars: Vec<char> = named.chars().collect();
+            return Cursor::new(&chars, 0..chars.len()).rule();
+        }
+        if text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
+            self.at += 3;
+            return self.map();
+        }
+        let start = self.at;
+        match unsupported_family(&text) {
+            Some(family) => Err((start, format!("{family} is not supported"))),
+            None => self.conditions_and_states().map_err(|fault| match is_a_name(&text) {
+                false => fault,
+                true => (start, format!(
+                    "no rule is named \"{:.60}\", and rule tables are not supported; expected a rule such as B3/S23",
+                    printable(&text)
+                )),
+            }),
+        }
+    }
+
+    fn map(&mut self) -> Result<(Transition, u16), Fault> {
+        let is_digit = |c: &&char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/');
+        let run: String = self.rest().iter().take_while(is_digit).collect();
+        // The slash before a number of states is a base-64 digit too, so the length decides.
+        let tail = "/256".len();
+        let table = Neighbourhood::ALL.into_iter().find_map(|neighbourhood| {
+            let (digits, after) = run.split_at_checked(map::digits(neighbourhood))?;
+            let ends = after.is_empty() || after.starts_with('/') && after.len() <= tail;
+            map::decode(neighbourhood, digits).filter(|_| ends)
+        });
+        let Some(transition) = table else {
+            let cause = format!(
+                "MAP takes 86 base-64 digits (22 for hex, 6 for von Neumann), found {}",
+                run.len()
+            );
+            return Err((self.at + run.len(), cause));
+        };
+        self.at += map::digits(transition.neighbourhood());
+        while self.eat('=') {}
+        let states = if self.eat('/') { self.states()? } else { 2 };
+        self.finish("the end of the rule")?;
+        Ok((transition, states))
+    }
+
+    /// `B3/S23`, `S23/B3`, `b3s23`, `23/3`, `B2/S345/C4`, `345/2/4` or `g4b2s345`.
+    fn conditions_and_states(&mut self) -> Result<(Transition, u16), Fault> {
+        let neighbourhood = match self.rest().last().map(char::to_ascii_lowercase) {
+            Some('h') => Neighbourhood::Hex,
+            Some('v') => Neighbourhood::VonNeumann,
+            _ => Neighbourhood::Moore,
+        };
+        self.end -= neighbourhood.suffix().len();
+
+        let mut states = None;
+        if self.eat('g') {
+            states = Some(self.states()?);
+            self.separator();
+        }
+        let (birth, survival);
+        match self.peek() {
+            Some(first @ ('b' | 's')) => {
+                let second = if first == 'b' { 's' } else { 'b' };
+                self.at += 1;
+                let one = self.conditions(neighbourhood)?;
+                self.separator();
+                if !self.eat(second) {
+                    let second = second.to_ascii_uppercase();
+                    return Err(self.expected(&format!("a neighbour count or /{second}")));
+                }
+                let other = self.conditions(neighbourhood)?;
+                (birth, survival) = if first == 'b' { (one, other) } else { (other, one) };
+            }
+            Some('0'..='9' | '/') if states.is_none() => {
+                survival = self.conditions(neighbourhood)?;
+                if !self.separator() {
+                    return Err(self.expected("a neighbour count or /"));
+                }
+                birth = self.conditions(neighbourhood)?;
+            }
+            _ => return Err(self.expected("B or S, as in B3/S23")),
+        }
+        if states.is_none() && self.separator() {
+            let _ = self.eat('c') || self.eat('g');
+            states = Some(self.states()?);
+            self.finish("H, V or the end of the rule")?;
+        }
+        self.finish("a neighbour count, /C and a number of states, or a last H or V")?;
+        let transition = Transition::from_fn(neighbourhood, |block| {
+            let listed = if block & CENTRE == 0 { &birth } else { &survival };
+            listed.contains(&(block & !CENTRE))
+        });
+        Ok((transition, states.unwrap_or(2)))
+    }
+
+    /// Counts with their letters, as the arrangements that they list.
+    fn conditions(&mut self, neighbourhood: Neighbourhood) -> Result<Vec<u16>, Fault> {
+        let mut listed: Vec<u16> = Vec::new();
+        while let Some(count) = self.peek().and_then(|c| c.to_digit(10)) {
+            if count > neighbourhood.size() {
+                let what = format!("a neighbour count from 0 to {}", neighbourhood.size());
+                return Err(self.expected(&what));
+            }
+            self.at += 1;
+            let classes = isotropic::classes(neighbourhood, count);
+            let except = !classes.is_empty() && self.eat('-');
+            let mut named: Vec<u16> = Vec::new();
+            while let Some(class) = classes.iter().find(|class| self.peek() == Some(class.letter)) {
+                named.extend(&class.blocks);
+                self.at += 1;
+            }
+            let stray_letter = self.peek().is_some_and(|c| "aceijknqrtwyzomp-".contains(c));
+            if stray_letter || except && named.is_empty() {
+                let letters: String = classes.iter().map(|class| class.letter).collect();
+                return Err(self.expected(&match letters.is_empty() {
+                    true => format!("no letter after {count} in this neighbourhood"),
+                    false => format!("one of the letters {letters} after {count}"),
+                }));
+            }
+            listed.extend(neighbourhood.arrangements().filter(|block| {
+                block.count_ones() == count && (named.is_empty() || named.contains(block) != except)
+            }));
+            listed.sort_unstable();
+            listed.dedup();
+        }
+        Ok(listed)
+    }
+}
+
+/// Names the well-known notations for families that agar does not run.
+fn unsupported_family(text: &str) -> Option<&'static str> {
+    let numbered = |letter: char| {
+        let mut chars = text.chars();
+        chars.next().is_some_and(|c| c.eq_ignore_ascii_case(&letter))
+            && chars.next().is_some_and(|c| c.is_ascii_digit())
+    };
+    if numbered('r') && text.contains(',')
+        || text.split(',').filter(|n| n.parse::<u32>().is_ok()).count() == 5
+    {
+        Some("Larger than Life")
+    } else if numbered('w') {
+        Some("Wolfram's one-dimensional rule family")
+    } else if numbered('m') && text.contains(',') {
+        Some("the Margolus neighbourhood")
+    } else {
+        None
+    }
+}
+
+/// Whether the text reads as a word, not as a slip in B/S notation.
+fn is_a_name(text: &str) -> bool {
+    let letters = text.chars().take_while(char::is_ascii_alphabetic).count();
+    letters >= 3 && !text.contains('/')
+}

@@ -1,0 +1,77 @@
+//! Random rules for property tests.
+
+use proptest::prelude::*;
+
+use super::{CENTRE, Neighbourhood, Phase, Rule, Transition, isotropic};
+
+pub fn neighbourhood() -> impl Strategy<Value = Neighbourhood> {
+    prop::sample::select(&Neighbourhood::ALL[..])
+}
+
+fn random_transition(
+    neighbourhood: Neighbourhood,
+    rng: &mut fastrand::Rng,
+    family: u8,
+) -> Transition {
+    let totalistic = Transition::totalistic(neighbourhood, rng.u16(..), rng.u16(..));
+    let mut table: Vec<bool> = (0..512).map(|block| totalistic.next(block)).collect();
+    match family {
+        0 => {}
+        1 => {
+            let classes =
+                (0..=neighbourhood.size()).flat_map(|n| isotropic::classes(neighbourhood, n));
+            for class in classes {
+                for centre in [0, CENTRE] {
+                    let next = rng.bool();
+                    class.blocks.iter().for_each(|block| table[usize::from(block | centre)] = next);
+                }
+            }
+        }
+        _ => table.fill_with(|| rng.bool()),
+    }
+    Transition::from_fn(neighbourhood, |block| table[usize::from(block)])
+}
+
+/// Two-state B/S rules on every neighbourhood; half have `B0`.
+pub fn life_like() -> impl Strategy<Value = Rule> {
+    (neighbourhood(), any::<u16>(), any::<u16>())
+        .prop_map(|(n, birth, survival)| Rule::plain(Transition::totalistic(n, birth, survival), 2))
+}
+
+fn states() -> impl Strategy<Value = u16> {
+    prop_oneof![4 => Just(2), 3 => 3..=5_u16, 1 => 6..=256_u16, 1 => Just(256)]
+}
+
+/// Totalistic, isotropic and `MAP` rules, with any number of states.
+pub fn plain() -> impl Strategy<Value = Rule> {
+    (neighbourhood(), 0..3_u8, states(), any::<u64>()).prop_map(|(n, family, states, seed)| {
+        Rule::plain(random_transition(n, &mut fastrand::Rng::with_seed(seed), family), states)
+    })
+}
+
+pub fn schedule() -> impl Strategy<Value = Rule> {
+    let phase =
+        (any::<bool>(), prop_oneof![3 => Just(0), 1 => 1..3_u8], prop_oneof![1..3_u32, 1..24_u32]);
+    (any::<bool>(), prop::collection::vec(phase, 2..5), states(), any::<u64>()).prop_map(
+        |(hex, phases, states, seed)| {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let phases = phases.into_iter().map(|(moore, family, generations)| {
+                let neighbourhood = match (hex, moore) {
+                    (true, _) => Neighbourhood::Hex,
+                    (false, true) => Neighbourhood::Moore,
+                    (false, false) => Neighbourhood::VonNeumann,
+                };
+                Phase {
+                    transition: random_transition(neighbourhood, &mut rng, family),
+                    generations,
+                }
+            });
+            Rule { phases: phases.collect(), states }
+        },
+    )
+}
+
+/// A rule of any family.
+pub fn rule() -> impl Strategy<Value = Rule> {
+    prop_oneof![life_like(), plain(), schedule()]
+}

@@ -1,0 +1,137 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::seeded;
+
+const LIFE_MAP: &str =
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+
+fn canonical(text: &str) -> String {
+    text.parse::<Rule>().unwrap_or_else(|e| panic!("{e}")).to_string()
+}
+
+#[test]
+fn every_spelling_has_one_canonical_string() {
+    let padded = format!("{LIFE_MAP}==");
+    let life = [
+        "B3/S23",
+        "b3s23",
+        "S23/B3",
+        "23/3",
+        " B3 / S32 ",
+        "b3_s23",
+        "Life",
+        "Conway's Life",
+        "conway’s life",
+        "23/3/2",
+        "B3/S23*9",
+        "B3aceijknqry/S23",
+        LIFE_MAP,
+        &padded,
+    ];
+    for text in life {
+        assert_eq!(canonical(text), "B3/S23", "{text}");
+    }
+    for (text, expected) in [
+        ("345/2/4", "B2/S345/C4"),
+        ("g4b2s345", "B2/S345/C4"),
+        ("B2/S345/4", "B2/S345/C4"),
+        ("B2/S345/G4", "B2/S345/C4"),
+        ("/2/3", "B2/S/C3"),
+        ("345/24/6h", "B24/S345/C6H"),
+        ("b13s012v", "B13/S012V"),
+        ("B/S", "B/S"),
+        ("HighLife", "B36/S23"),
+        ("tlife", "B3/S2-i34q"),
+        ("DayAndNight", "B3678/S34678"),
+        ("B2ceikn/S12", "B2-a/S12"),
+        ("B2-cekin/S", "B2a/S"),
+        ("B2-mp/S2m43H", "B2o/S2m34H"),
+        ("B2/S345H * 40 | b2s34h*20", "B2/S345H*40|B2/S34H*20"),
+        ("Life*1|B1/SV", "B3/S23|B1/SV"),
+        (&format!("{LIFE_MAP}/5"), "B3/S23/C5"),
+    ] {
+        assert_eq!(canonical(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_bad_rule_points_at_the_character_and_says_what_fits() {
+    let too_long = ["B3/S23"; 65].join("|");
+    for (text, position, cause) in [
+        ("", 0, "B or S"),
+        ("B39/S23", 2, "from 0 to 8"),
+        ("B27/S34H", 2, "from 0 to 6"),
+        ("B3", 2, "/S"),
+        ("B3/X23", 3, "/S"),
+        ("B2z/S23", 2, "aceikn after 2"),
+        ("B2-/S23", 3, "aceikn after 2"),
+        ("B2a/S23H", 2, "omp after 2"),
+        ("B2a/S23V", 2, "no letter"),
+        ("B3/S23/C1", 8, "from 2 to 256"),
+        ("B3/S23/C257", 8, "from 2 to 256"),
+        ("B3/S23é", 6, "found 'é'"),
+        ("B3/S23*0|B2/S", 7, "from 1 to"),
+        ("B3/S23|", 7, "B or S"),
+        ("B3/S23|B2/S34H", 7, "hexagonal"),
+        ("B3/S23|B2/S/C3", 7, "3 states"),
+        ("B3/S23:T8", 6, "bounds"),
+        ("MAPARYX", 7, "86 base-64 digits"),
+        ("WireWorld", 0, "\"WireWorld\""),
+        ("R5,C0,M1,S34..58,B34..45,NM", 0, "Larger than Life"),
+        (&too_long, 64 * 7, "at most 64"),
+    ] {
+        let error = text.parse::<Rule>().unwrap_err();
+        assert_eq!(error.position, position, "{error}");
+        assert!(error.cause.contains(cause), "{error}");
+    }
+    let message = "B39/S23".parse::<Rule>().unwrap_err().to_string();
+    assert!(message.ends_with("\n  B39/S23\n    ^"), "{message}");
+}
+
+#[test]
+fn the_letters_of_a_count_share_out_its_arrangements() {
+    for (neighbourhood, counts) in [(Neighbourhood::Moore, 1..=7), (Neighbourhood::Hex, 2..=4)] {
+        for count in counts {
+            let classes = isotropic::classes(neighbourhood, count);
+            for block in neighbourhood.arrangements().filter(|b| b.count_ones() == count) {
+                assert_eq!(classes.iter().filter(|c| c.blocks.contains(&block)).count(), 1);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_generation_number_picks_the_phase() {
+    let rule: Rule = "B2/S*3|B3/S*2".parse().unwrap();
+    let phases = [0, 2, 3, 4, 5, u64::MAX].map(|generation| rule.phase_at(generation));
+    assert_eq!(phases, [(0, 3), (0, 1), (1, 2), (1, 1), (0, 3), (0, 3)]);
+}
+
+#[test]
+fn the_catalogue_is_spelt_canonically() {
+    for named in catalogue::RULES {
+        assert_eq!(canonical(named.name), named.spelling);
+        assert_eq!(catalogue::entry_for(&named.rule()).unwrap().name, named.name);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn printed_rules_parse_back(rule in strategy::rule()) {
+        prop_assert_eq!(&rule.to_string().parse::<Rule>().unwrap(), &rule);
+        if let Some(spelling) = rule.for_golly() {
+            prop_assert_eq!(spelling.parse::<Rule>().unwrap(), rule);
+        }
+    }
+
+    #[test]
+    fn any_text_parses_or_is_pointed_into(text in "(MAP)?[BSCGHVbsaeo0-9/|*:, é-]{0,14}") {
+        if let Err(error) = text.parse::<Rule>() {
+            prop_assert!(error.position <= text.chars().count());
+            prop_assert!(error.to_string().ends_with('^'));
+        }
+    }
+}
