@@ -9,7 +9,7 @@ const WORTH_CHECKING: u64 = 64 << 20;
 
 /// The bytes that this process can still expect to get, if the system says.
 fn available() -> Option<u64> {
-    let mut system = sysinfo::System::new();
+    let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
     // A container's file cache gives way to us, so only its resident memory counts as taken.
