@@ -1,0 +1,72 @@
+//! Errors that do not know their file's name yet.
+
+use std::io;
+
+use crate::error::{Error, printable};
+
+/// A line and a column, both counted from 1.
+pub type Place = (u64, u64);
+
+pub type Outcome<T = ()> = Result<T, Fault>;
+
+#[derive(Debug)]
+pub enum Fault {
+    Content(Option<Place>, String),
+    Io(io::Error),
+    Other(Box<Error>),
+}
+
+impl Fault {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self::Content(None, cause.into())
+    }
+
+    /// Gives a place to a fault of content that has none.
+    pub fn at(self, place: Place) -> Self {
+        match self {
+            Self::Content(None, cause) => Self::Content(Some(place), cause),
+            placed => placed,
+        }
+    }
+
+    pub fn reading(self, name: &str) -> Error {
+        let file = name.to_owned();
+        match self {
+            // A cause may quote the file.
+            Self::Content(place, cause) => Error::Content { file, place, cause: printable(&cause) },
+            Self::Io(source) => Error::Read { file, source },
+            Self::Other(error) => *error,
+        }
+    }
+
+    pub fn writing(self, name: &str) -> Error {
+        match self {
+            Self::Content(_, cause) => Error::Usage(format!("cannot write {name}: {cause}")),
+            Self::Io(source) => Error::Write { file: name.to_owned(), source },
+            Self::Other(error) => *error,
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Side { .. } => Self::new(error.to_string()),
+            other => Self::Other(Box::new(other)),
+        }
+    }
+}
+
+/// A piece of a file, short enough for a message.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("\"{}…\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}

@@ -1,0 +1,77 @@
+//! Animated GIFs.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use gif::{Encoder, EncodingError, Frame, Repeat};
+
+use super::Options;
+use super::fault::{Fault, Outcome};
+use super::picture::Picture;
+use crate::board::{Source, World, memory};
+use crate::error::Result;
+
+/// How long a frame shows, in hundredths of a second.
+const DELAY: u16 = 10;
+
+impl From<EncodingError> for Fault {
+    fn from(error: EncodingError) -> Self {
+        match error {
+            EncodingError::Io(error) => error.into(),
+            other => io::Error::other(other).into(),
+        }
+    }
+}
+
+/// A GIF that loops, written a frame at a time. Every frame shows the whole board.
+pub struct Animation<W: Write> {
+    name: String,
+    picture: Picture,
+    encoder: Encoder<W>,
+}
+
+impl<W: Write> Animation<W> {
+    /// `name` is for messages.
+    pub fn new(out: W, name: &str, world: &World, options: &Options) -> Result<Self> {
+        let (picture, encoder) = start(out, world, options).map_err(|f| f.writing(name))?;
+        Ok(Self { name: name.to_owned(), picture, encoder })
+    }
+
+    pub fn frame(&mut self, cells: &dyn Source) -> Result<()> {
+        add_frame(&self.picture, &mut self.encoder, cells).map_err(|f| f.writing(&self.name))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        end(self.encoder).map_err(|fault| fault.writing(&self.name))
+    }
+}
+
+/// Writes a GIF of one frame.
+pub fn write(out: &mut dyn Write, world: &World, cells: &dyn Source, options: &Options) -> Outcome {
+    let (picture, mut encoder) = start(out, world, options)?;
+    add_frame(&picture, &mut encoder, cells)?;
+    end(encoder)
+}
+
+fn start<W: Write>(out: W, world: &World, options: &Options) -> Outcome<(Picture, Encoder<W>)> {
+    let picture = Picture::new(world, world.size.region(), options, false)?;
+    let [width, height] = picture.size.sides().map(|side| side as u16);
+    let mut encoder = Encoder::new(out, width, height, picture.palette.as_flattened())?;
+    encoder.set_repeat(Repeat::Infinite)?;
+    Ok((picture, encoder))
+}
+
+fn add_frame(picture: &Picture, encoder: &mut Encoder<impl Write>, cells: &dyn Source) -> Outcome {
+    let size = picture.size;
+    let mut pixels = memory::zeroed(size.area(), || format!("a frame of {size} pixels"))?;
+    pixels.clear();
+    picture.draw(cells, &mut |row| Ok(pixels.write_all(row)?))?;
+    let [width, height] = size.sides().map(|side| side as u16);
+    let frame =
+        Frame { width, height, delay: DELAY, buffer: Cow::Owned(pixels), ..Frame::default() };
+    Ok(encoder.write_frame(&frame)?)
+}
+
+fn end(encoder: Encoder<impl Write>) -> Outcome {
+    Ok(encoder.into_inner()?.flush()?)
+}

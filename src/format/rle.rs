@@ -1,0 +1,186 @@
+//! RLE, with Golly's extensions for the position, the generation and bounds.
+
+use std::io::Write;
+
+use super::draft::{Draft, generation, position};
+use super::extract::Extract;
+use super::fault::Outcome;
+use super::notes::MAX_LINE;
+use super::runs::{Decoder, Dialect};
+use super::text::{Line, Text, after, decode};
+use super::{notes, rule_field, runs};
+use crate::board::MAX_SIDE;
+
+/// What follows `key =` at the start of `text`.
+fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    Some(after(text, key)?.trim_start().strip_prefix('=')?.trim_start())
+}
+
+pub fn is_header(line: &str) -> bool {
+    ["x", "y", "rule"].iter().any(|key| value_of(line, key).is_some())
+}
+
+/// Whether `line` is RLE's cells rather than a title.
+pub fn is_body(line: &str) -> bool {
+    let runs = line.split('!').next().unwrap_or_default();
+    let symbols = || runs.bytes().filter(|byte| !b"0123456789 \t".contains(byte));
+    let of_states = symbols().all(|b| matches!(b, b'$' | b'.' | b'b' | b'o'..=b'y' | b'A'..=b'X'));
+    let counted = runs.contains(|c: char| c.is_ascii_digit() || c == '.') && !runs.contains(' ');
+    symbols().next().is_some()
+        && (symbols().all(|byte| b"bo".contains(&byte))
+            || of_states && (runs.contains('$') || counted && runs.len() < line.len()))
+}
+
+/// Reads from the header, or the first cells if there is none. `above` are the lines before that.
+pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
+    let mut preamble = Preamble::default();
+    for line in above {
+        preamble.take_comment(line, draft)?;
+    }
+    // Some programs put comments below the header, or the rule on a line of its own.
+    let mut lines = Vec::new();
+    while text.skip_space()? == Some(b'#') || starts_header(text)? {
+        lines.push(text.comment()?);
+    }
+    for line in &lines {
+        match line.text.starts_with('#') {
+            true => preamble.take_comment(line, draft)?,
+            false => preamble.take_header(line)?,
+        }
+    }
+    if let Some((line, field)) = preamble.rule {
+        rule_field::read(draft, line, field)?;
+    }
+
+    let mut decoder = Decoder::new(dialect(text.ahead(MAX_LINE)?, draft));
+    let closed = loop {
+        match decoder.read(text, &mut draft.canvas)? {
+            Some(b'#') => notes::take(&mut draft.notes, &text.comment()?),
+            end => break end.is_some(),
+        }
+    };
+    let [_, height] = preamble.size;
+    if !closed && u128::from(decoder.rows()) < height {
+        draft.warnings.push(format!(
+            "the file may be cut short: it ends without a ! after {} of {height} rows",
+            decoder.rows()
+        ));
+    }
+    preamble.place(draft);
+    Ok(())
+}
+
+fn starts_header(text: &mut Text) -> Outcome<bool> {
+    let ahead = text.ahead(64)?;
+    let start = ahead[..ahead.len().min(64)].split(|&byte| byte == b'\n').next();
+    Ok(is_header(&decode(start.unwrap_or_default())))
+}
+
+fn dialect(body: &[u8], draft: &Draft) -> Dialect {
+    if draft.own_rule().is_some_and(|rule| rule.states() > 2) {
+        return Dialect::Rle;
+    }
+    let letters = || {
+        body.iter().take_while(|&&b| b != b'!').filter(|b| b.is_ascii_alphabetic() || **b == b'.')
+    };
+    let may_have_states =
+        draft.own_rule().is_none() && draft.chosen.is_some_and(|r| r.states() > 2);
+    match letters().all(|b| b"BObo".contains(b)) && letters().any(|&b| b == b'O') {
+        true if !may_have_states => Dialect::Capitals,
+        _ => Dialect::TwoStates,
+    }
+}
+
+/// What the lines above the cells say about where they go, and their rule.
+#[derive(Default)]
+struct Preamble<'a> {
+    /// The header's x and y, which are often wrong; 0 where it has none.
+    size: [u128; 2],
+    position: Option<[i64; 2]>,
+    /// The last one given, and its line.
+    rule: Option<(&'a Line, &'a str)>,
+}
+
+impl<'a> Preamble<'a> {
+    fn take_comment(&mut self, line: &'a Line, draft: &mut Draft) -> Outcome {
+        let corner = line.tagged("#P").or(line.tagged("#R"));
+        if let Some(pairs) = line.tagged("#CXRLE") {
+            for (at, _) in pairs.match_indices(['P', 'p', 'G', 'g']) {
+                let value = |key: &str| {
+                    let rest = value_of(&pairs[at..], key)?;
+                    let next_key =
+                        rest.match_indices(char::is_whitespace).map(|(at, _)| at).find(|&at| {
+                            rest[at..].chars().nth(1).is_some_and(|c| c.is_ascii_alphabetic())
+                        });
+                    Some(&rest[..next_key.unwrap_or(rest.len())])
+                };
+                if let Some(corner) = value("Pos") {
+                    self.position = Some(position(line, corner)?);
+                } else if let Some(number) = value("Gen") {
+                    draft.generation = generation(line, number)?;
+                }
+            }
+        } else if let Some(corner) = corner.filter(|part| is_pair(part)) {
+            self.position = Some(position(line, corner)?);
+        } else if let Some(field) = line.tagged("#r") {
+            self.rule = Some((line, field));
+        } else {
+            notes::take(&mut draft.notes, line);
+        }
+        Ok(())
+    }
+
+    fn take_header(&mut self, line: &'a Line) -> Outcome {
+        let mut rest = line.text.as_str();
+        while !rest.is_empty() {
+            if let Some(field) = value_of(rest, "rule") {
+                // The field has commas of its own, so it reaches to the line's end.
+                self.rule = Some((line, field.trim_end_matches([',', ';'])));
+                break;
+            }
+            let (axis, value) = (["x", "y"].iter().enumerate())
+                .find_map(|(axis, key)| Some((axis, value_of(rest, key)?)))
+                .ok_or_else(|| line.expected(rest, "x =, y = or rule ="))?;
+            let is_gap = |c: char| c == ',' || c == ';' || c.is_whitespace();
+            let (number, tail) = value.split_at(value.find(is_gap).unwrap_or(value.len()));
+            self.size[axis] = line.parse(number, "a number of cells")?;
+            rest = tail.trim_start_matches(is_gap);
+        }
+        Ok(())
+    }
+
+    /// Puts the cells where Golly does.
+    fn place(&self, draft: &mut Draft) {
+        if let Some(position) = self.position {
+            draft.origin = position;
+        } else if draft.bounds != [None; 2] {
+            let sides = match self.size.contains(&0) {
+                true => draft.bounds.map(|side| side.unwrap_or(0)),
+                false => self.size.map(|side| side.min(MAX_SIDE.into()) as u32),
+            };
+            draft.origin = sides.map(|side| -i64::from(side / 2));
+            if !draft.fits() {
+                draft.centre();
+                draft.warnings.push("the header's x and y are wrong; the cells are centred".into());
+            }
+        }
+    }
+}
+
+/// Whether `text` is two numbers. `#R` gives a position in some files and a rule in others.
+fn is_pair(text: &str) -> bool {
+    text.contains([' ', '\t', ',']) && text.bytes().all(|byte| b"0123456789+-, \t".contains(&byte))
+}
+
+pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
+    let (header, size) = (extract.header, extract.region.size);
+    let [x, y] = extract.origin();
+    if header.generation != 0 {
+        writeln!(out, "#CXRLE Pos={x},{y} Gen={}", header.generation)?;
+    } else if [x, y] != [0, 0] || header.endless.contains(&None) {
+        writeln!(out, "#CXRLE Pos={x},{y}")?;
+    }
+    notes::write(out, &header.notes, &notes::HASH)?;
+    writeln!(out, "x = {}, y = {}, rule = {}", size.width, size.height, rule_field::print(header))?;
+    runs::write(out, extract)
+}

@@ -1,0 +1,80 @@
+//! Rows drawn with a character a cell, as in grid text, plaintext and Life 1.05.
+
+use std::io::Write;
+
+use super::canvas::{Canvas, too_large};
+use super::extract::Extract;
+use super::fault::Outcome;
+use super::text::Text;
+use crate::board::MAX_SIDE;
+
+const DEAD: &[u8] = b".0";
+const ALIVE: &[u8] = b"XxOo*#1";
+const NOT_A_CELL: u8 = 2;
+
+const STATES: [u8; 256] = {
+    let mut states = [NOT_A_CELL; 256];
+    let mut index = 0;
+    while index < ALIVE.len() {
+        states[ALIVE[index] as usize] = 1;
+        states[DEAD[index % DEAD.len()] as usize] = 0;
+        index += 1;
+    }
+    states
+};
+
+pub fn is_cell(c: char) -> bool {
+    u8::try_from(c).is_ok_and(|byte| STATES[usize::from(byte)] != NOT_A_CELL)
+}
+
+pub fn is_row(line: &str) -> bool {
+    line.chars().all(|c| is_cell(c) || c.is_whitespace() || c == ',')
+}
+
+/// What a row looked like.
+#[derive(Default)]
+pub struct Row {
+    pub width: u32,
+    pub has_dead_cells: bool,
+    /// Whether blanks or commas part its cells.
+    pub has_gaps: bool,
+}
+
+/// Draws the row that starts here from (`x`, `y`) on, and stops at the line's end.
+pub fn read(text: &mut Text, canvas: &mut Canvas, x: i64, y: i64) -> Outcome<Row> {
+    let mut row = Row::default();
+    loop {
+        let states = text.ahead(1)?.iter().take(64).map(|&byte| STATES[usize::from(byte)]);
+        let (bits, count) = (states.take_while(|&state| state != NOT_A_CELL))
+            .fold((0, 0), |(bits, count), state| (bits | u64::from(state) << count, count + 1));
+        if count > 0 {
+            canvas.stamp(x + i64::from(row.width), y, 0, bits)?;
+            text.advance(count as usize);
+            row.width += count;
+            row.has_dead_cells |= bits.count_ones() < count;
+            if row.width > MAX_SIDE {
+                return Err(too_large(row.width.into(), 1));
+            }
+            continue;
+        }
+        text.skip_blanks()?;
+        let comma = row.width > 0 && text.peek()? == Some(b',');
+        if comma {
+            text.advance(1);
+            text.skip_blanks()?;
+        }
+        match text.peek()? {
+            Some(byte) if is_cell(byte.into()) => row.has_gaps |= row.width > 0,
+            None | Some(b'\n') if !comma => return Ok(row),
+            _ => return Err(text.expected("a cell (. or 0 for dead; X, O, *, # or 1 for alive)")),
+        }
+    }
+}
+
+pub fn write(out: &mut dyn Write, extract: &Extract, alive: u8) -> Outcome {
+    extract.each_row(|states| {
+        states.iter_mut().for_each(|cell| *cell = if *cell == 0 { b'.' } else { alive });
+        out.write_all(states)?;
+        Ok(out.write_all(b"\n")?)
+    })
+}
