@@ -1,6 +1,7 @@
 //! Everything that can go wrong, and the exit status that each cause earns.
 
 use std::io;
+use std::path::Path;
 
 use indicatif::HumanBytes;
 
@@ -114,4 +115,9 @@ pub fn printable(text: &str) -> String {
             c => c,
         })
         .collect()
+}
+
+/// A path, for a message.
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }

@@ -36,6 +36,12 @@ impl Size {
         [self.width, self.height]
     }
 
+    /// The cell at these coordinates, if that is on a board of this size.
+    pub fn cell(self, [x, y]: [i64; 2]) -> Option<[u32; 2]> {
+        let within = |at: i64, side: u32| u32::try_from(at).ok().filter(|&at| at < side);
+        Some([within(x, self.width)?, within(y, self.height)?])
+    }
+
     /// The whole of a board of this size.
     pub fn region(self) -> Region {
         Region { x: 0, y: 0, size: self }
@@ -77,6 +83,23 @@ impl Region {
     /// The rectangle from the first corner up to, but without, the second, if that holds a cell.
     pub fn between([left, top]: [u32; 2], [right, bottom]: [u32; 2]) -> Option<Self> {
         (left < right && top < bottom).then(|| Self::new(left, top, right - left, bottom - top))
+    }
+
+    pub fn corner(self) -> [u32; 2] {
+        [self.x, self.y]
+    }
+
+    /// What is left of the rectangle on a board of `size`, after moving by `shift`.
+    pub fn shifted_within(self, shift: [i64; 2], size: Size) -> Option<Self> {
+        let clamp = |corner: [u32; 2]| {
+            [0, 1].map(|axis| (i64::from(corner[axis]) + shift[axis]).clamp(0, size.sides()[axis].into()) as u32)
+        };
+        Self::between(clamp(self.corner()), clamp([self.right(), self.bottom()]))
+    }
+
+    /// Where a result of [`shifted_within`](Self::shifted_within) came from.
+    pub fn shifted_back(self, [dx, dy]: [i64; 2]) -> Self {
+        Self { x: (i64::from(self.x) - dx) as u32, y: (i64::from(self.y) - dy) as u32, ..self }
     }
 
     /// The first column past the rectangle.

@@ -15,8 +15,9 @@ pub use cells::Cells;
 pub use edges::Edges;
 pub use geometry::{MAX_SIDE, Region, Size};
 pub use soup::Soup;
-pub use source::Source;
+pub use source::{Placed, Source};
 
+use crate::error::Result;
 use crate::rule::Rule;
 
 /// What an engine must know to step a board.
@@ -37,19 +38,22 @@ impl World {
     }
 
     /// Kills what lies outside the dish in `cells`, whose top left is at (`x`, `y`) on the board.
-    /// Returns how many cells that was.
-    pub fn clip(&self, cells: &mut Cells, x: u32, y: u32) -> u64 {
-        if self.edges != Edges::Dish {
-            return 0;
-        }
-        let (before, size) = (cells.population(), cells.size());
-        for row in 0..size.height {
+    pub fn clip(&self, cells: &mut Cells, x: u32, y: u32) {
+        let size = cells.size();
+        for row in (0..size.height).take_while(|_| self.edges == Edges::Dish) {
             let span = self.span(y + row);
             let local = |column: u32| column.saturating_sub(x).min(size.width);
             cells.fill(0..local(span.start), row, 0);
             cells.fill(local(span.end)..size.width, row, 0);
         }
-        before - cells.population()
+    }
+
+    /// `cells`, made fit to be written at (`x`, `y`): in the rule's planes, without states that
+    /// the rule lacks, and clipped to the dish.
+    pub fn adopt(&self, mut cells: Cells, x: u32, y: u32) -> Result<Cells> {
+        cells.limit_states(self.rule.states());
+        self.clip(&mut cells, x, y);
+        cells.with_planes(self.rule.planes())
     }
 }
 
@@ -84,6 +88,12 @@ impl Header {
 
     pub fn is_endless(&self) -> bool {
         self.endless != [None; 2]
+    }
+
+    /// Describes the same pattern on a board of another size, on which its cells lie `shift` further.
+    pub fn reframe(&mut self, size: Size, shift: [i64; 2]) {
+        self.world.size = size;
+        self.endless = [0, 1].map(|axis| self.endless[axis].map(|first| first - shift[axis]));
     }
 
     /// The top left cell in Golly's coordinates, where a bounded axis is centred on 0.

@@ -1,6 +1,7 @@
 //! What a generation does to a cell: rule strings, schedules, and a rule as a Boolean circuit.
 
 pub mod catalogue;
+pub mod circuit;
 mod isotropic;
 mod map;
 mod parse;

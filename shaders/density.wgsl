@@ -1,0 +1,58 @@
+// The populated share of square blocks of cells, a byte a block, for drawing from afar.
+// An invocation takes four blocks side by side, which make one word of the result.
+
+struct Blocks {
+    // The first block, and how many there are; across, both are in fours.
+    origin: vec2<u32>,
+    count: vec2<u32>,
+    // A block is 2^level cells a side.
+    level: u32,
+    unused: u32,
+}
+
+@group(1) @binding(0) var<uniform> blocks: Blocks;
+@group(1) @binding(1) var<storage, read_write> shares: array<u32>;
+
+const EACH: vec4<u32> = vec4(0u, 1u, 2u, 3u);
+
+// For each of four word numbers, that word of the texel.
+fn gather(texel: vec4<u32>, index: vec4<u32>) -> vec4<u32> {
+    let odd = (index & vec4(1u)) != vec4(0u);
+    let low = select(texel.xxxx, texel.yyyy, odd);
+    let high = select(texel.zzzz, texel.wwww, odd);
+    return select(low, high, (index & vec4(2u)) != vec4(0u));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if any(id.xy >= blocks.count) {
+        return;
+    }
+    let side = 1u << blocks.level;
+    let x = ((blocks.origin.x + id.x) * 4u + EACH) * side;
+    let top = (blocks.origin.y + id.y) * side;
+    let bottom = min(top + side, board.height);
+    let last_column = min((x.w + side - 1u) / 128u, board.texels - 1u);
+
+    var counts = vec4(0u);
+    if side <= 32u {
+        // Each block is a field within one word, and all four are in one texel.
+        let masks = vec4(low_bits(i32(side))) << (x % 32u);
+        for (var y = top; y < bottom; y++) {
+            counts += countOneBits(gather(occupied(last_column, y), x / 32u) & masks);
+        }
+    } else {
+        // Each half of a texel lies within one block.
+        for (var column = x.x / 128u; column <= last_column; column++) {
+            var words = vec4(0u);
+            for (var y = top; y < bottom; y++) {
+                words += countOneBits(occupied(column, y));
+            }
+            let offset = column * 128u - x.x;
+            counts += select(vec4(0u), vec4(words.x + words.y), EACH == vec4(offset / side));
+            counts += select(vec4(0u), vec4(words.z + words.w), EACH == vec4((offset + 64u) / side));
+        }
+    }
+    let share = (counts * 255u + side * side - 1u) >> vec4(2u * blocks.level);
+    shares[id.y * blocks.count.x + id.x] = share.x | (share.y << 8u) | (share.z << 16u) | (share.w << 24u);
+}

@@ -1,0 +1,22 @@
+// Counts the population. An invocation takes one column of texels in one band of rows.
+// Each band has its own total, since the whole board's can pass 32 bits.
+
+struct Census {
+    band_rows: u32,
+}
+
+@group(1) @binding(0) var<uniform> census: Census;
+@group(1) @binding(1) var<storage, read_write> totals: array<atomic<u32>>;
+
+@compute @workgroup_size(32)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= board.texels {
+        return;
+    }
+    var counts = vec4(0u);
+    let end = min((id.y + 1u) * census.band_rows, board.height);
+    for (var y = id.y * census.band_rows; y < end; y++) {
+        counts += countOneBits(occupied(id.x, y));
+    }
+    atomicAdd(&totals[id.y], counts.x + counts.y + counts.z + counts.w);
+}

@@ -1,0 +1,45 @@
+// Fills the back texture with a soup, a texel an invocation. The twin of src/board/soup.rs.
+
+struct Sowing {
+    keys: vec2<u32>,
+    // The density in units of 2^-24.
+    threshold: u32,
+    first_row: u32,
+}
+
+@group(1) @binding(0) var<uniform> sowing: Sowing;
+
+const DIGITS: u32 = 24u;
+
+fn stir(seed: vec4<u32>) -> vec4<u32> {
+    var x = (seed ^ (seed >> vec4(16u))) * 0x85ebca6bu;
+    x = (x ^ (x >> vec4(13u))) * 0xc2b2ae35u;
+    return x ^ (x >> vec4(16u));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let y = sowing.first_row + id.y;
+    if id.x >= board.texels || y >= board.height {
+        return;
+    }
+    let x = id.x * 128u + vec4(0u, 32u, 64u, 96u);
+    let inner = stir(vec4(y ^ sowing.keys.x));
+    let outer = stir(inner + sowing.keys.y);
+    var cells = vec4(select(0u, 0xffffffffu, sowing.threshold >> DIGITS != 0u));
+    for (var digit = countTrailingZeros(sowing.threshold); digit < DIGITS; digit++) {
+        let random = stir(stir(x + digit + inner) ^ outer);
+        cells = select(cells & random, cells | random, ((sowing.threshold >> digit) & 1u) == 1u);
+    }
+
+    var span = vec2(0, i32(board.width));
+    if board.is_dish != 0u {
+        span = dish[y];
+    }
+    let at = vec4<i32>(x);
+    cells &= vec4(span_mask(span, at.x), span_mask(span, at.y), span_mask(span, at.z), span_mask(span, at.w));
+    store(id.x, y, 0u, cells);
+    for (var plane = 1u; plane < PLANES; plane++) {
+        store(id.x, y, plane, vec4(0u));
+    }
+}

@@ -1,0 +1,107 @@
+//! `agar bench`
+
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::options::{BoardArgs, EngineArgs};
+use super::{suite, terminal};
+use crate::engine::Backend;
+use crate::error::Result;
+use crate::session::preset::Preset;
+use crate::session::progress::Progress;
+use crate::session::run::Run;
+use crate::session::scene::{Origin, Scene};
+use crate::units;
+
+#[derive(clap::Args)]
+#[command(after_help = "With no board named, times an 8192 × 8192 soup.")]
+pub struct Args {
+    /// How far to step
+    #[arg(long, default_value = "256", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    generations: u64,
+
+    /// Time a table of rules, edges and sizes
+    #[arg(long, conflicts_with_all = ["BoardArgs", "generations"])]
+    suite: bool,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    board: BoardArgs,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+#[derive(Serialize)]
+pub struct Timing {
+    engine: &'static str,
+    adapter: String,
+    rule: String,
+    edges: &'static str,
+    width: u32,
+    height: u32,
+    pub generations: u64,
+    /// From the first submission until the device has finished.
+    pub seconds: f64,
+    pub cell_updates_per_second: f64,
+    /// Of the last generation, so that the work can be checked.
+    population: u64,
+    load_seconds: f64,
+    compile_seconds: f64,
+}
+
+/// Times `generations` of a bounded scene.
+pub fn time(backend: &Backend, scene: &Scene, generations: u64) -> Result<Timing> {
+    let started = Instant::now();
+    let mut run = Run::start(backend, scene, generations)?;
+    let loaded = Instant::now();
+    run.prepare()?;
+    let progress = Progress::default();
+    progress.begin(generations);
+    let compile_seconds = loaded.elapsed().as_secs_f64();
+    let seconds = terminal::with_bar(&progress, || {
+        let submitted = Instant::now();
+        run.step(generations, &progress).map(|()| submitted.elapsed().as_secs_f64())
+    })?;
+    let world = &scene.header.world;
+    Ok(Timing {
+        engine: backend.name,
+        adapter: backend.adapter.clone(),
+        rule: world.rule.to_string(),
+        edges: world.edges.name(),
+        width: world.size.width,
+        height: world.size.height,
+        generations,
+        seconds,
+        cell_updates_per_second: world.size.area() as f64 * generations as f64 / seconds,
+        population: run.engine().population()?,
+        load_seconds: (loaded - started).as_secs_f64(),
+        compile_seconds,
+    })
+}
+
+pub fn main(args: Args) -> Result<()> {
+    let EngineArgs { engine, adapter } = &args.engine;
+    if args.suite {
+        return suite::main(&engine.open(adapter.name.as_deref(), u128::MAX, Default::default())?, args.json);
+    }
+    let request = args.board.request(Origin::Preset(Preset::Soup), 8192)?;
+    let scene = args.board.scene(&request)?.bounded();
+    let t = time(&adapter.open(*engine, &scene.header, args.generations)?, &scene, args.generations)?;
+    if args.json {
+        return terminal::result(serde_json::json!(t));
+    }
+    let lines = [
+        format!("{} cell updates a second", units::metric(t.cell_updates_per_second)),
+        format!("engine       {} on {}", t.engine, t.adapter),
+        format!("board        {} × {}, {}, {} edges", t.width, t.height, t.rule, t.edges),
+        format!("stepping     {} generations in {:.3} s", units::count(t.generations), t.seconds),
+        format!("before that  loading {:.3} s, compiling {:.3} s", t.load_seconds, t.compile_seconds),
+        format!("population   {}", units::count(t.population)),
+    ];
+    terminal::result(lines.join("\n"))
+}

@@ -1,0 +1,72 @@
+//! The command line: a file for each subcommand.
+
+mod adapters;
+mod bench;
+mod convert;
+mod info;
+mod options;
+mod patterns;
+mod run;
+mod suite;
+mod terminal;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+
+/// A fast, exact explorer for cellular automata on very large boards.
+///
+/// With no subcommand, opens the window.
+#[derive(Parser)]
+#[command(name = "agar", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 done; 1 results differ; 2 bad input or usage; \
+    3 the machine could not (no adapter, display, memory or disk); 130 interrupted.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Step a board without a window, and export generations 1, 10 and 100
+    Run(run::Args),
+    /// Step a board on several engines, and compare every cell
+    Verify(verify::Args),
+    /// Time an engine
+    Bench(bench::Args),
+    /// Change a file's format
+    Convert(convert::Args),
+    /// Describe a file
+    Info(info::Args),
+    /// List the GPUs, their limits and the largest board each holds
+    Adapters(adapters::Args),
+    /// List the built-in patterns
+    Patterns(patterns::Args),
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    match cli.command {
+        Some(Command::Verify(args)) => return verify::main(args),
+        Some(Command::Run(args)) => run::main(args),
+        Some(Command::Bench(args)) => bench::main(args),
+        Some(Command::Convert(args)) => convert::main(args),
+        Some(Command::Info(args)) => info::main(args),
+        Some(Command::Adapters(args)) => adapters::main(args),
+        Some(Command::Patterns(args)) => patterns::main(args),
+        None => Ok(()),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Runs the `agar` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
+        terminal::error(&error);
+        error.exit_status().into()
+    });
+    crate::engine::gpu::finish_compiling();
+    status
+}

@@ -1,0 +1,141 @@
+//! Options that several subcommands share.
+
+use std::path::PathBuf;
+
+use super::terminal;
+use crate::board::{Edges, Header, Size};
+use crate::engine::Backend;
+use crate::error::{Error, Result};
+use crate::rule::Rule;
+use crate::session::choice::EngineKind;
+use crate::session::preset::Preset;
+use crate::session::scene::{Origin, Request, Scene};
+
+/// The file that `run` reads when it is given nothing else.
+pub const DEFAULT_INPUT: &str = "input.txt";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Board")]
+pub struct BoardArgs {
+    /// A pattern or a snapshot in any format; - is standard input
+    #[arg(conflicts_with_all = ["soup", "preset", "pattern"])]
+    file: Option<PathBuf>,
+
+    /// Start from a random soup of this density, from 0 to 1
+    #[arg(long, value_name = "DENSITY", value_parser = density, conflicts_with = "pattern", allow_negative_numbers = true)]
+    soup: Option<f64>,
+
+    /// Start from a built-in scene
+    #[arg(long, conflicts_with = "pattern")]
+    preset: Option<Preset>,
+
+    /// Start from a built-in pattern (see `agar patterns`)
+    #[arg(long, value_name = "NAME")]
+    pattern: Option<String>,
+
+    /// A seed gives the same soup on every engine and machine [default: random, and printed]
+    #[arg(long)]
+    seed: Option<u64>,
+
+    /// Such as B36/S23, B2/S34H, B2/S345/C4 or 'B24/S|B35/S' [default: the file's, else B3/S23]
+    #[arg(long)]
+    rule: Option<String>,
+
+    /// What lies beyond the board [default: the file's, else dead]
+    #[arg(long)]
+    edges: Option<Edges>,
+
+    /// The pattern is centred on a board of this size [default: the file's]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+}
+
+fn density(text: &str) -> Result<f64, &'static str> {
+    let density = text.parse::<f64>().ok().filter(|density| (0.0..=1.0).contains(density));
+    density.ok_or("expected a density from 0 to 1, such as 0.35")
+}
+
+/// Parsed here, not by clap, so that the caret in a message keeps its place.
+pub fn rule(text: Option<&str>) -> Result<Option<Rule>> {
+    Ok(text.map(str::parse).transpose()?)
+}
+
+impl BoardArgs {
+    pub fn names_a_board(&self) -> bool {
+        self.file.is_some() || self.soup.is_some() || self.preset.is_some() || self.pattern.is_some()
+    }
+
+    /// What was asked for. `fallback` serves where no board is named, and a soup that is not
+    /// the preset has sides of `soup_side` unless `--size` is given.
+    pub fn request(&self, fallback: Origin, soup_side: u32) -> Result<Request> {
+        let origin = (self.file.clone().map(Origin::File))
+            .or(self.pattern.clone().map(Origin::Pattern))
+            .or(self.preset.map(Origin::Preset))
+            .or(self.soup.map(|_| Origin::Preset(Preset::Soup)))
+            .unwrap_or(fallback);
+        if self.soup.is_some() && self.preset.is_some_and(|preset| preset != Preset::Soup) {
+            return Err(Error::Usage("--soup goes with no preset but `soup`".into()));
+        }
+        let is_plain_soup = matches!(origin, Origin::Preset(Preset::Soup)) && self.preset.is_none();
+        let defaults = Request::new(origin);
+        Ok(Request {
+            rule: rule(self.rule.as_deref())?,
+            edges: self.edges,
+            size: self.size.or(is_plain_soup.then_some(Size::new(soup_side, soup_side))),
+            density: self.soup,
+            seed: self.seed.unwrap_or(defaults.seed),
+            ..defaults
+        })
+    }
+
+    /// Makes the scene, and prints its warnings and a seed that was drawn at random.
+    pub fn scene(&self, request: &Request) -> Result<Scene> {
+        let (scene, warnings) = request.scene()?;
+        if let (Some(seed), None) = (request.seed_in_use(), self.seed) {
+            terminal::message(format_args!("seed {seed}"));
+        }
+        terminal::warnings(warnings);
+        Ok(scene)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub struct EngineArgs {
+    /// What steps the board
+    #[arg(long, default_value = "auto")]
+    pub engine: EngineKind,
+
+    #[command(flatten)]
+    pub adapter: AdapterArg,
+}
+
+#[derive(clap::Args)]
+pub struct AdapterArg {
+    /// A number or part of a name from `agar adapters` [default: the fastest]
+    #[arg(long = "adapter", value_name = "ADAPTER")]
+    pub name: Option<String>,
+}
+
+impl AdapterArg {
+    /// A backend for stepping this board for `generations`.
+    pub fn open(&self, kind: EngineKind, header: &Header, generations: u64) -> Result<Backend> {
+        let growth = |endless: Option<i64>| endless.map_or(0, |_| 2 * generations.min(1 << 20));
+        let [width, height] = [0, 1].map(|axis| u64::from(header.world.size.sides()[axis]) + growth(header.endless[axis]));
+        let cell_updates = u128::from(width * height) * u128::from(generations.max(1));
+        kind.open(self.name.as_deref(), cell_updates, Default::default())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct PictureArgs {
+    /// Pixels a cell in png and gif [default: 1 for a png of squares, else what looks well]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    scale: Option<u32>,
+}
+
+impl PictureArgs {
+    pub fn options(&self, _rule: &Rule) -> crate::format::Options {
+        crate::format::Options { scale: self.scale, ..Default::default() }
+    }
+}

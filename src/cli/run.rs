@@ -1,0 +1,130 @@
+//! `agar run`
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::options::{BoardArgs, DEFAULT_INPUT, EngineArgs, PictureArgs};
+use super::terminal;
+use crate::error::{Error, Result, shown};
+use crate::format::Format;
+use crate::session::export::{Event, Export, Interval};
+use crate::session::progress::Progress;
+use crate::session::scene::Origin;
+use crate::session::stops::Stops;
+use crate::units;
+
+#[derive(clap::Args)]
+#[command(after_help = "With no board named, reads input.txt.")]
+pub struct Args {
+    /// Generations to export, counted from the board as loaded; 0 and ranges such as 0..1000:50 work too
+    #[arg(long, default_value = "1,10,100", value_name = "LIST", allow_negative_numbers = true)]
+    at: Stops,
+
+    /// The folder for output1.txt and the rest; made if missing
+    #[arg(long, default_value = ".", value_name = "DIR")]
+    out: PathBuf,
+
+    /// What to write [default: txt, or agar where txt cannot hold the states]
+    #[arg(long)]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    picture: PictureArgs,
+
+    /// Let an export replace the input file
+    #[arg(long)]
+    overwrite: bool,
+
+    /// Keep DIR/checkpoint.agar up to date, every so many generations or after a time such as 30s, 5m or 1h
+    #[arg(long, value_name = "INTERVAL")]
+    checkpoint_every: Option<Interval>,
+
+    /// Write each generation's population and density to this CSV file
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+
+    /// Generations between the rows of --stats
+    #[arg(long, default_value = "1", value_name = "N", requires = "stats", value_parser = clap::value_parser!(u64).range(1..))]
+    stats_every: u64,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    board: BoardArgs,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub fn main(args: Args) -> Result<()> {
+    let request = args.board.request(Origin::File(DEFAULT_INPUT.into()), 1024)?;
+    let scene = args.board.scene(&request).map_err(|error| match error {
+        Error::Read { source, .. } if source.kind() == ErrorKind::NotFound && !args.board.names_a_board() => {
+            Error::Usage(format!("there is no {DEFAULT_INPUT} in this folder; name a file, or give --soup or --preset"))
+        }
+        other => other,
+    })?;
+    let header = scene.header.clone();
+    let export = Export {
+        at: args.at,
+        folder: args.out,
+        format: args.format.unwrap_or(Format::default_for(&header.world.rule)),
+        options: args.picture.options(&header.world.rule),
+        input: request.file().filter(|_| !args.overwrite).map(PathBuf::from),
+        checkpoint_every: args.checkpoint_every,
+        checkpoint_on_cancel: true,
+        stats: args.stats.map(|path| (path, args.stats_every)),
+    };
+    terminal::warnings(export.check(&header)?);
+    let backend = args.engine.adapter.open(args.engine.engine, &header, export.at.last())?;
+
+    let progress = Progress::default();
+    cancel_on_interrupt(progress.clone());
+    let mut outputs: Vec<Value> = Vec::new();
+    let mut unprinted: Option<Error> = None;
+    let mut report = |event: Event| match event {
+        Event::Wrote { path, generation, population } if args.json => {
+            outputs.push(json!({ "file": path.to_string_lossy(), "generation": generation, "population": population }));
+        }
+        Event::Wrote { path, generation, population } => {
+            let path = shown(path.strip_prefix(".").unwrap_or(&path));
+            let line = format!("{path}: generation {}, population {}", units::count(generation), units::count(population));
+            unprinted = unprinted.take().or(terminal::result(line).err());
+        }
+        Event::Warning(warning) => terminal::warnings([warning]),
+        Event::Interrupted { path, after } => terminal::message(format_args!(
+            "stopped after {after} generations. For the rest: agar run {} --at {}",
+            shown(&path),
+            export.at.last() - after
+        )),
+    };
+    terminal::with_bar(&progress, || export.run(&backend, scene, &progress, &mut report))?;
+    if !args.json {
+        return unprinted.map_or(Ok(()), Err);
+    }
+    terminal::result(json!({
+        "engine": backend.name,
+        "adapter": backend.adapter,
+        "rule": header.world.rule.to_string(),
+        "edges": header.world.edges.name(),
+        "width": header.world.size.width,
+        "height": header.world.size.height,
+        "seed": request.seed_in_use(),
+        "outputs": outputs,
+    }))
+}
+
+/// The first Ctrl-C lets the run leave a checkpoint; a second one ends it at once.
+fn cancel_on_interrupt(progress: Progress) {
+    let handled = ctrlc::set_handler(move || match progress.check() {
+        Ok(()) => progress.cancel(),
+        Err(cancelled) => std::process::exit(cancelled.exit_status().into()),
+    });
+    if let Err(error) = handled {
+        terminal::warnings([format!("Ctrl-C will not leave a checkpoint: {error}")]);
+    }
+}

@@ -1,0 +1,74 @@
+//! `agar bench --suite`: the table in `docs/performance.md`.
+
+use serde_json::json;
+
+use super::bench::{Timing, time};
+use super::terminal;
+use crate::board::Edges::{self, Dead, Dish, Wrap};
+use crate::board::{Size, Soup, World};
+use crate::engine::Backend;
+use crate::error::Result;
+use crate::session::scene::Scene;
+
+/// The others are measured against the first.
+#[rustfmt::skip]
+const CASES: &[(&str, &str, Edges, u32)] = &[
+    ("Life", "B3/S23", Wrap, 8192),
+    ("Dead edges", "B3/S23", Dead, 8192),
+    ("Odd width", "B3/S23", Wrap, 8191),
+    ("Dish", "B3/S23", Dish, 8192),
+    ("Hex", "B2/S34H", Wrap, 8192),
+    ("Von Neumann", "B13/S012V", Wrap, 8192),
+    ("Irregular B/S", "B0247/S1368", Wrap, 8192),
+    ("Alternating", "B24/S|B35/S", Wrap, 8192),
+    ("Schedule in a dish", "B2/S345H*7|B2/S34H*4", Dish, 8192),
+    ("Long schedule", "B2/S345H*40|B2/S34H*20", Wrap, 8192),
+    ("3 states", "B2/S/C3", Wrap, 8192),
+    ("4 states", "B2/S345/C4", Wrap, 8192),
+    ("256 states", "B2/S345/C256", Wrap, 8192),
+    ("Isotropic", "B3/S2-i34q", Wrap, 8192),
+    ("Isotropic, hex", "B2o/S2m34H", Wrap, 8192),
+    ("Isotropic, intricate", "B2-ak3ceq4aijt5ck6i/S1c2ae3-nqy4ckrwz5aij6n7e", Wrap, 8192),
+    ("Small board", "B3/S23", Wrap, 1024),
+    ("Medium board", "B3/S23", Wrap, 4096),
+    ("Large board", "B3/S23", Wrap, 32768),
+];
+
+/// The best of three runs that each last at least a third of a second.
+fn best(backend: &Backend, scene: &Scene) -> Result<Timing> {
+    const LONG_ENOUGH: f64 = 1.0 / 3.0;
+    let area = scene.header.world.size.area();
+    let first_try = if backend.name == "reference" { 1 } else { ((1 << 34) / area).max(32) };
+    let mut best = time(backend, scene, first_try)?;
+    while best.seconds < LONG_ENOUGH {
+        let longer = (LONG_ENOUGH / best.seconds).ceil() as u64;
+        best = time(backend, scene, best.generations * longer.next_power_of_two().min(64))?;
+    }
+    for _ in 0..2 {
+        let again = time(backend, scene, best.generations)?;
+        if again.seconds < best.seconds {
+            best = again;
+        }
+    }
+    Ok(best)
+}
+
+pub fn main(backend: &Backend, as_json: bool) -> Result<()> {
+    let print = |line: String| if as_json { Ok(()) } else { terminal::result(line) };
+    print(format!("agar {}, {} engine on {}\n", env!("CARGO_PKG_VERSION"), backend.name, backend.adapter))?;
+    print("| Case | Rule | Edges | Side | G cell updates/s | Of Life |\n| --- | --- | --- | ---: | ---: | ---: |".into())?;
+    let mut timings: Vec<Timing> = Vec::new();
+    for &(name, rule, edges, side) in CASES {
+        let world = World { size: Size::new(side, side), rule: rule.parse()?, edges };
+        let timing = best(backend, &Scene::soup(world, Soup { density: 0.5, seed: 1 }))?;
+        let rate = timing.cell_updates_per_second;
+        let of_life = rate / timings.first().unwrap_or(&timing).cell_updates_per_second;
+        let rule = rule.replace('|', "\\|");
+        print(format!("| {name} | `{rule}` | {edges} | {side} | {:.1} | {of_life:.2} |", rate / 1e9))?;
+        timings.push(timing);
+    }
+    match as_json {
+        true => terminal::result(json!({ "engine": backend.name, "adapter": backend.adapter, "results": timings })),
+        false => Ok(()),
+    }
+}

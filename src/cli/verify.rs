@@ -1,0 +1,119 @@
+//! `agar verify`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use super::options::{AdapterArg, BoardArgs, DEFAULT_INPUT};
+use super::terminal;
+use crate::engine::Backend;
+use crate::error::{Error, Result, shown};
+use crate::session::choice::EngineKind;
+use crate::session::preset::Preset;
+use crate::session::progress::Progress;
+use crate::session::scene::{Origin, read_file};
+use crate::session::{sample, verify};
+use crate::units;
+
+#[derive(clap::Args)]
+#[command(after_help = "With no board named, reads input.txt if there is one, and else makes a soup.")]
+pub struct Args {
+    /// How far to step
+    #[arg(long, default_value = "100", value_name = "N")]
+    generations: u64,
+
+    /// The engines to compare [default: gpu,reference; with --against, auto; with --sample, gpu]
+    #[arg(long, alias = "engine", value_delimiter = ',', value_name = "A,B")]
+    engines: Vec<EngineKind>,
+
+    /// Compare the last generation with this saved board instead, such as another program's
+    #[arg(long, value_name = "FILE", conflicts_with = "sample")]
+    against: Option<PathBuf>,
+
+    /// For a board too large for the reference engine: check this many random patches of it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+
+    #[command(flatten)]
+    adapter: AdapterArg,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    board: BoardArgs,
+}
+
+impl Args {
+    fn kinds(&self) -> Result<Vec<EngineKind>> {
+        use EngineKind::{Auto, Gpu, Reference};
+        let usage = |text: &str| Err(Error::Usage(text.into()));
+        match (&self.engines[..], self.against.is_some(), self.sample.is_some()) {
+            ([], true, _) => Ok(vec![Auto]),
+            ([], _, true) => Ok(vec![Gpu]),
+            ([], ..) => Ok(vec![Gpu, Reference]),
+            ([engine] | [engine, Reference], _, true) => Ok(vec![*engine]),
+            (_, _, true) => usage("--sample checks one engine against the reference; name only that one"),
+            ([_], false, _) => usage("--engines needs two engines to compare, as in gpu,reference"),
+            (engines, ..) => Ok(engines.to_vec()),
+        }
+    }
+}
+
+pub fn main(args: Args) -> Result<ExitCode> {
+    let fallback = match Path::new(DEFAULT_INPUT).exists() {
+        true => Origin::File(DEFAULT_INPUT.into()),
+        false => Origin::Preset(Preset::Soup),
+    };
+    let (kinds, request) = (args.kinds()?, args.board.request(fallback, 1024)?);
+    let mut scene = args.board.scene(&request)?;
+    if args.sample.is_some() {
+        scene = scene.bounded();
+    }
+    let (world, generations) = (&scene.header.world, args.generations);
+    let saved = args.against.as_ref().map(|path| read_file(path, Some(&world.rule))).transpose()?;
+    let backends: Vec<Backend> =
+        kinds.iter().map(|&kind| args.adapter.open(kind, &scene.header, generations)).collect::<Result<_>>()?;
+
+    let progress = Progress::default();
+    let (verdict, coverage) = terminal::with_bar(&progress, || match (&saved, args.sample) {
+        (Some(saved), _) => Ok((verify::against(&backends, &scene, generations, saved, &progress)?, None)),
+        (_, Some(patches)) => sample::verify(&backends[0], &scene, generations, patches, request.seed, &progress)
+            .map(|(verdict, coverage)| (verdict, Some(coverage))),
+        _ => Ok((verify::engines(&backends, &scene, generations, &progress)?, None)),
+    })?;
+    terminal::warnings(verdict.warnings);
+
+    let mut engines: Vec<&str> = backends.iter().map(|backend| backend.name).collect();
+    engines.extend(coverage.map(|_| "reference"));
+    let mut sides: Vec<String> = engines.iter().map(|&name| name.to_owned()).collect();
+    sides.extend(args.against.as_deref().map(shown));
+
+    let mut object = json!({
+        "agree": verdict.difference.is_none(),
+        "generations": generations,
+        "engines": engines,
+        "population": verdict.population,
+    });
+    let mut text = format!(
+        "{} agree after {} generations of {} ({}); population {}",
+        sides.join(" and "),
+        units::count(generations),
+        world.rule,
+        if scene.header.is_endless() { "no bounds".into() } else { format!("{}, {} edges", world.size, world.edges) },
+        units::count(verdict.population),
+    );
+    if let Some((found, between)) = verdict.difference {
+        (object["generation"], object["cells"]) = (json!(found.generation), json!(found.cells));
+        [object["x"], object["y"]] = found.cell.map(|at| json!(at));
+        text = found.describe(between.map(|side| sides[side].as_str()));
+    }
+    if let Some(coverage) = coverage {
+        (object["patches"], object["coverage"]) = (json!(coverage.patches), json!(coverage.share()));
+        text += &format!("\nchecked {coverage}");
+    }
+    terminal::result(if args.json { object.to_string() } else { text })?;
+    Ok(u8::from(verdict.difference.is_some()).into())
+}

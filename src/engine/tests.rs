@@ -1,0 +1,61 @@
+//! Facts that hold on every engine.
+
+use std::time::Duration;
+
+use super::*;
+use crate::board::{Edges, Size};
+
+fn backends() -> [Backend; 2] {
+    [Backend::gpu(crate::gpu::testing::gpu(), Default::default()), Backend::reference()]
+}
+
+fn engine(backend: &Backend, side: u32, rule: &str, edges: Edges) -> Box<dyn Engine> {
+    backend.engine(World { size: Size::new(side, side), rule: rule.parse().unwrap(), edges }).unwrap()
+}
+
+/// The live cells, and where their bounding box is.
+fn shape(engine: &dyn Engine) -> (Cells, [i64; 2]) {
+    let found = engine.bounding_box_in(engine.world().size.region()).unwrap().unwrap();
+    (engine.read(found).unwrap(), [found.x.into(), found.y.into()])
+}
+
+#[test]
+fn known_hex_patterns_have_their_periods() {
+    for (rule, rows, period, moves_by) in [
+        ("B2/S34H", "oo", 2, [0, 0]),
+        ("B2/S34H", "oo o.o .oo", 3, [0, 0]),
+        ("B2/S34H", "o o.o ..oo .....o", 48, [0, 0]),
+        ("B245/S3H", "o.o ....o ..o .o..o.o ...o .....o", 10, [0, -2]),
+        ("B2/S2H", "o..oo ...oo ..o . ....o", 3, [1, -1]),
+        ("B2o/S2m34H", "..o o .o ..o ...oo", 4, [0, 2]),
+        ("B2o3m56/S2om4oH", "oo o o o ...o", 4, [-2, -2]),
+    ] {
+        let mut cells = Cells::new(Size::new(8, 8), 1).unwrap();
+        for (y, row) in (0..).zip(rows.split(' ')) {
+            row.match_indices('o').for_each(|(x, _)| cells.set(x as u32, y, 1));
+        }
+        for backend in backends() {
+            let mut engine = engine(&backend, 48, rule, Edges::Dead);
+            engine.write(20, 20, &cells).unwrap();
+            let (first, start) = shape(engine.as_ref());
+            let repeat = (1..=period).find_map(|generation| {
+                engine.advance(1, Duration::MAX).unwrap();
+                let (now, at) = shape(engine.as_ref());
+                (now == first).then_some((generation, [at[0] - start[0], at[1] - start[1]]))
+            });
+            assert_eq!(repeat, Some((period, moves_by)), "{rule} {rows} on {}", backend.name);
+        }
+    }
+}
+
+#[test]
+fn b0_means_what_it_says() {
+    for backend in backends() {
+        let mut engine = engine(&backend, 8, "B03/S23", Edges::Wrap);
+        let mut cell = Cells::new(Size::new(1, 1), 1).unwrap();
+        cell.set(0, 0, 1);
+        engine.write(3, 3, &cell).unwrap();
+        engine.advance(1, Duration::MAX).unwrap();
+        assert_eq!(engine.population().unwrap(), 55);
+    }
+}

@@ -1,0 +1,153 @@
+//! A GPU as the rest of agar needs it: chosen by name, with errors as values, and readable.
+
+mod adapter;
+#[cfg(test)]
+pub mod testing;
+
+use std::sync::{Arc, Mutex, mpsc};
+
+pub use adapter::{adapters, choose, instance, kind_name};
+use wgpu::util::DeviceExt;
+
+use crate::error::{Error, Result};
+
+/// A device and its queue. Clones share them.
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first error that no scope caught. No result can be trusted after it.
+    fault: Arc<Mutex<Option<String>>>,
+}
+
+impl Gpu {
+    /// Opens a device with all of the adapter's limits, which are far above the defaults.
+    pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        }))
+        .map_err(|error| Error::Device(format!("cannot open {}: {error}", adapter.get_info().name)))?;
+
+        let fault: Arc<Mutex<Option<String>>> = Arc::default();
+        let report = {
+            let fault = fault.clone();
+            move |message: String| drop(fault.lock().expect("no holder panics").get_or_insert(message))
+        };
+        let lost = report.clone();
+        device.set_device_lost_callback(move |_, why| lost(format!("the device was lost ({why})")));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| report(error.to_string())));
+        Ok(Self { adapter: adapter.clone(), device, queue, fault })
+    }
+
+    pub fn name(&self) -> String {
+        self.adapter.get_info().name
+    }
+
+    pub fn kind(&self) -> wgpu::DeviceType {
+        self.adapter.get_info().device_type
+    }
+
+    /// Whether this "GPU" is a program that runs on the processor.
+    pub fn is_software(&self) -> bool {
+        self.kind() == wgpu::DeviceType::Cpu
+    }
+
+    fn failure(&self, cause: impl std::fmt::Display) -> Error {
+        Error::Device(format!("{} failed: {cause}", self.name()))
+    }
+
+    pub fn check(&self) -> Result<()> {
+        match &*self.fault.lock().expect("no holder panics") {
+            Some(fault) => Err(self.failure(fault)),
+            None => Ok(()),
+        }
+    }
+
+    /// Runs `create`, and returns the error if the device refuses. The device stays usable.
+    pub fn attempt<T>(&self, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T, wgpu::Error> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
+        let created = create(&self.device);
+        let errors: Vec<wgpu::Error> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.into_iter().next().map_or(Ok(created), Err)
+    }
+
+    /// Compiles a shader whose entry point is `main`.
+    pub fn compute_pipeline(
+        &self,
+        label: &str,
+        source: &str,
+        layout: &wgpu::PipelineLayout,
+    ) -> Result<wgpu::ComputePipeline> {
+        self.attempt(|device| {
+            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some(label),
+                source: wgpu::ShaderSource::Wgsl(source.into()),
+            });
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(label),
+                layout: Some(layout),
+                module: &module,
+                entry_point: Some("main"),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })
+        .map_err(|error| self.failure(error))
+    }
+
+    pub fn buffer_of(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    }
+
+    pub fn zeroed_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    /// Binds `resources` to bindings 0, 1, 2…
+    pub fn bind(&self, layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
+        let entries: Vec<wgpu::BindGroupEntry<'_>> = (0..)
+            .zip(resources.iter().cloned())
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        self.queue.submit([encoder.finish()])
+    }
+
+    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        self.check()?;
+        let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        self.device.poll(until).map_err(|error| self.failure(error))?;
+        self.check()
+    }
+
+    /// Lets `fill` copy into a buffer of `size` bytes, waits, and shows the bytes to `take`.
+    pub fn read_back<T>(
+        &self,
+        size: u64,
+        fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+        take: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T> {
+        let buffer = self.zeroed_buffer(size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
+        let mut encoder = self.encoder();
+        fill(&mut encoder, &buffer);
+        let (sender, mapped) = mpsc::channel();
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        self.wait(self.submit(encoder))?;
+        // Another thread's poll may be the one that runs the callback, a moment later.
+        mapped.recv().map_err(|error| self.failure(error))?.map_err(|error| self.failure(error))?;
+        let bytes = buffer.get_mapped_range(..).map_err(|error| self.failure(error))?;
+        Ok(take(&bytes))
+    }
+}

@@ -1,0 +1,15 @@
+//! Running, exporting, comparing and editing boards. The window and the command line are two
+//! thin users of this part, which knows of neither.
+
+pub mod choice;
+pub mod compare;
+pub mod export;
+pub mod preset;
+pub mod progress;
+pub mod run;
+pub mod sample;
+pub mod scene;
+pub mod stops;
+pub mod verify;
+#[cfg(test)]
+mod testing;

@@ -1,0 +1,77 @@
+//! The generations to export: `1,10,100` or `0..1000:50`.
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+
+use crate::error::{Error, Result, printable};
+
+const MOST_STOPS: u64 = 1_000_000;
+
+/// At least one count of generations, in rising order and without repeats.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stops(Vec<u64>);
+
+impl Stops {
+    pub fn all(&self) -> &[u64] {
+        &self.0
+    }
+
+    pub fn last(&self) -> u64 {
+        self.0[self.0.len() - 1]
+    }
+}
+
+impl FromStr for Stops {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut stops: BTreeSet<u64> = BTreeSet::new();
+        for item in text.split(',').map(str::trim) {
+            let fault = |cause: &str| Error::Usage(format!("\"{}\" {cause}", printable(item)));
+            let number = |digits: &str| {
+                let cause = "is not a generation such as 10, or a range such as 0..1000:50";
+                digits.trim().parse::<u64>().map_err(|_| fault(cause))
+            };
+            let (first, rest) = item.split_once("..").unwrap_or((item, item));
+            let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
+            let (first, last, step) = (number(first)?, number(last)?, number(step)?);
+            if first > last {
+                return Err(fault("runs backwards"));
+            }
+            if step == 0 {
+                return Err(fault("has a step of 0"));
+            }
+            if ((last - first) / step).saturating_add(stops.len() as u64) >= MOST_STOPS {
+                return Err(fault("makes more than a million exports; give a step, as in 0..1000:50"));
+            }
+            stops.extend((0..=(last - first) / step).map(|n| first + n * step));
+        }
+        Ok(Self(stops.into_iter().collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_and_ranges_are_sorted_and_merged() {
+        let stops: Stops = "100, 1,0..20:10,10, 3..4".parse().unwrap();
+        assert_eq!(stops.all(), [0, 1, 3, 4, 10, 20, 100]);
+    }
+
+    #[test]
+    fn bad_lists_name_the_item() {
+        for (text, cause) in [
+            ("", "not a generation"),
+            ("1,-2", "\"-2\" is not"),
+            ("5:2", "not a generation"),
+            ("9..1", "backwards"),
+            ("1..9:0", "step of 0"),
+            ("0..18446744073709551615", "a million"),
+        ] {
+            let error = text.parse::<Stops>().unwrap_err().to_string();
+            assert!(error.contains(cause), "{text}: {error}");
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Numbers as people read them.
+
+/// `1234567` as `1,234,567`.
+pub fn count(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// Three significant digits and a metric prefix: `12.3 G`.
+pub fn metric(number: f64) -> String {
+    const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];
+    let thousands = (1..PREFIXES.len()).take_while(|&n| number >= 0.9995 * 1000_f64.powi(n as i32)).count();
+    let scaled = number / 1000_f64.powi(thousands as i32);
+    let decimals = [99.95, 9.995].iter().filter(|&&bound| scaled < bound && scaled != 0.0).count();
+    format!("{scaled:.decimals$}{}", PREFIXES[thousands])
+}
+
+/// A share from 0 to 1 as a percentage with two significant digits or more.
+pub fn percent(share: f64) -> String {
+    let percent = 100.0 * share;
+    let decimals = if percent > 0.0 { (1.0 - percent.log10().floor()).clamp(0.0, 9.0) as usize } else { 0 };
+    format!("{percent:.decimals$}%")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_rounded_to_what_matters() {
+        let rounded = [0.0, 7.0, 999.4, 999.6, 12_345.0, 4.56e10].map(metric);
+        assert_eq!(rounded, ["0", "7.00", "999", "1.00 k", "12.3 k", "45.6 G"]);
+        assert_eq!([0.0, 0.000_012_3, 0.034, 1.0].map(percent), ["0%", "0.0012%", "3.4%", "100%"]);
+    }
+}
