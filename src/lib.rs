@@ -3,6 +3,7 @@
 mod board;
 mod error;
 mod format;
+mod library;
 mod rule;
 #[cfg(test)]
 mod testing;

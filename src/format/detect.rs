@@ -51,7 +51,7 @@ pub fn read(input: &mut dyn Read, mut draft: Draft) -> Outcome<Loaded> {
 
 fn read_unpacked(input: &mut dyn Read, draft: &mut Draft) -> Outcome<&'static str> {
     let (start, mut input) = sample(input)?;
-    if start.starts_with(snapshot::MAGIC) {
+    if snapshot::is_one(&start) {
         snapshot::read(&mut input, draft).map(|()| "agar")
     } else if start.starts_with(npy::MAGIC) {
         npy::read(&mut input, draft).map(|()| "npy")

@@ -15,7 +15,7 @@ use super::notes::{Budget, MAX_LINE};
 use crate::board::{Cells, Edges, Size, memory};
 use crate::error::RuleError;
 
-pub const MAGIC: &[u8] = b"\x89AGAR\r\n\x1a";
+const MAGIC: &[u8] = b"\x89AGAR\r\n\x1a";
 const VERSION: u32 = 1;
 
 type Tag = [u8; 4];
@@ -106,6 +106,11 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
         file.section(BAND, &body[..4 + packed])?;
     }
     file.section(END, &[])
+}
+
+/// Whether a file that begins with `start` is a snapshot, however early it is cut short.
+pub fn is_one(start: &[u8]) -> bool {
+    !start.is_empty() && start.iter().zip(MAGIC).all(|(byte, magic)| byte == magic)
 }
 
 fn damaged(cause: &str) -> Fault {

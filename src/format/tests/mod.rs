@@ -1,16 +1,77 @@
 //! Helpers for the tests of every format.
 
+mod files;
+mod golly;
+mod grids;
+mod limits;
+mod npy;
+mod pictures;
 mod round_trip;
+mod snapshot;
+mod variants;
+
+use std::io::Write;
 
 use super::{Format, Loaded, Options, read, write};
-use crate::board::Board;
+use crate::board::{Board, Cells};
 
+const GLIDER: &str = ".1./..1/111";
+
+#[track_caller]
 fn load(file: impl AsRef<[u8]>) -> Loaded {
-    read(file.as_ref(), "f", None).unwrap_or_else(|error| panic!("{error}"))
+    match read(file.as_ref(), "f", None) {
+        Ok(loaded) => loaded,
+        Err(error) => panic!("{error}, in {:.300?}", String::from_utf8_lossy(file.as_ref())),
+    }
+}
+
+/// Loads as `--rule` does.
+fn load_as(file: impl AsRef<[u8]>, rule: &str) -> crate::error::Result<Loaded> {
+    read(file.as_ref(), "f", Some(&rule.parse().unwrap()))
+}
+
+/// The message for a file that must be refused as bad input.
+#[track_caller]
+fn refusal(file: impl AsRef<[u8]>) -> String {
+    let error = read(file.as_ref(), "f", None).unwrap_err();
+    assert_eq!(error.exit_status(), 2, "{error}");
+    error.to_string()
+}
+
+/// Checks that each file is refused with a message that holds the words beside it.
+#[track_caller]
+fn assert_refusals(cases: &[(impl AsRef<[u8]>, &str)]) {
+    for (file, words) in cases {
+        let message = refusal(file);
+        assert!(message.contains(words), "{message:?} lacks {words:?}");
+    }
 }
 
 fn save(board: &Board, format: Format, options: &Options) -> Vec<u8> {
     let mut file = Vec::new();
     write(&mut file, "f", format, &board.header, &board.cells, options).unwrap();
     file
+}
+
+fn save_text(board: &Board, format: Format) -> String {
+    String::from_utf8(save(board, format, &Options::default())).unwrap()
+}
+
+/// Rows parted by `/`, with `.` for dead and a base-36 digit for any other state.
+fn drawing(cells: &Cells) -> String {
+    let symbol =
+        |state: u8| char::from_digit(state.into(), 36).filter(|_| state > 0).unwrap_or('.');
+    let row = |y: u32| (0..cells.size().width).map(|x| symbol(cells.get(x, y))).collect::<String>();
+    (0..cells.size().height).map(row).collect::<Vec<_>>().join("/")
+}
+
+#[track_caller]
+fn drawn(file: impl AsRef<[u8]>) -> String {
+    drawing(&load(file).board.cells)
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{load, save};
+use super::{load, save, save_text};
 use crate::board::strategy::{edges, random_cells};
 use crate::board::{Board, Cells, Edges, Header, Notes, Region, Size, World};
 use crate::format::{Format, Options, read};
@@ -97,7 +97,7 @@ proptest! {
 
     #[test]
     fn rle_keeps_its_cells_within_70_columns(board in board(rule())) {
-        let file = String::from_utf8(save(&board, Format::Rle, &Options::default())).unwrap();
+        let file = save_text(&board, Format::Rle);
         let mut body = file.lines().filter(|line| !line.starts_with('#')).skip(1);
         prop_assert!(body.all(|line| line.len() <= 70));
     }

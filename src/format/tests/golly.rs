@@ -1,0 +1,206 @@
+//! RLE, Macrocell and MCell. The positions here are the ones that Golly gives the same files.
+
+use super::*;
+use crate::board::Edges;
+
+fn rule_of(field: &str) -> String {
+    load(format!("x = 1, y = 1, rule = {field}\no!")).board.header.world.rule.to_string()
+}
+
+#[test]
+fn rle_trusts_its_cells() {
+    for file in [
+        "x=3,y=3,rule=b3s23\nbo$2bo$3o!",
+        "X = 30 , Y = 1\nbo$2bo$3o",
+        "x = 4000000000, y = 4000000000\nbob$2bo$3o2$! text after the end: 9o$",
+        "x = 3 y = 3\nrule = Life\nb o $ 2\nb o $\n#C within\n03o!",
+        "Code: Select all\n#\n#O\nx = 3, y = 3\n.A$2.A$3A!",
+        "x = 3, y = 3\n#C below\nbx$2by$zoo!",
+    ] {
+        assert_eq!((load(file).format, drawn(file)), ("rle", GLIDER.into()), "{file}");
+    }
+    assert_eq!(
+        drawn("x = 0, y = 0\n1\n2o3\n3bo!"),
+        format!("{}{}1", "1".repeat(12), ".".repeat(33))
+    );
+    assert_eq!(drawn("x = 0, y = 0\n!"), ".");
+    assert!(load("x = 3, y = 9\nbo$2bo$3o").warnings[0].contains("may be cut short"));
+}
+
+#[test]
+fn rle_has_256_states() {
+    let board = load("x = 5, y = 1, rule = /2/256\nAXpA2y\nO!").board;
+    assert_eq!([0, 1, 2, 3, 4].map(|x| board.cells.get(x, 0)), [1, 24, 25, 255, 255]);
+    assert_eq!(save_text(&board, Format::Rle), "x = 5, y = 1, rule = /2/256\nAXpA2yO!\n");
+}
+
+#[test]
+fn rle_keeps_its_notes_position_and_generation() {
+    let file = "#CXRLE Pos=-7,12 Gen=3480106827776\n#N Name\n#O Author\n#C one\n#C   two\n\
+                x = 2, y = 3, rule = B36/S23\nbo2$o!\n";
+    let board = load(file).board;
+    assert_eq!(board.header.endless, [Some(-7), Some(12)]);
+    assert_eq!(board.header.generation, 3_480_106_827_776);
+    assert_eq!(save_text(&board, Format::Rle), file);
+
+    let header = load("#c one\n#D two\n#r 23/36\n#R -1 4\nx = 2, y = 1\nbo!").board.header;
+    assert_eq!(header.notes.comments, ["one", "two"]);
+    assert_eq!(
+        (header.endless, header.world.rule.to_string()),
+        ([Some(0), Some(4)], "B36/S23".into())
+    );
+    assert_eq!(load("#P 5 6\no!").board.header.endless, [Some(5), Some(6)]);
+    let header = load("#CXRLE Gen = 4  Pos = 5, 6\no!").board.header;
+    assert_eq!((header.generation, header.endless), (4, [Some(5), Some(6)]));
+}
+
+#[test]
+fn rules_have_many_spellings() {
+    for life in ["B3/S23", "b3s23", "S23/B3", "23/3", "Life", "Conway's Life", "B3/S23:P0,0", ""] {
+        assert_eq!(rule_of(life), "B3/S23");
+    }
+    for star_wars in ["345/2/4", "B2/S345/C4", "g4b2s345"] {
+        assert_eq!(rule_of(star_wars), "B2/S345/C4");
+    }
+}
+
+#[test]
+fn history_rules_keep_their_odd_states() {
+    let Loaded { board, warnings, .. } = load("x = 6, y = 1, rule = LifeHistory\nBACDEF!");
+    assert_eq!((drawing(&board.cells), board.header.endless), ("11.1".into(), [Some(1), Some(0)]));
+    assert_eq!(board.header.world.rule.to_string(), "B3/S23");
+    assert!(warnings[0].starts_with("LifeHistory is loaded as B3/S23: odd states are alive"));
+    assert_eq!(drawn("[M2]\n#R LifeHistory\n1 2 3 4 0"), "1");
+}
+
+#[test]
+fn bounds_place_the_pattern_as_golly_does() {
+    assert_eq!(drawn("x = 2, y = 1, rule = B3/S23:P5,4\n2o!"), "...../...../.11../.....");
+    assert_eq!(drawn("x = 3, y = 3, rule = B3/S23:t4\no!"), "..../.1../..../....");
+    assert_eq!(drawn("x = 0, y = 0, rule = B3/S23:T3,2\no!"), "1../...");
+    assert_eq!(drawn("#CXRLE Pos=1,-1\nx = 1, y = 1, rule = B3/S23:T3,2\no!"), "..1/...");
+
+    let tube = load("x = 3, y = 1, rule = B3/S23:T0,3\n2o!").board;
+    assert_eq!(drawing(&tube.cells), "../11/..");
+    assert_eq!((tube.header.endless, tube.header.world.edges), ([Some(-1), None], Edges::Wrap));
+
+    let wrong = load("x = 1, y = 1, rule = B3/S23:T4,1\n3o!");
+    assert_eq!((drawing(&wrong.board.cells), wrong.warnings.len()), (".111".into(), 1));
+    assert_refusals(&[
+        ("x = 3, y = 1, rule = B3/S23:T2,2\n3o!", "does not fit its bounds"),
+        ("#CXRLE Pos=1,0\nx = 2, y = 1, rule = B3/S23:T4,4\n2o!", "from (1, 0) to (2, 0)"),
+    ]);
+}
+
+#[test]
+fn what_is_not_supported_is_refused_by_name_unless_a_rule_is_given() {
+    for (field, name) in [
+        ("B3/S23:K40*,20", "a Klein bottle"),
+        ("B3/S23:C40,20", "a cross-surface"),
+        ("B3/S23:S30", "a sphere"),
+        ("B3/S23:T30+7,20", "a shifted torus"),
+        ("WireWorld", "WireWorld"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+    ] {
+        let file = format!("x = 1, y = 1, rule = {field}\no!");
+        assert_refusals(&[(&file, name), (&file, "give --rule")]);
+        let header = load_as(&file, "B2/S").unwrap().board.header;
+        assert_eq!((header.world.rule.to_string(), header.endless), ("B2/S".into(), [Some(0); 2]));
+    }
+    let bounded = load_as("x = 1, y = 1, rule = WireWorld:T3,1\nC!", "/2/4").unwrap().board;
+    assert_eq!((drawing(&bounded.cells), bounded.header.world.edges), (".3.".into(), Edges::Wrap));
+}
+
+#[test]
+fn states_need_a_rule_that_has_them() {
+    let loaded = load("x = 2, y = 1\nAD!");
+    assert!(loaded.needs_rule && !load("x = 1, y = 1\nA!").needs_rule);
+    assert_eq!(loaded.board.header.world.rule.to_string(), "B3/S23/C5");
+    assert_eq!(
+        load_as("x = 2, y = 1\nAD!", "/2/4").unwrap_err().to_string(),
+        "f, line 2, column 2: a cell has state 4, but the rule has only states 0 to 3"
+    );
+    assert_refusals(&[("x = 2, y = 1, rule = Life\n2B!", "a cell has state 2")]);
+}
+
+#[test]
+fn broken_rle_is_refused_at_its_place() {
+    assert_refusals(&[
+        ("x = 3, y = 3\nbo$2bk!", "line 2, column 6: expected a count, b, o, a state, $ or !"),
+        ("x = 3, y = three\no!", "line 1, column 12: expected a number of cells"),
+        ("x = 3, y = 3 bo$2bo$3o!", "line 1, column 14: expected x =, y = or rule ="),
+        ("x = 3, y = 3, rule = B3/S29\no!", "line 1, column 27: cannot run the rule \"B3/S29\""),
+        ("x = 3, y = 3, rule = Life:T3,x\no!", "column 30: expected the board's height"),
+        ("x = 3, y = 3\no0bo!", "line 2, column 3: a run count is 0"),
+        ("x = 3, y = 3\no3", "expected a cell or $ after the last count"),
+        ("x = 1, y = 1, rule = /2/256\nyP!", "expected the second letter of a state"),
+        ("#CXRLE Gen=18446744073709551616\no!", "column 12: expected a generation number"),
+        ("#CXRLE Pos=1e30,0\no!", "column 12: expected a whole coordinate"),
+    ]);
+}
+
+#[test]
+fn macrocell_has_its_centre_at_0_1() {
+    let file = "#R B3/S23\n#G 5\n$$$$$$$*$\n4 0 1 0 0\n";
+    let board = load(format!("[M2] (golly 3.3)\n{file}")).board;
+    assert_eq!((board.header.endless, board.header.generation), ([Some(0); 2], 5));
+    assert!(save_text(&board, Format::Mc).ends_with(file));
+
+    let states = load("[M2]\n#R 345/2/4\n1 0 3 1 0\n2 0 1 0 0\n").board;
+    assert_eq!(
+        (drawing(&states.cells), states.header.endless),
+        (".3/1.".into(), [Some(0), Some(-1)])
+    );
+    assert_eq!(drawn("[M2]\n$\n4 1 0 0 0\n*$\n4 0 0 0 3\n5 2 2 2 4\n"), "1");
+    assert_eq!(drawn("[M2]\n"), ".");
+}
+
+#[test]
+fn broken_macrocell_is_refused_at_its_place() {
+    assert_refusals(&[
+        ("[M2]\n*$\n4 0 2 0 0", "line 3, column 5: node 2 is not defined yet"),
+        ("[M2]\n*$\n5 1 0 0 0", "line 3, column 3: node 1 has level 3, not 4"),
+        ("[M2]\n*$\n4 1 0 0", "line 3, column 1: expected a leaf, or a level and four children"),
+        ("[M2]\n........*$", "line 2, column 9: a leaf is larger than 8 × 8"),
+        ("[M2]\n*$\n4 1 0 0 0\n**$", "cut short"),
+        ("[M2]\n#R B3/S23\n1 0 0 2 0", "line 3, column 7: a cell has state 2"),
+        ("[M2]\n#FRAMES 2 0 2^0\n", "timelines are not supported"),
+    ]);
+}
+
+#[test]
+fn mcell_centres_its_pattern_on_its_board() {
+    let file = "#MCell 2.0\n#GAME Generations\n#RULE 345/2/40\n#BOARD 6x3\n#SPEED 10\n#WRAP 1\n\
+                #D note\n#L AaB\n#L 2\n#L C$.A\n";
+    let Board { header, cells } = load(file).board;
+    assert_eq!(drawing(&cells), ".1q33./..1.../......");
+    assert_eq!((header.world.edges, header.world.rule.states()), (Edges::Wrap, 40));
+    assert_eq!(header.notes.comments, ["note"]);
+    assert_eq!(drawn("#MCell 2.0\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L AB.H"), "11.1");
+    assert_refusals(&[(
+        "#MCell 4\n#GAME Cyclic CA\n#RULE R1/T3\n#L A",
+        "game \"Cyclic CA\" is not",
+    )]);
+}
+
+#[test]
+fn formats_say_what_they_cannot_hold() {
+    let warnings = |file: &str, edges: Edges, format: Format| {
+        let mut header = load(file).board.header;
+        header.world.edges = edges;
+        format.check(&header).map(|warnings| warnings.join("; "))
+    };
+    let (life, schedule, brain) = ("X", "x=1,y=1,rule=B2/S|B3/S\no!", "x=1,y=1,rule=/2/3\nB!");
+    for format in Format::ALL {
+        let (holds_states, golly) = (
+            !matches!(format, Format::Txt | Format::Cells),
+            matches!(format, Format::Rle | Format::Mc),
+        );
+        assert_eq!(warnings(brain, Edges::Dead, format).is_ok(), holds_states);
+        assert_eq!(warnings("o!", Edges::Dead, format).unwrap(), "");
+        let (dish, turns) =
+            (warnings(life, Edges::Dish, format), warnings(schedule, Edges::Dead, format));
+        assert_eq!(dish.unwrap().contains("dish"), golly || format == Format::Cells);
+        assert_eq!(turns.unwrap().contains("schedules"), golly);
+    }
+}

@@ -1,0 +1,46 @@
+//! Arrays as NumPy saves them.
+
+use super::*;
+
+fn array(descr: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header =
+        format!("{{'descr': {descr}, 'fortran_order': {fortran_order}, 'shape': {shape}, }}\n");
+    [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
+}
+
+#[test]
+fn an_array_from_numpy_is_written_back_byte_for_byte() {
+    let file = include_bytes!("../../../tests/vectors/generations/output10.npy");
+    let loaded = load(file);
+    assert!(loaded.needs_rule);
+    assert_eq!(save(&loaded.board, Format::Npy, &Options::default()), file);
+}
+
+#[test]
+fn every_integer_type_and_both_orders_are_read() {
+    for (descr, bytes, low) in
+        [("|i1", 1, 0), ("<u2", 2, 0), (">i4", 4, 3), ("<i8", 8, 0), (">u8", 8, 7)]
+    {
+        let element = |state: u8| (0..bytes).map(move |at| if at == low { state } else { 0 });
+        let data: Vec<u8> = [0, 1, 2, 3, 0, 5].into_iter().flat_map(element).collect();
+        assert_eq!(drawn(array(&format!("'{descr}'"), "False", "(2, 3)", &data)), ".12/3.5");
+        assert_eq!(drawn(array(&format!("'{descr}'"), "True", "(2L, 3L)", &data)), ".2./135");
+    }
+    assert_eq!(drawn(array("'|b1'", "False", "(1, 3)", &[0, 1, 255])), ".11");
+}
+
+#[test]
+fn other_arrays_are_refused_with_their_cause() {
+    assert_refusals(&[
+        (array("'<f8'", "False", "(1, 1)", &[0; 8]), "type is \"<f8\", not bool or an integer"),
+        (array("[('a', '<i4')]", "False", "(1, 1)", &[0; 4]), "no plain value for 'descr'"),
+        (array("'|u1'", "False", "(4,)", &[0; 4]), "shape is \"(4,)\", not (height, width)"),
+        (array("'|u1'", "False", "(0, 4)", &[]), "each side must be from 1"),
+        (array("'|u1'", "False", "(4000000000, 4000000000)", &[]), "each side must be from 1"),
+        (array("'|u1'", "False", "(2, 2)", &[0; 3]), "cut short"),
+        (array("'|i1'", "False", "(1, 2)", &[0, 255]), "element [0, 1] is -1"),
+        (array("'<u2'", "True", "(2, 1)", &[0, 0, 0, 1]), "element [1, 0] is 256"),
+    ]);
+    let error = load_as(array("'|u1'", "False", "(1, 3)", &[4, 7, 1]), "/2/6").unwrap_err();
+    assert_eq!(error.to_string(), "f: a cell has state 7, but the rule has only states 0 to 5");
+}
