@@ -8,7 +8,8 @@ pub fn count(number: u64) -> String {
 /// Three significant digits and a metric prefix: `12.3 G`.
 pub fn metric(number: f64) -> String {
     const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];
-    let thousands = (1..PREFIXES.len()).take_while(|&n| number >= 0.9995 * 1000_f64.powi(n as i32)).count();
+    let thousands =
+        (1..PREFIXES.len()).take_while(|&n| number >= 0.9995 * 1000_f64.powi(n as i32)).count();
     let scaled = number / 1000_f64.powi(thousands as i32);
     let decimals = [99.95, 9.995].iter().filter(|&&bound| scaled < bound && scaled != 0.0).count();
     format!("{scaled:.decimals$}{}", PREFIXES[thousands])
@@ -17,7 +18,8 @@ pub fn metric(number: f64) -> String {
 /// A share from 0 to 1 as a percentage with two significant digits or more.
 pub fn percent(share: f64) -> String {
     let percent = 100.0 * share;
-    let decimals = if percent > 0.0 { (1.0 - percent.log10().floor()).clamp(0.0, 9.0) as usize } else { 0 };
+    let decimals =
+        if percent > 0.0 { (1.0 - percent.log10().floor()).clamp(0.0, 9.0) as usize } else { 0 };
     format!("{percent:.decimals$}%")
 }
 

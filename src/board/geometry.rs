@@ -92,7 +92,9 @@ impl Region {
     /// What is left of the rectangle on a board of `size`, after moving by `shift`.
     pub fn shifted_within(self, shift: [i64; 2], size: Size) -> Option<Self> {
         let clamp = |corner: [u32; 2]| {
-            [0, 1].map(|axis| (i64::from(corner[axis]) + shift[axis]).clamp(0, size.sides()[axis].into()) as u32)
+            [0, 1].map(|axis| {
+                (i64::from(corner[axis]) + shift[axis]).clamp(0, size.sides()[axis].into()) as u32
+            })
         };
         Self::between(clamp(self.corner()), clamp([self.right(), self.bottom()]))
     }

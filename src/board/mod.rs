@@ -38,14 +38,19 @@ impl World {
     }
 
     /// Kills what lies outside the dish in `cells`, whose top left is at (`x`, `y`) on the board.
-    pub fn clip(&self, cells: &mut Cells, x: u32, y: u32) {
-        let size = cells.size();
-        for row in (0..size.height).take_while(|_| self.edges == Edges::Dish) {
+    /// Returns how many cells that was.
+    pub fn clip(&self, cells: &mut Cells, x: u32, y: u32) -> u64 {
+        if self.edges != Edges::Dish {
+            return 0;
+        }
+        let (before, size) = (cells.population(), cells.size());
+        for row in 0..size.height {
             let span = self.span(y + row);
             let local = |column: u32| column.saturating_sub(x).min(size.width);
             cells.fill(0..local(span.start), row, 0);
             cells.fill(local(span.end)..size.width, row, 0);
         }
+        before - cells.population()
     }
 
     /// `cells`, made fit to be written at (`x`, `y`): in the rule's planes, without states that

@@ -24,7 +24,8 @@ pub fn main(args: Args) -> Result<()> {
     let mut paragraphs: Vec<String> = Vec::new();
     for (index, adapter) in adapters.iter().enumerate() {
         let (info, limits, side) = (adapter.get_info(), adapter.limits(), largest_square(adapter));
-        let (kind, driver) = (gpu::kind_name(info.device_type), format!("{} {}", info.driver, info.driver_info));
+        let (kind, driver) =
+            (gpu::kind_name(info.device_type), format!("{} {}", info.driver, info.driver_info));
         let (texture, layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
         objects.push(json!({
             "index": index,
@@ -47,5 +48,9 @@ pub fn main(args: Args) -> Result<()> {
             HumanBytes(u64::from(side).pow(2) / 4),
         ));
     }
-    terminal::result(if args.json { json!({ "adapters": objects }).to_string() } else { paragraphs.join("\n") })
+    terminal::result(if args.json {
+        json!({ "adapters": objects }).to_string()
+    } else {
+        paragraphs.join("\n")
+    })
 }

@@ -87,11 +87,15 @@ pub fn time(backend: &Backend, scene: &Scene, generations: u64) -> Result<Timing
 pub fn main(args: Args) -> Result<()> {
     let EngineArgs { engine, adapter } = &args.engine;
     if args.suite {
-        return suite::main(&engine.open(adapter.name.as_deref(), u128::MAX, Default::default())?, args.json);
+        return suite::main(
+            &engine.open(adapter.name.as_deref(), u128::MAX, Default::default())?,
+            args.json,
+        );
     }
     let request = args.board.request(Origin::Preset(Preset::Soup), 8192)?;
     let scene = args.board.scene(&request)?.bounded();
-    let t = time(&adapter.open(*engine, &scene.header, args.generations)?, &scene, args.generations)?;
+    let t =
+        time(&adapter.open(*engine, &scene.header, args.generations)?, &scene, args.generations)?;
     if args.json {
         return terminal::result(serde_json::json!(t));
     }
@@ -100,7 +104,10 @@ pub fn main(args: Args) -> Result<()> {
         format!("engine       {} on {}", t.engine, t.adapter),
         format!("board        {} × {}, {}, {} edges", t.width, t.height, t.rule, t.edges),
         format!("stepping     {} generations in {:.3} s", units::count(t.generations), t.seconds),
-        format!("before that  loading {:.3} s, compiling {:.3} s", t.load_seconds, t.compile_seconds),
+        format!(
+            "before that  loading {:.3} s, compiling {:.3} s",
+            t.load_seconds, t.compile_seconds
+        ),
         format!("population   {}", units::count(t.population)),
     ];
     terminal::result(lines.join("\n"))

@@ -44,13 +44,21 @@ pub fn main(args: Args) -> Result<()> {
     let to_standard_output = args.output == Path::new("-");
     let format = args.format.or_else(|| Format::of_path(&args.output)).ok_or_else(|| {
         let known = Format::ALL.map(Format::extension).join(", ");
-        Error::Usage(format!("the name {} does not tell the format; give --format with one of {known}", shown(&args.output)))
+        Error::Usage(format!(
+            "the name {} does not tell the format; give --format with one of {known}",
+            shown(&args.output)
+        ))
     })?;
     if !to_standard_output {
         file::check_writable(&args.output)?;
     }
     let rule = options::rule(args.rule.as_deref())?;
-    let request = Request { rule, edges: args.edges, size: args.size, ..Request::new(Origin::File(args.input)) };
+    let request = Request {
+        rule,
+        edges: args.edges,
+        size: args.size,
+        ..Request::new(Origin::File(args.input))
+    };
     let (scene, warnings) = request.scene()?;
     let header = &scene.header;
     terminal::warnings(warnings.into_iter().chain(format.check(header)?));
@@ -59,5 +67,12 @@ pub fn main(args: Args) -> Result<()> {
         return save(&args.output, format, header, &scene, &options);
     }
     let mut out = std::io::stdout().lock();
-    terminal::unless_closed(format::write(&mut out, terminal::STANDARD_OUTPUT, format, header, &scene, &options))
+    terminal::unless_closed(format::write(
+        &mut out,
+        terminal::STANDARD_OUTPUT,
+        format,
+        header,
+        &scene,
+        &options,
+    ))
 }

@@ -72,5 +72,7 @@ pub fn main(args: Args) -> Result<()> {
     rows.extend(notes.name.clone().map(|name| ("name", name)));
     rows.extend(notes.author.clone().map(|author| ("author", author)));
     rows.extend(notes.comments.iter().map(|comment| ("comment", comment.clone())));
-    rows.iter().try_for_each(|(label, value)| terminal::result(format_args!("{label:<11} {}", printable(value))))
+    rows.iter().try_for_each(|(label, value)| {
+        terminal::result(format_args!("{label:<11} {}", printable(value)))
+    })
 }

@@ -62,7 +62,10 @@ pub fn rule(text: Option<&str>) -> Result<Option<Rule>> {
 
 impl BoardArgs {
     pub fn names_a_board(&self) -> bool {
-        self.file.is_some() || self.soup.is_some() || self.preset.is_some() || self.pattern.is_some()
+        self.file.is_some()
+            || self.soup.is_some()
+            || self.preset.is_some()
+            || self.pattern.is_some()
     }
 
     /// What was asked for. `fallback` serves where no board is named, and a soup that is not
@@ -121,7 +124,8 @@ impl AdapterArg {
     /// A backend for stepping this board for `generations`.
     pub fn open(&self, kind: EngineKind, header: &Header, generations: u64) -> Result<Backend> {
         let growth = |endless: Option<i64>| endless.map_or(0, |_| 2 * generations.min(1 << 20));
-        let [width, height] = [0, 1].map(|axis| u64::from(header.world.size.sides()[axis]) + growth(header.endless[axis]));
+        let [width, height] = [0, 1]
+            .map(|axis| u64::from(header.world.size.sides()[axis]) + growth(header.endless[axis]));
         let cell_updates = u128::from(width * height) * u128::from(generations.max(1));
         kind.open(self.name.as_deref(), cell_updates, Default::default())
     }

@@ -92,7 +92,11 @@ pub fn main(args: Args) -> Result<()> {
         }
         Event::Wrote { path, generation, population } => {
             let path = shown(path.strip_prefix(".").unwrap_or(&path));
-            let line = format!("{path}: generation {}, population {}", units::count(generation), units::count(population));
+            let line = format!(
+                "{path}: generation {}, population {}",
+                units::count(generation),
+                units::count(population)
+            );
             unprinted = unprinted.take().or(terminal::result(line).err());
         }
         Event::Warning(warning) => terminal::warnings([warning]),

@@ -55,7 +55,12 @@ fn best(backend: &Backend, scene: &Scene) -> Result<Timing> {
 
 pub fn main(backend: &Backend, as_json: bool) -> Result<()> {
     let print = |line: String| if as_json { Ok(()) } else { terminal::result(line) };
-    print(format!("agar {}, {} engine on {}\n", env!("CARGO_PKG_VERSION"), backend.name, backend.adapter))?;
+    print(format!(
+        "agar {}, {} engine on {}\n",
+        env!("CARGO_PKG_VERSION"),
+        backend.name,
+        backend.adapter
+    ))?;
     print("| Case | Rule | Edges | Side | G cell updates/s | Of Life |\n| --- | --- | --- | ---: | ---: | ---: |".into())?;
     let mut timings: Vec<Timing> = Vec::new();
     for &(name, rule, edges, side) in CASES {
@@ -64,11 +69,16 @@ pub fn main(backend: &Backend, as_json: bool) -> Result<()> {
         let rate = timing.cell_updates_per_second;
         let of_life = rate / timings.first().unwrap_or(&timing).cell_updates_per_second;
         let rule = rule.replace('|', "\\|");
-        print(format!("| {name} | `{rule}` | {edges} | {side} | {:.1} | {of_life:.2} |", rate / 1e9))?;
+        print(format!(
+            "| {name} | `{rule}` | {edges} | {side} | {:.1} | {of_life:.2} |",
+            rate / 1e9
+        ))?;
         timings.push(timing);
     }
     match as_json {
-        true => terminal::result(json!({ "engine": backend.name, "adapter": backend.adapter, "results": timings })),
+        true => terminal::result(
+            json!({ "engine": backend.name, "adapter": backend.adapter, "results": timings }),
+        ),
         false => Ok(()),
     }
 }

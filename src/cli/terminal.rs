@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::LazyLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
@@ -54,7 +54,8 @@ pub fn with_bar<T>(progress: &Progress, job: impl FnOnce() -> T) -> T {
             if !running(400) {
                 return;
             }
-            let style = ProgressStyle::with_template(TEMPLATE).expect("the template is well formed");
+            let style =
+                ProgressStyle::with_template(TEMPLATE).expect("the template is well formed");
             let bar = BARS.add(ProgressBar::new(1).with_style(style));
             while running(100) {
                 let (done, total) = progress.done_and_total();

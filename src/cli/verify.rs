@@ -17,7 +17,9 @@ use crate::session::{sample, verify};
 use crate::units;
 
 #[derive(clap::Args)]
-#[command(after_help = "With no board named, reads input.txt if there is one, and else makes a soup.")]
+#[command(
+    after_help = "With no board named, reads input.txt if there is one, and else makes a soup."
+)]
 pub struct Args {
     /// How far to step
     #[arg(long, default_value = "100", value_name = "N")]
@@ -55,7 +57,9 @@ impl Args {
             ([], _, true) => Ok(vec![Gpu]),
             ([], ..) => Ok(vec![Gpu, Reference]),
             ([engine] | [engine, Reference], _, true) => Ok(vec![*engine]),
-            (_, _, true) => usage("--sample checks one engine against the reference; name only that one"),
+            (_, _, true) => {
+                usage("--sample checks one engine against the reference; name only that one")
+            }
             ([_], false, _) => usage("--engines needs two engines to compare, as in gpu,reference"),
             (engines, ..) => Ok(engines.to_vec()),
         }
@@ -74,14 +78,20 @@ pub fn main(args: Args) -> Result<ExitCode> {
     }
     let (world, generations) = (&scene.header.world, args.generations);
     let saved = args.against.as_ref().map(|path| read_file(path, Some(&world.rule))).transpose()?;
-    let backends: Vec<Backend> =
-        kinds.iter().map(|&kind| args.adapter.open(kind, &scene.header, generations)).collect::<Result<_>>()?;
+    let backends: Vec<Backend> = kinds
+        .iter()
+        .map(|&kind| args.adapter.open(kind, &scene.header, generations))
+        .collect::<Result<_>>()?;
 
     let progress = Progress::default();
     let (verdict, coverage) = terminal::with_bar(&progress, || match (&saved, args.sample) {
-        (Some(saved), _) => Ok((verify::against(&backends, &scene, generations, saved, &progress)?, None)),
-        (_, Some(patches)) => sample::verify(&backends[0], &scene, generations, patches, request.seed, &progress)
-            .map(|(verdict, coverage)| (verdict, Some(coverage))),
+        (Some(saved), _) => {
+            Ok((verify::against(&backends, &scene, generations, saved, &progress)?, None))
+        }
+        (_, Some(patches)) => {
+            sample::verify(&backends[0], &scene, generations, patches, request.seed, &progress)
+                .map(|(verdict, coverage)| (verdict, Some(coverage)))
+        }
         _ => Ok((verify::engines(&backends, &scene, generations, &progress)?, None)),
     })?;
     terminal::warnings(verdict.warnings);
@@ -102,7 +112,11 @@ pub fn main(args: Args) -> Result<ExitCode> {
         sides.join(" and "),
         units::count(generations),
         world.rule,
-        if scene.header.is_endless() { "no bounds".into() } else { format!("{}, {} edges", world.size, world.edges) },
+        if scene.header.is_endless() {
+            "no bounds".into()
+        } else {
+            format!("{}, {} edges", world.size, world.edges)
+        },
         units::count(verdict.population),
     );
     if let Some((found, between)) = verdict.difference {
@@ -111,7 +125,8 @@ pub fn main(args: Args) -> Result<ExitCode> {
         text = found.describe(between.map(|side| sides[side].as_str()));
     }
     if let Some(coverage) = coverage {
-        (object["patches"], object["coverage"]) = (json!(coverage.patches), json!(coverage.share()));
+        (object["patches"], object["coverage"]) =
+            (json!(coverage.patches), json!(coverage.share()));
         text += &format!("\nchecked {coverage}");
     }
     terminal::result(if args.json { object.to_string() } else { text })?;

@@ -67,7 +67,9 @@ impl Backend {
         Self {
             name: "gpu",
             adapter: gpu.name(),
-            make: Arc::new(move |world| Ok(Box::new(gpu::GpuEngine::new(gpu.clone(), options, world)?))),
+            make: Arc::new(move |world| {
+                Ok(Box::new(gpu::GpuEngine::new(gpu.clone(), options, world)?))
+            }),
         }
     }
 

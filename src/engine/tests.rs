@@ -10,7 +10,9 @@ fn backends() -> [Backend; 2] {
 }
 
 fn engine(backend: &Backend, side: u32, rule: &str, edges: Edges) -> Box<dyn Engine> {
-    backend.engine(World { size: Size::new(side, side), rule: rule.parse().unwrap(), edges }).unwrap()
+    backend
+        .engine(World { size: Size::new(side, side), rule: rule.parse().unwrap(), edges })
+        .unwrap()
 }
 
 /// The live cells, and where their bounding box is.

@@ -28,7 +28,8 @@ pub fn kind_name(kind: DeviceType) -> &'static str {
 pub fn adapters(instance: &Instance) -> Vec<Adapter> {
     let low_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters.retain(|a| a.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS));
+    adapters
+        .retain(|a| a.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS));
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let rank = match info.device_type {
@@ -59,7 +60,8 @@ pub fn choose(instance: &Instance, wanted: Option<&str>) -> Result<Adapter> {
         _ => names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())),
     };
     index.and_then(|index| adapters.get(index).cloned()).ok_or_else(|| {
-        let listed: Vec<String> = names.iter().enumerate().map(|(i, name)| format!("{i}: {name}")).collect();
+        let listed: Vec<String> =
+            names.iter().enumerate().map(|(i, name)| format!("{i}: {name}")).collect();
         Error::Usage(format!("no adapter matches \"{wanted}\"; choose from {}", listed.join(", ")))
     })
 }

@@ -29,12 +29,16 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         }))
-        .map_err(|error| Error::Device(format!("cannot open {}: {error}", adapter.get_info().name)))?;
+        .map_err(|error| {
+            Error::Device(format!("cannot open {}: {error}", adapter.get_info().name))
+        })?;
 
         let fault: Arc<Mutex<Option<String>>> = Arc::default();
         let report = {
             let fault = fault.clone();
-            move |message: String| drop(fault.lock().expect("no holder panics").get_or_insert(message))
+            move |message: String| {
+                drop(fault.lock().expect("no holder panics").get_or_insert(message))
+            }
         };
         let lost = report.clone();
         device.set_device_lost_callback(move |_, why| lost(format!("the device was lost ({why})")));
@@ -69,7 +73,8 @@ impl Gpu {
     /// Runs `create`, and returns the error if the device refuses. The device stays usable.
     pub fn attempt<T>(&self, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T, wgpu::Error> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
+        let scopes =
+            [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
         let created = create(&self.device);
         let errors: Vec<wgpu::Error> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
@@ -101,20 +106,37 @@ impl Gpu {
     }
 
     pub fn buffer_of(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
     }
 
     pub fn zeroed_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// Binds `resources` to bindings 0, 1, 2…
-    pub fn bind(&self, layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
+    pub fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource<'_>],
+    ) -> wgpu::BindGroup {
         let entries: Vec<wgpu::BindGroupEntry<'_>> = (0..)
             .zip(resources.iter().cloned())
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
             .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
@@ -139,11 +161,14 @@ impl Gpu {
         fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
         take: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
-        let buffer = self.zeroed_buffer(size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
+        let buffer =
+            self.zeroed_buffer(size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
         let mut encoder = self.encoder();
         fill(&mut encoder, &buffer);
         let (sender, mapped) = mpsc::channel();
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
+            drop(sender.send(result))
+        });
         self.wait(self.submit(encoder))?;
         // Another thread's poll may be the one that runs the callback, a moment later.
         mapped.recv().map_err(|error| self.failure(error))?.map_err(|error| self.failure(error))?;

@@ -20,7 +20,12 @@ const TOO_SMALL_FOR_A_GPU: u128 = 10_000_000;
 
 impl EngineKind {
     /// A backend for a job of about `cell_updates`.
-    pub fn open(self, adapter: Option<&str>, cell_updates: u128, options: Options) -> Result<Backend> {
+    pub fn open(
+        self,
+        adapter: Option<&str>,
+        cell_updates: u128,
+        options: Options,
+    ) -> Result<Backend> {
         let may_choose = self == Self::Auto && adapter.is_none();
         if self == Self::Reference || may_choose && cell_updates < TOO_SMALL_FOR_A_GPU {
             return Ok(Backend::reference());

@@ -18,8 +18,14 @@ impl Difference {
     /// A sentence, given the names of the two sides.
     pub fn describe(&self, [a, b]: [&str; 2]) -> String {
         let Self { generation, cell: [x, y], states: [ours, theirs], cells } = self;
-        let cells = if *cells == 1 { "1 cell".into() } else { format!("{} cells", crate::units::count(*cells)) };
-        format!("{a} and {b} differ at generation {generation} in {cells}, first at x = {x}, y = {y}: {a} has state {ours}, {b} has {theirs}")
+        let cells = if *cells == 1 {
+            "1 cell".into()
+        } else {
+            format!("{} cells", crate::units::count(*cells))
+        };
+        format!(
+            "{a} and {b} differ at generation {generation} in {cells}, first at x = {x}, y = {y}: {a} has state {ours}, {b} has {theirs}"
+        )
     }
 
     pub fn moved(self, [dx, dy]: [i64; 2]) -> Self {
@@ -32,7 +38,8 @@ pub fn marks(a: &Cells, b: &Cells) -> Result<Cells> {
     let mut marks = Cells::new(a.size(), 1)?;
     for y in 0..a.size().height {
         for plane in 0..a.planes().max(b.planes()) {
-            let [a, b] = [a, b].map(|cells| if plane < cells.planes() { cells.row(plane, y) } else { &[] });
+            let [a, b] =
+                [a, b].map(|cells| if plane < cells.planes() { cells.row(plane, y) } else { &[] });
             for (index, mark) in marks.row_mut(0, y).iter_mut().enumerate() {
                 *mark |= a.get(index).unwrap_or(&0) ^ b.get(index).unwrap_or(&0);
             }
@@ -42,7 +49,11 @@ pub fn marks(a: &Cells, b: &Cells) -> Result<Cells> {
 }
 
 /// Compares every cell of `region`, at a generation that is only passed on.
-pub fn difference(sides: [&dyn Source; 2], region: Region, generation: u64) -> Result<Option<Difference>> {
+pub fn difference(
+    sides: [&dyn Source; 2],
+    region: Region,
+    generation: u64,
+) -> Result<Option<Difference>> {
     let mut found: Option<Difference> = None;
     for band in region.bands() {
         let (a, b) = (sides[0].read(band)?, sides[1].read(band)?);
@@ -52,7 +63,8 @@ pub fn difference(sides: [&dyn Source; 2], region: Region, generation: u64) -> R
         let marks = marks(&a, &b)?;
         let Some(extent) = marks.bounding_box() else { continue };
         let y = extent.y;
-        let x = (extent.x..extent.right()).find(|&x| marks.get(x, y) == 1).expect("the box is tight");
+        let x =
+            (extent.x..extent.right()).find(|&x| marks.get(x, y) == 1).expect("the box is tight");
         let cell = [i64::from(band.x + x), i64::from(band.y + y)];
         let first = Difference { generation, cell, states: [a.get(x, y), b.get(x, y)], cells: 0 };
         found.get_or_insert(first).cells += marks.population();

@@ -15,7 +15,13 @@ use crate::error::{Error, Result, shown};
 use crate::format::{self, Animation, Format, file};
 
 /// Writes one board to `path`, whole or not at all.
-pub fn save(path: &Path, format: Format, header: &Header, cells: &dyn Source, options: &format::Options) -> Result<()> {
+pub fn save(
+    path: &Path,
+    format: Format,
+    header: &Header,
+    cells: &dyn Source,
+    options: &format::Options,
+) -> Result<()> {
     file::replace(path, |out| format::write(out, &shown(path), format, header, cells, options))
 }
 
@@ -37,22 +43,33 @@ impl FromStr for Interval {
 
     fn from_str(text: &str) -> Result<Self> {
         let digits = text.trim_end_matches(['s', 'm', 'h']);
-        let seconds = |unit: u64, n: u64| Ok(Self::Time(Duration::from_secs(unit.saturating_mul(n))));
+        let seconds =
+            |unit: u64, n: u64| Ok(Self::Time(Duration::from_secs(unit.saturating_mul(n))));
         match (digits.parse::<u64>(), &text[digits.len()..]) {
             (Ok(n @ 1..), "") => Ok(Self::Generations(n)),
             (Ok(n @ 1..), "s") => seconds(1, n),
             (Ok(n @ 1..), "m") => seconds(60, n),
             (Ok(n @ 1..), "h") => seconds(3600, n),
-            _ => Err(Error::Usage("expected a number of generations such as 10000, or a time such as 30s, 5m or 1h".into())),
+            _ => Err(Error::Usage(
+                "expected a number of generations such as 10000, or a time such as 30s, 5m or 1h"
+                    .into(),
+            )),
         }
     }
 }
 
 pub enum Event {
-    Wrote { path: PathBuf, generation: u64, population: u64 },
+    Wrote {
+        path: PathBuf,
+        generation: u64,
+        population: u64,
+    },
     Warning(String),
     /// The run was cancelled `after` so many generations, and can go on from this snapshot.
-    Interrupted { path: PathBuf, after: u64 },
+    Interrupted {
+        path: PathBuf,
+        after: u64,
+    },
 }
 
 #[derive(Clone)]
@@ -94,9 +111,11 @@ impl Export {
     /// Makes the folder, and returns warnings about what the format drops.
     pub fn check(&self, header: &Header) -> Result<Vec<String>> {
         let warnings = self.format.check(header)?;
-        std::fs::create_dir_all(&self.folder).map_err(|source| Error::Write { file: shown(&self.folder), source })?;
+        std::fs::create_dir_all(&self.folder)
+            .map_err(|source| Error::Write { file: shown(&self.folder), source })?;
         // Paths that do not exist yet all fare as the first one does.
-        let outputs = self.outputs().enumerate().filter(|(index, path)| *index == 0 || path.exists());
+        let outputs =
+            self.outputs().enumerate().filter(|(index, path)| *index == 0 || path.exists());
         for path in outputs.map(|(_, path)| path).chain(self.stats.clone().map(|(path, _)| path)) {
             if self.input.as_ref().is_some_and(|input| same_file(input, &path)) {
                 return Err(Error::Usage(format!(
@@ -113,7 +132,13 @@ impl Export {
     }
 
     /// Call [`check`](Self::check) first.
-    pub fn run(&self, backend: &Backend, scene: Scene, progress: &Progress, report: &mut dyn FnMut(Event)) -> Result<()> {
+    pub fn run(
+        &self,
+        backend: &Backend,
+        scene: Scene,
+        progress: &Progress,
+        report: &mut dyn FnMut(Event),
+    ) -> Result<()> {
         let frame = match self.format {
             Format::Gif => Some(self.animation_frame(backend, &scene, progress)?),
             _ => None,
@@ -121,7 +146,8 @@ impl Export {
         progress.begin(self.at.last());
         let (run, first) = (Run::start(backend, &scene, self.at.last())?, scene.header.generation);
         drop(scene);
-        let mut job = Job { export: self, run, first, progress, report, last_checkpoint: Instant::now() };
+        let mut job =
+            Job { export: self, run, first, progress, report, last_checkpoint: Instant::now() };
         let outcome = match &self.stats {
             None => job.write_all(frame, &mut std::io::sink()),
             Some((path, _)) => {
@@ -145,7 +171,12 @@ impl Export {
 
     /// The part of the plane that an animation shows. For an endless pattern that takes a
     /// rehearsal, to see where it goes.
-    fn animation_frame(&self, backend: &Backend, scene: &Scene, progress: &Progress) -> Result<([i64; 2], Size)> {
+    fn animation_frame(
+        &self,
+        backend: &Backend,
+        scene: &Scene,
+        progress: &Progress,
+    ) -> Result<([i64; 2], Size)> {
         let (mut low, size) = (scene.header.origin(), scene.header.world.size);
         let mut high = [0, 1].map(|axis| low[axis] + i64::from(size.sides()[axis]));
         if scene.header.is_endless() {
@@ -153,7 +184,10 @@ impl Export {
             let mut run = Run::start(backend, scene, self.at.last())?;
             for &stop in self.at.all() {
                 run.step(scene.header.generation + stop - run.header().generation, progress)?;
-                let Some(found) = run.engine().bounding_box_in(run.header().world.size.region())? else { break };
+                let Some(found) = run.engine().bounding_box_in(run.header().world.size.region())?
+                else {
+                    break;
+                };
                 for axis in 0..2 {
                     let start = run.header().origin()[axis] + i64::from(found.corner()[axis]);
                     low[axis] = low[axis].min(start);
@@ -194,7 +228,8 @@ impl Job<'_> {
             }
             return Ok(());
         };
-        let (path, world) = (export.output(export.at.last()), World { size, ..self.run.header().world.clone() });
+        let (path, world) =
+            (export.output(export.at.last()), World { size, ..self.run.header().world.clone() });
         file::replace(&path, |out| {
             let mut animation = Animation::new(out, &shown(&path), &world, &export.options)?;
             for &stop in export.at.all() {
@@ -207,7 +242,8 @@ impl Job<'_> {
     }
 
     fn report_written(&mut self, path: PathBuf) -> Result<()> {
-        let (generation, population) = (self.run.header().generation, self.run.engine().population()?);
+        let (generation, population) =
+            (self.run.header().generation, self.run.engine().population()?);
         (self.report)(Event::Wrote { path, generation, population });
         Ok(())
     }
@@ -237,9 +273,16 @@ impl Job<'_> {
             (self.report)(Event::Warning(warning));
         }
         let (header, engine) = (self.run.header(), self.run.engine());
-        if self.export.stats.as_ref().is_some_and(|(_, every)| self.stepped().is_multiple_of(*every)) {
+        if self
+            .export
+            .stats
+            .as_ref()
+            .is_some_and(|(_, every)| self.stepped().is_multiple_of(*every))
+        {
             let area = match header.is_endless() {
-                true => engine.bounding_box_in(header.world.size.region())?.map_or(1, |found| found.size.area()),
+                true => engine
+                    .bounding_box_in(header.world.size.region())?
+                    .map_or(1, |found| found.size.area()),
                 false => header.world.size.area(),
             };
             self.record(stats, &stats_row(header.generation, engine.population()?, area))?;

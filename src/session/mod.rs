@@ -10,6 +10,6 @@ pub mod run;
 pub mod sample;
 pub mod scene;
 pub mod stops;
-pub mod verify;
 #[cfg(test)]
 mod testing;
+pub mod verify;

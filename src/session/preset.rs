@@ -43,7 +43,9 @@ impl Preset {
                 let soup = Soup { density: request.density.unwrap_or(0.35), seed: request.seed };
                 Scene::soup(world(4096, Rule::life(), Edges::Dead), soup)
             }
-            Self::Bacteria => inoculate(world(192, BACTERIA_RULE.parse()?, Edges::Dish), request.seed)?,
+            Self::Bacteria => {
+                inoculate(world(192, BACTERIA_RULE.parse()?, Edges::Dish), request.seed)?
+            }
             Self::Sample => {
                 let text: &[u8] = include_bytes!("../../assets/input.txt");
                 format::read(text, "the sample", request.rule.as_ref())?.board.into()
@@ -74,7 +76,8 @@ fn inoculate(world: World, seed: u64) -> Result<Scene> {
         let y = place((world.size.height - across) / 2, across, random >> 32);
         let span = world.span(y as u32);
         let x = place(span.start, span.len() as u32, random & 0xffff_ffff);
-        for (dx, dy) in (-RADIUS..=RADIUS).flat_map(|dy| (-RADIUS..=RADIUS).map(move |dx| (dx, dy))) {
+        for (dx, dy) in (-RADIUS..=RADIUS).flat_map(|dy| (-RADIUS..=RADIUS).map(move |dx| (dx, dy)))
+        {
             let alive = noise.get((dx + RADIUS) as u32, spot * side + (dy + RADIUS) as u32) == 1;
             let round = dx * dx - dx * dy + dy * dy <= RADIUS * RADIUS * 3 / 4;
             if let (true, Some([x, y])) = (alive && round, world.size.cell([x + dx, y + dy])) {

@@ -33,7 +33,10 @@ fn margins(size: Size, generations: u64, least: u64) -> impl Iterator<Item = u32
 fn frame(header: &Header, pattern: Region, margin: u32) -> Result<(Size, [i64; 2])> {
     let [(width, dx), (height, dy)] = [0, 1].map(|axis| match header.endless[axis] {
         None => (header.world.size.sides()[axis], 0),
-        Some(_) => (pattern.size.sides()[axis] + 2 * margin, i64::from(margin) - i64::from(pattern.corner()[axis])),
+        Some(_) => (
+            pattern.size.sides()[axis] + 2 * margin,
+            i64::from(margin) - i64::from(pattern.corner()[axis]),
+        ),
     });
     Ok((Size::checked(width, height)?, [dx, dy]))
 }
@@ -43,11 +46,21 @@ impl Run {
     pub fn start(backend: &Backend, scene: &Scene, generations: u64) -> Result<Self> {
         let header = &scene.header;
         let end = header.generation.checked_add(generations).ok_or_else(|| {
-            Error::Usage(format!("{generations} generations after generation {} is past the limit of 2⁶⁴ − 1", header.generation))
+            Error::Usage(format!(
+                "{generations} generations after generation {} is past the limit of 2⁶⁴ − 1",
+                header.generation
+            ))
         })?;
         let run = |scene: &Scene, clearance: u64| -> Result<Self> {
             let (backend, header) = (backend.clone(), scene.header.clone());
-            Ok(Self { engine: scene.load(&backend)?, backend, header, end, clearance, warning: None })
+            Ok(Self {
+                engine: scene.load(&backend)?,
+                backend,
+                header,
+                end,
+                clearance,
+                warning: None,
+            })
         };
         if !header.is_endless() {
             return run(scene, u64::MAX);
@@ -123,8 +136,12 @@ impl Run {
             self.clearance = u64::MAX;
             return Ok(());
         };
-        let gaps = [pattern.x.min(size.width - pattern.right()), pattern.y.min(size.height - pattern.bottom())];
-        let endless_gaps = gaps.into_iter().zip(self.header.endless).filter(|(_, endless)| endless.is_some());
+        let gaps = [
+            pattern.x.min(size.width - pattern.right()),
+            pattern.y.min(size.height - pattern.bottom()),
+        ];
+        let endless_gaps =
+            gaps.into_iter().zip(self.header.endless).filter(|(_, endless)| endless.is_some());
         self.clearance = endless_gaps.map(|(gap, _)| gap.into()).min().unwrap_or(u64::MAX);
         let left = self.end.saturating_sub(self.header.generation).max(1);
         if self.clearance >= left.min(ENOUGH) {
@@ -162,6 +179,11 @@ impl Run {
     /// The board in the coordinates of [`Header::origin`].
     pub fn placed(&self) -> Placed<'_> {
         let world = &self.header.world;
-        Placed { cells: self.engine(), size: world.size, planes: world.rule.planes(), origin: self.header.origin() }
+        Placed {
+            cells: self.engine(),
+            size: world.size,
+            planes: world.rule.planes(),
+            origin: self.header.origin(),
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::run::Run;
 use super::scene::Scene;
 use super::verify::{Verdict, strides};
-use crate::board::{Cells, Edges, Region, Size, Source, World};
+use crate::board::{Cells, Edges, Region, Size, World};
 use crate::engine::{Backend, Engine};
 use crate::error::Result;
 use crate::units;
@@ -34,7 +34,12 @@ impl Coverage {
 
 impl std::fmt::Display for Coverage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} patches, {} of all cell updates", units::count(self.patches), units::percent(self.share()))
+        write!(
+            f,
+            "{} patches, {} of all cell updates",
+            units::count(self.patches),
+            units::percent(self.share())
+        )
     }
 }
 
@@ -43,7 +48,8 @@ impl std::fmt::Display for Coverage {
 fn choose(world: &World, count: u64, rng: &mut fastrand::Rng) -> Vec<Region> {
     let size = world.size;
     let around = |[x, y]: [u32; 2]| {
-        let corner = [x, y].map(|at| i64::from((at + SIDE / 2) / SIDE * SIDE) - i64::from(SIDE / 2));
+        let corner =
+            [x, y].map(|at| i64::from((at + SIDE / 2) / SIDE * SIDE) - i64::from(SIDE / 2));
         Size::new(SIDE, SIDE).region().shifted_within(corner, size)
     };
     let mut patches: Vec<Region> = Vec::new();
@@ -88,7 +94,8 @@ pub fn read_wrapped(engine: &dyn Engine, corner: [i64; 2], size: Size) -> Result
             if !pieces.iter().any(|(known, _)| *known == region) {
                 pieces.push((region, engine.read(region)?));
             }
-            let (_, piece) = pieces.iter().find(|(known, _)| *known == region).expect("it was just read");
+            let (_, piece) =
+                pieces.iter().find(|(known, _)| *known == region).expect("it was just read");
             cells.copy_from(to_x, to_y, piece, region.size.region());
         }
     }
@@ -104,19 +111,25 @@ pub struct Forecast {
 impl Forecast {
     fn new(engine: &dyn Engine, patch: Region, generations: u32) -> Result<Self> {
         let world = engine.world();
-        let size = Size::new(patch.size.width + 2 * generations, patch.size.height + 2 * generations);
+        let size =
+            Size::new(patch.size.width + 2 * generations, patch.size.height + 2 * generations);
         let mut corner = patch.corner().map(|at| i64::from(at) - i64::from(generations));
         let cone = match world.edges {
             Edges::Wrap => read_wrapped(engine, corner, size)?,
             // Where the board cuts the cone off, the cone's own dead edge is the board's.
             Edges::Dead | Edges::Dish => {
-                let cone = size.region().shifted_within(corner, world.size).expect("it holds the patch");
+                let cone =
+                    size.region().shifted_within(corner, world.size).expect("it holds the patch");
                 corner = cone.corner().map(i64::from);
                 engine.read(cone)?
             }
         };
         let whole = cone.size().region();
-        let mut judge = Backend::reference().engine(World { size: whole.size, edges: Edges::Dead, ..world.clone() })?;
+        let mut judge = Backend::reference().engine(World {
+            size: whole.size,
+            edges: Edges::Dead,
+            ..world.clone()
+        })?;
         judge.write(0, 0, &cone)?;
         judge.set_generation(engine.generation());
         for _ in 0..generations {
@@ -138,7 +151,12 @@ pub struct Round {
 }
 
 impl Round {
-    pub fn new(engine: &dyn Engine, patches: u64, generations: u64, rng: &mut fastrand::Rng) -> Result<Self> {
+    pub fn new(
+        engine: &dyn Engine,
+        patches: u64,
+        generations: u64,
+        rng: &mut fastrand::Rng,
+    ) -> Result<Self> {
         let patches = choose(engine.world(), patches, rng).into_iter();
         let forecasts = patches.map(|patch| Forecast::new(engine, patch, generations as u32));
         Ok(Self { forecasts: forecasts.collect::<Result<_>>()?, generations })
@@ -160,7 +178,14 @@ impl Round {
 }
 
 /// Steps a bounded `scene`, and checks about `patches` patches, spread evenly over the run.
-pub fn verify(backend: &Backend, scene: &Scene, generations: u64, patches: u64, seed: u64, progress: &Progress) -> Result<(Verdict, Coverage)> {
+pub fn verify(
+    backend: &Backend,
+    scene: &Scene,
+    generations: u64,
+    patches: u64,
+    seed: u64,
+    progress: &Progress,
+) -> Result<(Verdict, Coverage)> {
     progress.begin(generations);
     let mut run = Run::start(backend, scene, generations)?;
     let (mut verdict, mut coverage) = (Verdict::default(), Coverage::default());
@@ -204,8 +229,20 @@ mod tests {
 
     #[test]
     fn a_wrong_cell_in_the_far_corner_is_found() {
-        let world = World { size: Size::new(700, 500), rule: "B1357/S02468".parse().unwrap(), edges: Edges::Wrap };
-        let (verdict, coverage) = verify(&faulty(21, [699, 499]), &Scene::soup(world, SOUP), 21, 70, 0, &Progress::default()).unwrap();
+        let world = World {
+            size: Size::new(700, 500),
+            rule: "B1357/S02468".parse().unwrap(),
+            edges: Edges::Wrap,
+        };
+        let (verdict, coverage) = verify(
+            &faulty(21, [699, 499]),
+            &Scene::soup(world, SOUP),
+            21,
+            70,
+            0,
+            &Progress::default(),
+        )
+        .unwrap();
         let (found, _) = verdict.difference.unwrap();
         assert_eq!((found.generation, found.cell, found.cells), (21, [699, 499], 1));
         assert!(coverage.share() < 0.5);

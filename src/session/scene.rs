@@ -39,7 +39,12 @@ pub fn centring(inner: Size, outer: Size) -> [i64; 2] {
 
 /// Copies the cells of `source` into `engine`, wherever the region `from`, moved by `shift`,
 /// lands on its board.
-pub fn transfer(source: &dyn Source, from: Region, shift: [i64; 2], engine: &mut dyn Engine) -> Result<()> {
+pub fn transfer(
+    source: &dyn Source,
+    from: Region,
+    shift: [i64; 2],
+    engine: &mut dyn Engine,
+) -> Result<()> {
     let world = engine.world().clone();
     for band in from.shifted_within(shift, world.size).iter().flat_map(|target| target.bands()) {
         let cells = world.adopt(source.read(band.shifted_back(shift))?, band.x, band.y)?;
@@ -58,7 +63,9 @@ impl Scene {
         let mut engine = backend.engine(self.header.world.clone())?;
         match &self.fill {
             Fill::Soup(soup) => engine.sow(*soup)?,
-            Fill::Cells(cells, at) => transfer(&**cells, cells.size().region(), *at, engine.as_mut())?,
+            Fill::Cells(cells, at) => {
+                transfer(&**cells, cells.size().region(), *at, engine.as_mut())?
+            }
         }
         engine.set_generation(self.header.generation);
         Ok(engine)
@@ -77,10 +84,13 @@ impl Scene {
     pub fn bounded(self) -> Self {
         const LEAST: u32 = 1024;
         let size = self.header.world.size;
-        let [width, height] = [0, 1].map(|axis| match (size.sides()[axis], self.header.endless[axis]) {
-            (side, None) => side,
-            (side, Some(_)) => (side + side.clamp(512, 4096)).next_multiple_of(256).clamp(LEAST, MAX_SIDE),
-        });
+        let [width, height] =
+            [0, 1].map(|axis| match (size.sides()[axis], self.header.endless[axis]) {
+                (side, None) => side,
+                (side, Some(_)) => {
+                    (side + side.clamp(512, 4096)).next_multiple_of(256).clamp(LEAST, MAX_SIDE)
+                }
+            });
         let roomy = Size::new(width, height);
         let mut scene = self.reframed(roomy, centring(size, roomy));
         scene.header.endless = [None; 2];
@@ -94,7 +104,10 @@ impl Scene {
         if let (false, Fill::Cells(cells, _)) = (fits(part.size), &self.fill) {
             part = cells.bounding_box().unwrap_or(Region::new(0, 0, 1, 1));
             if !fits(part.size) {
-                let cause = format!("the pattern is {}, and does not fit on a {size} board; give a larger --size", part.size);
+                let cause = format!(
+                    "the pattern is {}, and does not fit on a {size} board; give a larger --size",
+                    part.size
+                );
                 return Err(Error::Usage(cause));
             }
         }
@@ -106,7 +119,9 @@ impl Scene {
 
     /// How many of the pattern's cells lie outside the dish.
     fn spilt(&self) -> Result<u64> {
-        let (Fill::Cells(cells, _), Edges::Dish) = (&self.fill, self.header.world.edges) else { return Ok(0) };
+        let (Fill::Cells(cells, _), Edges::Dish) = (&self.fill, self.header.world.edges) else {
+            return Ok(0);
+        };
         let mut bands = self.header.world.size.region().bands();
         bands.try_fold(cells.population(), |left, band| Ok(left - self.read(band)?.population()))
     }
@@ -155,7 +170,14 @@ pub struct Request {
 
 impl Request {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, rule: None, edges: None, size: None, density: None, seed: fastrand::u32(..).into() }
+        Self {
+            origin,
+            rule: None,
+            edges: None,
+            size: None,
+            density: None,
+            seed: fastrand::u32(..).into(),
+        }
     }
 
     pub fn file(&self) -> Option<&Path> {
@@ -205,7 +227,12 @@ impl Request {
     }
 
     fn library_pattern(&self, name: &str) -> Result<Board> {
-        let unknown = || Error::Usage(format!("no built-in pattern is named \"{}\"; `agar patterns` lists them", printable(name)));
+        let unknown = || {
+            Error::Usage(format!(
+                "no built-in pattern is named \"{}\"; `agar patterns` lists them",
+                printable(name)
+            ))
+        };
         let mut board = crate::library::find(name).ok_or_else(unknown)?.board()?;
         if let Some(rule) = &self.rule {
             if board.cells.limit_states(rule.states()) > 0 {

@@ -42,7 +42,9 @@ impl FromStr for Stops {
                 return Err(fault("has a step of 0"));
             }
             if ((last - first) / step).saturating_add(stops.len() as u64) >= MOST_STOPS {
-                return Err(fault("makes more than a million exports; give a step, as in 0..1000:50"));
+                return Err(fault(
+                    "makes more than a million exports; give a step, as in 0..1000:50",
+                ));
             }
             stops.extend((0..=(last - first) / step).map(|n| first + n * step));
         }

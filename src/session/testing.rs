@@ -11,7 +11,9 @@ use crate::gpu::testing::gpu;
 /// The `gpu` engine, but it flips `cell` whenever it steps to `generation`.
 pub fn faulty(generation: u64, cell: [u32; 2]) -> Backend {
     let sound = Backend::gpu(gpu(), Default::default());
-    let make = move |world| Ok(Box::new(Faulty(sound.engine(world)?, generation, cell)) as Box<dyn Engine>);
+    let make = move |world| {
+        Ok(Box::new(Faulty(sound.engine(world)?, generation, cell)) as Box<dyn Engine>)
+    };
     Backend { name: "faulty", adapter: String::new(), make: Arc::new(make) }
 }
 

@@ -12,8 +12,8 @@ use super::store::{Layout, Store, buffer_binding, layouts};
 use crate::board::{Edges, Size, World};
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::rule::{Rule, Transition};
 use crate::rule::circuit::Circuit;
+use crate::rule::{Rule, Transition};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -72,8 +72,12 @@ impl Recipe {
         let bands = (self.bands().into_iter())
             .map(|band| {
                 let uniform = gpu.buffer_of(bytemuck::bytes_of(&band), BufferUsages::UNIFORM);
-                let tiles = (band.end_row - band.first_row).div_ceil(band.tile_rows) * self.tiles_across;
-                (gpu.bind(&group, &[uniform.as_entire_binding()]), tiles.div_ceil(self.shape.workgroup))
+                let tiles =
+                    (band.end_row - band.first_row).div_ceil(band.tile_rows) * self.tiles_across;
+                (
+                    gpu.bind(&group, &[uniform.as_entire_binding()]),
+                    tiles.div_ceil(self.shape.workgroup),
+                )
             })
             .collect();
         Ok(Kernel { generations: self.stages.len() as u64, pipeline, bands })
@@ -95,11 +99,18 @@ impl Recipe {
         let tiles_down = shape.tiles_wanted.div_ceil(self.tiles_across);
         let tile_rows = self.height.div_ceil(tiles_down).max(4 * depth).min(shape.rows);
         let tile_updates = u64::from(shape.texels * 128 * tile_rows * depth);
-        let tiles = (shape.dispatch_updates / tile_updates).min(MAX_WORKGROUPS * u64::from(shape.workgroup));
-        let band_rows = ((tiles / u64::from(self.tiles_across)).max(1) * u64::from(tile_rows)).min(self.height.into()) as u32;
+        let tiles = (shape.dispatch_updates / tile_updates)
+            .min(MAX_WORKGROUPS * u64::from(shape.workgroup));
+        let band_rows = ((tiles / u64::from(self.tiles_across)).max(1) * u64::from(tile_rows))
+            .min(self.height.into()) as u32;
         (0..self.height)
             .step_by(band_rows as usize)
-            .map(|first_row| Band { first_row, end_row: self.height.min(first_row + band_rows), tile_rows, unused: 0 })
+            .map(|first_row| Band {
+                first_row,
+                end_row: self.height.min(first_row + band_rows),
+                tile_rows,
+                unused: 0,
+            })
             .collect()
     }
 }
@@ -126,14 +137,18 @@ pub struct Kernels {
 
 impl Kernels {
     pub fn new(rule: &Rule, shape: Shape) -> Self {
-        let circuits = rule.phases().iter().map(|phase| Circuit::of(&phase.transition, rule.states()));
+        let circuits =
+            rule.phases().iter().map(|phase| Circuit::of(&phase.transition, rule.states()));
         let depth = circuits.map(|circuit| shape.depth_for(&circuit)).min().unwrap_or(1);
         Self { shape, depth, ready: HashMap::new(), compiling: None }
     }
 
     fn recipe(&self, store: &Store, pass: &[Transition]) -> Recipe {
         Recipe {
-            stages: pass.iter().map(|transition| Circuit::of(transition, store.world.rule.states())).collect(),
+            stages: pass
+                .iter()
+                .map(|transition| Circuit::of(transition, store.world.rule.states()))
+                .collect(),
             rim: Rim::of(&store.world, &store.layout),
             shape: self.shape,
             tiles_across: store.layout.texels / self.shape.texels,
@@ -171,8 +186,11 @@ impl Kernels {
             std::thread::spawn(move || {
                 let _turn = BACKGROUND.lock();
                 if let Some(slot) = wanted.upgrade() {
-                    let rehearsed = if gpu.is_software() { recipe.rehearse(&gpu, layout) } else { Ok(()) };
-                    slot.get_or_init(|| rehearsed.and_then(|()| recipe.compile(&gpu)).ok().map(Arc::new));
+                    let rehearsed =
+                        if gpu.is_software() { recipe.rehearse(&gpu, layout) } else { Ok(()) };
+                    slot.get_or_init(|| {
+                        rehearsed.and_then(|()| recipe.compile(&gpu)).ok().map(Arc::new)
+                    });
                 }
                 drop(gpu);
             });

@@ -32,7 +32,14 @@ impl Rim {
 /// A kernel that applies `stages` in turn, one generation each.
 pub fn source(stages: &[Arc<Circuit>], rim: Rim, shape: Shape) -> String {
     let planes = stages[0].outputs.len();
-    let mut writer = Writer { rim, planes, words: shape.texels as usize * 4, state: String::new(), body: String::new(), names: 0 };
+    let mut writer = Writer {
+        rim,
+        planes,
+        words: shape.texels as usize * 4,
+        state: String::new(),
+        body: String::new(),
+        names: 0,
+    };
     // A single stage gains nothing from unrolling, and is the kernel that the window waits for.
     let unroll = if stages.len() == 1 { 1 } else { shape.unroll };
     writer.march_one_row(stages);
@@ -43,7 +50,9 @@ pub fn source(stages: &[Arc<Circuit>], rim: Rim, shape: Shape) -> String {
         shape.texels,
         shape.workgroup,
     );
-    let kernel = include_str!("../../../shaders/life.wgsl").replace("//@ STATE", &state).replace("//@ ROWS", &rows);
+    let kernel = include_str!("../../../shaders/life.wgsl")
+        .replace("//@ STATE", &state)
+        .replace("//@ ROWS", &rows);
     super::with_board(planes as u32, &(constants + &kernel))
 }
 
@@ -161,14 +170,17 @@ impl Writer {
         let ring = row.len();
         (0..ring)
             .map(|word| {
-                let (before, own, after) = (&alive[(word + ring - 1) % ring], &alive[word], &alive[(word + 1) % ring]);
+                let (before, own, after) =
+                    (&alive[(word + ring - 1) % ring], &alive[word], &alive[(word + 1) % ring]);
                 let last = circuit.gates.last().map_or(0, |&(index, _)| index);
                 let mut v: Vec<Value> = vec![Value::new(); last + 1];
                 for &(index, gate) in &circuit.gates {
                     v[index] = match gate {
                         Gate::Zero => "0u".into(),
                         Gate::Alive(0) => own.clone(),
-                        Gate::Alive(..0) => self.define(format!("({own} << 1u) | ({before} >> 31u)")),
+                        Gate::Alive(..0) => {
+                            self.define(format!("({own} << 1u) | ({before} >> 31u)"))
+                        }
                         Gate::Alive(_) => self.define(format!("({own} >> 1u) | ({after} << 31u)")),
                         Gate::Plane(plane) => row[word][plane as usize].clone(),
                         Gate::Delay(a) => self.delay(&v[a]),
@@ -198,7 +210,10 @@ impl Writer {
                         _ => row[word][plane].clone(),
                     })
                     .collect();
-                self.body += &format!("store(column + {texel}u, u32(y - DEPTH), {plane}u, vec4({}));\n", words.join(", "));
+                self.body += &format!(
+                    "store(column + {texel}u, u32(y - DEPTH), {plane}u, vec4({}));\n",
+                    words.join(", ")
+                );
             }
         }
         self.body += "}\n";

@@ -35,8 +35,12 @@ pub struct Options {
 
 impl Options {
     fn fit(&self, size: Size, planes: u32, adapter: &wgpu::Adapter) -> Result<(Shape, Layout)> {
-        let shape = self.shape.unwrap_or_else(|| Shape::choose(adapter.get_info().device_type, size));
-        Ok((shape, Layout::new(size, planes, shape.texels, adapter, self.layer_rows.unwrap_or(u32::MAX))?))
+        let shape =
+            self.shape.unwrap_or_else(|| Shape::choose(adapter.get_info().device_type, size));
+        Ok((
+            shape,
+            Layout::new(size, planes, shape.texels, adapter, self.layer_rows.unwrap_or(u32::MAX))?,
+        ))
     }
 }
 
@@ -45,12 +49,16 @@ impl Options {
 pub fn largest_square(adapter: &wgpu::Adapter) -> u32 {
     let options = Options::default();
     let sides: Vec<u32> = (1024..=MAX_SIDE).step_by(1024).collect();
-    1024 * sides.partition_point(|&side| options.fit(Size::new(side, side), 1, adapter).is_ok()) as u32
+    1024 * sides.partition_point(|&side| options.fit(Size::new(side, side), 1, adapter).is_ok())
+        as u32
 }
 
 /// A shader's full text: the board's bindings and helpers, then `source`.
 fn with_board(planes: u32, source: &str) -> String {
-    format!("const PLANES: u32 = {planes}u;\n{}{source}", include_str!("../../../shaders/board.wgsl"))
+    format!(
+        "const PLANES: u32 = {planes}u;\n{}{source}",
+        include_str!("../../../shaders/board.wgsl")
+    )
 }
 
 pub struct GpuEngine {
@@ -73,7 +81,16 @@ impl GpuEngine {
         let (shape, layout) = options.fit(world.size, world.rule.planes(), &gpu.adapter)?;
         let store = Store::new(gpu, world, layout)?;
         let kernels = Kernels::new(&store.world.rule, shape);
-        Ok(Self { store, survey: Survey::new(), kernels, shape, interactive: options.interactive, generation: 0, unfinished: None, pace: Self::UNKNOWN_PACE })
+        Ok(Self {
+            store,
+            survey: Survey::new(),
+            kernels,
+            shape,
+            interactive: options.interactive,
+            generation: 0,
+            unfinished: None,
+            pace: Self::UNKNOWN_PACE,
+        })
     }
 
     /// Submits about `time` of work towards generation `end`, in one compute pass.
@@ -88,7 +105,12 @@ impl GpuEngine {
             let (kernel, band) = match self.unfinished.take() {
                 Some((kernel, band)) if kernel.generations <= limit => (kernel, band),
                 _ => {
-                    let next = plan::next_pass(&self.store.world.rule, self.kernels.depth, self.generation, limit);
+                    let next = plan::next_pass(
+                        &self.store.world.rule,
+                        self.kernels.depth,
+                        self.generation,
+                        limit,
+                    );
                     let kernel = match self.interactive {
                         true => self.kernels.get_or_stand_in(&self.store, &next),
                         false => self.kernels.get(&self.store, &next),
@@ -151,7 +173,8 @@ impl Engine for GpuEngine {
     }
 
     fn prepare(&mut self, generations: u64) -> Result<()> {
-        let passes = plan::passes(&self.store.world.rule, self.kernels.depth, self.generation, generations);
+        let passes =
+            plan::passes(&self.store.world.rule, self.kernels.depth, self.generation, generations);
         self.unfinished = None;
         passes.iter().try_for_each(|pass| self.kernels.get(&self.store, pass)?.warm_up(&self.store))
     }

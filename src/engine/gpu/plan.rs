@@ -10,7 +10,8 @@ use crate::rule::{Rule, Transition};
 /// always starts at one of a few fixed places in the schedule's round, so it comes up again.
 pub fn next_pass(rule: &Rule, depth: u32, generation: u64, limit: u64) -> Vec<Transition> {
     let depth = u64::from(depth);
-    let ladder = |room: u64| [depth, depth / 4].into_iter().find(|n| (1..=room).contains(n)).unwrap_or(1);
+    let ladder =
+        |room: u64| [depth, depth / 4].into_iter().find(|n| (1..=room).contains(n)).unwrap_or(1);
     let period = rule.period();
     let length = if period == 1 {
         ladder(limit)
@@ -33,11 +34,17 @@ pub fn next_pass(rule: &Rule, depth: u32, generation: u64, limit: u64) -> Vec<Tr
 
 /// The different passes that stepping `generations` from `generation` takes. Of a very long run,
 /// those at its start.
-pub fn passes(rule: &Rule, depth: u32, mut generation: u64, generations: u64) -> HashSet<Vec<Transition>> {
+pub fn passes(
+    rule: &Rule,
+    depth: u32,
+    mut generation: u64,
+    generations: u64,
+) -> HashSet<Vec<Transition>> {
     const MOST_PASSES: usize = 100_000;
     let end = generation + generations;
     let next = || {
-        let pass = (generation < end).then(|| next_pass(rule, depth, generation, end - generation))?;
+        let pass =
+            (generation < end).then(|| next_pass(rule, depth, generation, end - generation))?;
         generation += pass.len() as u64;
         Some(pass)
     };

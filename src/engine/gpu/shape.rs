@@ -29,16 +29,40 @@ impl Shape {
     pub fn choose(kind: DeviceType, size: Size) -> Self {
         // On a software driver a texture access costs hundreds of instructions, registers spill
         // to fast cache, and every value carried round a loop is blended with a lane mask.
-        let software = Self { texels: 2, rows: 512, depth: 16, workgroup: 8, unroll: 4, tiles_wanted: 32, dispatch_updates: 1 << 31 };
+        let software = Self {
+            texels: 2,
+            rows: 512,
+            depth: 16,
+            workgroup: 8,
+            unroll: 4,
+            tiles_wanted: 32,
+            dispatch_updates: 1 << 31,
+        };
         // 5 words × 5 delays × 4 stages leave room within 255 registers.
-        let discrete = Self { texels: 1, rows: 128, depth: 4, workgroup: 64, unroll: 2, tiles_wanted: 1 << 15, dispatch_updates: 1 << 34 };
+        let discrete = Self {
+            texels: 1,
+            rows: 128,
+            depth: 4,
+            workgroup: 64,
+            unroll: 2,
+            tiles_wanted: 1 << 15,
+            dispatch_updates: 1 << 34,
+        };
         match kind {
             // The large kernel takes seconds to compile, which a small board never repays.
-            DeviceType::Cpu if size.area() < 1 << 21 => Self { texels: 1, depth: 8, unroll: 1, ..software },
+            DeviceType::Cpu if size.area() < 1 << 21 => {
+                Self { texels: 1, depth: 8, unroll: 1, ..software }
+            }
             DeviceType::Cpu => software,
             DeviceType::DiscreteGpu => discrete,
             // These have about 128 registers an invocation.
-            _ => Self { rows: 64, depth: 3, tiles_wanted: 1 << 13, dispatch_updates: 1 << 31, ..discrete },
+            _ => Self {
+                rows: 64,
+                depth: 3,
+                tiles_wanted: 1 << 13,
+                dispatch_updates: 1 << 31,
+                ..discrete
+            },
         }
     }
 

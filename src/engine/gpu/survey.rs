@@ -52,20 +52,30 @@ impl Shader {
         if let Some(compiled) = self.compiled.get() {
             return Ok(compiled);
         }
-        let (group, layout) = layouts(&store.gpu, &[
-            buffer_binding(0, BufferBindingType::Uniform, false),
-            buffer_binding(1, BufferBindingType::Storage { read_only: false }, false),
-        ]);
+        let (group, layout) = layouts(
+            &store.gpu,
+            &[
+                buffer_binding(0, BufferBindingType::Uniform, false),
+                buffer_binding(1, BufferBindingType::Storage { read_only: false }, false),
+            ],
+        );
         let source = super::with_board(store.world.rule.planes(), self.source);
         let pipeline = store.gpu.compute_pipeline(self.name, &source, &layout)?;
         Ok(self.compiled.get_or_init(|| (group, pipeline)))
     }
 
     /// Dispatches `groups` workgroups, and returns the `words` that they put out.
-    fn run(&self, store: &Store, uniform: &impl Pod, groups: [u32; 2], words: u32) -> Result<Vec<u32>> {
+    fn run(
+        &self,
+        store: &Store,
+        uniform: &impl Pod,
+        groups: [u32; 2],
+        words: u32,
+    ) -> Result<Vec<u32>> {
         let (gpu, (layout, pipeline)) = (&store.gpu, self.compiled(store)?);
         let uniform = gpu.buffer_of(bytemuck::bytes_of(uniform), BufferUsages::UNIFORM);
-        let results = gpu.zeroed_buffer(4 * u64::from(words), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let results =
+            gpu.zeroed_buffer(4 * u64::from(words), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let group = gpu.bind(layout, &[uniform.as_entire_binding(), results.as_entire_binding()]);
         let encode = |encoder: &mut wgpu::CommandEncoder, readable: &wgpu::Buffer| {
             let mut pass = encoder.begin_compute_pass(&Default::default());
@@ -111,7 +121,12 @@ impl Survey {
     pub fn population(&self, store: &Store) -> Result<u64> {
         let census = Census { band_rows: 64 };
         let bands = store.world.size.height.div_ceil(census.band_rows);
-        let totals = self.population.run(store, &census, [store.layout.texels.div_ceil(32), bands], bands)?;
+        let totals = self.population.run(
+            store,
+            &census,
+            [store.layout.texels.div_ceil(32), bands],
+            bands,
+        )?;
         Ok(totals.into_iter().map(u64::from).sum())
     }
 
@@ -119,9 +134,11 @@ impl Survey {
         let first = blocks.x / 4;
         let count = [blocks.right().div_ceil(4) - first, blocks.size.height];
         let uniform = Blocks { origin: [first, blocks.y], count, level, unused: 0 };
-        let words = self.density.run(store, &uniform, count.map(|n| n.div_ceil(8)), count[0] * count[1])?;
+        let words =
+            self.density.run(store, &uniform, count.map(|n| n.div_ceil(8)), count[0] * count[1])?;
         let rows = words.chunks(count[0] as usize).map(bytemuck::cast_slice::<u32, u8>);
-        let rows: Vec<&[u8]> = rows.map(|row| &row[blocks.x as usize % 4..][..blocks.size.width as usize]).collect();
+        let rows: Vec<&[u8]> =
+            rows.map(|row| &row[blocks.x as usize % 4..][..blocks.size.width as usize]).collect();
         Ok(rows.concat())
     }
 }

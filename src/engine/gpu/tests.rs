@@ -6,8 +6,8 @@ use super::kernels::Band;
 use super::store::Board;
 use super::survey::{Blocks, Census, Sowing};
 use super::*;
-use crate::board::strategy::{edges, random_cells};
 use crate::board::Edges;
+use crate::board::strategy::{edges, random_cells};
 use crate::engine::{Backend, MAX_LEVEL};
 use crate::gpu::testing::{assert_layout, gpu};
 use crate::rule::circuit::Circuit;
@@ -24,7 +24,8 @@ fn side(borders: &'static [u32]) -> impl Strategy<Value = u32> {
 }
 
 fn size() -> impl Strategy<Value = Size> {
-    (side(&[2, 16, 32, 128, 256, 384, 512]), side(&[2, 8, 16, 32, 64])).prop_map(|(w, h)| Size::new(w, h))
+    (side(&[2, 16, 32, 128, 256, 384, 512]), side(&[2, 8, 16, 32, 64]))
+        .prop_map(|(w, h)| Size::new(w, h))
 }
 
 fn world(rule: impl Strategy<Value = Rule>) -> impl Strategy<Value = World> {
@@ -34,11 +35,25 @@ fn world(rule: impl Strategy<Value = Rule>) -> impl Strategy<Value = World> {
 /// Small tiles, bands and layers, so that small boards cross all of their borders.
 fn options() -> impl Strategy<Value = Options> {
     let pick = |values: &'static [u32]| prop::sample::select(values);
-    let shape = (1..=2_u32, pick(&[1, 7, 8, 16, 256]), pick(&[1, 2, 3, 4, 5, 8, 16]), pick(&[1, 8, 64]), 1..=2_u32);
+    let shape = (
+        1..=2_u32,
+        pick(&[1, 7, 8, 16, 256]),
+        pick(&[1, 2, 3, 4, 5, 8, 16]),
+        pick(&[1, 8, 64]),
+        1..=2_u32,
+    );
     (shape, pick(&[1, 20_000, u32::MAX]), pick(&[8, 32, u32::MAX])).prop_map(
         |((texels, rows, depth, workgroup, unroll), updates, layer_rows)| Options {
             interactive: false,
-shape: Some(Shape { texels, rows, depth, workgroup, unroll, tiles_wanted: 1, dispatch_updates: updates.into() }),
+            shape: Some(Shape {
+                texels,
+                rows,
+                depth,
+                workgroup,
+                unroll,
+                tiles_wanted: 1,
+                dispatch_updates: updates.into(),
+            }),
             layer_rows: Some(layer_rows),
         },
     )
@@ -72,7 +87,8 @@ fn assert_steps_agree(world: &World, options: Options, seed: u64) {
     let mut both = engines(world, options, seed);
     let depth = u64::from(options.shape.unwrap().depth);
     let multiple = depth * (1 + seed % 3);
-    for generations in [1, depth, multiple - 1, multiple, multiple + 1, world.rule.period() + depth] {
+    for generations in [1, depth, multiple - 1, multiple, multiple + 1, world.rule.period() + depth]
+    {
         for engine in &mut both {
             engine.write(0, 0, &random_cells(world, seed ^ generations)).unwrap();
             step(engine.as_mut(), generations);
@@ -147,12 +163,18 @@ const PARITY: &str = "B1357/S02468";
 fn every_adapters_shape_is_exact_at_every_seam() {
     use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
     for (kind, side) in [(Cpu, 9), (Cpu, 9999), (DiscreteGpu, 9999), (IntegratedGpu, 9999)] {
-        let options = Options { shape: Some(Shape::choose(kind, Size::new(side, side))), ..Options::default() };
-        let seams = [1, 3, 15, 17, 31, 33, 127, 135, 250, 257, 271, 512, 527].map(|width| (width, Edges::Wrap));
+        let options = Options {
+            shape: Some(Shape::choose(kind, Size::new(side, side))),
+            ..Options::default()
+        };
+        let seams = [1, 3, 15, 17, 31, 33, 127, 135, 250, 257, 271, 512, 527]
+            .map(|width| (width, Edges::Wrap));
         for (width, edges) in seams.into_iter().chain([(513, Edges::Dead), (300, Edges::Dish)]) {
             let world = World { size: Size::new(width, 290), rule: PARITY.parse().unwrap(), edges };
             let mut both = engines(&world, options, 1);
-            both.iter_mut().for_each(|engine| step(engine.as_mut(), 2 * u64::from(options.shape.unwrap().depth)));
+            both.iter_mut().for_each(|engine| {
+                step(engine.as_mut(), 2 * u64::from(options.shape.unwrap().depth))
+            });
             assert_same(&both);
             assert_eq!(both[0].population().unwrap(), both[1].population().unwrap());
         }
@@ -171,8 +193,10 @@ fn the_longest_sides_step_as_the_reference() {
 
 #[test]
 fn a_change_in_the_middle_of_a_pass_is_not_lost() {
-    let world = World { size: Size::new(70, 40), rule: PARITY.parse().unwrap(), edges: Edges::Dead };
-    let shape = Shape { rows: 4, depth: 4, dispatch_updates: 1, ..Shape::choose(gpu().kind(), world.size) };
+    let world =
+        World { size: Size::new(70, 40), rule: PARITY.parse().unwrap(), edges: Edges::Dead };
+    let shape =
+        Shape { rows: 4, depth: 4, dispatch_updates: 1, ..Shape::choose(gpu().kind(), world.size) };
     let options = Options { shape: Some(shape), ..Options::default() };
     let changes: [&dyn Fn(&mut dyn Engine); 4] = [
         &|engine| engine.write(0, 0, &random_cells(&world, 9)).unwrap(),
@@ -196,7 +220,11 @@ fn a_change_in_the_middle_of_a_pass_is_not_lost() {
 
 #[test]
 fn results_are_the_same_while_a_kernel_compiles_in_the_background() {
-    let world = World { size: Size::new(70, 40), rule: format!("{PARITY}*3|B1/SV").parse().unwrap(), edges: Edges::Wrap };
+    let world = World {
+        size: Size::new(70, 40),
+        rule: format!("{PARITY}*3|B1/SV").parse().unwrap(),
+        edges: Edges::Wrap,
+    };
     let mut both = engines(&world, Options { interactive: true, ..Options::default() }, 4);
     // A call with no time makes one pass, so the count shows which kernel ran.
     assert_eq!(both[0].advance(64, Duration::ZERO).unwrap(), 1);
@@ -216,7 +244,8 @@ fn results_are_the_same_while_a_kernel_compiles_in_the_background() {
 #[test]
 fn a_board_too_large_is_refused_and_the_device_stays_usable() {
     let backend = Backend::gpu(gpu(), Options::default());
-    let world = |side| World { size: Size::new(side, side), rule: Rule::life(), edges: Edges::Dead };
+    let world =
+        |side| World { size: Size::new(side, side), rule: Rule::life(), edges: Edges::Dead };
     let error = backend.engine(world(MAX_SIDE)).err().unwrap();
     assert!(error.to_string().contains("1048576 × 1048576 board needs 256.00 GiB"), "{error}");
     assert_eq!(backend.engine(world(9)).unwrap().population().unwrap(), 0);
@@ -224,11 +253,15 @@ fn a_board_too_large_is_refused_and_the_device_stays_usable() {
 
 #[test]
 fn uniforms_have_the_shaders_layout() {
-    assert_layout!(&with_board(1, ""), Board { width, height, texels, planes, layer_shift, layers_per_plane, is_dish, unused });
+    assert_layout!(
+        &with_board(1, ""),
+        Board { width, height, texels, planes, layer_shift, layers_per_plane, is_dish, unused }
+    );
     assert_layout!(&with_board(1, survey::SOUP), Sowing { keys, threshold, first_row });
     assert_layout!(&with_board(1, survey::POPULATION), Census { band_rows });
     assert_layout!(&with_board(1, survey::DENSITY), Blocks { origin, count, level, unused });
     let circuit = Circuit::of(Rule::life().transition_at(0), 2);
-    let kernel = life::source(&[circuit], life::Rim::Dead, Shape::choose(gpu().kind(), Size::new(1, 1)));
+    let kernel =
+        life::source(&[circuit], life::Rim::Dead, Shape::choose(gpu().kind(), Size::new(1, 1)));
     assert_layout!(&kernel, Band { first_row, end_row, tile_rows, unused });
 }

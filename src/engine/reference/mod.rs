@@ -22,7 +22,8 @@ impl Reference {
     pub fn new(world: World) -> Result<Self> {
         let what = || format!("a {} board on the reference engine", world.size);
         memory::check(2 * world.size.area(), what)?;
-        let (board, next) = (memory::zeroed(world.size.area(), what)?, memory::zeroed(world.size.area(), what)?);
+        let (board, next) =
+            (memory::zeroed(world.size.area(), what)?, memory::zeroed(world.size.area(), what)?);
         Ok(Self { world, generation: 0, board, next, rows_done: 0 })
     }
 
@@ -110,9 +111,12 @@ impl Engine for Reference {
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {
         let share = |x: u32, y: u32| {
             let block = Region::new(x << level, y << level, 1 << level, 1 << level);
-            let count = block.intersection(self.world.size.region()).map_or(0, |part| self.count(part));
+            let count =
+                block.intersection(self.world.size.region()).map_or(0, |part| self.count(part));
             (255 * count).div_ceil(block.size.area()) as u8
         };
-        Ok((blocks.y..blocks.bottom()).flat_map(|y| (blocks.x..blocks.right()).map(move |x| share(x, y))).collect())
+        Ok((blocks.y..blocks.bottom())
+            .flat_map(|y| (blocks.x..blocks.right()).map(move |x| share(x, y)))
+            .collect())
     }
 }

@@ -38,7 +38,9 @@ impl Gate {
         let operands = match self {
             Self::Zero | Self::Alive(_) | Self::Plane(_) => [None, None],
             Self::Delay(a) => [Some(a), None],
-            Self::And(a, b) | Self::AndNot(a, b) | Self::Or(a, b) | Self::Xor(a, b) => [Some(a), Some(b)],
+            Self::And(a, b) | Self::AndNot(a, b) | Self::Or(a, b) | Self::Xor(a, b) => {
+                [Some(a), Some(b)]
+            }
         };
         operands.into_iter().flatten()
     }

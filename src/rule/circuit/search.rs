@@ -43,7 +43,8 @@ impl Attempt {
         let mut variables = variables.to_vec();
         // A few gates made on a guess let the search find forms that no split would.
         for _ in 0..rng.usize(0..4) {
-            let [a, b] = [(); 2].map(|()| variables[rng.usize(..variables.len())].inverted_if(rng.bool()));
+            let [a, b] =
+                [(); 2].map(|()| variables[rng.usize(..variables.len())].inverted_if(rng.bool()));
             variables.push(if rng.bool() { builder.xor(a, b) } else { builder.and(a, b) });
         }
         rng.shuffle(&mut variables);
@@ -53,7 +54,9 @@ impl Attempt {
 
     /// A signal that equals `wanted` on the blocks in `care`.
     fn solve(&mut self, wanted: Table, care: Table) -> Signal {
-        if let Some(signal) = self.literals().find(|&s| ((self.builder.table(s) ^ wanted) & care).is_none()) {
+        if let Some(signal) =
+            self.literals().find(|&s| ((self.builder.table(s) ^ wanted) & care).is_none())
+        {
             return signal;
         }
         let signal = (self.one_and(wanted, care))
@@ -79,7 +82,9 @@ impl Attempt {
             let covers = self.covers(target & care);
             for (i, &a) in covers.iter().enumerate() {
                 let excess = self.builder.table(a) & care & !target;
-                if let Some(&b) = covers[..i].iter().find(|&&b| (excess & self.builder.table(b)).is_none()) {
+                if let Some(&b) =
+                    covers[..i].iter().find(|&&b| (excess & self.builder.table(b)).is_none())
+                {
                     return Some(self.builder.and(a, b).inverted_if(invert));
                 }
             }
@@ -94,9 +99,13 @@ impl Attempt {
         for (invert, target) in [(false, wanted & care), (true, !wanted & care)] {
             let digest = target.digest();
             for i in 0..tables.len() {
-                let fits = |&j: &usize| digests[i] ^ digests[j] == digest && tables[i] ^ tables[j] == target;
+                let fits = |&j: &usize| {
+                    digests[i] ^ digests[j] == digest && tables[i] ^ tables[j] == target
+                };
                 if let Some(j) = (0..i).find(fits) {
-                    return Some(self.builder.xor(self.known[i], self.known[j]).inverted_if(invert));
+                    return Some(
+                        self.builder.xor(self.known[i], self.known[j]).inverted_if(invert),
+                    );
                 }
             }
         }
@@ -124,10 +133,12 @@ impl Attempt {
             let table = self.builder.table(*x);
             !(care & table).is_none() && !(care & !table).is_none()
         };
-        let x = self.variables.iter().copied().find(divides).expect("the variables decide the rule");
+        let x =
+            self.variables.iter().copied().find(divides).expect("the variables decide the rule");
         let x = x.inverted_if(self.rng.bool());
         let base = self.solve(wanted, care & !self.builder.table(x));
-        let correction = self.solve(wanted ^ self.builder.table(base), care & self.builder.table(x));
+        let correction =
+            self.solve(wanted ^ self.builder.table(base), care & self.builder.table(x));
         let correction = self.builder.and(x, correction);
         self.known.push(correction);
         self.builder.xor(base, correction)
