@@ -8,7 +8,7 @@ use crate::error::Result;
 
 /// Plane p holds bit p of every state. Cell x of a row is bit x % 64 of word x / 64, and the
 /// bits past the last cell are always 0.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Cells {
     size: Size,
     planes: u32,
@@ -46,6 +46,10 @@ impl Cells {
         self.planes
     }
 
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&self.words[..]) as u64
+    }
+
     /// Words in one plane of one row.
     pub fn stride(&self) -> usize {
         self.size.width.div_ceil(64) as usize
@@ -73,6 +77,16 @@ impl Cells {
         let row = &self.words[start..start + stride * self.planes as usize];
         (0..stride)
             .map(move |i| (0..self.planes as usize).fold(0, |any, p| any | row[p * stride + i]))
+    }
+
+    /// Where the cells are whose state is not 0, in reading order.
+    pub fn positions(&self) -> impl Iterator<Item = [u32; 2]> {
+        (0..self.size.height).flat_map(move |y| {
+            (0..).zip(self.occupied(y)).flat_map(move |(index, word): (u32, u64)| {
+                let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+                rests.take_while(|&rest| rest != 0).map(move |rest| [index * 64 + rest.trailing_zeros(), y])
+            })
+        })
     }
 
     pub fn get(&self, x: u32, y: u32) -> u8 {

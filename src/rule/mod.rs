@@ -3,6 +3,7 @@
 pub mod catalogue;
 pub mod circuit;
 mod isotropic;
+mod lattice;
 mod map;
 mod parse;
 mod print;
@@ -12,7 +13,8 @@ pub mod strategy;
 mod tests;
 mod transition;
 
-pub use transition::{CENTRE, Lattice, Neighbourhood, Transition};
+pub use lattice::Lattice;
+pub use transition::{CENTRE, Neighbourhood, Transition};
 
 pub const MAX_PHASES: usize = 64;
 pub const MAX_STATES: u16 = 256;

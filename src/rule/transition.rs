@@ -8,14 +8,10 @@
 //! 2 1 0
 //! ```
 
+use super::Lattice;
+
 /// The cell's own bit in a block.
 pub const CENTRE: u16 = 1 << 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lattice {
-    Square,
-    Hex,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Neighbourhood {

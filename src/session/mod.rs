@@ -3,7 +3,11 @@
 
 pub mod choice;
 pub mod compare;
+pub mod edit;
+pub mod explorer;
 pub mod export;
+pub mod identify;
+pub mod live;
 pub mod preset;
 pub mod progress;
 pub mod run;
@@ -11,5 +15,6 @@ pub mod sample;
 pub mod scene;
 pub mod stops;
 #[cfg(test)]
-mod testing;
+pub mod testing;
+mod torus;
 pub mod verify;

@@ -9,6 +9,7 @@ use super::compare::{Difference, difference};
 use super::progress::Progress;
 use super::run::Run;
 use super::scene::Scene;
+use super::torus::read_anywhere;
 use super::verify::{Verdict, strides};
 use crate::board::{Cells, Edges, Region, Size, World};
 use crate::engine::{Backend, Engine};
@@ -74,37 +75,9 @@ fn choose(world: &World, count: u64, rng: &mut fastrand::Rng) -> Vec<Region> {
     patches
 }
 
-/// The cells of a torus in a rectangle that may go round it any number of times.
-pub fn read_wrapped(engine: &dyn Engine, corner: [i64; 2], size: Size) -> Result<Cells> {
-    let board = engine.world().size.sides();
-    let runs = |axis: usize| {
-        let mut done = 0;
-        std::iter::from_fn(move || {
-            let start = (corner[axis] + i64::from(done)).rem_euclid(board[axis].into()) as u32;
-            let length = (size.sides()[axis] - done).min(board[axis] - start);
-            done += length;
-            (length > 0).then_some((done - length, start, length))
-        })
-    };
-    let mut cells = Cells::new(size, engine.world().rule.planes())?;
-    let mut pieces: Vec<(Region, Cells)> = Vec::new();
-    for (to_y, y, height) in runs(1) {
-        for (to_x, x, width) in runs(0) {
-            let region = Region::new(x, y, width, height);
-            if !pieces.iter().any(|(known, _)| *known == region) {
-                pieces.push((region, engine.read(region)?));
-            }
-            let (_, piece) =
-                pieces.iter().find(|(known, _)| *known == region).expect("it was just read");
-            cells.copy_from(to_x, to_y, piece, region.size.region());
-        }
-    }
-    Ok(cells)
-}
-
 /// What the reference says a patch will be.
-pub struct Forecast {
-    pub patch: Region,
+struct Forecast {
+    patch: Region,
     cells: Cells,
 }
 
@@ -115,7 +88,7 @@ impl Forecast {
             Size::new(patch.size.width + 2 * generations, patch.size.height + 2 * generations);
         let mut corner = patch.corner().map(|at| i64::from(at) - i64::from(generations));
         let cone = match world.edges {
-            Edges::Wrap => read_wrapped(engine, corner, size)?,
+            Edges::Wrap => read_anywhere(engine, corner, size)?,
             // Where the board cuts the cone off, the cone's own dead edge is the board's.
             Edges::Dead | Edges::Dish => {
                 let cone =
@@ -160,6 +133,16 @@ impl Round {
         let patches = choose(engine.world(), patches, rng).into_iter();
         let forecasts = patches.map(|patch| Forecast::new(engine, patch, generations as u32));
         Ok(Self { forecasts: forecasts.collect::<Result<_>>()?, generations })
+    }
+
+    pub fn patches(&self) -> impl Iterator<Item = Region> {
+        self.forecasts.iter().map(|forecast| forecast.patch)
+    }
+
+    /// What the reference has done for this round, light cones included.
+    pub fn cell_updates(&self) -> f64 {
+        let cone = |patch: Region| patch.size.sides().map(|side| u64::from(side) + 2 * self.generations);
+        self.patches().map(cone).map(|[width, height]| (width * height * self.generations) as f64).sum()
     }
 
     /// The first difference between `engine` and the forecasts.

@@ -71,6 +71,24 @@ impl Scene {
         Ok(engine)
     }
 
+    /// Loads it in `engine` if that suits, which saves its memory and its compiled kernels.
+    pub fn load_into(&self, engine: &mut Box<dyn Engine>, backend: &Backend) -> Result<()> {
+        let (old, new) = (engine.world(), &self.header.world);
+        if (old.size, old.rule.planes()) != (new.size, new.rule.planes()) {
+            *engine = self.load(backend)?;
+            return Ok(());
+        }
+        if old != new {
+            engine.set_world(new.clone());
+        }
+        match self.fill {
+            Fill::Soup(soup) => engine.sow(soup)?,
+            Fill::Cells(..) => transfer(self, new.size.region(), [0, 0], engine.as_mut())?,
+        }
+        engine.set_generation(self.header.generation);
+        Ok(())
+    }
+
     /// The same cells on a board of another size, moved by `shift`.
     pub fn reframed(mut self, size: Size, shift: [i64; 2]) -> Self {
         self.header.reframe(size, shift);
@@ -98,7 +116,7 @@ impl Scene {
     }
 
     /// Centred on a board of exactly `size`. A dead border may be cut off, but no live cell.
-    fn centred_on(self, size: Size) -> Result<Self> {
+    pub fn centred_on(self, size: Size) -> Result<Self> {
         let fits = |inner: Size| inner.width <= size.width && inner.height <= size.height;
         let mut part = self.header.world.size.region();
         if let (false, Fill::Cells(cells, _)) = (fits(part.size), &self.fill) {

@@ -1,0 +1,43 @@
+//! The two grids, and where their cells lie.
+//!
+//! In *board coordinates* cell (x, y) has its centre at (x + ½, y + ½). The *plane* is what the
+//! eye sees: neighbouring centres are 1 apart, so on hexagons it is the board sheared.
+
+const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lattice {
+    Square,
+    Hex,
+}
+
+impl Lattice {
+    pub fn to_plane(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        match self {
+            Self::Square => [x, y],
+            Self::Hex => [x - y / 2.0, y * ROW_HEIGHT],
+        }
+    }
+
+    pub fn to_board(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        match self {
+            Self::Square => [x, y],
+            Self::Hex => [x + y / ROW_HEIGHT / 2.0, y / ROW_HEIGHT],
+        }
+    }
+
+    /// The cell whose centre is nearest to a point in board coordinates.
+    pub fn cell_at(self, point: [f64; 2]) -> [i64; 2] {
+        let [x, y] = point.map(f64::floor);
+        // Within the unit square, a hexagon gives up two corners to its neighbours.
+        let (dx, dy) = (point[0] - x - 0.5, point[1] - y - 0.5);
+        let (along_x, along_y) = (dx - dy / 2.0, dy - dx / 2.0);
+        let [step_x, step_y] = match self {
+            Self::Hex if along_x.abs().max(along_y.abs()) <= 0.5 => [0.0, 0.0],
+            Self::Hex if along_x.abs() >= along_y.abs() => [along_x.signum(), 0.0],
+            Self::Hex => [0.0, along_y.signum()],
+            Self::Square => [0.0, 0.0],
+        };
+        [(x + step_x) as i64, (y + step_y) as i64]
+    }
+}

@@ -1,0 +1,137 @@
+use std::time::Instant;
+
+use super::picture::Photographer;
+use super::*;
+use crate::board::{Edges, Size, Soup};
+use crate::engine::Backend;
+use crate::session::scene::{Origin, Request, Scene};
+use crate::session::testing::faulty;
+
+fn pattern(name: &str, side: u32, edges: Edges) -> Scene {
+    let request = Request { size: Some(Size::new(side, side)), edges: Some(edges), ..Request::new(Origin::Pattern(name.into())) };
+    request.scene().unwrap().0
+}
+
+fn start(backend: Backend, scene: Scene, commands: impl IntoIterator<Item = Command>) -> Live {
+    let live = Live::start(Explorer::new(backend, scene, 1 << 24).unwrap(), || {});
+    commands.into_iter().for_each(|command| live.remote.send(command));
+    live
+}
+
+fn until<T>(mut found: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(value) = found() {
+            return value;
+        }
+        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn status_when(live: &Live, wanted: impl Fn(&Status) -> bool) -> Status {
+    until(|| live.take_status().filter(&wanted))
+}
+
+fn whole(side: u32, colouring: Colouring) -> Look {
+    Look { level: 0, samples: Region::new(0, 0, side, side), colouring, trails: true }
+}
+
+#[test]
+fn a_settled_board_pauses_and_says_how() {
+    for (name, side, edges, fate) in [
+        ("diehard", 64, Edges::Dead, "has died out"),
+        ("block", 9, Edges::Dead, "has frozen"),
+        ("pentadecathlon", 32, Edges::Dead, "repeats with period 15"),
+        ("glider", 9, Edges::Wrap, "repeats with period 36"),
+    ] {
+        let live = start(Backend::reference(), pattern(name, side, edges), [Command::PauseWhenSettled(true), Command::Run(true)]);
+        let event = until(|| live.take_events().pop());
+        assert!(matches!(&event, Event::Notice(text) if text.ends_with(&format!("{fate}."))), "{name}: {event:?}");
+        status_when(&live, |status| !status.running);
+    }
+}
+
+#[test]
+fn commands_keep_their_order_around_a_journey() {
+    let commands = [Command::GoTo(40), Command::Step, Command::Step, Command::StepBack];
+    let live = start(Backend::reference(), pattern("glider", 64, Edges::Dead), commands);
+    assert_eq!(live.remote.ask(|explorer| Ok(explorer.generation())).wait().unwrap(), 41);
+}
+
+#[test]
+fn a_journey_can_be_cancelled() {
+    let live = start(Backend::reference(), pattern("glider", 64, Edges::Wrap), [Command::GoTo(1 << 60)]);
+    assert_eq!(status_when(&live, |status| status.journey.is_some()).journey, Some([0, 1 << 60]));
+    live.remote.send(Command::Run(false));
+    assert!(status_when(&live, |status| status.journey.is_none()).generation > 0);
+}
+
+#[test]
+fn a_glider_is_followed_round_a_torus() {
+    let commands = [Command::Follow(Some(Region::new(10, 10, 12, 12))), Command::GoTo(400)];
+    let live = start(Backend::reference(), pattern("glider", 32, Edges::Wrap), commands);
+    assert_eq!(status_when(&live, |status| status.generation == 400).followed, Some([116.5, 116.5]));
+}
+
+#[test]
+fn a_comparison_stops_at_a_wrong_cell_and_marks_it() {
+    let world = World { size: Size::new(64, 64), rule: "B1357/S02468".parse().unwrap(), edges: Edges::Wrap };
+    let scene = Scene::soup(world, Soup { density: 0.5, seed: 1 });
+    let commands = [Command::Look(whole(64, Colouring::State)), Command::Compare(Some(Rival::Reference)), Command::GoTo(6)];
+    let live = start(faulty(7, [40, 9]), scene, commands);
+    let report = |status: &Status| status.comparison.clone().unwrap_or_default();
+    assert_eq!(report(&status_when(&live, |status| report(status).checked == [0, 6])).first, None);
+
+    live.remote.send(Command::Step);
+    let status = status_when(&live, |status| report(status).checked == [0, 7] && status.pictures[0].generation == 7);
+    let found = report(&status).first.unwrap();
+    assert_eq!((found.generation, found.cell, found.cells), (7, [40, 9], 1));
+    for picture in &status.pictures {
+        let marked: Vec<usize> = (0..64 * 64).filter(|&index| picture.samples[index][2] != 0).collect();
+        assert_eq!(marked, [9 * 64 + 40]);
+    }
+}
+
+#[test]
+fn other_rivals_show_their_differences() {
+    let file = |name, steps| Rival::File { scene: Box::new(pattern(name, 16, Edges::Dead)), steps };
+    for (rival, first_generation, cells_at_5) in [
+        (Rival::Patches, None, None),
+        (Rival::Flip([3, 3]), Some(0), None),
+        (Rival::Rule("B3/S".parse().unwrap()), Some(1), Some(3)),
+        (file("blinker", true), None, None),
+        (file("blinker", false), Some(1), Some(4)),
+    ] {
+        let commands = [Command::Compare(Some(rival.clone())), Command::Step];
+        let live = start(Backend::reference(), pattern("blinker", 32, Edges::Dead), commands);
+        let checked_to = |generation| status_when(&live, |s| s.comparison.as_ref().is_some_and(|r| r.checked[1] == generation));
+        checked_to(1);
+        live.remote.send(Command::GoTo(5));
+        let report = checked_to(5).comparison.unwrap();
+        let found = (report.first.map(|d| d.generation), report.latest.map(|d| d.cells));
+        assert_eq!(found, (first_generation, cells_at_5), "{rival:?}");
+    }
+}
+
+#[test]
+fn tones_tell_newborn_surviving_dying_and_dead_apart() {
+    let mut engine = pattern("blinker", 5, Edges::Dead).load(&Backend::reference()).unwrap();
+    let mut photographer = Photographer::default();
+    let first = photographer.take(engine.as_ref(), whole(5, Colouring::State)).unwrap();
+    engine.advance(1, Duration::MAX).unwrap();
+    let second = photographer.take(engine.as_ref(), whole(5, Colouring::State)).unwrap();
+    let tone_of = |was, is| (0..25).find(|&i| (first.samples[i][3], second.samples[i][3]) == (was, is)).map(|i| second.samples[i][0]).unwrap();
+    assert_eq!((tone_of(0, 0), tone_of(0, 1)), (0, FIRST_LIVE_TONE));
+    assert!((1..FIRST_LIVE_TONE).contains(&tone_of(1, 0)) && tone_of(1, 1) > FIRST_LIVE_TONE);
+}
+
+#[test]
+fn a_lone_glider_is_bright_from_any_distance() {
+    let engine = pattern("glider", 2048, Edges::Dead).load(&Backend::reference()).unwrap();
+    for level in 3..=10 {
+        let look = Look { level, samples: Look::extent(level, engine.world().size).region(), ..whole(1, Colouring::Age) };
+        let picture = Photographer::default().take(engine.as_ref(), look).unwrap();
+        assert!(picture.samples.iter().any(|sample| sample[0] > 200), "level {level}");
+    }
+}

@@ -1,0 +1,354 @@
+//! The board's thread: obeys commands, steps, and reports.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use super::comparison::Comparison;
+use super::follow::Follower;
+use super::pace::{FRAME, Metronome, Ration, Speedometer};
+use super::picture::{Look, Photographer, Picture};
+use super::settling::Settling;
+use super::{Command, Count, Event, Outbox, Status};
+use crate::error::Result;
+use crate::session::edit::Edit;
+use crate::session::explorer::Explorer;
+
+/// Commands wait for at most about this long.
+const SLICE: Duration = Duration::from_millis(14);
+/// A shorter journey, such as a step back, shows only where it ends.
+const UNSEEN_JOURNEY: Duration = Duration::from_millis(600);
+const MOST_COUNTS: usize = 4096;
+
+/// Tells one state of the board from any other: its generation and its disturbances.
+type Version = (u64, u64);
+
+pub struct Worker {
+    explorer: Explorer,
+    status: Status,
+    outbox: Outbox,
+    events: Sender<Event>,
+    wake: Box<dyn Fn() + Send>,
+    /// Commands that wait until the board has got where it is going.
+    waiting: VecDeque<Command>,
+    /// Whether the status has changed since it was published.
+    news: bool,
+
+    metronome: Metronome,
+    speedometer: Speedometer,
+    last_step: Instant,
+    /// When and from which generation the board set out for its target.
+    set_out: (Instant, u64),
+    /// The explorer's boards and disturbances, as last noticed.
+    noticed: (u64, u64),
+
+    look: Option<Look>,
+    photographers: [Photographer; 2],
+    pictured: Option<(Look, Version)>,
+    pictures: Ration,
+    counted: Option<Version>,
+    censuses: Ration,
+    settling: Option<Settling>,
+    follower: Option<Follower>,
+    comparison: Option<Comparison>,
+}
+
+impl Worker {
+    pub fn new(explorer: Explorer, outbox: Outbox, events: Sender<Event>, wake: Box<dyn Fn() + Send>) -> Self {
+        Self {
+            status: Status::new(&explorer),
+            explorer,
+            outbox,
+            events,
+            wake,
+            waiting: VecDeque::new(),
+            news: true,
+            metronome: Metronome::new(None),
+            speedometer: Speedometer::default(),
+            last_step: Instant::now(),
+            set_out: (Instant::now(), 0),
+            noticed: (0, 0),
+            look: None,
+            photographers: Default::default(),
+            pictured: None,
+            pictures: Ration::new(),
+            counted: None,
+            censuses: Ration::new(),
+            settling: None,
+            follower: None,
+            comparison: None,
+        }
+    }
+
+    pub fn run(mut self, commands: &Receiver<Option<Command>>) {
+        let mut rest = Duration::ZERO;
+        loop {
+            let asleep = Instant::now();
+            let first = match commands.recv_timeout(rest) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                received => received.ok(),
+            };
+            self.status.idle += asleep.elapsed();
+            for command in first.into_iter().chain(commands.try_iter()) {
+                let Some(command) = command else { return };
+                self.receive(command);
+            }
+            rest = self.turn().unwrap_or_else(|error| {
+                self.tell(Event::Failed(error.to_string()));
+                self.halt();
+                self.comparison = None;
+                if self.waiting.is_empty() { Duration::MAX } else { Duration::ZERO }
+            });
+            if std::mem::take(&mut self.news) {
+                self.publish();
+            }
+        }
+    }
+
+    fn tell(&mut self, event: Event) {
+        let _ = self.events.send(event);
+        self.news = true;
+    }
+
+    fn halt(&mut self) {
+        self.status.running = false;
+        self.explorer.stop();
+    }
+
+    fn version(&self) -> Version {
+        (self.explorer.generation(), self.explorer.disturbances)
+    }
+
+    fn is_busy(&self) -> bool {
+        self.explorer.target().is_some() || self.comparison.as_ref().is_some_and(Comparison::is_busy)
+    }
+
+    /// Settings take effect at once; the rest keep their order.
+    fn receive(&mut self, command: Command) {
+        self.news = true;
+        match (&command, self.waiting.back()) {
+            (Command::Look(look), _) => return self.look = Some(*look),
+            (Command::Speed(speed), _) => return self.metronome = Metronome::new(*speed),
+            (Command::Run(false), _) => {
+                self.waiting.retain(|earlier| !matches!(earlier, Command::GoTo(_) | Command::Step | Command::StepBack | Command::Run(_)));
+                return self.halt();
+            }
+            (Command::GoTo(_), None) => self.explorer.stop(),
+            // Of a slider's many values only the last matters.
+            (Command::GoTo(_), Some(Command::GoTo(_))) | (Command::Edit(_, Edit::Rule(_)), Some(Command::Edit(_, Edit::Rule(_)))) => {
+                self.waiting.pop_back();
+            }
+            _ => {}
+        }
+        self.waiting.push_back(command);
+    }
+
+    fn obey(&mut self, command: Command) -> Result<()> {
+        let now = self.explorer.generation();
+        if matches!(command, Command::Step | Command::StepBack | Command::GoTo(_) | Command::Undo | Command::Redo | Command::Reset(_)) {
+            self.halt();
+        }
+        match command {
+            Command::Run(running) => {
+                (self.status.running, self.metronome) = (running, Metronome::new(self.metronome.speed));
+                (self.speedometer, self.last_step) = (Speedometer::default(), Instant::now());
+            }
+            Command::Step => self.explorer.go_to(now.saturating_add(1))?,
+            Command::StepBack => self.explorer.go_to(now.saturating_sub(1))?,
+            Command::GoTo(generation) => self.explorer.go_to(generation)?,
+            Command::Reset(gesture) => self.explorer.reset(gesture)?,
+            Command::Undo => self.explorer.undo()?,
+            Command::Redo => self.explorer.redo()?,
+            Command::Edit(gesture, edit) => {
+                if let Some(region) = self.explorer.edit(gesture, edit.clone())? {
+                    self.tell(Event::Moved(region));
+                }
+                if let Some(comparison) = self.comparison.as_mut().filter(|_| edit.is_drawing()) {
+                    comparison.mirror(&edit, &self.explorer)?;
+                }
+            }
+            Command::Follow(region) => {
+                self.follower = region.map(Follower::new);
+                self.follow(0)?;
+            }
+            Command::Compare(rival) => {
+                (self.comparison, self.pictured, self.photographers) = (None, None, Default::default());
+                self.comparison = rival.map(|rival| Comparison::start(rival, &self.explorer)).transpose()?;
+            }
+            Command::PauseWhenSettled(on) => self.settling = on.then(Settling::default),
+            Command::Budget(bytes) => self.explorer.set_budget(bytes),
+            Command::Ask(question) => question(&mut self.explorer),
+            Command::Look(_) | Command::Speed(_) => unreachable!("settings do not wait"),
+        }
+        self.set_out = (Instant::now(), self.explorer.generation());
+        Ok(())
+    }
+
+    /// Starts afresh whatever watches the board, if that has changed other than by stepping.
+    fn notice_disturbance(&mut self) -> Result<()> {
+        let now = (self.explorer.boards, self.explorer.disturbances);
+        let before = std::mem::replace(&mut self.noticed, now);
+        if before.0 != now.0 {
+            (self.photographers, self.follower, self.comparison) = (Default::default(), None, None);
+            (self.status.counts, self.status.population) = (Arc::default(), None);
+            (self.pictures, self.censuses) = (Ration::new(), Ration::new());
+        }
+        if before != now && self.settling.is_some() {
+            self.settling = Some(Settling::default());
+        }
+        if let Some(stale) = self.comparison.take_if(|comparison| comparison.disturbances != now.1) {
+            self.comparison = Some(Comparison::start(stale.rival, &self.explorer)?);
+        }
+        Ok(())
+    }
+
+    /// Does what is due, and says how long there is nothing more to do.
+    fn turn(&mut self) -> Result<Duration> {
+        while !self.is_busy() && let Some(command) = self.waiting.pop_front() {
+            // A refused edit need not stop the board.
+            if let Err(error) = self.obey(command) {
+                self.tell(Event::Failed(error.to_string()));
+            }
+            self.notice_disturbance()?;
+            self.news = true;
+        }
+        let due = match (self.is_busy(), self.status.running) {
+            (true, _) => Ok(u64::MAX),
+            (false, true) => self.metronome.due(),
+            (false, false) => Err(Duration::MAX),
+        };
+        if let Ok(generations) = due {
+            self.step(generations)?;
+        }
+        self.observe(due.err().unwrap_or_default())?;
+        Ok(due.err().unwrap_or_default())
+    }
+
+    fn step(&mut self, mut limit: u64) -> Result<()> {
+        let now = self.explorer.generation();
+        if now == u64::MAX {
+            self.halt();
+            self.tell(Event::Notice("The generation number has reached its limit of 64 bits.".into()));
+            return Ok(());
+        }
+        let appointment = self.settling.as_ref().and_then(Settling::appointment).filter(|&due| due > now);
+        limit = limit.min(appointment.map_or(u64::MAX, |due| due - now));
+        limit = limit.min(self.follower.as_ref().map_or(u64::MAX, |_| Follower::STRIDE));
+        let done = match &mut self.comparison {
+            Some(comparison) => comparison.advance(&mut self.explorer, limit, SLICE)?,
+            None => self.explorer.advance(limit, SLICE)?,
+        };
+        self.metronome.paid(done);
+        self.speedometer.add(done, std::mem::replace(&mut self.last_step, Instant::now()).elapsed());
+        self.notice_disturbance()?;
+        self.follow(done)?;
+        if appointment == Some(self.explorer.generation()) {
+            self.census()?;
+        }
+        let report = self.comparison.as_ref().map(|comparison| &comparison.report);
+        let fault = report.filter(|report| report.is_verification && report.latest.is_some() && report.latest == report.first);
+        if fault.is_some_and(|report| report.checked[1] == self.explorer.generation()) {
+            self.halt();
+        }
+        self.news |= !self.is_busy() && !self.status.running || self.explorer.target().is_some();
+        Ok(())
+    }
+
+    fn follow(&mut self, generations: u64) -> Result<()> {
+        let Some(follower) = self.follower.take() else { return Ok(()) };
+        self.follower = follower.moved_on(self.explorer.engine(), generations)?;
+        if self.follower.is_none() {
+            let side = Follower::LONGEST_SIDE;
+            self.tell(Event::Notice(format!("There is nothing to follow, or it is over {side} cells across.")));
+        }
+        Ok(())
+    }
+
+    /// Takes pictures and counts, as far as the time to `spare` and their rations allow.
+    fn observe(&mut self, spare: Duration) -> Result<()> {
+        let replaying = self.explorer.target().is_some() && self.set_out.0.elapsed() < UNSEEN_JOURNEY;
+        if replaying || self.comparison.as_ref().is_some_and(Comparison::is_busy) {
+            return Ok(());
+        }
+        let (version, at_leisure) = (self.version(), spare > FRAME / 4);
+        let awaited = self.outbox.lock().expect("no holder panics").is_none();
+        if let Some(look) = self.look.filter(|&look| self.pictured != Some((look, version))) {
+            let moved = self.pictured.is_none_or(|(pictured, _)| pictured != look);
+            if at_leisure || awaited && self.pictures.allows(if moved { 2 } else { 4 }) {
+                self.take_pictures(look)?;
+            }
+        }
+        if self.counted != Some(version) && (spare > 4 * FRAME || self.censuses.allows(if at_leisure { 4 } else { 20 })) {
+            self.census()?;
+        }
+        Ok(())
+    }
+
+    fn take_pictures(&mut self, look: Look) -> Result<()> {
+        let (started, ours) = (Instant::now(), self.explorer.engine());
+        self.pictured = Some((look, self.version()));
+        // A look that was meant for the board before this one is soon replaced.
+        let (extent, samples) = (Look::extent(look.level, ours.world().size), look.samples);
+        if samples.size.width > extent.width || samples.size.height > extent.height {
+            return Ok(());
+        }
+        let mut pictures = vec![self.photographers[0].take(ours, look)?];
+        if let Some(theirs) = self.comparison.as_ref().and_then(Comparison::other_board) {
+            pictures.push(self.photographers[1].take(theirs, look)?);
+            if self.comparison.as_ref().is_some_and(|comparison| comparison.report.first.is_some()) {
+                Picture::mark(&mut pictures, ours, theirs)?;
+            }
+        }
+        self.status.pictures = pictures.into_iter().map(Arc::new).collect();
+        self.pictures.done(started);
+        self.news = true;
+        Ok(())
+    }
+
+    fn census(&mut self) -> Result<()> {
+        let (started, engine) = (Instant::now(), self.explorer.engine());
+        let size = engine.world().size;
+        let count = Count { generation: engine.generation(), population: engine.population()?, area: size.area() };
+        self.status.overview = Some(Arc::new(Photographer::default().take(engine, Look::overview(size))?));
+        (self.status.population, self.counted, self.news) = (Some(count.population), Some(self.version()), true);
+
+        let (counts, reached) = (Arc::make_mut(&mut self.status.counts), self.explorer.timeline().reached);
+        counts.retain(|old| old.generation <= reached && old.generation != count.generation);
+        counts.insert(counts.partition_point(|old| old.generation < count.generation), count);
+        if counts.len() > MOST_COUNTS {
+            *counts = counts.iter().copied().step_by(2).collect();
+        }
+
+        if let Some(comparison) = self.comparison.as_mut().filter(|comparison| comparison.report.checked[1] != count.generation) {
+            comparison.check(&self.explorer)?;
+        }
+        let fate = self.settling.as_mut().map(|settling| settling.observe(engine, count.population)).transpose()?;
+        if let Some(fate) = fate.flatten().filter(|_| self.status.running) {
+            self.halt();
+            self.tell(Event::Notice(fate));
+        }
+        self.censuses.done(started);
+        Ok(())
+    }
+
+    fn publish(&mut self) {
+        let (header, status) = (self.explorer.header(), &mut self.status);
+        status.journey = self.explorer.target().map(|target| [self.set_out.1, target]);
+        if status.journey.is_some() && self.set_out.0.elapsed() < UNSEEN_JOURNEY {
+            return;
+        }
+        if header.world.size != status.world.size {
+            status.pictures.retain(|picture| picture.board == header.world.size);
+            status.overview.take_if(|overview| overview.board != header.world.size);
+        }
+        (status.world, status.name, status.generation) = (header.world, header.notes.name, header.generation);
+        status.timeline = self.explorer.timeline();
+        let moving = status.running || status.journey.is_some();
+        status.generations_per_second = if moving { self.speedometer.reading } else { 0.0 };
+        status.followed = self.follower.as_ref().map(Follower::centre);
+        status.comparison = self.comparison.as_ref().map(|comparison| comparison.report.clone());
+        *self.outbox.lock().expect("no holder panics") = Some(status.clone());
+        (self.wake)();
+    }
+}
