@@ -159,12 +159,8 @@ impl<'a> Draft<'a> {
         if u16::from(highest) >= rule.states() {
             return Err(lacking_state(highest, rule.states()));
         }
-        let mut cells = cells.with_planes(rule.planes())?;
+        let cells = cells.with_planes(rule.planes())?;
         let world = World { size: cells.size(), rule, edges: self.edges };
-        match world.clip(&mut cells, 0, 0) {
-            0 => {}
-            dropped => self.warnings.push(format!("dropped {dropped} cells outside the dish")),
-        }
         let Self { generation, notes, view, warnings, .. } = self;
         let header = Header { world, generation, endless, notes, view };
         Ok(Loaded { board: Board { header, cells }, format, warnings, needs_rule })

@@ -46,8 +46,9 @@ impl Node {
     }
 }
 
-/// 8 × 8 cells: for each plane, a byte a row.
-type Block = [u64; 8];
+/// The cells of a small node: for each plane, a word a row.
+type Block = [[u64; 64]; 8];
+const BLOCK_LEVEL: u8 = 6;
 
 /// The nodes by number.
 struct Tree(Vec<Node>);
@@ -172,7 +173,7 @@ impl Tree {
     /// the file's length and not on the pattern's size.
     fn edge(&self, root: usize, axis: usize, end: u8) -> i128 {
         let (mut front, mut offset) = (vec![root], 0);
-        for level in (LEAF_LEVEL..self.0[root].level()).rev() {
+        for level in (BLOCK_LEVEL..self.0[root].level()).rev() {
             let half = |side: u8| -> Vec<usize> {
                 let children = front.iter().flat_map(|&node| self.children(node));
                 children.filter(|(_, at)| at[axis] == side).map(|(child, _)| child).collect()
@@ -186,9 +187,11 @@ impl Tree {
             front.sort_unstable();
             front.dedup();
         }
-        let cells = front.iter().flat_map(|&node| self.block(node)).fold(0, |any, bits| any | bits);
-        let along = (0..64).filter(|bit| cells >> bit & 1 == 1).map(|bit| [bit % 8, bit / 8][axis]);
-        offset + if end == 0 { along.min() } else { along.max() }.unwrap_or(0)
+        let mut block = [[0; _]; _];
+        front.iter().for_each(|&node| self.paint(node, [0, 0], &mut block));
+        let rows = block.iter().flat_map(|plane| plane.iter().enumerate());
+        let used = rows.fold(0, |used, (y, &row)| used | [row, u64::from(row != 0) << y][axis]);
+        offset + i128::from(if end == 0 { used.trailing_zeros() } else { used.ilog2() })
     }
 
     /// The children that hold cells, with their column and row.
@@ -200,42 +203,45 @@ impl Tree {
         children.map(|child| child as usize).into_iter().zip(QUADRANTS).filter(|(c, _)| *c != 0)
     }
 
-    /// The cells of a node that is no larger than a leaf.
-    fn block(&self, node: usize) -> Block {
-        let mut block = [0; 8];
+    /// Adds a node that is no larger than a block to `block`, from (`x`, `y`) on.
+    fn paint(&self, node: usize, [x, y]: [usize; 2], block: &mut Block) {
         match self.0[node] {
             Node::Empty { .. } => {}
-            Node::Picture(rows) => block[0] = u64::from_le_bytes(rows),
-            Node::States([nw, ne, sw, se]) => {
-                let states = [(nw, 0), (ne, 1), (sw, 8), (se, 9)];
-                block = std::array::from_fn(|plane| {
-                    states.iter().map(|(state, bit)| u64::from(state >> plane & 1) << bit).sum()
-                });
+            Node::Picture(rows) => {
+                for (word, row) in block[0][y..].iter_mut().zip(rows) {
+                    *word |= u64::from(row) << x;
+                }
             }
-            Node::Branch { level, .. } => {
-                for (child, [column, row]) in self.children(node) {
-                    for (bits, part) in block.iter_mut().zip(self.block(child)) {
-                        *bits |= part << ((column + 8 * row) << (level - 1));
+            Node::States(states) => {
+                for (state, [dx, dy]) in states.into_iter().zip(QUADRANTS) {
+                    for plane in 0..8 - state.leading_zeros() as usize {
+                        let bit = u64::from(state >> plane & 1);
+                        block[plane][y + usize::from(dy)] |= bit << (x + usize::from(dx));
                     }
                 }
             }
+            Node::Branch { level, .. } => {
+                for (child, at) in self.children(node) {
+                    let [dx, dy] = at.map(|at| usize::from(at) << (level - 1));
+                    self.paint(child, [x + dx, y + dy], block);
+                }
+            }
         }
-        block
     }
 
     fn draw(&self, node: usize, corner: [i128; 2], canvas: &mut Canvas) -> Outcome {
         let level = self.0[node].level();
-        if level > LEAF_LEVEL {
+        if level > BLOCK_LEVEL {
             return self.children(node).try_for_each(|(child, at)| {
                 let corner = [0, 1].map(|i| corner[i] + (i128::from(at[i]) << (level - 1)));
                 self.draw(child, corner, canvas)
             });
         }
         let [x, top] = corner.map(|at| at as i64);
-        for (plane, bits) in self.block(node).into_iter().enumerate().filter(|(_, b)| *b != 0) {
-            for (y, row) in (top..).zip(bits.to_le_bytes()) {
-                canvas.stamp(x, y, plane, row.into())?;
-            }
+        let mut block = [[0; _]; _];
+        self.paint(node, [0, 0], &mut block);
+        for (plane, rows) in block.iter().enumerate().filter(|(_, rows)| **rows != [0; _]) {
+            (top..).zip(rows).try_for_each(|(y, &row)| canvas.stamp(x, y, plane, row))?;
         }
         Ok(())
     }

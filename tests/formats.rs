@@ -1,0 +1,104 @@
+//! Files through the command line: conversion, resuming, and hostile input under a memory cap.
+
+#![cfg(unix)]
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output};
+
+const AGAR: &str = env!("CARGO_BIN_EXE_agar");
+
+/// Runs a shell command in `folder`, in which `agar` is the program under test.
+fn shell(folder: &Path, command: &str) -> Output {
+    let script = format!(r#"agar() {{ "$0" "$@"; }}; {command}"#);
+    Command::new("sh").args(["-c", &script, AGAR]).current_dir(folder).output().unwrap()
+}
+
+#[track_caller]
+fn succeed(folder: &Path, command: &str) -> String {
+    let output = shell(folder, command);
+    assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_grid_survives_a_chain_of_conversions() {
+    let folder = tempfile::tempdir().unwrap();
+    let grid = "3 5\n.X...\n..X..\nXXX..\n";
+    fs::write(folder.path().join("a.txt"), grid).unwrap();
+    let names = ["a.txt", "b.rle", "c.mc.gz", "d.npy", "e.png", "f.agar"];
+    for pair in names.windows(2) {
+        succeed(folder.path(), &format!("agar convert {} {}", pair[0], pair[1]));
+    }
+    assert_eq!(succeed(folder.path(), "agar convert - - --format txt < f.agar"), grid);
+}
+
+#[test]
+fn a_saved_run_resumes_in_the_middle_of_a_schedule() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |rest: &str| succeed(folder.path(), &format!("agar run --engine reference {rest}"));
+    let soup = "--soup 0.3 --seed 1 --size 70x50 --edges wrap --rule '345/2/4*4|23/3/4*3'";
+    run(&format!("{soup} --at 23 --format agar --out whole"));
+    let whole = fs::read(folder.path().join("whole/output23.agar")).unwrap();
+    for format in ["agar", "rle", "mc"] {
+        run(&format!("{soup} --at 9 --format {format}"));
+        run(&format!("output9.{format} --at 14 --format agar"));
+        assert!(fs::read(folder.path().join("output14.agar")).unwrap() == whole, "{format}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn standard_output_is_written_into_even_when_it_is_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = "echo first > log; echo X. | agar convert - /dev/stdout --format txt >> log";
+    assert_eq!(succeed(folder.path(), &format!("{command}; cat log")), "first\n1 2\nX.\n");
+}
+
+#[test]
+fn a_write_that_fails_or_is_killed_leaves_the_old_file() {
+    // Past the limit on a file's size, a process is killed, or gets an error if it ignores that.
+    for (trap, status) in [("trap '' XFSZ;", 3), ("", 128 + 25)] {
+        let folder = tempfile::tempdir().unwrap();
+        let write = "echo 9999o99\\$o! | agar convert - old.txt";
+        let command = format!("echo old > old.txt; {trap} ulimit -c 0; ulimit -f 8; {write}");
+        assert_eq!(shell(folder.path(), &command).status.code(), Some(status));
+        assert_eq!(fs::read(folder.path().join("old.txt")).unwrap(), b"old\n");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn hostile_files_are_read_or_refused_within_a_gibibyte() {
+    let gzip = |start: &str, unit: &str, times: usize| {
+        let member = |text: &str| {
+            let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+            encoder.write_all(text.as_bytes()).unwrap();
+            encoder.finish().unwrap()
+        };
+        [member(start), member(&unit.repeat(1 << 16)).repeat(times)].concat()
+    };
+    let full_tree = |top: u32| {
+        let nodes = (4..=top).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+        format!("[M2]\n{}\n{}", "********$".repeat(8), nodes.collect::<String>()).into_bytes()
+    };
+    let cases: [(Vec<u8>, i32, &str); 9] = [
+        (b"x = 4000000000, y = 4000000000\nbo$2bo$3o!".into(), 0, r#""population":5"#),
+        (b"4000000000 4000000000\nX".into(), 2, "4000000000 × 4000000000"),
+        (b"1000000 1000000\nX".into(), 2, "expected 1000000 cells"),
+        (b"x = 1, y = 1, rule = B3/S23:T1000000\no!".into(), 3, "needs 116.42 GiB"),
+        (b"x = 1, y = 1\n99999999999999999999o!".into(), 2, "more than 18 digits"),
+        (full_tree(300), 2, "too large"),
+        (full_tree(20), 3, "needs 128.00 GiB"),
+        (gzip("x = 1, y = 1\n", " ", 1 << 16), 2, "nothing but blanks"),
+        (gzip("x = 1, y = 1\n", "1048576o$", 16), 3, "a pattern of at least 1048576 ×"),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (file, status, words) in cases {
+        fs::write(folder.path().join("f"), file).unwrap();
+        let output = shell(folder.path(), "ulimit -v 1048576; agar info --json f 2>&1");
+        let said = String::from_utf8_lossy(&output.stdout);
+        assert!(output.status.code() == Some(status) && said.contains(words), "{words}: {said}");
+    }
+}
