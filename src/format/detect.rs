@@ -29,6 +29,9 @@ const FOREIGN: [(&[u8], &str); 7] = [
 /// How far past the pattern a gzip is read to reach its checksum.
 const MAX_TAIL: u64 = 16 << 20;
 
+/// More text than this above a pattern is some other document, which happens to quote one.
+const MAX_TITLE_LINES: usize = 3;
+
 /// The first bytes of `input`, and a reader that gives them again.
 fn sample(input: &mut dyn Read) -> io::Result<(Vec<u8>, impl Read)> {
     let mut start = Vec::new();
@@ -74,6 +77,8 @@ enum Kind {
     /// Grid text or plaintext: rows of cells with nothing to announce them.
     Rows,
     Rle,
+    /// RLE that has no header.
+    Runs,
     Life105,
     Life106,
     Macrocell,
@@ -96,25 +101,36 @@ fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
             break kind;
         }
     };
-    if kind != Kind::Rle {
+    let is_plain = |line: &&Line| !line.text.starts_with(['#', '!']);
+    let titles = above.iter().filter(is_plain).count();
+    // With no header to confirm it, a title might be cells in some other notation.
+    let confirmed = !matches!(kind, Kind::Rows | Kind::Runs | Kind::Apgcode);
+    if titles > if confirmed { MAX_TITLE_LINES } else { 0 } {
+        let (start, _) = text.place();
+        draft
+            .warnings
+            .push(format!("the text above line {start} is taken as a title, not as cells"));
+    }
+    if kind == Kind::Rows && above.iter().any(life::is_directive) {
+        return life::read_105(text, draft, &above).map(|()| "life105");
+    }
+    if !matches!(kind, Kind::Rle | Kind::Runs | Kind::Life105) {
         above.iter().for_each(|line| notes::take(&mut draft.notes, line));
     }
     match kind {
         Kind::Sized => grid::read_sized(text, draft).map(|()| "txt"),
         Kind::Rows => {
-            // With no size line to confirm it, a title might be a row in some other notation.
-            if let Some(title) = above.iter().find(|line| !line.text.starts_with(['#', '!'])) {
-                let (line, _) = title.place_of(&title.text);
-                draft.warnings.push(format!("line {line} is taken as a title, not as cells"));
-            }
             let commented = above.iter().any(|line| line.text.starts_with('!'));
             match commented || plaintext::has_its_symbols(text.ahead(MAX_LINE)?) {
                 true => plaintext::read(text, draft).map(|()| "cells"),
                 false => grid::read(text, draft, None).map(|()| "txt"),
             }
         }
-        Kind::Rle => rle::read(text, draft, &above).map(|()| "rle"),
-        Kind::Life105 => life::read_105(text, draft).map(|()| "life105"),
+        Kind::Rle | Kind::Runs => rle::read(text, draft, &above).map(|()| "rle"),
+        Kind::Life105 => {
+            text.line()?;
+            life::read_105(text, draft, &above).map(|()| "life105")
+        }
         Kind::Life106 => life::read_106(text, draft).map(|()| "life106"),
         Kind::Macrocell => macrocell::read(text, draft).map(|()| "mc"),
         Kind::MCell => mcell::read(text, draft).map(|()| "mcl"),
@@ -169,8 +185,10 @@ fn announced_by(line: &str, below: impl FnOnce() -> Option<String>) -> Option<Ki
         (!is_row).then_some(Kind::Sized)
     } else if apgcode::is_one(line) {
         Some(Kind::Apgcode)
+    } else if rle::is_header(line) {
+        Some(Kind::Rle)
     } else {
-        (rle::is_header(line) || rle::is_body(line) && !rows::is_row(line)).then_some(Kind::Rle)
+        (rle::is_body(line) && !rows::is_row(line)).then_some(Kind::Runs)
     }
 }
 

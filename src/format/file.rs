@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::fault::{Fault, Outcome};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, shown};
 
 const MAX_LINKS: usize = 40;
 
@@ -75,7 +75,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
             }
         }
     };
-    replace().map_err(|fault| fault.writing(&path.display().to_string()))
+    replace().map_err(|fault| fault.writing(&shown(path)))
 }
 
 fn fill(
@@ -104,5 +104,5 @@ pub fn check_writable(path: &Path) -> Result<()> {
         Destination::Stream => Ok(()),
         Destination::File(target) => AtomicWriteFile::open(target)?.discard(),
     };
-    check().map_err(|source| Error::Write { file: path.display().to_string(), source })
+    check().map_err(|source| Error::Write { file: shown(path), source })
 }

@@ -19,25 +19,49 @@ fn take_comment(line: &Line, draft: &mut Draft) -> Outcome {
     Ok(())
 }
 
-pub fn read_105(text: &mut Text, draft: &mut Draft) -> Outcome {
-    text.line()?;
-    let ([mut x, mut top], mut height) = ([0, 0], 0);
-    while let Some(first) = text.skip_space()? {
-        if first == b'#' {
+/// Whether `line` places cells or names a rule. Old files have such lines without `#Life`.
+pub fn is_directive(line: &Line) -> bool {
+    line.tagged("#P").or(line.tagged("#R")).is_some()
+}
+
+/// Where the next row goes.
+#[derive(Default)]
+struct Block {
+    corner: [i64; 2],
+    rows: u32,
+}
+
+impl Block {
+    fn take(&mut self, line: &Line, draft: &mut Draft) -> Outcome {
+        match line.tagged("#P") {
+            Some("") => *self = Self::default(),
+            Some(corner) => *self = Self { corner: position(line, corner)?, rows: 0 },
+            None => take_comment(line, draft)?,
+        }
+        Ok(())
+    }
+}
+
+/// Reads what follows `#Life 1.05`. `above` are the lines that have been passed already.
+pub fn read_105(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
+    let mut block = Block::default();
+    above.iter().try_for_each(|line| block.take(line, draft))?;
+    while text.skip_space()?.is_some() {
+        match text.ahead(3)? {
             // A pattern may have any number of blocks, so these lines are not comments.
-            let is_block = text.ahead(2)?.get(1).is_some_and(|tag| b"Pp".contains(tag));
-            let line = if is_block { text.line()? } else { text.comment()? };
-            match line.tagged("#P") {
-                Some("") => ([x, top], height) = ([0, 0], 0),
-                Some(corner) => ([x, top], height) = (position(&line, corner)?, 0),
-                None if is_block => return Err(line.expected(&line.text, "#P, x and y")),
-                None => take_comment(&line, draft)?,
+            [b'#', b'P' | b'p', b' ' | b'\t', ..] => block.take(&text.line()?, draft)?,
+            [b'#', b'P' | b'p', b'-' | b'0'..=b'9', ..] => {
+                text.advance(2);
+                return Err(text.expected("a space after #P"));
             }
-        } else {
-            let row = rows::read(text, &mut draft.canvas, x, top + i64::from(height))?;
-            height += 1;
-            if height > MAX_SIDE {
-                return Err(too_large(row.width.into(), height.into()));
+            [b'#', ..] => block.take(&text.comment()?, draft)?,
+            _ => {
+                let [x, top] = block.corner;
+                let row = rows::read(text, &mut draft.canvas, x, top + i64::from(block.rows))?;
+                block.rows += 1;
+                if block.rows > MAX_SIDE {
+                    return Err(too_large(row.width.into(), block.rows.into()));
+                }
             }
         }
     }

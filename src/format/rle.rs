@@ -16,19 +16,26 @@ fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     Some(after(text, key)?.trim_start().strip_prefix('=')?.trim_start())
 }
 
+/// Whether `line` is a header, or one with a slip in it.
 pub fn is_header(line: &str) -> bool {
     ["x", "y", "rule"].iter().any(|key| value_of(line, key).is_some())
+        || after(line, "x ").is_some_and(|rest| rest.contains('='))
 }
 
-/// Whether `line` is RLE's cells rather than a title.
+/// Whether `line` is RLE's cells, even with a slip in them, rather than a title.
 pub fn is_body(line: &str) -> bool {
     let runs = line.split('!').next().unwrap_or_default();
     let symbols = || runs.bytes().filter(|byte| !b"0123456789 \t".contains(byte));
-    let of_states = symbols().all(|b| matches!(b, b'$' | b'.' | b'b' | b'o'..=b'y' | b'A'..=b'X'));
-    let counted = runs.contains(|c: char| c.is_ascii_digit() || c == '.') && !runs.contains(' ');
+    let is_symbol = |byte: &u8| matches!(byte, b'$' | b'.' | b'b' | b'o'..=b'y' | b'A'..=b'X');
+    let slips = symbols().filter(|byte| !is_symbol(byte)).count();
+    let is_one_row = runs.contains(|c: char| c.is_ascii_digit() || c == '.')
+        && !runs.contains(' ')
+        && runs.len() < line.len();
     symbols().next().is_some()
+        && !runs.starts_with('#')
         && (symbols().all(|byte| b"bo".contains(&byte))
-            || of_states && (runs.contains('$') || counted && runs.len() < line.len()))
+            || runs.contains('$') && 4 * slips < runs.len() && !runs.contains(" $")
+            || slips == 0 && (runs.contains('$') || is_one_row))
 }
 
 /// Reads from the header, or the first cells if there is none. `above` are the lines before that.

@@ -127,6 +127,8 @@ fn states_need_a_rule_that_has_them() {
 fn broken_rle_is_refused_at_its_place() {
     assert_refusals(&[
         ("x = 3, y = 3\nbo$2bk!", "line 2, column 6: expected a count, b, o, a state, $ or !"),
+        ("bo$2bk$\n3o!", "line 1, column 6: expected a count"),
+        ("x 3, y = 3, rule = B36/S23\nbo$2bo$3o!", "line 1, column 1: expected x ="),
         ("x = 3, y = three\no!", "line 1, column 12: expected a number of cells"),
         ("x = 3, y = 3 bo$2bo$3o!", "line 1, column 14: expected x =, y = or rule ="),
         ("x = 3, y = 3, rule = B3/S29\no!", "line 1, column 27: cannot run the rule \"B3/S29\""),

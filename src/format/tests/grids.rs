@@ -56,7 +56,13 @@ fn a_title_is_the_name_and_is_reported_where_it_might_be_cells() {
         (sized.board.header.notes.name.as_deref(), sized.warnings.len()),
         (Some("Glider"), 0)
     );
-    assert_eq!(load("Glider\nX.").warnings, ["line 1 is taken as a title, not as cells"]);
+    assert_eq!(
+        load("Glider\nX.").warnings,
+        ["the text above line 2 is taken as a title, not as cells"]
+    );
+    assert_eq!(load("Glider\nbo$2bo$3o!").warnings.len(), 1);
+    assert_eq!(load("Glider\nx = 1, y = 1\no!").warnings.len(), 0);
+    assert_eq!(load("local g\nif g then\nend\nshow([[\nx = 1, y = 1\no!]])").warnings.len(), 1);
 }
 
 #[test]
@@ -109,6 +115,8 @@ fn life_105_places_blocks_under_its_rule() {
     assert_eq!(board.header.notes.comments, ["two"]);
     let rule = load("#Life 1.05\n#R B234\n#P\n*").board.header.world.rule;
     assert_eq!(rule.to_string(), "B234/S");
+    let unmarked = load("#D two\n#R 125/36\n#P -3 2\n**\n#P 0 3\n*\n.*\n");
+    assert_eq!((unmarked.format, unmarked.board), ("life105", board));
 }
 
 #[test]
@@ -119,6 +127,7 @@ fn life_106_lists_cells_anywhere() {
     assert_refusals(&[
         ("#Life 1.06\n1 2\n3\n", "line 3, column 1: expected two coordinates"),
         ("#Life 1.06\n1 2.5\n", "line 2, column 3: expected a whole coordinate"),
+        ("#Life 1.05\n#P-1 2\n*", "line 2, column 3: expected a space after #P"),
         ("#Life 1.05\n#P 1\n*", "line 2, column 4: expected two coordinates"),
     ]);
 }
