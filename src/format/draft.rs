@@ -129,7 +129,7 @@ impl<'a> Draft<'a> {
         ))
     }
 
-    pub fn finish(mut self, format: &'static str) -> Outcome<Loaded> {
+    pub fn finish(self, format: &'static str) -> Outcome<Loaded> {
         if !self.fits() {
             return Err(self.misfit());
         }

@@ -18,8 +18,13 @@ fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 
 /// Whether `line` is a header, or one with a slip in it.
 pub fn is_header(line: &str) -> bool {
-    ["x", "y", "rule"].iter().any(|key| value_of(line, key).is_some())
+    ["x", "y"].iter().any(|key| value_of(line, key).is_some())
         || after(line, "x ").is_some_and(|rest| rest.contains('='))
+}
+
+/// The rule may have a line of its own. Alone, that could be the title of any format.
+fn is_part_of_header(line: &str) -> bool {
+    is_header(line) || value_of(line, "rule").is_some()
 }
 
 /// Whether `line` is RLE's cells, even with a slip in them, rather than a title.
@@ -40,19 +45,16 @@ pub fn is_body(line: &str) -> bool {
 
 /// Reads from the header, or the first cells if there is none. `above` are the lines before that.
 pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
-    let mut preamble = Preamble::default();
-    for line in above {
-        preamble.take_comment(line, draft)?;
-    }
-    // Some programs put comments below the header, or the rule on a line of its own.
+    // Some programs put comments below the header.
     let mut lines = Vec::new();
     while text.skip_space()? == Some(b'#') || starts_header(text)? {
         lines.push(text.comment()?);
     }
-    for line in &lines {
-        match line.text.starts_with('#') {
-            true => preamble.take_comment(line, draft)?,
-            false => preamble.take_header(line)?,
+    let mut preamble = Preamble::default();
+    for line in above.iter().chain(&lines) {
+        match is_part_of_header(&line.text) {
+            true => preamble.take_header(line)?,
+            false => preamble.take_comment(line, draft)?,
         }
     }
     if let Some((line, field)) = preamble.rule {
@@ -80,7 +82,7 @@ pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
 fn starts_header(text: &mut Text) -> Outcome<bool> {
     let ahead = text.ahead(64)?;
     let start = ahead[..ahead.len().min(64)].split(|&byte| byte == b'\n').next();
-    Ok(is_header(&decode(start.unwrap_or_default())))
+    Ok(is_part_of_header(&decode(start.unwrap_or_default())))
 }
 
 fn dialect(body: &[u8], draft: &Draft) -> Dialect {

@@ -214,9 +214,9 @@ impl Tree {
             }
             Node::States(states) => {
                 for (state, [dx, dy]) in states.into_iter().zip(QUADRANTS) {
-                    for plane in 0..8 - state.leading_zeros() as usize {
+                    for (plane, rows) in (0..8 - state.leading_zeros()).zip(&mut *block) {
                         let bit = u64::from(state >> plane & 1);
-                        block[plane][y + usize::from(dy)] |= bit << (x + usize::from(dx));
+                        rows[y + usize::from(dy)] |= bit << (x + usize::from(dx));
                     }
                 }
             }

@@ -59,6 +59,9 @@ fn rules_have_many_spellings() {
     for life in ["B3/S23", "b3s23", "S23/B3", "23/3", "Life", "Conway's Life", "B3/S23:P0,0", ""] {
         assert_eq!(rule_of(life), "B3/S23");
     }
+    for file in ["rule = /2/3\nx = 1, y = 1\no!", "x = 1, y = 1\nrule = /2/3\no!"] {
+        assert_eq!(load(file).board.header.world.rule.states(), 3);
+    }
     for star_wars in ["345/2/4", "B2/S345/C4", "g4b2s345"] {
         assert_eq!(rule_of(star_wars), "B2/S345/C4");
     }

@@ -31,6 +31,7 @@ fn grid_text_has_many_spellings() {
         "010\n001\n111",
         ".#.\n..#\n###",
         "#####\n# Box 2024\n-----\n3 3\n.X.\n..X\nXXX",
+        "Rule = Life\n3 3\n.o.\n..o\nooo",
         "# a comment\n.X.\n..X\nXXX",
     ] {
         assert_eq!((load(file).format, drawn(file)), ("txt", GLIDER.into()), "{file}");
