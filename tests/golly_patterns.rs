@@ -76,7 +76,8 @@ fn agree(ours: &Path, theirs: &Path, generations: u64) -> Result<(), String> {
         population_if_alike(ours, &saved, generations)?
     } else {
         // A driver takes longer to start than the reference engine takes on a small board.
-        let engine = if area(&info) * generations < 50_000_000 { "reference" } else { "auto" };
+        let engine =
+            if area(&info) * (generations + 1) < 50_000_000 { "reference" } else { "auto" };
         let (saved, generations) = (text(&saved), &generations.to_string());
         let options = ["--engines", engine, "--generations", generations, "--against", saved];
         let verdict = agar(&[&["verify", "--json", text(ours)], &options[..]].concat());

@@ -65,8 +65,14 @@ pub fn lacking_state(state: u8, states: u16) -> Fault {
 
 /// Refuses a board that memory cannot hold, before any time goes into reading it.
 pub fn check_room(size: Size) -> Outcome {
-    // Pages that are never touched cost nothing.
-    Ok(Cells::new(size, 1).map(drop)?)
+    try_out(size.area().div_ceil(8), || format!("a {size} board"))
+}
+
+/// Takes `bytes` and gives them back, which also meets any limit on the address space. Pages that
+/// are never touched cost nothing.
+fn try_out(bytes: u64, what: impl Fn() -> String) -> Outcome {
+    std::hint::black_box(memory::zeroed::<u8>(bytes, what)?);
+    Ok(())
 }
 
 fn sides(extent: Extent) -> [u64; 2] {
@@ -180,7 +186,7 @@ impl Canvas {
         let what = || format!("a pattern of at least {width} × {height} cells");
         let needed = width.div_ceil(8) * height * self.planes as u64;
         if (self.shelves.len() + 1).is_multiple_of(SHELVES_A_CHECK) {
-            memory::check(needed, what)?;
+            try_out(needed, what)?;
         }
         let mut shelf = Vec::new();
         (shelf.try_reserve_exact(SHELF_TILES))
