@@ -59,6 +59,9 @@ fn rules_have_many_spellings() {
     for life in ["B3/S23", "b3s23", "S23/B3", "23/3", "Life", "Conway's Life", "B3/S23:P0,0", ""] {
         assert_eq!(rule_of(life), "B3/S23");
     }
+    for file in ["rule = /2/3\nx = 1, y = 1\no!", "x = 1, y = 1\nrule = /2/3\no!"] {
+        assert_eq!(load(file).board.header.world.rule.states(), 3);
+    }
     for star_wars in ["345/2/4", "B2/S345/C4", "g4b2s345"] {
         assert_eq!(rule_of(star_wars), "B2/S345/C4");
     }
@@ -127,6 +130,8 @@ fn states_need_a_rule_that_has_them() {
 fn broken_rle_is_refused_at_its_place() {
     assert_refusals(&[
         ("x = 3, y = 3\nbo$2bk!", "line 2, column 6: expected a count, b, o, a state, $ or !"),
+        ("bo$2bk$\n3o!", "line 1, column 6: expected a count"),
+        ("x 3, y = 3, rule = B36/S23\nbo$2bo$3o!", "line 1, column 1: expected x ="),
         ("x = 3, y = three\no!", "line 1, column 12: expected a number of cells"),
         ("x = 3, y = 3 bo$2bo$3o!", "line 1, column 14: expected x =, y = or rule ="),
         ("x = 3, y = 3, rule = B3/S29\no!", "line 1, column 27: cannot run the rule \"B3/S29\""),
