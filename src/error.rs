@@ -80,7 +80,7 @@ impl Error {
 
 /// A rule string that cannot be run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}\n{}", self.summary(), self.pointer())]
+#[error("{}\n{}", self.summary(), self.pointer(60))]
 pub struct RuleError {
     pub text: String,
     /// The offending character, counted from 0; the text's length if something is missing.
@@ -94,11 +94,10 @@ impl RuleError {
         format!("bad rule at character {}: {}", self.position + 1, self.cause)
     }
 
-    /// The text around the fault, with a caret under it.
-    pub fn pointer(&self) -> String {
-        const CONTEXT: usize = 60;
-        let skipped = self.position.saturating_sub(CONTEXT);
-        let shown: String = self.text.chars().skip(skipped).take(2 * CONTEXT).collect();
+    /// The text up to `before` characters ahead of the fault and a little past it, with a caret under it.
+    pub fn pointer(&self, before: usize) -> String {
+        let skipped = self.position.saturating_sub(before);
+        let shown: String = self.text.chars().skip(skipped).take(before + before / 4).collect();
         let indent = " ".repeat(self.position - skipped);
         format!("  {}\n  {indent}^", printable(&shown))
     }

@@ -2,6 +2,7 @@
 //!
 //! This crate is the `agar` program; it has no other public interface yet.
 
+mod app;
 mod board;
 mod cli;
 mod engine;
@@ -14,6 +15,7 @@ mod session;
 #[cfg(test)]
 mod testing;
 mod units;
+mod view;
 
 #[doc(hidden)]
 pub use cli::main;

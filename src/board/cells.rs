@@ -83,8 +83,11 @@ impl Cells {
     pub fn positions(&self) -> impl Iterator<Item = [u32; 2]> {
         (0..self.size.height).flat_map(move |y| {
             (0..).zip(self.occupied(y)).flat_map(move |(index, word): (u32, u64)| {
-                let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-                rests.take_while(|&rest| rest != 0).map(move |rest| [index * 64 + rest.trailing_zeros(), y])
+                let rests =
+                    std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+                rests
+                    .take_while(|&rest| rest != 0)
+                    .map(move |rest| [index * 64 + rest.trailing_zeros(), y])
             })
         })
     }

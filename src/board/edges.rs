@@ -18,6 +18,7 @@ pub enum Edges {
 }
 
 impl Edges {
+    #[cfg(test)]
     pub const ALL: [Self; 3] = [Self::Dead, Self::Wrap, Self::Dish];
 
     pub fn name(self) -> &'static str {

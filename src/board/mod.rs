@@ -31,7 +31,8 @@ pub struct World {
 impl World {
     /// The memory that the board takes as [`Cells`].
     pub fn bytes(&self) -> u64 {
-        8 * u64::from(self.size.width.div_ceil(64) * self.rule.planes()) * u64::from(self.size.height)
+        8 * u64::from(self.size.width.div_ceil(64) * self.rule.planes())
+            * u64::from(self.size.height)
     }
 
     /// The cells of row `y` that can hold life: all of them, except in a dish.

@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::options::{BoardArgs, EngineArgs};
-use super::{suite, terminal};
+use super::{suite, terminal, window};
 use crate::engine::Backend;
 use crate::error::Result;
 use crate::session::preset::Preset;
@@ -24,6 +24,10 @@ pub struct Args {
     /// Time a table of rules, edges and sizes
     #[arg(long, conflicts_with_all = ["BoardArgs", "generations"])]
     suite: bool,
+
+    /// Time the window's frames instead, while it pans over a board that runs at unlimited speed
+    #[arg(long, conflicts_with_all = ["suite", "generations"])]
+    frames: bool,
 
     /// Print one JSON object
     #[arg(long)]
@@ -92,6 +96,9 @@ pub fn main(args: Args) -> Result<()> {
             args.json,
         );
     }
+    if args.frames {
+        return frames(&args);
+    }
     let request = args.board.request(Origin::Preset(Preset::Soup), 8192)?;
     let scene = args.board.scene(&request)?.bounded();
     let t =
@@ -109,6 +116,37 @@ pub fn main(args: Args) -> Result<()> {
             t.load_seconds, t.compile_seconds
         ),
         format!("population   {}", units::count(t.population)),
+    ];
+    terminal::result(lines.join("\n"))
+}
+
+fn frames(args: &Args) -> Result<()> {
+    let (display, start) = window::prepare(&args.board, &args.engine, 8192, None)?;
+    let (scene, EngineArgs { engine, adapter }) = (start.scene.clone().bounded(), &args.engine);
+    let times = crate::app::frames::measure(display, start)?;
+    crate::engine::gpu::finish_compiling();
+    let headless =
+        suite::best(&engine.open(adapter.name.as_deref(), u128::MAX, Default::default())?, &scene)?;
+    let share = times.cell_updates_per_second / headless.cell_updates_per_second;
+    if args.json {
+        return terminal::result(
+            serde_json::json!({ "window": times, "headless": headless, "share_of_headless": share }),
+        );
+    }
+    let rate = units::metric(times.cell_updates_per_second);
+    let lines = [
+        format!("engine         {} on {}", headless.engine, headless.adapter),
+        format!("board          {}, {}", scene.header.world.size, headless.rule),
+        format!(
+            "frames         median {:.1} ms, 95th percentile {:.1} ms, of {}",
+            times.median_frame_ms, times.p95_frame_ms, times.frames
+        ),
+        format!("rule changes   longest frame {:.1} ms", times.longest_rule_change_frame_ms),
+        format!(
+            "stepping       {rate} cell updates a second, {} of the speed without a window",
+            units::percent(share)
+        ),
+        format!("idle           {:.1}% of the time", 100.0 * times.idle_share),
     ];
     terminal::result(lines.join("\n"))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::options::{self, PictureArgs};
 use super::terminal;
 use crate::board::{Edges, Size};
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result};
 use crate::format::{self, Format, file};
 use crate::session::export::save;
 use crate::session::scene::{Origin, Request};
@@ -42,13 +42,8 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<()> {
     let to_standard_output = args.output == Path::new("-");
-    let format = args.format.or_else(|| Format::of_path(&args.output)).ok_or_else(|| {
-        let known = Format::ALL.map(Format::extension).join(", ");
-        Error::Usage(format!(
-            "the name {} does not tell the format; give --format with one of {known}",
-            shown(&args.output)
-        ))
-    })?;
+    let format = args.format.map_or_else(|| Format::named_by(&args.output), Ok);
+    let format = format.map_err(|error| Error::Usage(format!("{error}, or give --format")))?;
     if !to_standard_output {
         file::check_writable(&args.output)?;
     }

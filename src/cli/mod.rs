@@ -10,6 +10,7 @@ mod run;
 mod suite;
 mod terminal;
 mod verify;
+mod window;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,9 @@ use crate::error::Result;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    window: window::Args,
 }
 
 #[derive(Subcommand)]
@@ -56,7 +60,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Some(Command::Info(args)) => info::main(args),
         Some(Command::Adapters(args)) => adapters::main(args),
         Some(Command::Patterns(args)) => patterns::main(args),
-        None => Ok(()),
+        None => window::main(cli.window),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -10,6 +10,7 @@ use crate::rule::Rule;
 use crate::session::choice::EngineKind;
 use crate::session::preset::Preset;
 use crate::session::scene::{Origin, Request, Scene};
+use crate::view::theme::Stock;
 
 /// The file that `run` reads when it is given nothing else.
 pub const DEFAULT_INPUT: &str = "input.txt";
@@ -136,10 +137,14 @@ pub struct PictureArgs {
     /// Pixels a cell in png and gif [default: 1 for a png of squares, else what looks well]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     scale: Option<u32>,
+
+    /// The colours of png and gif
+    #[arg(long, default_value = "midnight")]
+    theme: Stock,
 }
 
 impl PictureArgs {
-    pub fn options(&self, _rule: &Rule) -> crate::format::Options {
-        crate::format::Options { scale: self.scale, ..Default::default() }
+    pub fn options(&self, rule: &Rule) -> crate::format::Options {
+        self.theme.theme().export_options(rule, self.scale)
     }
 }

@@ -35,7 +35,7 @@ const CASES: &[(&str, &str, Edges, u32)] = &[
 ];
 
 /// The best of three runs that each last at least a third of a second.
-fn best(backend: &Backend, scene: &Scene) -> Result<Timing> {
+pub fn best(backend: &Backend, scene: &Scene) -> Result<Timing> {
     const LONG_ENOUGH: f64 = 1.0 / 3.0;
     let area = scene.header.world.size.area();
     let first_try = if backend.name == "reference" { 1 } else { ((1 << 34) / area).max(32) };

@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::fault::Outcome;
 use super::rule_field;
 use super::text::Text;
+use crate::board::Cells;
 
 const STRIP: i64 = 5;
 
@@ -52,4 +53,32 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
         Some(_) => Err(text.expected("nothing after the apgcode")),
         None => Ok(()),
     }
+}
+
+/// What follows the prefix in the code of these cells, as they lie.
+pub fn strips(cells: &Cells) -> String {
+    let Some(extent) = cells.bounding_box() else { return "0".into() };
+    let digit = |value: u32| char::from_digit(value, 36).expect("it is below 36");
+    let strip = |top: u32| {
+        let (mut text, mut blanks) = (String::new(), 0);
+        for x in extent.x..extent.right() {
+            let rows = top..extent.bottom().min(top + STRIP as u32);
+            let column: u32 = rows.map(|y| u32::from(cells.get(x, y) != 0) << (y - top)).sum();
+            if column == 0 {
+                blanks += 1;
+                continue;
+            }
+            while blanks > 0 {
+                let run = blanks.min(39);
+                match run {
+                    1..=3 => text.push(['0', 'w', 'x'][run as usize - 1]),
+                    _ => text.extend(['y', digit(run - 4)]),
+                }
+                blanks -= run;
+            }
+            text.push(digit(column));
+        }
+        text
+    };
+    (extent.y..extent.bottom()).step_by(STRIP as usize).map(strip).collect::<Vec<_>>().join("z")
 }

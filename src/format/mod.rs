@@ -33,6 +33,7 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 pub use self::gif::Animation;
+pub use apgcode::strips as apgcode_strips;
 pub use picture::fitting_scale;
 
 use crate::board::{Board, Edges, Header, Source, World};
@@ -85,6 +86,17 @@ impl Format {
         let path = if file::is_gzip(path) { Path::new(path.file_stem()?) } else { path };
         let extension = path.extension()?;
         Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    /// The same, with an error that says which names would do.
+    pub fn named_by(path: &Path) -> Result<Self> {
+        Self::of_path(path).ok_or_else(|| {
+            let known = Self::ALL.map(|format| format!(".{}", format.extension())).join(", ");
+            Error::Usage(format!(
+                "the name {} does not tell the format; end it in one of {known}",
+                crate::error::shown(path)
+            ))
+        })
     }
 
     pub fn default_for(rule: &Rule) -> Self {

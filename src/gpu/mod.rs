@@ -37,7 +37,7 @@ impl Gpu {
         let report = {
             let fault = fault.clone();
             move |message: String| {
-                drop(fault.lock().expect("no holder panics").get_or_insert(message))
+                fault.lock().expect("no holder panics").get_or_insert(message);
             }
         };
         let lost = report.clone();
@@ -175,4 +175,24 @@ impl Gpu {
         let bytes = buffer.get_mapped_range(..).map_err(|error| self.failure(error))?;
         Ok(take(&bytes))
     }
+}
+
+/// A render pass that starts by clearing `target` to black.
+pub fn clearing_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+) -> wgpu::RenderPass<'static> {
+    let ops = wgpu::Operations {
+        load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+        store: wgpu::StoreOp::Store,
+    };
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: target,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    };
+    let descriptor =
+        wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+    encoder.begin_render_pass(&descriptor).forget_lifetime()
 }

@@ -44,6 +44,20 @@ impl Rule {
         Self { phases, states }
     }
 
+    /// `None` unless there are 1 to [`MAX_PHASES`] phases, all on one lattice.
+    pub fn schedule(phases: Vec<Phase>, states: u16) -> Option<Self> {
+        let first = Self::plain(phases.first()?.transition, states);
+        let fits = |phase: &Phase| {
+            phase.generations > 0 && phase.transition.neighbourhood().lattice() == first.lattice()
+        };
+        match phases.len() {
+            1 => Some(first),
+            count => {
+                (count <= MAX_PHASES && phases.iter().all(fits)).then_some(Self { phases, states })
+            }
+        }
+    }
+
     /// Conway's Life, `B3/S23`.
     pub fn life() -> Self {
         Self::plain(Transition::totalistic(Neighbourhood::Moore, 1 << 3, 1 << 2 | 1 << 3), 2)

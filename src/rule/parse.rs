@@ -60,10 +60,7 @@ fn schedule(chars: &[char]) -> Result<Rule, Fault> {
         phases.push(Phase { transition, generations });
         start = end + 1;
     }
-    Ok(match phases[..] {
-        [only] => Rule::plain(only.transition, states),
-        _ => Rule { phases, states },
-    })
+    Ok(Rule::schedule(phases, states).expect("each phase has been checked"))
 }
 
 struct Cursor<'a> {

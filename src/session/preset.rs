@@ -19,10 +19,12 @@ pub enum Preset {
 }
 
 /// A feast, in which colonies spread, and a famine, which only a few spots in them outlast.
-pub const BACTERIA_RULE: &str = "B2/S345H*40|B2/S34H*20";
+pub const BACTERIA_RULE: &str = "B246/S03456H*48|B5/S0156H*24";
 
 impl Preset {
     pub const ALL: [Self; 3] = [Self::Soup, Self::Bacteria, Self::Sample];
+
+    pub const SOUP_DENSITY: f64 = 0.35;
 
     pub fn title(self) -> &'static str {
         match self {
@@ -40,20 +42,21 @@ impl Preset {
         };
         let mut scene = match self {
             Self::Soup => {
-                let soup = Soup { density: request.density.unwrap_or(0.35), seed: request.seed };
+                let soup = Soup {
+                    density: request.density.unwrap_or(Self::SOUP_DENSITY),
+                    seed: request.seed,
+                };
                 Scene::soup(world(4096, Rule::life(), Edges::Dead), soup)
             }
             Self::Bacteria => {
-                inoculate(world(192, BACTERIA_RULE.parse()?, Edges::Dish), request.seed)?
+                inoculate(world(256, BACTERIA_RULE.parse()?, Edges::Dish), request.seed)?
             }
             Self::Sample => {
                 let text: &[u8] = include_bytes!("../../assets/input.txt");
                 format::read(text, "the sample", request.rule.as_ref())?.board.into()
             }
         };
-        if self != Self::Soup {
-            scene.header.notes.name = Some(self.title().into());
-        }
+        scene.header.notes.name = Some(self.title().into());
         Ok(scene)
     }
 }

@@ -17,6 +17,8 @@ use crate::error::Result;
 use crate::units;
 
 const SIDE: u32 = 64;
+/// On a board of more cells, the reference makes only a few generations a second.
+pub const MOST_TO_CHECK_WHOLE: u64 = 4096 * 4096;
 
 /// How much of a run the patches have covered.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -141,8 +143,12 @@ impl Round {
 
     /// What the reference has done for this round, light cones included.
     pub fn cell_updates(&self) -> f64 {
-        let cone = |patch: Region| patch.size.sides().map(|side| u64::from(side) + 2 * self.generations);
-        self.patches().map(cone).map(|[width, height]| (width * height * self.generations) as f64).sum()
+        let cone =
+            |patch: Region| patch.size.sides().map(|side| u64::from(side) + 2 * self.generations);
+        self.patches()
+            .map(cone)
+            .map(|[width, height]| (width * height * self.generations) as f64)
+            .sum()
     }
 
     /// The first difference between `engine` and the forecasts.

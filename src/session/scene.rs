@@ -58,6 +58,16 @@ impl Scene {
         Self { header: Header::new(world), fill: Fill::Soup(soup) }
     }
 
+    /// The scene in a file called `name`, and warnings about it.
+    pub fn from_loaded(loaded: Loaded, name: &str) -> Result<(Self, Vec<String>)> {
+        match loaded.needs_rule {
+            true => Err(Error::Usage(format!(
+                "{name} has cells in states above 1, but names no rule; give one with --rule"
+            ))),
+            false => Ok((loaded.board.into(), loaded.warnings)),
+        }
+    }
+
     /// A new engine that holds this scene.
     pub fn load(&self, backend: &Backend) -> Result<Box<dyn Engine>> {
         let mut engine = backend.engine(self.header.world.clone())?;
@@ -216,14 +226,7 @@ impl Request {
             Origin::Preset(preset) => (preset.scene(self)?, Vec::new()),
             Origin::Pattern(name) => (self.library_pattern(name)?.into(), Vec::new()),
             Origin::File(path) => {
-                let loaded = read_file(path, self.rule.as_ref())?;
-                if loaded.needs_rule {
-                    return Err(Error::Usage(format!(
-                        "{} has cells in states above 1, but names no rule; give one with --rule",
-                        shown(path)
-                    )));
-                }
-                (loaded.board.into(), loaded.warnings)
+                Scene::from_loaded(read_file(path, self.rule.as_ref())?, &shown(path))?
             }
         };
         if let Some(size) = self.size {

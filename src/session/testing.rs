@@ -13,7 +13,9 @@ use crate::gpu::testing::gpu;
 type Fault = Option<(u64, [u32; 2])>;
 
 fn rigged(sound: Backend, fault: Fault, moved: Arc<AtomicU64>) -> Backend {
-    let make = move |world| Ok(Box::new(Rigged(sound.engine(world)?, fault, moved.clone())) as Box<dyn Engine>);
+    let make = move |world| {
+        Ok(Box::new(Rigged(sound.engine(world)?, fault, moved.clone())) as Box<dyn Engine>)
+    };
     Backend { name: "rigged", adapter: String::new(), make: Arc::new(make) }
 }
 
@@ -40,7 +42,9 @@ impl Source for Rigged {
 impl Engine for Rigged {
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
         let engine = &mut self.0;
-        let Some((generation, [x, y])) = self.1.filter(|(generation, _)| *generation > engine.generation()) else {
+        let Some((generation, [x, y])) =
+            self.1.filter(|(generation, _)| *generation > engine.generation())
+        else {
             return engine.advance(limit, budget);
         };
         let done = engine.advance(limit.min(generation - engine.generation()), budget)?;

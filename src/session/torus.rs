@@ -6,7 +6,11 @@ use crate::error::Result;
 
 /// Cuts the rectangle of `size` at `corner` at the seams of a torus of size `board`.
 /// Gives each piece's place in the rectangle, and its region on the board.
-pub fn pieces(corner: [i64; 2], size: Size, board: Size) -> impl Iterator<Item = ([u32; 2], Region)> {
+pub fn pieces(
+    corner: [i64; 2],
+    size: Size,
+    board: Size,
+) -> impl Iterator<Item = ([u32; 2], Region)> {
     let runs = move |axis: usize| {
         let (side, mut done) = (board.sides()[axis], 0);
         std::iter::from_fn(move || {

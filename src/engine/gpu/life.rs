@@ -143,9 +143,9 @@ impl Writer {
             let head = (self.rim == Rim::Seam).then(|| self.define(format!("load_head({at})")));
             for texel in 0..self.words / 4 {
                 let fetched = self.define(format!("fetch(column + {texel}u, {at})"));
-                for word in 4 * texel..4 * texel + 4 {
+                for (word, planes) in row.iter_mut().enumerate().skip(4 * texel).take(4) {
                     let stored = format!("{fetched}[{}]", word % 4);
-                    row[word].push(self.define(match &head {
+                    planes.push(self.define(match &head {
                         Some(head) => format!("{stored} | continuation({head}, x + {})", 32 * word),
                         None => stored,
                     }));
@@ -204,10 +204,10 @@ impl Writer {
         self.body += "if y - DEPTH >= top && y - DEPTH < bottom {\n";
         for plane in 0..self.planes {
             for texel in 0..self.words / 4 {
-                let words: Vec<String> = (4 * texel..4 * texel + 4)
-                    .map(|word| match self.rim {
-                        Rim::Seam => format!("{} & columns{word}", row[word][plane]),
-                        _ => row[word][plane].clone(),
+                let words: Vec<String> = (row.iter().enumerate().skip(4 * texel).take(4))
+                    .map(|(word, planes)| match self.rim {
+                        Rim::Seam => format!("{} & columns{word}", planes[plane]),
+                        _ => planes[plane].clone(),
                     })
                     .collect();
                 self.body += &format!(

@@ -198,7 +198,8 @@ fn a_change_in_the_middle_of_a_pass_is_not_lost() {
     let shape =
         Shape { rows: 4, depth: 4, dispatch_updates: 1, ..Shape::choose(gpu().kind(), world.size) };
     let options = Options { shape: Some(shape), ..Options::default() };
-    let changes: [&dyn Fn(&mut dyn Engine); 4] = [
+    type Change<'a> = &'a dyn Fn(&mut dyn Engine);
+    let changes: [Change<'_>; 4] = [
         &|engine| engine.write(0, 0, &random_cells(&world, 9)).unwrap(),
         &|engine| engine.sow(Soup { density: 0.5, seed: 9 }).unwrap(),
         &|engine| engine.set_world(World { edges: Edges::Wrap, ..world.clone() }),

@@ -31,7 +31,8 @@ pub fn line(from: [i64; 2], to: [i64; 2], lattice: Lattice) -> Vec<[i64; 2]> {
         .map(|step| {
             let share = step as f64 / steps.max(1) as f64;
             // The nudge settles a line that runs exactly between two cells.
-            let [x, y] = lattice.cell_at([0.500_000_1 + dx as f64 * share, 0.500_000_3 + dy as f64 * share]);
+            let [x, y] =
+                lattice.cell_at([0.500_000_1 + dx as f64 * share, 0.500_000_3 + dy as f64 * share]);
             [from[0] + x, from[1] + y]
         })
         .collect()
@@ -56,7 +57,12 @@ impl Brush {
 
     /// The stamps that paint from one cell to another with no gap. A long stroke is cut into
     /// several, so that it costs its length and not the rectangle that it spans.
-    pub fn stroke(&self, from: [i64; 2], to: [i64; 2], rng: &mut fastrand::Rng) -> Result<Vec<Stamp>> {
+    pub fn stroke(
+        &self,
+        from: [i64; 2],
+        to: [i64; 2],
+        rng: &mut fastrand::Rng,
+    ) -> Result<Vec<Stamp>> {
         let (rows, reach) = (self.rows(), i64::from(self.diameter));
         let piece = 256.max(self.diameter as usize);
         line(from, to, self.lattice)
@@ -64,23 +70,34 @@ impl Brush {
             .map(|path| {
                 let (first, last) = (path[0], path[path.len() - 1]);
                 let corner = [0, 1].map(|axis| first[axis].min(last[axis]) - reach);
-                let [width, height] = [0, 1].map(|axis| (first[axis].abs_diff(last[axis]) as i64 + 2 * reach + 1) as u32);
+                let [width, height] = [0, 1]
+                    .map(|axis| (first[axis].abs_diff(last[axis]) as i64 + 2 * reach + 1) as u32);
                 // A straight stroke is convex, so each of its rows is one run.
                 let mut runs = vec![(width, 0); height as usize];
                 for [x, y] in path {
                     for (dy, left, right) in &rows {
                         let run = &mut runs[(y + dy - corner[1]) as usize];
-                        *run = (run.0.min((x + left - corner[0]) as u32), run.1.max((x + right + 1 - corner[0]) as u32));
+                        *run = (
+                            run.0.min((x + left - corner[0]) as u32),
+                            run.1.max((x + right + 1 - corner[0]) as u32),
+                        );
                     }
                 }
                 let mut cells = Cells::new(Size::new(width, height), 1)?;
                 for (y, (start, end)) in (0..).zip(runs).filter(|(_, (start, end))| start < end) {
                     match self.spray {
                         None => cells.fill(start..end, y, 1),
-                        Some(share) => (start..end).filter(|_| rng.f64() < share).for_each(|x| cells.set(x, y, 1)),
+                        Some(share) => (start..end)
+                            .filter(|_| rng.f64() < share)
+                            .for_each(|x| cells.set(x, y, 1)),
                     }
                 }
-                Ok(Stamp { cells: Arc::new(cells), corner, blend: Blend::Paint(self.state), wraps: self.wraps })
+                Ok(Stamp {
+                    cells: Arc::new(cells),
+                    corner,
+                    blend: Blend::Paint(self.state),
+                    wraps: self.wraps,
+                })
             })
             .collect()
     }

@@ -65,7 +65,9 @@ impl Before {
 
     pub fn restore(&self, engine: &mut dyn Engine) -> Result<()> {
         match self {
-            Self::Cells(pieces) => pieces.iter().rev().try_for_each(|(at, cells)| engine.write(at.x, at.y, cells))?,
+            Self::Cells(pieces) => {
+                pieces.iter().rev().try_for_each(|(at, cells)| engine.write(at.x, at.y, cells))?
+            }
             Self::World(world) => engine.set_world(world.clone()),
             Self::Forgotten => unreachable!("history replays what it has forgotten"),
         }
@@ -81,7 +83,11 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
-    fn rewrite(&mut self, region: Region, change: impl Fn(Region, &Cells) -> Result<Cells>) -> Result<()> {
+    fn rewrite(
+        &mut self,
+        region: Region,
+        change: impl Fn(Region, &Cells) -> Result<Cells>,
+    ) -> Result<()> {
         let world = self.engine.world().clone();
         for band in region.intersection(world.size.region()).iter().flat_map(|part| part.bands()) {
             let old = self.engine.read(band)?;
@@ -110,18 +116,32 @@ impl Rewriter<'_> {
         let last_state = (self.engine.world().rule.states() - 1) as u8;
         let targets: Vec<([i64; 2], Region)> = match stamp.wraps {
             true => torus::pieces(stamp.corner, size, board)
-                .map(|(from, region)| ([0, 1].map(|axis| i64::from(region.corner()[axis]) - i64::from(from[axis])), region))
+                .map(|(from, region)| {
+                    (
+                        [0, 1].map(|axis| i64::from(region.corner()[axis]) - i64::from(from[axis])),
+                        region,
+                    )
+                })
                 .collect(),
-            false => size.region().shifted_within(stamp.corner, board).map(|region| (stamp.corner, region)).into_iter().collect(),
+            false => size
+                .region()
+                .shifted_within(stamp.corner, board)
+                .map(|region| (stamp.corner, region))
+                .into_iter()
+                .collect(),
         };
         for (corner, region) in targets {
             self.rewrite(region, |band, old| {
                 let (mut new, top) = (old.clone(), stamp.cells.placed(corner).read(band)?);
                 for y in 0..band.size.height {
                     for plane in 0..new.planes() {
-                        for (index, (word, mask)) in new.row_mut(plane, y).iter_mut().zip(top.occupied(y)).enumerate() {
+                        for (index, (word, mask)) in
+                            new.row_mut(plane, y).iter_mut().zip(top.occupied(y)).enumerate()
+                        {
                             let bits = match stamp.blend {
-                                Blend::Paint(state) => u64::from(state.min(last_state) >> plane & 1) * mask,
+                                Blend::Paint(state) => {
+                                    u64::from(state.min(last_state) >> plane & 1) * mask
+                                }
                                 Blend::Over if plane < top.planes() => top.row(plane, y)[index],
                                 Blend::Over => 0,
                             };
@@ -138,16 +158,22 @@ impl Rewriter<'_> {
     /// Returns where the cells are now.
     fn carry(&mut self, region: Region, motion: Motion) -> Result<Region> {
         let world = self.engine.world().clone();
-        let region = region.intersection(world.size.region()).ok_or_else(|| Error::Usage("the selection is off the board".into()))?;
+        let region = region
+            .intersection(world.size.region())
+            .ok_or_else(|| Error::Usage("the selection is off the board".into()))?;
         let (cells, offset) = motion.apply(self.engine.read(region)?, world.rule.lattice())?;
         let corner = [i64::from(region.x) + offset[0], i64::from(region.y) + offset[1]];
         let landed = cells.size().region().shifted_within(corner, world.size);
         let kept = match landed {
-            Some(part) => world.adopt(cells.placed(corner).read(part)?, part.x, part.y)?.population(),
+            Some(part) => {
+                world.adopt(cells.placed(corner).read(part)?, part.x, part.y)?.population()
+            }
             None => 0,
         };
         let Some(landed) = landed.filter(|_| kept == cells.population()) else {
-            return Err(Error::Usage("that would take cells off the board, so nothing was moved".into()));
+            return Err(Error::Usage(
+                "that would take cells off the board, so nothing was moved".into(),
+            ));
         };
         self.clear(region)?;
         self.stamp(&Stamp { cells: Arc::new(cells), corner, blend: Blend::Over, wraps: false })?;
@@ -170,19 +196,29 @@ impl Edit {
 
     /// Makes the change, keeping at most `room` bytes to revert it with. A change of size or of
     /// planes replaces the engine, and leaves the old one as it was if that fails.
-    pub fn apply(&self, engine: &mut Box<dyn Engine>, backend: &Backend, room: u64) -> Result<Applied> {
+    pub fn apply(
+        &self,
+        engine: &mut Box<dyn Engine>,
+        backend: &Backend,
+        room: u64,
+    ) -> Result<Applied> {
         let old = engine.world().clone();
-        let mut board = Rewriter { engine: engine.as_mut(), before: Before::Cells(Vec::new()), room };
+        let mut board =
+            Rewriter { engine: engine.as_mut(), before: Before::Cells(Vec::new()), room };
         let mut moved_to = None;
         let mut new = old.clone();
         match self {
             Self::Stamp(stamp) => board.stamp(stamp)?,
             Self::Clear(region) => board.clear(*region)?,
             Self::Move(region, motion) => moved_to = Some(board.carry(*region, *motion)?),
-            Self::Sow(region, soup, Symmetry::C1) => board.rewrite(*region, |band, _| soup.read(band))?,
+            Self::Sow(region, soup, Symmetry::C1) => {
+                board.rewrite(*region, |band, _| soup.read(band))?
+            }
             Self::Sow(region, soup, symmetry) => {
                 let cells = symmetry.soup(*soup, region.size, old.rule.lattice())?;
-                board.rewrite(*region, |band, _| cells.placed(region.corner().map(i64::from)).read(band))?;
+                board.rewrite(*region, |band, _| {
+                    cells.placed(region.corner().map(i64::from)).read(band)
+                })?;
             }
             Self::Rule(rule) => new.rule = rule.clone(),
             Self::Edges(edges) => new.edges = *edges,
@@ -194,15 +230,26 @@ impl Edit {
     }
 }
 
-fn change_world(engine: &mut Box<dyn Engine>, backend: &Backend, old: World, new: World) -> Result<Before> {
+fn change_world(
+    engine: &mut Box<dyn Engine>,
+    backend: &Backend,
+    old: World,
+    new: World,
+) -> Result<Before> {
     if new.size != old.size || new.rule.planes() != old.rule.planes() {
         let mut replacement = backend.engine(new.clone())?;
-        transfer(engine.as_ref(), old.size.region(), centring(old.size, new.size), replacement.as_mut())?;
+        transfer(
+            engine.as_ref(),
+            old.size.region(),
+            centring(old.size, new.size),
+            replacement.as_mut(),
+        )?;
         replacement.set_generation(engine.generation());
         *engine = replacement;
         return Ok(Before::Forgotten);
     }
-    let new_rim = new.edges == Edges::Dish && (old.edges, old.rule.lattice()) != (new.edges, new.rule.lattice());
+    let new_rim = new.edges == Edges::Dish
+        && (old.edges, old.rule.lattice()) != (new.edges, new.rule.lattice());
     let drops_cells = new_rim || new.rule.states() < old.rule.states();
     for band in new.size.region().bands().filter(|_| drops_cells) {
         let cells = new.adopt(engine.read(band)?, band.x, band.y)?;

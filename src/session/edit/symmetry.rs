@@ -25,14 +25,17 @@ fn full_turn(lattice: Lattice) -> u32 {
 
 fn check_size(size: Size) -> Result<()> {
     match size.area() > MOST_CELLS {
-        true => Err(Error::Usage(format!("turns, flips and symmetries are limited to 16384 × 16384 cells, but this is {size}"))),
+        true => Err(Error::Usage(format!(
+            "turns, flips and symmetries are limited to 16384 × 16384 cells, but this is {size}"
+        ))),
         false => Ok(()),
     }
 }
 
 impl Orientation {
     pub fn all(lattice: Lattice) -> impl Iterator<Item = Self> {
-        (0..full_turn(lattice)).flat_map(|turns| [false, true].map(|flipped| Self { flipped, turns }))
+        (0..full_turn(lattice))
+            .flat_map(|turns| [false, true].map(|flipped| Self { flipped, turns }))
     }
 
     fn map(self, [x, y]: [i64; 2], lattice: Lattice) -> [i64; 2] {
@@ -51,9 +54,13 @@ impl Orientation {
     pub fn apply(self, cells: &Cells, lattice: Lattice) -> Result<Cells> {
         check_size(cells.size())?;
         let [right, bottom] = cells.size().sides().map(|side| i64::from(side) - 1);
-        let corners = [[0, 0], [right, 0], [0, bottom], [right, bottom]].map(|corner| self.map(corner, lattice));
-        let low = [0, 1].map(|axis| corners.iter().fold(i64::MAX, |low, corner| low.min(corner[axis])));
-        let [width, height] = [0, 1].map(|axis| corners.iter().fold(0, |side, corner| side.max(corner[axis].abs_diff(low[axis]) + 1)));
+        let corners = [[0, 0], [right, 0], [0, bottom], [right, bottom]]
+            .map(|corner| self.map(corner, lattice));
+        let low =
+            [0, 1].map(|axis| corners.iter().fold(i64::MAX, |low, corner| low.min(corner[axis])));
+        let [width, height] = [0, 1].map(|axis| {
+            corners.iter().fold(0, |side, corner| side.max(corner[axis].abs_diff(low[axis]) + 1))
+        });
         let mut image = Cells::new(Size::checked(width, height)?, cells.planes())?;
         for [x, y] in cells.positions() {
             let [to_x, to_y] = self.map([x.into(), y.into()], lattice);
@@ -111,7 +118,9 @@ impl Symmetry {
     pub fn on(lattice: Lattice) -> &'static [Self] {
         match lattice {
             Lattice::Square => &[Self::C1, Self::C2, Self::C4, Self::D2, Self::D4, Self::D8],
-            Lattice::Hex => &[Self::C1, Self::C2, Self::C3, Self::C6, Self::D2, Self::D4, Self::D6, Self::D12],
+            Lattice::Hex => {
+                &[Self::C1, Self::C2, Self::C3, Self::C6, Self::D2, Self::D4, Self::D6, Self::D12]
+            }
         }
     }
 
@@ -133,7 +142,9 @@ impl Symmetry {
     pub fn orientations(self, lattice: Lattice) -> Vec<Orientation> {
         let (rotations, mirror) = self.rotations_and_mirror();
         (Orientation::all(lattice))
-            .filter(|o| (o.turns * rotations).is_multiple_of(full_turn(lattice)) && (mirror || !o.flipped))
+            .filter(|o| {
+                (o.turns * rotations).is_multiple_of(full_turn(lattice)) && (mirror || !o.flipped)
+            })
             .collect()
     }
 
@@ -146,7 +157,9 @@ impl Symmetry {
         let mut centre = size.sides().map(|side| i64::from(side) - 1);
         match lattice {
             Lattice::Hex => centre = centre.map(|twice| twice & !1),
-            Lattice::Square if self.rotations_and_mirror().0 == 4 => centre[1] -= (centre[0] + centre[1]) & 1,
+            Lattice::Square if self.rotations_and_mirror().0 == 4 => {
+                centre[1] -= (centre[0] + centre[1]) & 1
+            }
             Lattice::Square => {}
         }
         let mut cells = Cells::new(size, 1)?;

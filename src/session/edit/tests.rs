@@ -81,7 +81,9 @@ fn turning_commutes_with_an_isotropic_rule() {
             trimmed(&engine.read(Region::new(0, 0, 40, 40)).unwrap())
         };
         let cells = Soup { density: 0.4, seed: 3 }.read(Region::new(0, 0, 9, 7)).unwrap();
-        let images: Vec<Cells> = symmetry::Orientation::all(lattice).map(|o| trimmed(&o.apply(&cells, lattice).unwrap())).collect();
+        let images: Vec<Cells> = symmetry::Orientation::all(lattice)
+            .map(|o| trimmed(&o.apply(&cells, lattice).unwrap()))
+            .collect();
         for (orientation, image) in symmetry::Orientation::all(lattice).zip(&images) {
             assert_eq!(step(image), trimmed(&orientation.apply(&step(&cells), lattice).unwrap()));
             assert_eq!(images.iter().filter(|other| *other == image).count(), 1);
@@ -91,11 +93,19 @@ fn turning_commutes_with_an_isotropic_rule() {
 
 #[test]
 fn a_symmetric_soup_has_exactly_its_symmetry() {
-    for (lattice, size) in LATTICES.into_iter().flat_map(|l| [(l, Size::new(20, 20)), (l, Size::new(23, 16))]) {
+    for (lattice, size) in
+        LATTICES.into_iter().flat_map(|l| [(l, Size::new(20, 20)), (l, Size::new(23, 16))])
+    {
         for &symmetry in Symmetry::on(lattice) {
-            let cells = trimmed(&symmetry.soup(Soup { density: 0.5, seed: 5 }, size, lattice).unwrap());
-            let kept = symmetry::Orientation::all(lattice).filter(|o| trimmed(&o.apply(&cells, lattice).unwrap()) == cells);
-            assert_eq!(kept.count().to_string(), format!("{symmetry:?}")[1..], "{lattice:?} {size}");
+            let cells =
+                trimmed(&symmetry.soup(Soup { density: 0.5, seed: 5 }, size, lattice).unwrap());
+            let kept = symmetry::Orientation::all(lattice)
+                .filter(|o| trimmed(&o.apply(&cells, lattice).unwrap()) == cells);
+            assert_eq!(
+                kept.count().to_string(),
+                format!("{symmetry:?}")[1..],
+                "{lattice:?} {size}"
+            );
         }
     }
 }

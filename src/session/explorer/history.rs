@@ -55,13 +55,15 @@ impl History {
 
     /// The last checkpoint at or before `generation`.
     pub fn checkpoint_for(&self, generation: u64) -> &Checkpoint {
-        let after = self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
+        let after =
+            self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
         &self.checkpoints[after.max(1) - 1]
     }
 
     pub fn add_checkpoint(&mut self, scene: Scene) {
         let generation = scene.header.generation;
-        let place = self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
+        let place =
+            self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
         self.checkpoints.insert(place, Checkpoint { scene, applied: self.applied });
         self.trim(generation);
     }
@@ -69,7 +71,9 @@ impl History {
     /// Forgets all that follows the first `entries` entries at `generation`, and returns the
     /// entries among it.
     pub fn cut(&mut self, generation: u64, entries: usize) -> Vec<Entry> {
-        self.checkpoints.retain(|checkpoint| checkpoint.generation() <= generation && checkpoint.applied <= entries);
+        self.checkpoints.retain(|checkpoint| {
+            checkpoint.generation() <= generation && checkpoint.applied <= entries
+        });
         (self.reached, self.applied) = (generation, self.applied.min(entries));
         self.entries.split_off(entries)
     }
@@ -85,16 +89,28 @@ impl History {
     }
 
     pub fn bytes(&self) -> u64 {
-        let checkpoints = self.checkpoints[1..].iter().map(|checkpoint| checkpoint.scene.header.world.bytes());
-        let befores = self.entries.iter().chain(self.undone.iter().flatten()).map(|entry| entry.before.bytes());
+        let checkpoints =
+            self.checkpoints[1..].iter().map(|checkpoint| checkpoint.scene.header.world.bytes());
+        let befores = self
+            .entries
+            .iter()
+            .chain(self.undone.iter().flatten())
+            .map(|entry| entry.before.bytes());
         checkpoints.chain(befores).sum()
     }
 
     /// Comes within the budget. Checkpoints end up dense near `now`, and sparse far from it.
     pub fn trim(&mut self, now: u64) {
-        while self.checkpoints.len() > 1 && (self.checkpoints.len() > MOST_CHECKPOINTS || self.bytes() > self.budget) {
-            let at = |index: usize| self.checkpoints.get(index).map_or(self.reached, Checkpoint::generation);
-            let loss = |&index: &usize| at(index + 1).saturating_sub(at(index - 1)) as f64 / (at(index).abs_diff(now) as f64 + 1.0);
+        while self.checkpoints.len() > 1
+            && (self.checkpoints.len() > MOST_CHECKPOINTS || self.bytes() > self.budget)
+        {
+            let at = |index: usize| {
+                self.checkpoints.get(index).map_or(self.reached, Checkpoint::generation)
+            };
+            let loss = |&index: &usize| {
+                at(index + 1).saturating_sub(at(index - 1)) as f64
+                    / (at(index).abs_diff(now) as f64 + 1.0)
+            };
             let least = (1..self.checkpoints.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)));
             self.checkpoints.remove(least.expect("there is more than one"));
         }

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use history::{Entry, History};
 
+use crate::board::{Board, Cells, Header, Notes, Region, Source};
+use crate::engine::{Backend, Engine};
+use crate::error::{Error, Result};
 use crate::session::edit::{Before, Edit};
 use crate::session::scene::Scene;
-use crate::board::{Board, Header, Notes, Region};
-use crate::engine::{Backend, Engine};
-use crate::error::Result;
 
 /// Stepping back replays about this much work, where checkpoints are cheap and there is room.
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_millis(150);
@@ -47,6 +47,16 @@ pub struct Explorer {
     pub disturbances: u64,
     /// Counts the boards opened.
     pub boards: u64,
+}
+
+/// For questions that were put before the board was last resized.
+impl Source for Explorer {
+    fn read(&self, region: Region) -> Result<Cells> {
+        match region.intersection(self.engine.world().size.region()) == Some(region) {
+            true => self.engine.read(region),
+            false => Err(Error::Usage("the selection is no longer on the board".into())),
+        }
+    }
 }
 
 impl Explorer {
@@ -93,12 +103,20 @@ impl Explorer {
     }
 
     pub fn header(&self) -> Header {
-        Header { generation: self.generation(), notes: self.notes.clone(), ..Header::new(self.engine.world().clone()) }
+        Header {
+            generation: self.generation(),
+            notes: self.notes.clone(),
+            ..Header::new(self.engine.world().clone())
+        }
     }
 
     /// A copy of the board as it stands.
     pub fn scene(&self) -> Result<Scene> {
-        Ok(Board { header: self.header(), cells: self.engine.read(self.engine.world().size.region())? }.into())
+        Ok(Board {
+            header: self.header(),
+            cells: self.engine.read(self.engine.world().size.region())?,
+        }
+        .into())
     }
 
     pub fn timeline(&self) -> Timeline {
@@ -127,7 +145,12 @@ impl Explorer {
     pub fn edit(&mut self, gesture: u64, edit: Edit) -> Result<Option<Region>> {
         let applied = edit.apply(&mut self.engine, &self.backend, self.history.budget / 2)?;
         if !matches!(&applied.before, Before::Cells(changed) if changed.is_empty()) {
-            self.history.record(Entry { generation: self.generation(), gesture, edit, before: applied.before });
+            self.history.record(Entry {
+                generation: self.generation(),
+                gesture,
+                edit,
+                before: applied.before,
+            });
             self.disturbances += 1;
         }
         Ok(applied.moved_to)
@@ -137,11 +160,18 @@ impl Explorer {
     pub fn undo(&mut self) -> Result<()> {
         let past = &self.history.entries[..self.history.applied];
         let Some(last) = past.last() else { return Ok(()) };
-        let first = past.iter().rposition(|entry| entry.gesture != last.gesture).map_or(0, |other| other + 1);
+        let first = past
+            .iter()
+            .rposition(|entry| entry.gesture != last.gesture)
+            .map_or(0, |other| other + 1);
         let (generation, gesture) = (past[first].generation, &past[first..]);
-        let in_place = generation == self.generation() && !gesture.iter().any(|entry| matches!(entry.before, Before::Forgotten));
+        let in_place = generation == self.generation()
+            && !gesture.iter().any(|entry| matches!(entry.before, Before::Forgotten));
         if in_place {
-            gesture.iter().rev().try_for_each(|entry| entry.before.restore(self.engine.as_mut()))?;
+            gesture
+                .iter()
+                .rev()
+                .try_for_each(|entry| entry.before.restore(self.engine.as_mut()))?;
             self.disturbances += 1;
         }
         let undone = self.history.cut(generation, first);
@@ -152,7 +182,10 @@ impl Explorer {
     pub fn redo(&mut self) -> Result<()> {
         let Some(entries) = self.history.undone.pop() else { return Ok(()) };
         let (first, gesture) = (entries[0].generation, entries[0].gesture);
-        let last = entries.iter().rfind(|entry| entry.gesture == gesture).map_or(first, |entry| entry.generation);
+        let last = entries
+            .iter()
+            .rfind(|entry| entry.gesture == gesture)
+            .map_or(first, |entry| entry.generation);
         self.history.cut(first, self.history.entries.len());
         self.history.reached = entries[entries.len() - 1].generation;
         self.history.entries.extend(entries);
@@ -203,7 +236,9 @@ impl Explorer {
     /// Makes again the edits that were once made at this generation.
     fn make_due_edits(&mut self) -> Result<()> {
         let (now, history) = (self.generation(), &mut self.history);
-        while let Some(entry) = history.entries.get(history.applied).filter(|entry| entry.generation == now) {
+        while let Some(entry) =
+            history.entries.get(history.applied).filter(|entry| entry.generation == now)
+        {
             entry.edit.apply(&mut self.engine, &self.backend, 0)?;
             history.applied += 1;
             self.disturbances += 1;
@@ -213,7 +248,8 @@ impl Explorer {
 
     /// Works towards `limit` more generations, though not past the target, for about `budget`.
     pub fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
-        let next_edit = self.history.entries.get(self.history.applied).map(|entry| entry.generation);
+        let next_edit =
+            self.history.entries.get(self.history.applied).map(|entry| entry.generation);
         let end = [self.target, next_edit].into_iter().flatten().min().unwrap_or(u64::MAX);
         let started = Instant::now();
         let done = self.engine.advance(limit.min(end - self.generation()), budget)?;

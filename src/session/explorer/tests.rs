@@ -13,7 +13,8 @@ use crate::session::testing::metered;
 const PARITY: &str = "B1357/S02468";
 
 fn explorer(backend: Backend, side: u32, budget: u64) -> Explorer {
-    let world = World { size: Size::new(side, side), rule: PARITY.parse().unwrap(), edges: Edges::Wrap };
+    let world =
+        World { size: Size::new(side, side), rule: PARITY.parse().unwrap(), edges: Edges::Wrap };
     Explorer::new(backend, Scene::soup(world, Soup { density: 0.5, seed: 1 }), budget).unwrap()
 }
 
@@ -42,8 +43,12 @@ fn blob(seed: u64, corner: [i64; 2]) -> Edit {
 }
 
 fn edit() -> impl Strategy<Value = Edit> {
-    let region = (6..12_u32, 6..12_u32, 3..6_u32).prop_map(|(x, y, side)| Region::new(x, y, side, side + 1));
-    let rules = prop::sample::select(&[PARITY, "B135/S0246H", "B1357/S02468/C3", "B1357/S02468/C4", "B13/S024V*2|B1357/S02468"][..]);
+    let region =
+        (6..12_u32, 6..12_u32, 3..6_u32).prop_map(|(x, y, side)| Region::new(x, y, side, side + 1));
+    let rules = prop::sample::select(
+        &[PARITY, "B135/S0246H", "B1357/S02468/C3", "B1357/S02468/C4", "B13/S024V*2|B1357/S02468"]
+            [..],
+    );
     prop_oneof![
         3 => (any::<u64>(), [-5..30_i64, -5..30_i64]).prop_map(|(seed, corner)| blob(seed, corner)),
         1 => region.clone().prop_map(Edit::Clear),
@@ -130,7 +135,10 @@ fn reset_keeps_the_first_drawing_and_todays_rule() {
     assert!(explorer.timeline().drawn_since_start);
     explorer.reset(4).unwrap();
     let Board { header, cells } = board(&explorer);
-    assert_eq!((header.generation, header.world.rule.to_string(), cells), (0, "B36/S23".into(), start));
+    assert_eq!(
+        (header.generation, header.world.rule.to_string(), cells),
+        (0, "B36/S23".into(), start)
+    );
 }
 
 #[test]

@@ -10,11 +10,8 @@ use crate::rule::Rule;
 use crate::session::compare::{Difference, difference};
 use crate::session::edit::Edit;
 use crate::session::explorer::Explorer;
-use crate::session::sample::{Coverage, Round};
+use crate::session::sample::{Coverage, MOST_TO_CHECK_WHOLE, Round};
 use crate::session::scene::{Scene, transfer};
-
-/// Past this many cells the reference makes only a few generations a second.
-const MOST_FOR_THE_REFERENCE: u64 = 4096 * 4096;
 
 #[derive(Clone, Debug)]
 pub enum Rival {
@@ -25,7 +22,7 @@ pub enum Rival {
     /// The same board under another rule.
     Rule(Rule),
     /// The same board with this cell flipped.
-    Flip([u32; 2]),
+    Flip([i64; 2]),
     /// Another board, centred; stepped under the same rule, or held still.
     File { scene: Box<Scene>, steps: bool },
 }
@@ -74,21 +71,25 @@ impl Comparison {
     pub fn start(rival: Rival, explorer: &Explorer) -> Result<Self> {
         let (world, backend) = (explorer.engine().world().clone(), explorer.backend());
         let (names, other): ([String; 2], _) = match &rival {
-            Rival::Reference if world.size.area() <= MOST_FOR_THE_REFERENCE => {
-                ([backend.name.into(), "reference".into()], Some(copy(explorer, &Backend::reference(), world)?))
-            }
+            Rival::Reference if world.size.area() <= MOST_TO_CHECK_WHOLE => (
+                [backend.name.into(), "reference".into()],
+                Some(copy(explorer, &Backend::reference(), world)?),
+            ),
             Rival::Reference | Rival::Patches => ([backend.name.into(), "reference".into()], None),
             Rival::Rule(rule) if rule.lattice() != world.rule.lattice() => {
                 return Err(Error::Usage("both sides must be hexagonal, or both square".into()));
             }
-            Rival::Rule(rule) => {
-                ([world.rule.to_string(), rule.to_string()], Some(copy(explorer, backend, World { rule: rule.clone(), ..world })?))
-            }
-            &Rival::Flip([x, y]) => {
-                if y >= world.size.height || !world.span(y).contains(&x) {
-                    return Err(Error::Usage(format!("the cell ({x}, {y}) is not on the board")));
-                }
-                let (mut engine, mut cell) = (copy(explorer, backend, world)?, Cells::new(Size::new(1, 1), 1)?);
+            Rival::Rule(rule) => (
+                [world.rule.to_string(), rule.to_string()],
+                Some(copy(explorer, backend, World { rule: rule.clone(), ..world })?),
+            ),
+            &Rival::Flip(cell) => {
+                let inside = world.size.cell(cell).filter(|[x, y]| world.span(*y).contains(x));
+                let [x, y] = inside.ok_or_else(|| {
+                    Error::Usage(format!("the cell {cell:?} is not on the board"))
+                })?;
+                let (mut engine, mut cell) =
+                    (copy(explorer, backend, world)?, Cells::new(Size::new(1, 1), 1)?);
                 cell.set(0, 0, (engine.read(Region::new(x, y, 1, 1))?.get(0, 0) != 1).into());
                 engine.write(x, y, &cell)?;
                 (["the board".into(), format!("({x}, {y}) flipped")], Some(engine))
@@ -146,7 +147,8 @@ impl Comparison {
     pub fn check(&mut self, explorer: &Explorer) -> Result<()> {
         let Side::Board(other, 0) = &self.side else { return Ok(()) };
         let (started, ours) = (Instant::now(), explorer.engine());
-        let found = difference([ours, other.as_ref()], ours.world().size.region(), ours.generation())?;
+        let found =
+            difference([ours, other.as_ref()], ours.world().size.region(), ours.generation())?;
         self.checks.done(started);
         self.note(found, ours.generation());
         Ok(())
@@ -154,11 +156,17 @@ impl Comparison {
 
     fn note(&mut self, found: Option<Difference>, generation: u64) {
         let report = &mut self.report;
-        (report.first, report.latest, report.checked[1]) = (report.first.or(found), found, generation);
+        (report.first, report.latest, report.checked[1]) =
+            (report.first.or(found), found, generation);
     }
 
     /// Works for about `budget` on whichever side is behind, and returns the explorer's progress.
-    pub fn advance(&mut self, explorer: &mut Explorer, limit: u64, budget: Duration) -> Result<u64> {
+    pub fn advance(
+        &mut self,
+        explorer: &mut Explorer,
+        limit: u64,
+        budget: Duration,
+    ) -> Result<u64> {
         const PATCHES: u64 = 4;
         let area = explorer.engine().world().size.area() as f64;
         let limit = limit.min(explorer.target().unwrap_or(u64::MAX) - explorer.generation());

@@ -36,6 +36,9 @@ impl Follower {
             return Ok(None);
         }
         let found = read_anywhere(engine, [x, y], Size::new(width, height))?.bounding_box();
-        Ok(found.map(|found| Self { corner: [x + i64::from(found.x), y + i64::from(found.y)], size: found.size }))
+        Ok(found.map(|found| Self {
+            corner: [x + i64::from(found.x), y + i64::from(found.y)],
+            size: found.size,
+        }))
     }
 }

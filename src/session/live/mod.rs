@@ -22,6 +22,7 @@ pub use tones::{Colouring, FIRST_LIVE_TONE};
 
 use super::edit::Edit;
 use super::explorer::{Explorer, Timeline};
+use super::progress::Progress;
 use crate::board::{Region, World};
 use crate::error::{Error, Result};
 
@@ -67,6 +68,8 @@ pub struct Count {
 
 #[derive(Clone)]
 pub struct Status {
+    /// Rises with each board opened.
+    pub board: u64,
     pub world: World,
     pub name: Option<String>,
     pub generation: u64,
@@ -94,6 +97,7 @@ impl Status {
     pub fn new(explorer: &Explorer) -> Self {
         let header = explorer.header();
         Self {
+            board: explorer.boards,
             world: header.world,
             name: header.notes.name,
             generation: header.generation,
@@ -117,7 +121,22 @@ pub struct Answer<T>(Receiver<Result<T>>);
 
 impl<T> Answer<T> {
     pub fn wait(self) -> Result<T> {
-        self.0.recv().map_err(|_| Error::Cancelled)?
+        self.wait_unless(&Progress::default())
+    }
+
+    /// Gives up once `progress` is cancelled: the board may be on a long journey.
+    pub fn wait_unless(self, progress: &Progress) -> Result<T> {
+        loop {
+            match self.0.recv_timeout(Duration::from_millis(50)) {
+                Err(mpsc::RecvTimeoutError::Timeout) => progress.check()?,
+                received => return received.map_err(|_| Error::Cancelled)?,
+            }
+        }
+    }
+
+    /// The answer, once, if it has come.
+    pub fn peek(&self) -> Option<Result<T>> {
+        self.0.try_recv().ok()
     }
 }
 
@@ -132,7 +151,10 @@ impl Remote {
     }
 
     /// Runs `question` on the board's thread, after the commands sent so far.
-    pub fn ask<T: Send + 'static>(&self, question: impl FnOnce(&mut Explorer) -> Result<T> + Send + 'static) -> Answer<T> {
+    pub fn ask<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&mut Explorer) -> Result<T> + Send + 'static,
+    ) -> Answer<T> {
         let (reply, answer) = mpsc::channel();
         self.send(Command::Ask(Box::new(move |explorer| drop(reply.send(question(explorer))))));
         Answer(answer)

@@ -69,7 +69,8 @@ impl Speedometer {
     pub fn add(&mut self, generations: u64, time: Duration) {
         self.generations += generations as f64;
         self.seconds += time.as_secs_f64();
-        if generations > 0 && (self.seconds >= 0.5 || self.reading == 0.0 && self.generations > 1.0) {
+        if generations > 0 && (self.seconds >= 0.5 || self.reading == 0.0 && self.generations > 1.0)
+        {
             *self = Self { reading: self.generations / self.seconds, ..Self::default() };
         }
     }

@@ -26,7 +26,12 @@ impl Look {
     /// The whole board in at most 256 samples a side.
     pub fn overview(board: Size) -> Self {
         let level = board.width.max(board.height).div_ceil(256).next_power_of_two().ilog2();
-        Self { level, samples: Self::extent(level, board).region(), colouring: Colouring::State, trails: false }
+        Self {
+            level,
+            samples: Self::extent(level, board).region(),
+            colouring: Colouring::State,
+            trails: false,
+        }
     }
 
     /// Each piece's offset among the samples, with its region on the board.
@@ -50,8 +55,13 @@ impl Picture {
     /// A cell's state, if the picture is near enough to tell.
     pub fn state(&self, [x, y]: [u32; 2]) -> Option<u8> {
         let region = self.look.samples;
-        let from_corner = |at: u32, start: u32, side: u32| (i64::from(at) - i64::from(start)).rem_euclid(side.into());
-        let [x, y] = region.size.cell([from_corner(x, region.x, self.board.width), from_corner(y, region.y, self.board.height)])?;
+        let from_corner = |at: u32, start: u32, side: u32| {
+            (i64::from(at) - i64::from(start)).rem_euclid(side.into())
+        };
+        let [x, y] = region.size.cell([
+            from_corner(x, region.x, self.board.width),
+            from_corner(y, region.y, self.board.height),
+        ])?;
         (self.look.level == 0).then(|| self.samples[(y * region.size.width + x) as usize][3])
     }
 
@@ -60,11 +70,18 @@ impl Picture {
         let (look, board) = (pictures[0].look, pictures[0].board);
         let (level, width) = (look.level, look.samples.size.width as usize);
         for (offset, blocks) in look.pieces(board) {
-            let cells = Region::new(blocks.x << level, blocks.y << level, blocks.size.width << level, blocks.size.height << level);
+            let cells = Region::new(
+                blocks.x << level,
+                blocks.y << level,
+                blocks.size.width << level,
+                blocks.size.height << level,
+            );
             for band in cells.intersection(board.region()).iter().flat_map(|part| part.bands()) {
                 let marks: Cells = compare::marks(&a.read(band)?, &b.read(band)?)?;
                 for [x, y] in marks.positions() {
-                    let index = offset + ((band.y + y - cells.y) >> level) as usize * width + (x >> level) as usize;
+                    let index = offset
+                        + ((band.y + y - cells.y) >> level) as usize * width
+                        + (x >> level) as usize;
                     pictures.iter_mut().for_each(|picture| picture.samples[index][2] = u8::MAX);
                 }
             }
@@ -86,11 +103,20 @@ fn values(engine: &dyn Engine, blocks: Region, level: u32) -> Result<Vec<u8>> {
     }
     // Larger blocks are pooled from the largest that an engine counts.
     let extra = level - MAX_LEVEL;
-    let fine = Region::new(blocks.x << extra, blocks.y << extra, blocks.size.width << extra, blocks.size.height << extra);
-    let fine = fine.intersection(Look::extent(MAX_LEVEL, engine.world().size).region()).expect("the blocks are on the board");
+    let fine = Region::new(
+        blocks.x << extra,
+        blocks.y << extra,
+        blocks.size.width << extra,
+        blocks.size.height << extra,
+    );
+    let fine = fine
+        .intersection(Look::extent(MAX_LEVEL, engine.world().size).region())
+        .expect("the blocks are on the board");
     let mut sums = vec![0_u32; blocks.size.area() as usize];
     for (y, row) in engine.density(fine, MAX_LEVEL)?.chunks(fine.size.width as usize).enumerate() {
-        row.iter().enumerate().for_each(|(x, &share)| sums[(y >> extra) * width + (x >> extra)] += u32::from(share));
+        row.iter()
+            .enumerate()
+            .for_each(|(x, &share)| sums[(y >> extra) * width + (x >> extra)] += u32::from(share));
     }
     Ok(sums.into_iter().map(|sum| sum.div_ceil(1 << (2 * extra)) as u8).collect())
 }
@@ -105,7 +131,9 @@ fn show_up_loners(samples: &mut [[u8; 4]], size: Size) {
     for (x, y) in (0..size.height).flat_map(|y| (0..size.width).map(move |x| (x, y))) {
         let own = (y * size.width + x) as usize;
         // An object may straddle four blocks.
-        if samples[own][3] != 0 && around(x, y, 3).filter(|&index| samples[index][3] != 0).nth(4).is_none() {
+        if samples[own][3] != 0
+            && around(x, y, 3).filter(|&index| samples[index][3] != 0).nth(4).is_none()
+        {
             for index in around(x, y, 1) {
                 let tone = samples[index][0].max(if index == own { 240 } else { 110 });
                 samples[index][..2].fill(tone);
@@ -124,15 +152,22 @@ pub struct Photographer {
 impl Photographer {
     /// Lines the traces up with `look`, and returns the generations since they were made.
     fn realign(&mut self, look: Look, generation: u64) -> u64 {
-        let last = self.last.replace((look, generation)).filter(|(old, then)| old.level == look.level && *then <= generation);
+        let last = self
+            .last
+            .replace((look, generation))
+            .filter(|(old, then)| old.level == look.level && *then <= generation);
         if last.is_none_or(|(old, _)| old.samples != look.samples) {
             let mut traces = vec![Trace::default(); look.samples.size.area() as usize];
-            let shared = last.and_then(|(old, _)| Some((old.samples, old.samples.intersection(look.samples)?)));
+            let shared = last
+                .and_then(|(old, _)| Some((old.samples, old.samples.intersection(look.samples)?)));
             if let Some((old, shared)) = shared {
                 for y in shared.y..shared.bottom() {
-                    let start = |within: Region| ((y - within.y) * within.size.width + shared.x - within.x) as usize;
+                    let start = |within: Region| {
+                        ((y - within.y) * within.size.width + shared.x - within.x) as usize
+                    };
                     let length = shared.size.width as usize;
-                    traces[start(look.samples)..][..length].copy_from_slice(&self.traces[start(old)..][..length]);
+                    traces[start(look.samples)..][..length]
+                        .copy_from_slice(&self.traces[start(old)..][..length]);
                 }
             }
             self.traces = traces;
@@ -143,14 +178,27 @@ impl Photographer {
     pub fn take(&mut self, engine: &dyn Engine, look: Look) -> Result<Picture> {
         let (world, generation) = (engine.world(), engine.generation());
         let elapsed = self.realign(look, generation);
-        let shading = Shading::new(look.colouring, look.trails, &world.rule, generation, elapsed, look.level > 0);
+        let shading = Shading::new(
+            look.colouring,
+            look.trails,
+            &world.rule,
+            generation,
+            elapsed,
+            look.level > 0,
+        );
         let mut samples = vec![[0; 4]; self.traces.len()];
         for (offset, blocks) in look.pieces(world.size) {
             let values = values(engine, blocks, look.level)?;
             for (y, row) in values.chunks(blocks.size.width as usize).enumerate() {
                 let start = offset + y * look.samples.size.width as usize;
-                for ((sample, trace), &value) in samples[start..].iter_mut().zip(&mut self.traces[start..]).zip(row) {
-                    let [now, before] = if look.level == 0 { shading.cell(trace, value) } else { shading.block(trace, value) };
+                for ((sample, trace), &value) in
+                    samples[start..].iter_mut().zip(&mut self.traces[start..]).zip(row)
+                {
+                    let [now, before] = if look.level == 0 {
+                        shading.cell(trace, value)
+                    } else {
+                        shading.block(trace, value)
+                    };
                     *sample = [now, before, 0, value];
                 }
             }

@@ -25,12 +25,19 @@ fn hash(engine: &dyn Engine, band: Region) -> Result<u64> {
 
 impl Anchor {
     fn new(engine: &dyn Engine, population: u64) -> Result<Self> {
-        let hashes = engine.world().size.region().bands().map(|band| hash(engine, band)).collect::<Result<_>>()?;
+        let hashes = engine
+            .world()
+            .size
+            .region()
+            .bands()
+            .map(|band| hash(engine, band))
+            .collect::<Result<_>>()?;
         Ok(Self { generation: engine.generation(), population, hashes })
     }
 
     fn matches(&self, engine: &dyn Engine, population: u64) -> Result<bool> {
-        let same_phase = (engine.generation() - self.generation).is_multiple_of(engine.world().rule.period());
+        let same_phase =
+            (engine.generation() - self.generation).is_multiple_of(engine.world().rule.period());
         if population != self.population || !same_phase {
             return Ok(false);
         }
@@ -74,7 +81,12 @@ impl Settling {
                 let repeat = generation - anchor.generation;
                 match (self.candidates.is_empty(), repeat) {
                     (_, 1) => return Ok(self.tell("has frozen", generation)),
-                    (false, _) => return Ok(self.tell(&format!("repeats with period {}", units::count(repeat)), generation)),
+                    (false, _) => {
+                        return Ok(self.tell(
+                            &format!("repeats with period {}", units::count(repeat)),
+                            generation,
+                        ));
+                    }
                     (true, _) => {}
                 }
                 let small = (1..=repeat.isqrt()).filter(|divisor| repeat.is_multiple_of(*divisor));

@@ -8,7 +8,11 @@ use crate::session::scene::{Origin, Request, Scene};
 use crate::session::testing::faulty;
 
 fn pattern(name: &str, side: u32, edges: Edges) -> Scene {
-    let request = Request { size: Some(Size::new(side, side)), edges: Some(edges), ..Request::new(Origin::Pattern(name.into())) };
+    let request = Request {
+        size: Some(Size::new(side, side)),
+        edges: Some(edges),
+        ..Request::new(Origin::Pattern(name.into()))
+    };
     request.scene().unwrap().0
 }
 
@@ -45,9 +49,16 @@ fn a_settled_board_pauses_and_says_how() {
         ("pentadecathlon", 32, Edges::Dead, "repeats with period 15"),
         ("glider", 9, Edges::Wrap, "repeats with period 36"),
     ] {
-        let live = start(Backend::reference(), pattern(name, side, edges), [Command::PauseWhenSettled(true), Command::Run(true)]);
+        let live = start(
+            Backend::reference(),
+            pattern(name, side, edges),
+            [Command::PauseWhenSettled(true), Command::Run(true)],
+        );
         let event = until(|| live.take_events().pop());
-        assert!(matches!(&event, Event::Notice(text) if text.ends_with(&format!("{fate}."))), "{name}: {event:?}");
+        assert!(
+            matches!(&event, Event::Notice(text) if text.ends_with(&format!("{fate}."))),
+            "{name}: {event:?}"
+        );
         status_when(&live, |status| !status.running);
     }
 }
@@ -61,7 +72,8 @@ fn commands_keep_their_order_around_a_journey() {
 
 #[test]
 fn a_journey_can_be_cancelled() {
-    let live = start(Backend::reference(), pattern("glider", 64, Edges::Wrap), [Command::GoTo(1 << 60)]);
+    let live =
+        start(Backend::reference(), pattern("glider", 64, Edges::Wrap), [Command::GoTo(1 << 60)]);
     assert_eq!(status_when(&live, |status| status.journey.is_some()).journey, Some([0, 1 << 60]));
     live.remote.send(Command::Run(false));
     assert!(status_when(&live, |status| status.journey.is_none()).generation > 0);
@@ -71,24 +83,38 @@ fn a_journey_can_be_cancelled() {
 fn a_glider_is_followed_round_a_torus() {
     let commands = [Command::Follow(Some(Region::new(10, 10, 12, 12))), Command::GoTo(400)];
     let live = start(Backend::reference(), pattern("glider", 32, Edges::Wrap), commands);
-    assert_eq!(status_when(&live, |status| status.generation == 400).followed, Some([116.5, 116.5]));
+    assert_eq!(
+        status_when(&live, |status| status.generation == 400).followed,
+        Some([116.5, 116.5])
+    );
 }
 
 #[test]
 fn a_comparison_stops_at_a_wrong_cell_and_marks_it() {
-    let world = World { size: Size::new(64, 64), rule: "B1357/S02468".parse().unwrap(), edges: Edges::Wrap };
+    let world = World {
+        size: Size::new(64, 64),
+        rule: "B1357/S02468".parse().unwrap(),
+        edges: Edges::Wrap,
+    };
     let scene = Scene::soup(world, Soup { density: 0.5, seed: 1 });
-    let commands = [Command::Look(whole(64, Colouring::State)), Command::Compare(Some(Rival::Reference)), Command::GoTo(6)];
+    let commands = [
+        Command::Look(whole(64, Colouring::State)),
+        Command::Compare(Some(Rival::Reference)),
+        Command::GoTo(6),
+    ];
     let live = start(faulty(7, [40, 9]), scene, commands);
     let report = |status: &Status| status.comparison.clone().unwrap_or_default();
     assert_eq!(report(&status_when(&live, |status| report(status).checked == [0, 6])).first, None);
 
     live.remote.send(Command::Step);
-    let status = status_when(&live, |status| report(status).checked == [0, 7] && status.pictures[0].generation == 7);
+    let status = status_when(&live, |status| {
+        report(status).checked == [0, 7] && status.pictures[0].generation == 7
+    });
     let found = report(&status).first.unwrap();
     assert_eq!((found.generation, found.cell, found.cells), (7, [40, 9], 1));
     for picture in &status.pictures {
-        let marked: Vec<usize> = (0..64 * 64).filter(|&index| picture.samples[index][2] != 0).collect();
+        let marked: Vec<usize> =
+            (0..64 * 64).filter(|&index| picture.samples[index][2] != 0).collect();
         assert_eq!(marked, [9 * 64 + 40]);
     }
 }
@@ -105,7 +131,11 @@ fn other_rivals_show_their_differences() {
     ] {
         let commands = [Command::Compare(Some(rival.clone())), Command::Step];
         let live = start(Backend::reference(), pattern("blinker", 32, Edges::Dead), commands);
-        let checked_to = |generation| status_when(&live, |s| s.comparison.as_ref().is_some_and(|r| r.checked[1] == generation));
+        let checked_to = |generation| {
+            status_when(&live, |s| {
+                s.comparison.as_ref().is_some_and(|r| r.checked[1] == generation)
+            })
+        };
         checked_to(1);
         live.remote.send(Command::GoTo(5));
         let report = checked_to(5).comparison.unwrap();
@@ -121,7 +151,12 @@ fn tones_tell_newborn_surviving_dying_and_dead_apart() {
     let first = photographer.take(engine.as_ref(), whole(5, Colouring::State)).unwrap();
     engine.advance(1, Duration::MAX).unwrap();
     let second = photographer.take(engine.as_ref(), whole(5, Colouring::State)).unwrap();
-    let tone_of = |was, is| (0..25).find(|&i| (first.samples[i][3], second.samples[i][3]) == (was, is)).map(|i| second.samples[i][0]).unwrap();
+    let tone_of = |was, is| {
+        (0..25)
+            .find(|&i| (first.samples[i][3], second.samples[i][3]) == (was, is))
+            .map(|i| second.samples[i][0])
+            .unwrap()
+    };
     assert_eq!((tone_of(0, 0), tone_of(0, 1)), (0, FIRST_LIVE_TONE));
     assert!((1..FIRST_LIVE_TONE).contains(&tone_of(1, 0)) && tone_of(1, 1) > FIRST_LIVE_TONE);
 }
@@ -130,7 +165,11 @@ fn tones_tell_newborn_surviving_dying_and_dead_apart() {
 fn a_lone_glider_is_bright_from_any_distance() {
     let engine = pattern("glider", 2048, Edges::Dead).load(&Backend::reference()).unwrap();
     for level in 3..=10 {
-        let look = Look { level, samples: Look::extent(level, engine.world().size).region(), ..whole(1, Colouring::Age) };
+        let look = Look {
+            level,
+            samples: Look::extent(level, engine.world().size).region(),
+            ..whole(1, Colouring::Age)
+        };
         let picture = Photographer::default().take(engine.as_ref(), look).unwrap();
         assert!(picture.samples.iter().any(|sample| sample[0] > 200), "level {level}");
     }

@@ -54,7 +54,14 @@ pub struct Shading {
 }
 
 impl Shading {
-    pub fn new(colouring: Colouring, trails: bool, rule: &Rule, generation: u64, elapsed: u64, far: bool) -> Self {
+    pub fn new(
+        colouring: Colouring,
+        trails: bool,
+        rule: &Rule,
+        generation: u64,
+        elapsed: u64,
+        far: bool,
+    ) -> Self {
         let elapsed = elapsed.min(255) as u8;
         let live = |share: f32| FIRST_LIVE_TONE + (share.min(1.0) * LIVE_TONES) as u8;
         let live_tones = std::array::from_fn(|value| match (far, colouring, value) {
@@ -65,9 +72,11 @@ impl Shading {
             (_, Colouring::State, _) | (_, _, 0) => live(0.45),
             _ => live((value as f32).ln() / 100_f32.ln()),
         });
-        let (top, dying_states) = (u32::from(FIRST_LIVE_TONE) - 1, u32::from(rule.states()).saturating_sub(3).max(1));
+        let (top, dying_states) =
+            (u32::from(FIRST_LIVE_TONE) - 1, u32::from(rule.states()).saturating_sub(3).max(1));
         let dying_tones = std::array::from_fn(|state| {
-            (top - (state as u32).saturating_sub(2).min(dying_states) * (top - LAST_DYING_TONE) / dying_states) as u8
+            (top - (state as u32).saturating_sub(2).min(dying_states) * (top - LAST_DYING_TONE)
+                / dying_states) as u8
         });
         let phase = rule.phase_at(generation.saturating_sub(1)).0 as u8;
         let fading = if trails { elapsed.saturating_mul(3) } else { u8::MAX };

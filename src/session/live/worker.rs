@@ -55,7 +55,12 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(explorer: Explorer, outbox: Outbox, events: Sender<Event>, wake: Box<dyn Fn() + Send>) -> Self {
+    pub fn new(
+        explorer: Explorer,
+        outbox: Outbox,
+        events: Sender<Event>,
+        wake: Box<dyn Fn() + Send>,
+    ) -> Self {
         Self {
             status: Status::new(&explorer),
             explorer,
@@ -121,7 +126,8 @@ impl Worker {
     }
 
     fn is_busy(&self) -> bool {
-        self.explorer.target().is_some() || self.comparison.as_ref().is_some_and(Comparison::is_busy)
+        self.explorer.target().is_some()
+            || self.comparison.as_ref().is_some_and(Comparison::is_busy)
     }
 
     /// Settings take effect at once; the rest keep their order.
@@ -131,12 +137,18 @@ impl Worker {
             (Command::Look(look), _) => return self.look = Some(*look),
             (Command::Speed(speed), _) => return self.metronome = Metronome::new(*speed),
             (Command::Run(false), _) => {
-                self.waiting.retain(|earlier| !matches!(earlier, Command::GoTo(_) | Command::Step | Command::StepBack | Command::Run(_)));
+                self.waiting.retain(|earlier| {
+                    !matches!(
+                        earlier,
+                        Command::GoTo(_) | Command::Step | Command::StepBack | Command::Run(_)
+                    )
+                });
                 return self.halt();
             }
             (Command::GoTo(_), None) => self.explorer.stop(),
             // Of a slider's many values only the last matters.
-            (Command::GoTo(_), Some(Command::GoTo(_))) | (Command::Edit(_, Edit::Rule(_)), Some(Command::Edit(_, Edit::Rule(_)))) => {
+            (Command::GoTo(_), Some(Command::GoTo(_)))
+            | (Command::Edit(_, Edit::Rule(_)), Some(Command::Edit(_, Edit::Rule(_)))) => {
                 self.waiting.pop_back();
             }
             _ => {}
@@ -146,12 +158,21 @@ impl Worker {
 
     fn obey(&mut self, command: Command) -> Result<()> {
         let now = self.explorer.generation();
-        if matches!(command, Command::Step | Command::StepBack | Command::GoTo(_) | Command::Undo | Command::Redo | Command::Reset(_)) {
+        if matches!(
+            command,
+            Command::Step
+                | Command::StepBack
+                | Command::GoTo(_)
+                | Command::Undo
+                | Command::Redo
+                | Command::Reset(_)
+        ) {
             self.halt();
         }
         match command {
             Command::Run(running) => {
-                (self.status.running, self.metronome) = (running, Metronome::new(self.metronome.speed));
+                (self.status.running, self.metronome) =
+                    (running, Metronome::new(self.metronome.speed));
                 (self.speedometer, self.last_step) = (Speedometer::default(), Instant::now());
             }
             Command::Step => self.explorer.go_to(now.saturating_add(1))?,
@@ -173,8 +194,10 @@ impl Worker {
                 self.follow(0)?;
             }
             Command::Compare(rival) => {
-                (self.comparison, self.pictured, self.photographers) = (None, None, Default::default());
-                self.comparison = rival.map(|rival| Comparison::start(rival, &self.explorer)).transpose()?;
+                (self.comparison, self.pictured, self.photographers) =
+                    (None, None, Default::default());
+                self.comparison =
+                    rival.map(|rival| Comparison::start(rival, &self.explorer)).transpose()?;
             }
             Command::PauseWhenSettled(on) => self.settling = on.then(Settling::default),
             Command::Budget(bytes) => self.explorer.set_budget(bytes),
@@ -197,7 +220,8 @@ impl Worker {
         if before != now && self.settling.is_some() {
             self.settling = Some(Settling::default());
         }
-        if let Some(stale) = self.comparison.take_if(|comparison| comparison.disturbances != now.1) {
+        if let Some(stale) = self.comparison.take_if(|comparison| comparison.disturbances != now.1)
+        {
             self.comparison = Some(Comparison::start(stale.rival, &self.explorer)?);
         }
         Ok(())
@@ -205,7 +229,9 @@ impl Worker {
 
     /// Does what is due, and says how long there is nothing more to do.
     fn turn(&mut self) -> Result<Duration> {
-        while !self.is_busy() && let Some(command) = self.waiting.pop_front() {
+        while !self.is_busy()
+            && let Some(command) = self.waiting.pop_front()
+        {
             // A refused edit need not stop the board.
             if let Err(error) = self.obey(command) {
                 self.tell(Event::Failed(error.to_string()));
@@ -229,10 +255,13 @@ impl Worker {
         let now = self.explorer.generation();
         if now == u64::MAX {
             self.halt();
-            self.tell(Event::Notice("The generation number has reached its limit of 64 bits.".into()));
+            self.tell(Event::Notice(
+                "The generation number has reached its limit of 64 bits.".into(),
+            ));
             return Ok(());
         }
-        let appointment = self.settling.as_ref().and_then(Settling::appointment).filter(|&due| due > now);
+        let appointment =
+            self.settling.as_ref().and_then(Settling::appointment).filter(|&due| due > now);
         limit = limit.min(appointment.map_or(u64::MAX, |due| due - now));
         limit = limit.min(self.follower.as_ref().map_or(u64::MAX, |_| Follower::STRIDE));
         let done = match &mut self.comparison {
@@ -240,14 +269,17 @@ impl Worker {
             None => self.explorer.advance(limit, SLICE)?,
         };
         self.metronome.paid(done);
-        self.speedometer.add(done, std::mem::replace(&mut self.last_step, Instant::now()).elapsed());
+        self.speedometer
+            .add(done, std::mem::replace(&mut self.last_step, Instant::now()).elapsed());
         self.notice_disturbance()?;
         self.follow(done)?;
         if appointment == Some(self.explorer.generation()) {
             self.census()?;
         }
         let report = self.comparison.as_ref().map(|comparison| &comparison.report);
-        let fault = report.filter(|report| report.is_verification && report.latest.is_some() && report.latest == report.first);
+        let fault = report.filter(|report| {
+            report.is_verification && report.latest.is_some() && report.latest == report.first
+        });
         if fault.is_some_and(|report| report.checked[1] == self.explorer.generation()) {
             self.halt();
         }
@@ -260,14 +292,17 @@ impl Worker {
         self.follower = follower.moved_on(self.explorer.engine(), generations)?;
         if self.follower.is_none() {
             let side = Follower::LONGEST_SIDE;
-            self.tell(Event::Notice(format!("There is nothing to follow, or it is over {side} cells across.")));
+            self.tell(Event::Notice(format!(
+                "There is nothing to follow, or it is over {side} cells across."
+            )));
         }
         Ok(())
     }
 
     /// Takes pictures and counts, as far as the time to `spare` and their rations allow.
     fn observe(&mut self, spare: Duration) -> Result<()> {
-        let replaying = self.explorer.target().is_some() && self.set_out.0.elapsed() < UNSEEN_JOURNEY;
+        let replaying =
+            self.explorer.target().is_some() && self.set_out.0.elapsed() < UNSEEN_JOURNEY;
         if replaying || self.comparison.as_ref().is_some_and(Comparison::is_busy) {
             return Ok(());
         }
@@ -279,7 +314,9 @@ impl Worker {
                 self.take_pictures(look)?;
             }
         }
-        if self.counted != Some(version) && (spare > 4 * FRAME || self.censuses.allows(if at_leisure { 4 } else { 20 })) {
+        if self.counted != Some(version)
+            && (spare > 4 * FRAME || self.censuses.allows(if at_leisure { 4 } else { 20 }))
+        {
             self.census()?;
         }
         Ok(())
@@ -296,7 +333,8 @@ impl Worker {
         let mut pictures = vec![self.photographers[0].take(ours, look)?];
         if let Some(theirs) = self.comparison.as_ref().and_then(Comparison::other_board) {
             pictures.push(self.photographers[1].take(theirs, look)?);
-            if self.comparison.as_ref().is_some_and(|comparison| comparison.report.first.is_some()) {
+            if self.comparison.as_ref().is_some_and(|comparison| comparison.report.first.is_some())
+            {
                 Picture::mark(&mut pictures, ours, theirs)?;
             }
         }
@@ -309,21 +347,36 @@ impl Worker {
     fn census(&mut self) -> Result<()> {
         let (started, engine) = (Instant::now(), self.explorer.engine());
         let size = engine.world().size;
-        let count = Count { generation: engine.generation(), population: engine.population()?, area: size.area() };
-        self.status.overview = Some(Arc::new(Photographer::default().take(engine, Look::overview(size))?));
-        (self.status.population, self.counted, self.news) = (Some(count.population), Some(self.version()), true);
+        let count = Count {
+            generation: engine.generation(),
+            population: engine.population()?,
+            area: size.area(),
+        };
+        self.status.overview =
+            Some(Arc::new(Photographer::default().take(engine, Look::overview(size))?));
+        (self.status.population, self.counted, self.news) =
+            (Some(count.population), Some(self.version()), true);
 
-        let (counts, reached) = (Arc::make_mut(&mut self.status.counts), self.explorer.timeline().reached);
+        let (counts, reached) =
+            (Arc::make_mut(&mut self.status.counts), self.explorer.timeline().reached);
         counts.retain(|old| old.generation <= reached && old.generation != count.generation);
         counts.insert(counts.partition_point(|old| old.generation < count.generation), count);
         if counts.len() > MOST_COUNTS {
             *counts = counts.iter().copied().step_by(2).collect();
         }
 
-        if let Some(comparison) = self.comparison.as_mut().filter(|comparison| comparison.report.checked[1] != count.generation) {
+        if let Some(comparison) = self
+            .comparison
+            .as_mut()
+            .filter(|comparison| comparison.report.checked[1] != count.generation)
+        {
             comparison.check(&self.explorer)?;
         }
-        let fate = self.settling.as_mut().map(|settling| settling.observe(engine, count.population)).transpose()?;
+        let fate = self
+            .settling
+            .as_mut()
+            .map(|settling| settling.observe(engine, count.population))
+            .transpose()?;
         if let Some(fate) = fate.flatten().filter(|_| self.status.running) {
             self.halt();
             self.tell(Event::Notice(fate));
@@ -342,8 +395,9 @@ impl Worker {
             status.pictures.retain(|picture| picture.board == header.world.size);
             status.overview.take_if(|overview| overview.board != header.world.size);
         }
-        (status.world, status.name, status.generation) = (header.world, header.notes.name, header.generation);
-        status.timeline = self.explorer.timeline();
+        (status.world, status.name, status.generation) =
+            (header.world, header.notes.name, header.generation);
+        (status.board, status.timeline) = (self.explorer.boards, self.explorer.timeline());
         let moving = status.running || status.journey.is_some();
         status.generations_per_second = if moving { self.speedometer.reading } else { 0.0 };
         status.followed = self.follower.as_ref().map(Follower::centre);

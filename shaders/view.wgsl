@@ -1,0 +1,142 @@
+// Draws a picture of the board. Each pixel looks up its own sample, so a frame costs the
+// window's pixels and not the board's cells.
+
+struct View {
+    // The middle of the view: its pixel, and its place on the board as a cell and a fraction.
+    centre_pixel: vec2<f32>,
+    centre_fraction: vec2<f32>,
+    centre_cell: vec2<i32>,
+    // The board in cells and in samples; the picture's first sample on it.
+    board: vec2<i32>,
+    extent: vec2<i32>,
+    corner: vec2<i32>,
+    // From the middle of the view to that of the dish, in pixels.
+    to_dish: vec2<f32>,
+    dish_radius: f32,
+    // Pixels from one cell's centre to the next.
+    scale: f32,
+    outside: vec4<f32>,
+    // What stands out from the background: the colour of grid lines and of glints on the rim.
+    ink: vec4<f32>,
+    // A sample is 2^level cells a side.
+    level: u32,
+    // How far the cells have changed from their last tone to their new one.
+    blend: f32,
+    grid: f32,
+    target_is_srgb: u32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+// Red is the tone, green the last tone, and blue marks a difference.
+@group(0) @binding(1) var picture: texture_2d<f32>;
+@group(0) @binding(2) var palette: texture_2d<f32>;
+@group(0) @binding(3) var smoothly: sampler;
+
+// src/view/draw.rs defines FAR, HEX, DISH and TILED.
+const ROW_HEIGHT: f32 = 0.8660254;
+const MARK: vec3<f32> = vec3(1.0, 0.16, 0.36);
+
+fn colour_of(tone: f32) -> vec3<f32> {
+    return textureLoad(palette, vec2(i32(tone * 255.0 + 0.5), 0), 0).rgb;
+}
+
+// From a point within a unit square of the sheared board, the step to the nearest hexagon.
+// The twin of `Lattice::cell_at`.
+fn nearest_hexagon(from_centre: vec2<f32>) -> vec2<f32> {
+    let along = from_centre - 0.5 * from_centre.yx;
+    let far = abs(along);
+    return select(vec2(0.0), sign(along), vec2(far.x > 0.5 && far.x >= far.y, far.y > 0.5 && far.y > far.x));
+}
+
+// In cells.
+fn distance_to_border(from_centre: vec2<f32>) -> f32 {
+    if HEX {
+        let along = abs(from_centre - 0.5 * from_centre.yx);
+        return 0.5 - max(max(along.x, along.y), 0.5 * abs(from_centre.x + from_centre.y));
+    }
+    return 0.5 - max(abs(from_centre.x), abs(from_centre.y));
+}
+
+fn round_the_torus(cell: vec2<i32>) -> vec2<i32> {
+    // The quotient can be one off, either way.
+    let near = cell - vec2<i32>(floor(vec2<f32>(cell) / vec2<f32>(view.board))) * view.board;
+    return near + select(vec2(0), view.board, near < vec2(0)) - select(vec2(0), view.board, near >= view.board);
+}
+
+// Shades the agar towards its edge, and puts a glass rim and its shadow round it.
+fn in_dish(cells: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
+    let from_centre = pixel - view.to_dish;
+    let distance = length(from_centre);
+    let inner = view.dish_radius + 0.8 * view.scale;
+    let width = max(3.0, 0.035 * view.dish_radius);
+    let across = (distance - inner) / width;
+    let light = dot(from_centre, vec2(-0.6, -0.8)) / max(distance, 1.0);
+
+    let depth = min(distance / inner, 1.0);
+    let meniscus = depth * depth * depth * depth;
+    let agar = cells * (1.0 - 0.3 * meniscus * meniscus) + view.ink.rgb * 0.04 * (1.0 - depth * depth);
+    let walls = abs(2.0 * clamp(across, 0.0, 1.0) - 1.0);
+    let glint = light * light * light * light * (0.3 + 0.15 * light);
+    let glass = mix(view.outside.rgb, view.ink.rgb, 0.1 + walls * walls * walls * (0.22 + glint) + 0.25 * glint);
+    let table = view.outside.rgb * (1.0 - 0.35 * clamp(1.0 - (across - 1.0) / 2.0, 0.0, 1.0));
+    return mix(mix(agar, glass, clamp(across * width + 0.5, 0.0, 1.0)), table, clamp((across - 1.0) * width + 0.5, 0.0, 1.0));
+}
+
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
+    return vec4(vec2(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let pixel = position.xy - view.centre_pixel;
+    var place = pixel / view.scale;
+    if HEX {
+        place = vec2(place.x + 0.5 * place.y / ROW_HEIGHT, place.y / ROW_HEIGHT);
+    }
+    place += view.centre_fraction;
+    var whole = floor(place);
+    if HEX && !FAR {
+        whole += nearest_hexagon(place - whole - 0.5);
+    }
+    var cell = view.centre_cell + vec2<i32>(whole);
+    if TILED {
+        cell = round_the_torus(cell);
+    }
+    let on_board = all(vec2<u32>(cell) < vec2<u32>(view.board));
+
+    var at = (cell >> vec2(view.level)) - view.corner;
+    if TILED {
+        at += select(vec2(0), view.extent, at < vec2(0));
+    }
+    let size = textureDimensions(picture);
+    // Whatever was drawn first, from a coarser picture, shows where this one has nothing.
+    if on_board && any(vec2<u32>(at) >= size) {
+        discard;
+    }
+
+    var colour: vec3<f32>;
+    if FAR {
+        let side = 1 << view.level;
+        let within = (vec2<f32>(cell & vec2(side - 1)) + place - whole) / f32(side);
+        let sample = textureSampleLevel(picture, smoothly, (vec2<f32>(at) + within) / vec2<f32>(size), 0.0);
+        colour = mix(colour_of(select(0.0, sample.r, on_board)), MARK, select(0.0, min(3.0 * sample.b, 1.0), on_board));
+    } else {
+        let sample = select(vec4(0.0), textureLoad(picture, clamp(at, vec2(0), vec2<i32>(size) - 1), 0), on_board);
+        colour = mix(colour_of(sample.g), colour_of(sample.r), view.blend);
+        // A differing cell is bright if it is alive on this side, and dim if it is dead.
+        colour = mix(colour, MARK, sample.b * select(0.4, 0.9, sample.a > 0.0));
+        let line = clamp(1.0 - distance_to_border(place - whole - 0.5) * view.scale / (0.9 + view.scale / 48.0), 0.0, 1.0);
+        colour = mix(colour, mix(colour_of(0.0), view.ink.rgb, 0.09), min(1.4 * line, 1.0) * view.grid);
+    }
+
+    if DISH {
+        colour = in_dish(colour, pixel);
+    } else {
+        colour = select(view.outside.rgb, colour, on_board);
+    }
+    if view.target_is_srgb != 0u {
+        colour = select(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, colour < vec3(0.04045));
+    }
+    return vec4(colour, 1.0);
+}

@@ -1,0 +1,178 @@
+//! Everything that has a name, a key or a place in a menu. Menus, keys, tooltips and the help
+//! page all come from this one list.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Menu {
+    File,
+    Edit,
+    Tools,
+    Run,
+    View,
+    Help,
+}
+
+impl Menu {
+    pub const ALL: [Self; 6] =
+        [Self::File, Self::Edit, Self::Tools, Self::Run, Self::View, Self::Help];
+}
+
+pub struct Description {
+    pub menu: Menu,
+    /// A line goes between groups in a menu.
+    pub group: u8,
+    pub label: &'static str,
+    /// The first is the one shown.
+    pub shortcuts: &'static [KeyboardShortcut],
+    pub tip: &'static str,
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CMD: Modifiers = Modifiers::COMMAND;
+const CMD_SHIFT: Modifiers = CMD.plus(SHIFT);
+
+macro_rules! actions {
+    ($($name:ident: $menu:ident $group:literal, $label:literal, [$($modifiers:ident $key:ident),*], $tip:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Action { $($name),* }
+
+        impl Action {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub fn describe(self) -> Description {
+                match self {
+                    $(Self::$name => Description {
+                        menu: Menu::$menu,
+                        group: $group,
+                        label: $label,
+                        shortcuts: const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },
+                        tip: $tip,
+                    }),*
+                }
+            }
+        }
+    };
+}
+
+actions! {
+    NewBoard: File 0, "New empty board", [CMD N], "An empty board of the size set under Board";
+    NewSoup: File 0, "New soup", [CMD K], "A random board of the size and density set under Board";
+    Open: File 1, "Open…", [CMD O], "A pattern or a snapshot in any format; or drop one on the window";
+    OpenClipboard: File 1, "Open clipboard", [CMD_SHIFT O], "Load the pattern on the clipboard as the board";
+    Library: File 1, "Pattern library…", [CMD L], "Browse and stamp classic patterns";
+    Save: File 2, "Save", [CMD S], "Save the board, in the background";
+    SaveAs: File 2, "Save as…", [CMD_SHIFT S], "The name's extension picks the format; agar holds everything";
+    Export: File 2, "Export generations", [CMD E], "Write later generations to files; the board on show stays as it is";
+    Quit: File 3, "Quit", [CMD Q], "Close the window";
+
+    Undo: Edit 0, "Undo", [CMD Z], "Take back the last edit, and the generations since";
+    Redo: Edit 0, "Redo", [CMD_SHIFT Z, CMD Y], "Make the undone edit again";
+    Cut: Edit 1, "Cut", [CMD X], "Move the selection to the clipboard, as RLE";
+    Copy: Edit 1, "Copy", [CMD C], "Copy the selection to the clipboard, as RLE";
+    Paste: Edit 1, "Paste", [CMD V], "Take up the pattern on the clipboard; click to place it";
+    Clear: Edit 1, "Clear", [NONE Delete], "Kill the cells in the selection";
+    SelectAll: Edit 2, "Select all", [CMD A], "Select the whole board";
+    Deselect: Edit 2, "Deselect", [NONE Escape], "Put down the pattern in hand, or drop the selection";
+    TurnRight: Edit 3, "Turn right", [NONE R], "Turn the selection or the pattern in hand by 90°, or by 60° on hexagons";
+    TurnLeft: Edit 3, "Turn left", [SHIFT R], "Turn the selection or the pattern in hand the other way";
+    FlipLeftRight: Edit 3, "Flip left-right", [NONE X], "Mirror the selection or the pattern in hand";
+    FlipTopBottom: Edit 3, "Flip top-bottom", [NONE Y], "Turn the selection or the pattern in hand upside down";
+    RandomFill: Edit 4, "Fill at random", [CMD Num5], "Fill the selection, with the density and symmetry set under Edit";
+    Identify: Edit 4, "Identify", [NONE I], "Find the selection's period, displacement and apgcode";
+
+    Draw: Tools 0, "Draw", [NONE F2], "Drag to paint; drag with the right button to erase";
+    Pick: Tools 0, "Pick", [NONE F3], "Click a cell to draw with its state";
+    Select: Tools 0, "Select", [NONE F4], "Drag to select; drag a selection to move its cells";
+    Pan: Tools 0, "Pan", [NONE F5], "Drag to move about; the middle button does so with any tool";
+    Erase: Tools 0, "Erase", [NONE F6], "Drag to kill cells";
+    Line: Tools 0, "Line", [NONE F7], "Drag out a straight line";
+    Spray: Tools 0, "Spray", [NONE F8], "Drag to seed scattered cells";
+    UseTool: Tools 1, "Use tool at centre", [NONE Period], "Click in the middle of the view; Select and Line take two clicks";
+
+    RunOrPause: Run 0, "Run or pause", [NONE Enter], "Start or stop the board";
+    Step: Run 0, "Step", [NONE Space], "One generation on";
+    StepBack: Run 0, "Step back", [NONE Backspace, SHIFT Space], "One generation back";
+    Reset: Run 0, "Reset", [CMD R], "Back to the first generation, under the present rule";
+    GoToGeneration: Run 0, "Go to generation…", [CMD G], "Run ahead or go back to any generation";
+    Faster: Run 1, "Faster", [NONE Plus, NONE Equals, SHIFT Plus, SHIFT Equals], "Double the speed";
+    Slower: Run 1, "Slower", [NONE Minus], "Halve the speed";
+    PauseWhenSettled: Run 1, "Pause when settled", [], "Pause once the board has died, frozen or become periodic";
+    HexMode: Run 2, "Hex mode", [NONE H], "Swap between squares and hexagons, and keep the cells";
+    Verify: Run 3, "Verify against CPU", [CMD T], "Step copies of the board on this engine and on the reference, and compare them";
+    Compare: Run 3, "Compare side by side", [NONE C], "Run the second side set under Compare beside the board";
+
+    ZoomIn: View 0, "Zoom in", [NONE CloseBracket], "The wheel and a pinch zoom at the cursor";
+    ZoomOut: View 0, "Zoom out", [NONE OpenBracket], "See twice as far";
+    FitPattern: View 0, "Fit pattern", [NONE F], "Show all live cells";
+    FitBoard: View 0, "Fit board", [SHIFT F], "Show the whole board";
+    GoToCell: View 0, "Go to cell…", [NONE G], "Centre the view on a coordinate";
+    Follow: View 0, "Follow", [NONE M], "Keep the selection's cells, or those in view, in the middle as they move";
+    Grid: View 1, "Grid lines", [NONE L], "Show the borders of cells from close by";
+    Minimap: View 1, "Minimap", [NONE N], "Show the whole board in a corner; click it to go there";
+    Tiled: View 1, "Tile the torus", [NONE T], "Repeat a wrapped board in all directions";
+    Panel: View 2, "Side panel", [NONE F9], "Show or hide the panel";
+    Light: View 2, "Light window", [], "Swap between light and dark controls";
+    FullScreen: View 2, "Full screen", [NONE F11], "Fill the screen";
+
+    Help: Help 0, "Keys and mouse", [NONE F1], "Show every command and its key";
+}
+
+impl Action {
+    /// The action that a key stands for, with exactly these modifiers.
+    pub fn for_key(key: Key, modifiers: Modifiers) -> Option<Self> {
+        let fits = |shortcut: &KeyboardShortcut| {
+            shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
+        };
+        let exact =
+            Self::ALL.iter().copied().find(|action| action.describe().shortcuts.iter().any(fits));
+        // On many layouts punctuation takes Shift or AltGr.
+        let is_punctuation =
+            matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Period | Key::Minus);
+        exact.or_else(|| {
+            (is_punctuation && modifiers.any() && !modifiers.command)
+                .then(|| Self::for_key(key, NONE))
+                .flatten()
+        })
+    }
+
+    pub fn shortcut_text(self, context: &egui::Context) -> String {
+        let Some(shortcut) = self.describe().shortcuts.first() else { return String::new() };
+        match shortcut.logical_key {
+            Key::Plus => "+".into(),
+            Key::Minus => "-".into(),
+            Key::Period | Key::OpenBracket | Key::CloseBracket => {
+                shortcut.logical_key.symbol_or_name().into()
+            }
+            _ => context.format_shortcut(shortcut),
+        }
+    }
+
+    /// What it does, and its key.
+    pub fn tooltip(self, context: &egui::Context) -> String {
+        match self.shortcut_text(context) {
+            key if key.is_empty() => self.describe().tip.into(),
+            key => format!("{}  ({key})", self.describe().tip),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_key_or_label_serves_two_actions() {
+        for &action in Action::ALL {
+            let own = action.describe();
+            for shortcut in own.shortcuts {
+                assert_eq!(Action::for_key(shortcut.logical_key, shortcut.modifiers), Some(action));
+            }
+            assert_eq!(
+                Action::ALL.iter().filter(|other| other.describe().label == own.label).count(),
+                1
+            );
+        }
+    }
+}

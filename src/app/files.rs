@@ -1,0 +1,396 @@
+//! Opening, saving and exporting, and the dialogs that name the files.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::dialogs::Dialog;
+use super::jobs::{Kind, outcome};
+use super::navigation::Framing;
+use super::tools::Tool;
+use super::{App, Intent};
+use crate::board::Region;
+use crate::error::{Error, Result, printable, shown};
+use crate::format::{self, Format, file};
+use crate::session::export::{self, Event, Export};
+use crate::session::live::{Colouring, Command, Rival};
+use crate::session::preset::Preset;
+use crate::session::scene::{Fill, Origin, Request, Scene};
+use crate::view::camera::Camera;
+use crate::view::theme::{Stock, Theme};
+
+/// Why a file's name is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    Save,
+    Rival,
+    Counts,
+    ExportFolder,
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a pattern or a snapshot",
+            Self::Save => "Save the board",
+            Self::Rival => "Compare with a file",
+            Self::Counts => "Export the plot as CSV",
+            Self::ExportFolder => "Choose a folder for exports",
+        }
+    }
+
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Save | Self::Counts)
+    }
+}
+
+/// The `view` of a snapshot. The names of these fields are part of that format.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct SavedView {
+    camera: Option<Camera>,
+    theme: Option<Theme>,
+    colouring: Option<Colouring>,
+}
+
+/// The board on show, as a file.
+#[derive(Default)]
+pub struct Document {
+    /// Where it was loaded from or last saved.
+    pub path: Option<PathBuf>,
+    /// Whether the user has chosen `path` to save to. Save never replaces a file that was only opened,
+    /// unless that is a snapshot, since other formats would lose what agar does not keep.
+    may_replace: bool,
+    /// The timeline's name for the drawing that is safe on disk; `None` if none of it is.
+    saved_drawing: Option<u64>,
+    /// The explorer's number for this board.
+    board: u64,
+    /// What to do once the next save has succeeded.
+    pub after_saving: Option<Box<Intent>>,
+}
+
+/// What the window does about a board that has just been opened.
+pub struct Opening {
+    path: Option<PathBuf>,
+    preset: Option<Preset>,
+    seed: Option<u64>,
+    view: SavedView,
+    /// The cells of a pattern that was given room to grow.
+    pattern: Option<Region>,
+    warnings: Vec<String>,
+    board: u64,
+}
+
+impl Opening {
+    pub fn new(scene: &Scene, request: Option<&Request>, mut warnings: Vec<String>) -> Self {
+        let view =
+            scene.header.view.clone().map(serde_json::from_value).transpose().unwrap_or_else(
+                |error| {
+                    warnings.push(format!(
+                        "The snapshot's camera and theme cannot be used: {}",
+                        printable(&error.to_string())
+                    ));
+                    None
+                },
+            );
+        let roomy = scene.clone().bounded();
+        let pattern = match roomy.fill {
+            Fill::Cells(cells, at) if scene.header.is_endless() => {
+                cells.size().region().shifted_within(at, roomy.header.world.size)
+            }
+            _ => None,
+        };
+        Self {
+            path: request
+                .and_then(Request::file)
+                .filter(|path| *path != Path::new("-"))
+                .map(PathBuf::from),
+            preset: request.and_then(|request| match request.origin {
+                Origin::Preset(preset) => Some(preset),
+                _ => None,
+            }),
+            seed: request.and_then(Request::seed_in_use),
+            view: view.unwrap_or_default(),
+            pattern,
+            warnings,
+            board: 0,
+        }
+    }
+}
+
+impl App {
+    pub(super) fn has_unsaved_drawing(&self) -> bool {
+        // The status of the board before this one may still be on show.
+        self.status.board == self.document.board
+            && self.document.saved_drawing != Some(self.status.timeline.drawing)
+    }
+
+    pub(super) fn board_name(&self) -> String {
+        let file = self
+            .document
+            .path
+            .as_ref()
+            .and_then(|path| path.file_name())
+            .map(|name| name.to_string_lossy());
+        let name = file.as_deref().or(self.status.name.as_deref()).unwrap_or("Untitled");
+        printable(&name.chars().take(80).collect::<String>())
+    }
+
+    pub(super) fn saved_view(&self) -> serde_json::Value {
+        let (theme, colouring) = (Some(self.settings.theme.clone()), Some(self.settings.colouring));
+        serde_json::json!(SavedView {
+            camera: Some(self.canvas.navigator.camera),
+            theme,
+            colouring
+        })
+    }
+
+    /// Makes a scene on another thread, and shows it. If anything fails, the board on show stays.
+    pub(super) fn open(
+        &mut self,
+        make: impl FnOnce() -> Result<(Scene, Option<Request>, Vec<String>)> + Send + 'static,
+        then: impl FnOnce(&mut App) + Send + 'static,
+    ) {
+        let remote = self.live.remote.clone();
+        self.jobs.start("Opening", Kind::Task, move |progress| {
+            let (scene, request, warnings) = make()?;
+            progress.check()?;
+            let opening = Opening::new(&scene, request.as_ref(), warnings);
+            remote.send(Command::Run(false));
+            let board = remote
+                .ask(move |explorer| explorer.open(scene).map(|()| explorer.boards))
+                .wait()?;
+            outcome(move |app| {
+                app.opened(Opening { board, ..opening });
+                then(app);
+            })
+        });
+    }
+
+    pub(super) fn open_request(&mut self, request: Request) {
+        self.open(
+            move || request.scene().map(|(scene, warnings)| (scene, Some(request), warnings)),
+            |_| {},
+        );
+    }
+
+    pub(super) fn restore(&mut self) {
+        let Some(path) = self.recovery.orphan().map(PathBuf::from) else { return };
+        let make = move || {
+            Request::new(Origin::File(path))
+                .scene()
+                .map(|(scene, warnings)| (scene, None, warnings))
+        };
+        self.open(make, |app| {
+            app.document.saved_drawing = None;
+            app.recovery.adopt_orphan();
+        });
+    }
+
+    pub(super) fn opened(&mut self, opening: Opening) {
+        let Opening { path, preset, seed, view, pattern, warnings, board } = opening;
+        path.iter().for_each(|path| self.settings.remember(path));
+        self.panels.board.last_seed = seed.or(self.panels.board.last_seed);
+        let may_replace = path.as_deref().and_then(Format::of_path) == Some(Format::Agar);
+        self.document =
+            Document { path, may_replace, saved_drawing: Some(0), board, after_saving: None };
+        (self.tools.selection, self.other_lattices_rule) = (None, None);
+        self.canvas.navigator.frame(
+            board,
+            match (view.camera, pattern) {
+                (Some(camera), _) if camera.scale > 0.0 => Framing::Camera(camera),
+                (_, Some(pattern)) => Framing::Region(pattern),
+                _ => Framing::Board,
+            },
+        );
+        if let Some(theme) = view.theme.filter(|theme| !theme.gradient.is_empty()) {
+            self.settings.theme = theme;
+        }
+        self.settings.colouring = view.colouring.unwrap_or(self.settings.colouring);
+        // A scene's own theme gives way to any that the user has chosen.
+        let (default, petri) = (Theme::default(), Stock::Petri.theme());
+        match preset {
+            Some(Preset::Bacteria) if self.settings.theme == default => self.settings.theme = petri,
+            Some(Preset::Soup | Preset::Sample) if self.settings.theme == petri => {
+                self.settings.theme = default
+            }
+            _ => {}
+        }
+        if preset == Some(Preset::Bacteria) {
+            self.tools.choose(Tool::Spray);
+        }
+        self.send(Command::Run(matches!(preset, Some(Preset::Soup | Preset::Bacteria))));
+        warnings.into_iter().for_each(|warning| self.notify(warning, false));
+    }
+
+    pub(super) fn save(&mut self) {
+        match self.document.path.clone().filter(|_| self.document.may_replace) {
+            Some(path) => self.save_to(path),
+            None => self.choose(Purpose::Save),
+        }
+    }
+
+    fn save_to(&mut self, path: PathBuf) {
+        let (view, theme, next) =
+            (self.saved_view(), self.settings.theme.clone(), self.document.after_saving.take());
+        let copy = self
+            .live
+            .remote
+            .ask(|explorer| Ok((explorer.scene()?, explorer.timeline().drawing, explorer.boards)));
+        self.jobs.start("Saving", Kind::Save, move |progress| {
+            let format = Format::named_by(&path)?;
+            let (mut scene, drawing, board) = copy.wait_unless(progress)?;
+            scene.header.view = Some(view);
+            let (world, warnings) = (&scene.header.world, format.check(&scene.header)?);
+            let options = format::Options {
+                size_line: true,
+                ..theme.export_options(&world.rule, format::fitting_scale(world))
+            };
+            export::save(&path, format, &scene.header, &progress.watch(&scene), &options)?;
+            outcome(move |app| {
+                app.notify(format!("Saved {}", shown(&path)), false);
+                warnings.into_iter().for_each(|warning| app.notify(warning, false));
+                // A picture does not give the board back.
+                if !matches!(format, Format::Png | Format::Gif) && board == app.document.board {
+                    app.settings.remember(&path);
+                    app.document = Document {
+                        path: Some(path),
+                        may_replace: true,
+                        saved_drawing: Some(drawing),
+                        board,
+                        after_saving: None,
+                    };
+                    next.into_iter().for_each(|next| app.carry_out(*next));
+                }
+            })
+        });
+    }
+
+    pub(super) fn export(&mut self) {
+        if self.jobs.is_running("Exporting") {
+            return self.notify("An export is already running.", false);
+        }
+        let (form, rule) = (&self.panels.export, &self.status.world.rule);
+        let export = form.at.parse().map(|at| Export {
+            at,
+            folder: form.folder.clone().into(),
+            format: form.format.unwrap_or(Format::default_for(rule)),
+            options: self
+                .settings
+                .theme
+                .export_options(rule, format::fitting_scale(&self.status.world)),
+            input: self.document.path.clone(),
+            checkpoint_every: None,
+            checkpoint_on_cancel: false,
+            stats: None,
+        });
+        let (backend, scene) =
+            (self.backend.clone(), self.live.remote.ask(|explorer| explorer.scene()));
+        self.jobs.start("Exporting", Kind::Task, move |progress| {
+            let (export, scene) = (export?, scene.wait_unless(progress)?);
+            let (mut warnings, mut written) = (export.check(&scene.header)?, Vec::new());
+            export.run(&backend, scene, progress, &mut |event| match event {
+                Event::Wrote { path, .. } => {
+                    written.extend(path.file_name().map(|name| shown(name.as_ref())))
+                }
+                Event::Warning(warning) => warnings.push(warning),
+                Event::Interrupted { .. } => {}
+            })?;
+            let names = if written.len() > 4 {
+                format!("{} files", written.len())
+            } else {
+                written.join(", ")
+            };
+            let folder = shown(&export.folder.canonicalize().unwrap_or(export.folder));
+            warnings.insert(0, format!("Exported {names} to {folder}"));
+            outcome(move |app| warnings.into_iter().for_each(|text| app.notify(text, false)))
+        });
+    }
+
+    /// Asks with the system's dialog, or for a typed path where none answers.
+    pub(super) fn choose(&mut self, purpose: Purpose) {
+        /// Nobody cancels a dialog this fast.
+        const NEVER_SHOWN: Duration = Duration::from_millis(700);
+        let known = self.document.path.clone().unwrap_or_else(|| "board".into());
+        let suggestion = match purpose {
+            Purpose::Save => known.with_extension("agar"),
+            Purpose::Counts => known.with_extension("csv"),
+            Purpose::Open | Purpose::Rival | Purpose::ExportFolder => PathBuf::new(),
+        };
+        let typed = Dialog::Path {
+            purpose,
+            text: suggestion.to_string_lossy().into_owned(),
+            exists: false,
+        };
+        if self.typed_paths_only {
+            return self.dialog = Some(typed);
+        }
+        let mut dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
+        if let Some(name) = suggestion.file_name() {
+            dialog = dialog.set_file_name(name.to_string_lossy());
+        }
+        if let Some(folder) = known.parent().filter(|folder| folder.is_dir()) {
+            dialog = dialog.set_directory(folder);
+        }
+        // macOS wants the dialog made on this thread; any thread may wait for it.
+        let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> =
+            match purpose {
+                Purpose::Open | Purpose::Rival => Box::pin(dialog.pick_file()),
+                Purpose::Save | Purpose::Counts => Box::pin(dialog.save_file()),
+                Purpose::ExportFolder => Box::pin(dialog.pick_folder()),
+            };
+        let asked = Instant::now();
+        self.jobs.start("The file dialog", Kind::Dialog, move |_| {
+            let path = pollster::block_on(answer).map(PathBuf::from);
+            let never_shown = asked.elapsed() < NEVER_SHOWN;
+            outcome(move |app| match path {
+                Some(path) => app.carry_out(Intent::Use(purpose, path)),
+                None if never_shown => (app.dialog, app.typed_paths_only) = (Some(typed), true),
+                None => app.document.after_saving = None,
+            })
+        });
+    }
+
+    pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
+        match purpose {
+            Purpose::Open => self.carry_out(Intent::Open(Request::new(Origin::File(path)))),
+            Purpose::Save => self.save_to(path),
+            Purpose::ExportFolder => {
+                self.panels.export.folder = path.to_string_lossy().into_owned()
+            }
+            Purpose::Rival => {
+                let request = Request {
+                    rule: Some(self.status.world.rule.clone()),
+                    ..Request::new(Origin::File(path))
+                };
+                let steps = !self.panels.compare.hold_still;
+                self.jobs.start("Opening", Kind::Task, move |_| {
+                    let (scene, warnings) = request.scene()?;
+                    outcome(move |app| {
+                        warnings.into_iter().for_each(|warning| app.notify(warning, false));
+                        app.send(Command::Compare(Some(Rival::File {
+                            scene: Box::new(scene),
+                            steps,
+                        })));
+                    })
+                });
+            }
+            Purpose::Counts => {
+                let counts = self.status.counts.clone();
+                self.jobs.start("Saving", Kind::Save, move |_| {
+                    let rows = counts.iter().map(|count| {
+                        export::stats_row(count.generation, count.population, count.area)
+                    });
+                    file::replace(&path, |out| {
+                        (std::iter::once(export::STATS_HEADING.into()).chain(rows))
+                            .try_for_each(|row| writeln!(out, "{row}"))
+                            .map_err(|source| Error::Write { file: shown(&path), source })
+                    })?;
+                    outcome(move |app| app.notify(format!("Saved {}", shown(&path)), false))
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Times the real frame loop: first while panning at unlimited speed, then while the rule changes.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::shell::Display;
+use super::{App, Intent, Start};
+use crate::error::{Error, Result};
+use crate::rule::{Rule, Transition};
+use crate::session::edit::Edit;
+use crate::session::live::Command;
+
+/// Long enough for the deep kernel to compile.
+const WARM_UP: Duration = Duration::from_secs(6);
+const PANNING: Duration = Duration::from_secs(10);
+const RULE_CHANGES: u32 = 8;
+const BETWEEN_CHANGES: Duration = Duration::from_millis(500);
+
+#[derive(Serialize)]
+pub struct FrameTimes {
+    pub frames: usize,
+    pub median_frame_ms: f64,
+    pub p95_frame_ms: f64,
+    /// The longest frame while the rule was being changed.
+    pub longest_rule_change_frame_ms: f64,
+    pub cell_updates_per_second: f64,
+    /// How much of the time the board's thread waited with nothing to do.
+    pub idle_share: f64,
+}
+
+/// The time, the generation and the idle time, at a moment when the generation had just changed.
+type Mark = (Instant, u64, Duration);
+
+pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
+    let area = start.scene.header.world.size.area() as f64;
+    let (mut panning, mut changing): (Vec<f64>, Vec<f64>) = (Vec::new(), Vec::new());
+    let (mut began, mut last_frame) = (None, Instant::now());
+    let (mut marks, mut generation, mut changes) = (Vec::<Mark>::new(), 0, 0);
+    display.run(start, &mut |app: &mut App| {
+        let frame =
+            std::mem::replace(&mut last_frame, Instant::now()).elapsed().as_secs_f64() * 1e3;
+        let elapsed = began
+            .get_or_insert_with(|| {
+                app.settings.speed = None;
+                app.send(Command::Speed(None));
+                app.send(Command::Run(true));
+                app.canvas.navigator.zoom_by(2.0, [0.0; 2]);
+                Instant::now()
+            })
+            .elapsed();
+        let (sin, cos) = elapsed.as_secs_f64().sin_cos();
+        app.canvas
+            .navigator
+            .pan_by([cos, sin].map(|direction| 0.15 * frame.min(100.0) * direction));
+        app.context.request_repaint();
+
+        let stepped = std::mem::replace(&mut generation, app.status.generation) != generation;
+        let Some(changing_for) = elapsed.checked_sub(WARM_UP + PANNING) else {
+            if elapsed > WARM_UP {
+                panning.push(frame);
+                marks.extend(stepped.then(|| (Instant::now(), generation, app.status.idle)));
+            }
+            return true;
+        };
+        changing.push(frame);
+        if changing_for >= BETWEEN_CHANGES * changes {
+            // A new rule each time, so that no cache can have its kernel.
+            let rule = &app.status.world.rule;
+            let transition = Transition::totalistic(
+                rule.transition_at(0).neighbourhood(),
+                fastrand::u16(..) & !1,
+                fastrand::u16(..),
+            );
+            app.carry_out(Intent::Edit(Edit::Rule(Rule::plain(transition, rule.states()))));
+            changes += 1;
+        }
+        changes <= RULE_CHANGES
+    })?;
+
+    let ([first, .., last], true) = (&marks[..], changes > RULE_CHANGES) else {
+        return Err(Error::Usage(
+            "the window closed, or the board hardly moved, before the benchmark ended".into(),
+        ));
+    };
+    let seconds = (last.0 - first.0).as_secs_f64();
+    panning.sort_by(f64::total_cmp);
+    Ok(FrameTimes {
+        frames: panning.len(),
+        median_frame_ms: panning[panning.len() / 2],
+        p95_frame_ms: panning[panning.len() * 95 / 100],
+        longest_rule_change_frame_ms: changing.into_iter().fold(0.0, f64::max),
+        cell_updates_per_second: area * (last.1 - first.1) as f64 / seconds,
+        idle_share: (last.2 - first.2).as_secs_f64() / seconds,
+    })
+}

@@ -1,0 +1,73 @@
+//! The plot of population and density, and Identify.
+
+use egui::Ui;
+use egui_plot::{Line, Plot, PlotPoints, VLine};
+
+use super::{Context, choice, named};
+use crate::app::action::Action;
+use crate::app::files::Purpose;
+use crate::app::{Intent, style};
+use crate::session::identify::Identity;
+use crate::session::live::Count;
+use crate::units;
+
+#[derive(Default)]
+pub struct DataPanel {
+    shows_density: bool,
+    pub identity: Option<Identity>,
+}
+
+impl DataPanel {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        choice(ui, &mut self.shows_density, &[(false, "Plot population"), (true, "Plot density")]);
+        self.plot(ui, cx);
+        ui.horizontal(|ui| {
+            if ui
+                .button("Export CSV…")
+                .on_hover_text("Generation, population and density, for each point of the plot")
+                .clicked()
+            {
+                cx.intents.push(Intent::Choose(Purpose::Counts));
+            }
+            cx.button(ui, Action::Identify);
+        });
+        let Some(identity) = &self.identity else { return };
+        ui.colored_label(style::good(ui), identity.to_string());
+        if let Identity::Repeats { apgcode: Some(code), .. } = identity {
+            let label = egui::Button::new(egui::RichText::new(code).monospace()).truncate();
+            if ui.add(label).on_hover_text("Its apgcode; click to copy").clicked() {
+                ui.ctx().copy_text(code.clone());
+            }
+        }
+    }
+
+    fn plot(&self, ui: &mut Ui, cx: &Context<'_>) {
+        let density = self.shows_density;
+        let value =
+            |count: &Count| count.population as f64 / if density { count.area as f64 } else { 1.0 };
+        let counts = &cx.status.counts;
+        let points: PlotPoints<'_> =
+            counts.iter().map(|count| [count.generation as f64, value(count)]).collect();
+        let line = Line::new("", points).color(style::good(ui));
+        let now = VLine::new("", cx.status.generation as f64).color(ui.visuals().weak_text_color());
+        let shown = Plot::new("counts")
+            .height(140.0)
+            .include_y(0.0)
+            .y_axis_min_width(38.0)
+            .y_axis_formatter(move |mark, _| {
+                if density { units::percent(mark.value) } else { units::metric(mark.value) }
+            })
+            .allow_scroll(false)
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_boxed_zoom(false)
+            .grid_color(ui.visuals().widgets.hovered.bg_fill)
+            .show(ui, |plot| {
+                plot.line(line);
+                if !cx.status.running {
+                    plot.vline(now);
+                }
+            });
+        named(shown.response, &format!("Plot of {} counts", counts.len()));
+    }
+}

@@ -1,0 +1,69 @@
+//! The top bar: menus, and the tools.
+
+use egui::{Button, Ui};
+
+use super::Context;
+use crate::app::Intent;
+use crate::app::action::{Action, Menu};
+use crate::app::files::Purpose;
+use crate::app::tools::Tool;
+use crate::error::shown;
+
+pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 8.0;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for menu in Menu::ALL {
+            ui.menu_button(format!("{menu:?}"), |ui| items(ui, cx, menu));
+        }
+        ui.add_space(14.0);
+        ui.separator();
+        ui.add_space(14.0);
+        for tool in Tool::ALL {
+            let action = tool.action();
+            cx.control(
+                ui,
+                action,
+                Button::selectable(cx.tools.tool == tool, action.describe().label),
+            );
+        }
+        ui.add_space(14.0);
+        ui.separator();
+        ui.add_space(14.0);
+        for action in [Action::Undo, Action::Redo, Action::Library, Action::FitPattern] {
+            cx.control(ui, action, Button::new(action.describe().label));
+        }
+    });
+}
+
+fn items(ui: &mut Ui, cx: &mut Context<'_>, menu: Menu) {
+    ui.set_min_width(230.0);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().button_padding.x = 8.0;
+    let mut group = 0;
+    for &action in Action::ALL.iter().filter(|action| action.describe().menu == menu) {
+        let description = action.describe();
+        if std::mem::replace(&mut group, description.group) != group {
+            ui.separator();
+        }
+        let mut button =
+            Button::new(description.label).shortcut_text(action.shortcut_text(ui.ctx()));
+        if let Some(on) = cx.is_on(action) {
+            button = button.selected(on);
+        }
+        cx.control(ui, action, button);
+        if action == Action::Open {
+            ui.add_enabled_ui(!cx.settings.recent.is_empty(), |ui| {
+                ui.menu_button("Open recent", |ui| recent(ui, cx))
+            });
+        }
+    }
+}
+
+fn recent(ui: &mut Ui, cx: &mut Context<'_>) {
+    for path in &cx.settings.recent {
+        if ui.button(shown(path)).clicked() {
+            cx.intents.push(Intent::Use(Purpose::Open, path.clone()));
+        }
+    }
+}

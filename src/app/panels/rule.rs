@@ -1,0 +1,189 @@
+//! The rule: by name, as text, as birth and survival toggles, and as a schedule.
+
+use egui::{Button, ComboBox, RichText, TextEdit, Ui};
+
+use super::schedule::ScheduleEditor;
+use super::{Context, complaint, field, named};
+use crate::app::action::Action;
+use crate::app::{Intent, style};
+use crate::error::RuleError;
+use crate::rule::{MAX_STATES, Rule, catalogue};
+use crate::session::edit::Edit;
+
+/// A rule's text, as it is being typed.
+#[derive(Default)]
+pub struct RuleText {
+    pub text: String,
+    error: Option<RuleError>,
+}
+
+impl RuleText {
+    pub fn new(rule: &Rule) -> Self {
+        Self { text: rule.to_string(), error: None }
+    }
+
+    /// The field alone. Returns its response, and the rule once it is entered and sound.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        width: f32,
+        parse: impl Fn(&str) -> Result<Rule, RuleError>,
+    ) -> (egui::Response, Option<Rule>) {
+        let response = ui.add(
+            TextEdit::singleline(&mut self.text)
+                .font(egui::TextStyle::Monospace)
+                .desired_width(width),
+        );
+        // An error shows once the text is entered, and from then on follows the typing.
+        if response.lost_focus() || response.changed() && self.error.is_some() {
+            self.error = parse(&self.text).err();
+        }
+        let rule = parse(&self.text).ok().filter(|_| response.lost_focus());
+        (response, rule)
+    }
+
+    pub fn show_error(&self, ui: &mut Ui) {
+        if let Some(error) = &self.error {
+            complaint(ui, error.summary());
+            ui.add(
+                egui::Label::new(
+                    RichText::new(error.pointer(28)).monospace().color(ui.visuals().error_fg_color),
+                )
+                .extend(),
+            );
+        }
+    }
+}
+
+pub struct RulePanel {
+    /// What the user last asked for, which the board may not have yet.
+    rule: Rule,
+    /// The board's rule, as last seen.
+    seen: Rule,
+    text: RuleText,
+    schedule: ScheduleEditor,
+}
+
+impl RulePanel {
+    pub fn new(rule: &Rule) -> Self {
+        Self {
+            rule: rule.clone(),
+            seen: rule.clone(),
+            text: RuleText::new(rule),
+            schedule: ScheduleEditor::new(rule),
+        }
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub fn show(&mut self, rule: &Rule) {
+        (self.rule, self.text) = (rule.clone(), RuleText::new(rule));
+        self.schedule.show(rule);
+    }
+
+    pub fn follow(&mut self, rule: &Rule) {
+        if self.seen != *rule {
+            self.seen = rule.clone();
+            self.show(rule);
+        }
+    }
+
+    /// After a refusal, the board's rule is the one to show.
+    pub fn revert(&mut self) {
+        self.show(&self.seen.clone());
+    }
+
+    /// Choosing a named rule sets `density` to one that shows it well.
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>, density: &mut f64) {
+        let (entry, mut next) = (catalogue::entry_for(&self.rule), None);
+        field(ui, "Named rule", |ui| {
+            let list = ComboBox::from_id_salt("named").width(ui.available_width()).height(420.0);
+            let shown = list.selected_text(entry.map_or("Your own", |entry| entry.name)).show_ui(
+                ui,
+                |ui| {
+                    for named in catalogue::RULES {
+                        let chosen = entry.is_some_and(|entry| entry.name == named.name);
+                        if ui
+                            .selectable_label(chosen, named.name)
+                            .on_hover_text(named.description)
+                            .clicked()
+                        {
+                            (next, *density) = (Some(named.rule()), named.density);
+                        }
+                    }
+                },
+            );
+            shown.response
+        });
+        if let Some(entry) = entry {
+            style::hint(ui, entry.description);
+        }
+        field(ui, "Rule text", |ui| {
+            let (response, entered) = self.text.ui(ui, f32::INFINITY, str::parse);
+            next = next.take().or(entered);
+            response
+        });
+        self.text.show_error(ui);
+        ui.horizontal(|ui| {
+            cx.button(ui, Action::HexMode);
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                cx.button(ui, Action::NewSoup)
+            });
+        });
+
+        next = next.or(self.toggles(ui));
+        let mut states = self.rule.states();
+        if field(ui, "States", |ui| ui.add(egui::DragValue::new(&mut states).range(2..=MAX_STATES).update_while_editing(false).speed(0.1)))
+            .on_hover_text("Above 2, a cell that does not survive fades through the further states before it is dead")
+            .changed()
+        {
+            next = Rule::schedule(self.rule.phases().to_vec(), states);
+        }
+        next = next.or(self.schedule.ui(ui, &self.rule, cx));
+
+        if let Some(rule) = next {
+            if rule != self.rule {
+                cx.intents.push(Intent::Edit(Edit::Rule(rule.clone())));
+            }
+            self.show(&rule);
+        }
+    }
+
+    /// For the schedule's chosen phase. A count that only some arrangements obey is outlined.
+    fn toggles(&self, ui: &mut Ui) -> Option<Rule> {
+        let (index, mut phases) = (self.schedule.chosen, self.rule.phases().to_vec());
+        style::heading(
+            ui,
+            &if phases.len() > 1 {
+                format!("Live neighbours, in phase {}", index + 1)
+            } else {
+                "Live neighbours".into()
+            },
+        );
+        let transition = phases[index].transition;
+        for (alive, label) in [(false, "Birth"), (true, "Survival")] {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                ui.spacing_mut().button_padding.x = 2.0;
+                let width = ui.label(label).rect.width();
+                ui.add_space(58.0 - width);
+                for count in 0..=transition.neighbourhood().size() {
+                    let now = transition.for_count(alive, count);
+                    let mut button = Button::new(count.to_string()).selected(now == Some(true));
+                    if now.is_none() {
+                        button = button.stroke((1.0, style::good(ui)));
+                    }
+                    if named(ui.add_sized([23.0, 23.0], button), &format!("{label} with {count}"))
+                        .clicked()
+                    {
+                        phases[index].transition =
+                            transition.with_count(alive, count, now != Some(true));
+                    }
+                }
+            });
+        }
+        Rule::schedule(phases, self.rule.states()).filter(|rule| *rule != self.rule)
+    }
+}

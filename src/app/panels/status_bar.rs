@@ -1,0 +1,119 @@
+//! The bottom line: the cell under the pointer, what is going on, and what does the work.
+
+use std::time::Duration;
+
+use egui::{Align, Layout, ProgressBar, Ui};
+
+use super::{Context, named};
+use crate::app::Intent;
+use crate::app::jobs::Kind;
+use crate::app::style::hint;
+use crate::board::Edges;
+use crate::session::live::Command;
+use crate::units;
+
+/// A job that ends sooner is never shown.
+const WORTH_SHOWING: Duration = Duration::from_millis(250);
+
+/// Returns whether the work was cancelled.
+fn progress(ui: &mut Ui, label: &str, done: u64, total: u64) -> bool {
+    ui.label(label);
+    if total > 0 {
+        named(
+            ui.add(
+                ProgressBar::new(done as f32 / total as f32)
+                    .desired_width(110.0)
+                    .desired_height(6.0),
+            ),
+            label,
+        );
+    }
+    named(ui.small_button("Cancel"), &format!("Cancel {}", label.to_lowercase())).clicked()
+}
+
+pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<[i64; 2]>, scale: f64) {
+    let (status, world) = (cx.status, &cx.status.world);
+    ui.horizontal(|ui| {
+        let tiled = cx.settings.tiled && world.edges == Edges::Wrap;
+        let wrapped = |cell: [i64; 2]| {
+            [0, 1].map(|axis| {
+                if tiled {
+                    cell[axis].rem_euclid(world.size.sides()[axis].into())
+                } else {
+                    cell[axis]
+                }
+            })
+        };
+        let place = hovered.and_then(|cell| world.size.cell(wrapped(cell))).map(|[x, y]| {
+            match status.pictures.first().and_then(|picture| picture.state([x, y])) {
+                None => format!("{x}, {y}"),
+                Some(0) => format!("{x}, {y}  dead"),
+                Some(1) => format!("{x}, {y}  alive"),
+                Some(state) => format!("{x}, {y}  state {state}"),
+            }
+        });
+        ui.allocate_ui_with_layout(
+            [150.0, 22.0].into(),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_min_width(150.0);
+                ui.label(place.unwrap_or_default());
+            },
+        );
+
+        let mut busy = false;
+        for job in cx.jobs.iter().filter(|job| matches!(job.kind, Kind::Task | Kind::Save)) {
+            ui.ctx().request_repaint_after(Duration::from_millis(100));
+            let (done, total) = job.progress.done_and_total();
+            if job.started.elapsed() > WORTH_SHOWING {
+                busy = true;
+                if progress(ui, job.label, done, total) {
+                    job.progress.cancel();
+                }
+            }
+        }
+        if let Some([from, to]) = status.journey {
+            busy = true;
+            if progress(
+                ui,
+                &format!("Going to generation {}", units::count(to)),
+                status.generation.saturating_sub(from),
+                to - from,
+            ) {
+                cx.intents.push(Intent::Send(Command::Run(false)));
+            }
+        }
+
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let zoom = if scale >= 1.0 {
+                format!("{scale:.0}:1")
+            } else {
+                format!("1:{:.0}", 1.0 / scale)
+            };
+            hint(
+                ui,
+                format!(
+                    "{}   ·   {zoom}   ·   {} on {}",
+                    world.size, cx.backend.name, cx.backend.adapter
+                ),
+            );
+            let advice = match (&cx.tools.held, cx.tools.selection) {
+                _ if busy => return,
+                (Some(_), _) => {
+                    "Click to place, with Shift for more; R turns, X and Y flip, Escape cancels"
+                        .into()
+                }
+                (_, Some(region)) => {
+                    format!("Selected {} at {}, {}", region.size, region.x, region.y)
+                }
+                _ => format!(
+                    "{}. The wheel zooms. F1 for help.",
+                    cx.tools.tool.action().describe().tip
+                ),
+            };
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(egui::RichText::new(advice).size(12.0).weak()).truncate())
+            });
+        });
+    });
+}

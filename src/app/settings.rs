@@ -1,0 +1,247 @@
+//! What the window remembers from one start to the next.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result, shown};
+use crate::format::file;
+use crate::session::live::Colouring;
+use crate::view::theme::Theme;
+
+const VERSION: u32 = 1;
+pub const SLOWEST: f64 = 1.0;
+/// Above this the speed is unlimited.
+pub const FASTEST: f64 = 65_536.0;
+pub const HISTORY_MEBIBYTES: std::ops::RangeInclusive<u32> = 16..=65_536;
+
+/// Where agar keeps its own files.
+#[derive(Clone)]
+pub struct Folders {
+    pub settings: PathBuf,
+    pub recovery: PathBuf,
+}
+
+impl Folders {
+    /// `None` for a user with no home folder.
+    pub fn of_user() -> Option<Self> {
+        let base = etcetera::choose_base_strategy().ok()?;
+        let state = base.state_dir().unwrap_or_else(|| base.data_dir());
+        Some(Self {
+            settings: base.config_dir().join("agar"),
+            recovery: state.join("agar").join("recovery"),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Appearance {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+impl Appearance {
+    pub fn preference(self) -> egui::ThemePreference {
+        match self {
+            Self::System => egui::ThemePreference::System,
+            Self::Light => egui::ThemePreference::Light,
+            Self::Dark => egui::ThemePreference::Dark,
+        }
+    }
+}
+
+/// The names of these fields are a file format: later releases must go on reading them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    pub appearance: Appearance,
+    pub theme: Theme,
+    pub colouring: Colouring,
+    pub trails: bool,
+    /// Whether cells change colour gradually at slow speeds.
+    pub smooth: bool,
+    pub grid: bool,
+    pub minimap: bool,
+    pub tiled: bool,
+    pub panel: bool,
+    /// Generations a second; `None` is unlimited.
+    pub speed: Option<f64>,
+    pub pause_when_settled: bool,
+    pub history_mebibytes: u32,
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            appearance: Appearance::default(),
+            theme: Theme::default(),
+            colouring: Colouring::default(),
+            trails: true,
+            smooth: true,
+            grid: true,
+            minimap: true,
+            tiled: false,
+            panel: true,
+            speed: Some(32.0),
+            pause_when_settled: false,
+            history_mebibytes: 512,
+            recent: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn history_bytes(&self) -> u64 {
+        u64::from(self.history_mebibytes) << 20
+    }
+
+    pub fn remember(&mut self, path: &Path) {
+        const MOST_RECENT: usize = 10;
+        // JSON has no way to hold a name that is not Unicode.
+        let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+        else {
+            return;
+        };
+        self.recent.retain(|known| *known != path);
+        self.recent.insert(0, path);
+        self.recent.truncate(MOST_RECENT);
+    }
+
+    fn parse(text: &[u8]) -> Result<Self, String> {
+        let settings: Self = serde_json::from_slice(text).map_err(|error| error.to_string())?;
+        match settings {
+            Self { version: 2.., .. } => Err("they are from a newer version of agar".into()),
+            Self { speed: Some(speed), .. } if !(SLOWEST..=FASTEST).contains(&speed) => {
+                Err(format!("the speed {speed} is out of range"))
+            }
+            _ => Ok(settings),
+        }
+    }
+}
+
+pub struct SettingsFile {
+    /// `None` where settings cannot be kept.
+    path: Option<PathBuf>,
+    written: Settings,
+    changed: Option<Instant>,
+}
+
+impl SettingsFile {
+    /// Also gives a complaint, if there is a file that cannot be used. That file is left as it is.
+    pub fn load(folders: Option<&Folders>) -> (Self, Settings, Option<String>) {
+        let mut path = folders.map(|folders| folders.settings.join("settings.json"));
+        let read = |path: &PathBuf| match std::fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Settings::default()),
+            found => {
+                found.map_err(|error| error.to_string()).and_then(|text| Settings::parse(&text))
+            }
+        };
+        let (settings, complaint) = match path.as_ref().map(read).transpose() {
+            Ok(settings) => (settings.unwrap_or_default(), None),
+            Err(cause) => {
+                let name = shown(&path.take().unwrap_or_default());
+                let advice = "Defaults apply, and are not saved; mend or delete that file.";
+                (
+                    Settings::default(),
+                    Some(format!("The settings in {name} cannot be used: {cause}. {advice}")),
+                )
+            }
+        };
+        (Self { path, written: settings.clone(), changed: None }, settings, complaint)
+    }
+
+    /// Writes changed settings after a short while, and says how much of that is left.
+    pub fn keep(&mut self, settings: &Settings) -> Result<Option<Duration>> {
+        const DELAY: Duration = Duration::from_secs(2);
+        if *settings == self.written {
+            return Ok(None);
+        }
+        match DELAY.checked_sub(self.changed.get_or_insert_with(Instant::now).elapsed()) {
+            None => self.flush(settings).map(|()| None),
+            left => Ok(left),
+        }
+    }
+
+    /// After one failure it stops trying.
+    pub fn flush(&mut self, settings: &Settings) -> Result<()> {
+        self.changed = None;
+        let unchanged = std::mem::replace(&mut self.written, settings.clone()) == *settings;
+        let Some(path) = self.path.take_if(|_| !unchanged) else { return Ok(()) };
+        let failed = |source: std::io::Error| Error::Write { file: shown(&path), source };
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(failed)?;
+        file::replace(&path, |out| {
+            serde_json::to_writer_pretty(out, settings).map_err(|error| failed(error.into()))
+        })?;
+        self.path = Some(path);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_is_read_whole() {
+        let expected = Settings {
+            version: 1,
+            appearance: Appearance::Light,
+            theme: Theme {
+                background: [1, 2, 3],
+                outside: [4, 5, 6],
+                dying: [7, 8, 9],
+                gradient: vec![[10, 11, 12], [13, 14, 15]],
+            },
+            colouring: Colouring::Heat,
+            trails: false,
+            smooth: false,
+            grid: false,
+            minimap: false,
+            tiled: true,
+            panel: false,
+            speed: None,
+            pause_when_settled: true,
+            history_mebibytes: 64,
+            recent: vec!["/patterns/gun.rle".into()],
+        };
+        assert_eq!(
+            Settings::parse(include_bytes!("../../tests/files/settings-v1.json")),
+            Ok(expected)
+        );
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_used_is_named_and_left_alone() {
+        for (text, cause) in [
+            ("{\"grid\": tru", "line 1"),
+            ("{\"version\": 2}", "newer"),
+            ("{\"speed\": -1}", "speed -1"),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("settings.json");
+            std::fs::write(&path, text).unwrap();
+            let (mut file, settings, complaint) = SettingsFile::load(Some(&Folders {
+                settings: folder.path().into(),
+                recovery: PathBuf::new(),
+            }));
+            assert!(
+                complaint
+                    .as_ref()
+                    .is_some_and(|text| text.contains(cause) && text.contains("settings.json")),
+                "{complaint:?}"
+            );
+            file.flush(&Settings { grid: false, ..settings }).unwrap();
+            assert_eq!(std::fs::read_to_string(path).unwrap(), text);
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! The event loop. It draws only when something has asked for a frame.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{ViewportId, ViewportInfo};
+use egui_winit::{ActionRequested, accesskit_winit};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::{Window, WindowId};
+
+use super::surface::Surface;
+use super::{App, Start};
+use crate::error::{Error, Result};
+
+/// A software driver draws with the cores that would be stepping.
+const SOFTWARE_FRAME: Duration = Duration::from_micros(33_333);
+
+/// Called after each frame; returns whether to go on.
+pub type Script<'a> = &'a mut dyn FnMut(&mut App) -> bool;
+
+enum Wake {
+    At(Instant),
+    ScreenReader(accesskit_winit::Event),
+}
+
+impl From<accesskit_winit::Event> for Wake {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event)
+    }
+}
+
+/// A connection to the display. Making it first means that a machine without one is told at once.
+pub struct Display(EventLoop<Wake>);
+
+impl Display {
+    pub fn connect() -> Result<Self> {
+        // winit's own messages name its source files, and it panics over a missing library.
+        let hook = std::panic::take_hook();
+        std::panic::set_hook(Box::new(|_| {}));
+        let connected = std::panic::catch_unwind(|| EventLoop::with_user_event().build());
+        std::panic::set_hook(hook);
+        let cause = match connected {
+            Ok(Ok(event_loop)) => return Ok(Self(event_loop)),
+            Ok(Err(error)) => error.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.').to_owned(),
+            Err(_) => "a system library is missing (on Debian: apt install libxkbcommon-x11-0 libxcursor1 libxi6)".into(),
+        };
+        Err(Error::NoDisplay(cause))
+    }
+
+    /// Shows the window until it is closed.
+    pub fn run(self, start: Start, script: Script<'_>) -> Result<()> {
+        let (context, proxy) = (egui::Context::default(), self.0.create_proxy());
+        let waker = proxy.clone();
+        context.set_request_repaint_callback(move |request| {
+            if let Some(when) = Instant::now().checked_add(request.delay) {
+                let _ = waker.send_event(Wake::At(when));
+            }
+        });
+        let app = App::new(&context, start)?;
+        let now = Instant::now();
+        let mut shell = Shell {
+            app,
+            context,
+            proxy,
+            script,
+            open: None,
+            due: Some(now),
+            last_frame: now,
+            failure: None,
+        };
+        let ended = self.0.run_app(&mut shell).map_err(|error| Error::NoDisplay(error.to_string()));
+        drop(shell.open);
+        shell.app.close();
+        shell.failure.map_or(ended, Err)
+    }
+}
+
+struct Open {
+    surface: Surface,
+    input: egui_winit::State,
+    info: ViewportInfo,
+    title: String,
+    window: Arc<Window>,
+}
+
+struct Shell<'a> {
+    app: App,
+    context: egui::Context,
+    proxy: EventLoopProxy<Wake>,
+    script: Script<'a>,
+    open: Option<Open>,
+    /// When the next frame is wanted.
+    due: Option<Instant>,
+    last_frame: Instant,
+    failure: Option<Error>,
+}
+
+impl Shell<'_> {
+    fn want_frame(&mut self, when: Instant) {
+        self.due = Some(self.due.map_or(when, |due| due.min(when)));
+    }
+
+    fn open(&self, event_loop: &ActiveEventLoop) -> Result<Open> {
+        let title = self.app.title();
+        // Screen readers must be told of a window before it is first shown.
+        let attributes = Window::default_attributes()
+            .with_title(&title)
+            .with_inner_size(LogicalSize::new(1280, 720))
+            .with_visible(false);
+        let window = Arc::new(
+            event_loop
+                .create_window(attributes)
+                .map_err(|error| Error::NoDisplay(error.to_string()))?,
+        );
+        let surface = Surface::new(window.clone(), event_loop.owned_display_handle())?;
+        let (scale, largest) = (
+            window.scale_factor() as f32,
+            surface.gpu.device.limits().max_texture_dimension_2d as usize,
+        );
+        let mut input = egui_winit::State::new(
+            self.context.clone(),
+            ViewportId::ROOT,
+            &window,
+            Some(scale),
+            window.theme(),
+            Some(largest),
+        );
+        input.init_accesskit(event_loop, &window, self.proxy.clone());
+        window.set_visible(true);
+        let mut info = ViewportInfo::default();
+        egui_winit::update_viewport_info(&mut info, &self.context, &window, true);
+        Ok(Open { surface, input, info, title, window })
+    }
+
+    /// Returns whether to go on.
+    fn frame(&mut self) -> Result<bool> {
+        let Some(Open { surface, input, info, title, window }) = &mut self.open else {
+            return Ok(true);
+        };
+        self.app.count_frame(std::mem::replace(&mut self.last_frame, Instant::now()).elapsed());
+        egui_winit::update_viewport_info(info, &self.context, window, false);
+        let mut raw = input.take_egui_input(window);
+        raw.viewports.insert(ViewportId::ROOT, info.clone());
+
+        let mut layers = Vec::new();
+        let mut output = self.context.run_ui(raw, |ui| layers = self.app.frame(ui));
+        input.handle_platform_output(window, output.platform_output);
+        let commands = output.viewport_output.into_values().flat_map(|viewport| viewport.commands);
+        let mut requests = Vec::new();
+        egui_winit::process_viewport_commands(&self.context, info, commands, window, &mut requests);
+        if requests.iter().any(|request| matches!(request, ActionRequested::Paste)) {
+            let text = input.clipboard_text().unwrap_or_default();
+            input.egui_input_mut().events.push(egui::Event::Paste(text));
+        }
+        if std::mem::replace(title, self.app.title()) != *title {
+            window.set_title(title);
+        }
+
+        let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        surface.present(&layers, &shapes, &mut output.textures_delta, output.pixels_per_point)?;
+        Ok((self.script)(&mut self.app) && !self.app.has_finished())
+    }
+
+    fn stop_unless(&mut self, event_loop: &ActiveEventLoop, goes_on: Result<bool>) {
+        if !matches!(goes_on, Ok(true)) {
+            self.failure = self.failure.take().or(goes_on.err());
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<Wake> for Shell<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            let opened = self.open(event_loop).map(|open| self.open = Some(open));
+            self.stop_unless(event_loop, opened.map(|()| true));
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
+        let event = match wake {
+            Wake::At(when) => return self.want_frame(when),
+            Wake::ScreenReader(event) => event.window_event,
+        };
+        match (event, &mut self.open) {
+            (accesskit_winit::WindowEvent::InitialTreeRequested, _) => {
+                self.context.enable_accesskit()
+            }
+            (accesskit_winit::WindowEvent::AccessibilityDeactivated, _) => {
+                self.context.disable_accesskit()
+            }
+            (accesskit_winit::WindowEvent::ActionRequested(request), Some(open)) => {
+                open.input.on_accesskit_action_request(request)
+            }
+            (_, None) => {}
+        }
+        self.want_frame(Instant::now());
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match event {
+            WindowEvent::RedrawRequested => {
+                let goes_on = self.frame();
+                self.stop_unless(event_loop, goes_on);
+            }
+            WindowEvent::CloseRequested => self.app.ask_to_quit(),
+            WindowEvent::Destroyed => event_loop.exit(),
+            _ if open.input.on_window_event(&open.window, &event).repaint => {
+                self.want_frame(Instant::now())
+            }
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = &self.open else { return };
+        // A minimised window may never be asked to draw.
+        if self.app.has_finished() {
+            return event_loop.exit();
+        }
+        // Elsewhere the display's refresh sets the pace; this only guards against one that has none.
+        let shortest =
+            if open.surface.gpu.is_software() { SOFTWARE_FRAME } else { Duration::from_millis(3) };
+        event_loop.set_control_flow(
+            match self.due.map(|due| due.max(self.last_frame + shortest)) {
+                Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),
+                Some(_) => {
+                    self.due = None;
+                    open.window.request_redraw();
+                    ControlFlow::Wait
+                }
+                None => ControlFlow::Wait,
+            },
+        );
+    }
+}

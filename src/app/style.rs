@@ -1,0 +1,75 @@
+//! How the controls look.
+
+use egui::{Color32, CornerRadius, FontId, RichText, Stroke, TextStyle, Theme, Vec2};
+
+use crate::view::theme::Rgb;
+
+pub const SELECTION: Color32 = Color32::from_rgb(0x5a, 0xc8, 0xfa);
+pub const IN_HAND: Color32 = Color32::from_rgb(0xff, 0xc8, 0x4a);
+
+pub fn colour([r, g, b]: Rgb) -> Color32 {
+    Color32::from_rgb(r, g, b)
+}
+
+/// The colour of good news.
+pub fn good(ui: &egui::Ui) -> Color32 {
+    ui.visuals().hyperlink_color
+}
+
+/// A small heading with space above it.
+pub fn heading(ui: &mut egui::Ui, text: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(1.0).weak());
+}
+
+/// A line of explanation.
+pub fn hint(ui: &mut egui::Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).size(12.0).weak());
+}
+
+pub fn install(context: &egui::Context) {
+    let hex = |value: u32| Color32::from_rgb((value >> 16) as u8, (value >> 8) as u8, value as u8);
+    #[rustfmt::skip]
+    let schemes = [
+        //              panel     field     control   hovered   line      text      faint     accent    on accent good
+        (Theme::Dark,  [0x151922, 0x0c0f16, 0x252b38, 0x323a4b, 0x272d3a, 0xdde2ec, 0x929bad, 0x1d6f63, 0xf2fffb, 0x5fdcb8]),
+        (Theme::Light, [0xf4f5f7, 0xffffff, 0xe0e3e9, 0xd0d5de, 0xd5d9e0, 0x14181f, 0x555d6b, 0xa6e3d2, 0x063a30, 0x08755b]),
+    ];
+    for (theme, colours) in schemes {
+        let [panel, field, control, hovered, line, text, faint, accent, on_accent, good] =
+            colours.map(hex);
+        context.style_mut_of(theme, |style| {
+            style.spacing.item_spacing = Vec2::new(6.0, 6.0);
+            style.spacing.button_padding = Vec2::new(8.0, 3.0);
+            style.spacing.interact_size.y = 22.0;
+            style.spacing.scroll = egui::style::ScrollStyle::thin();
+            style.interaction.selectable_labels = false;
+            style.text_styles.insert(TextStyle::Heading, FontId::proportional(17.0));
+
+            let visuals = &mut style.visuals;
+            (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+                (panel, panel, field);
+            (visuals.window_stroke, visuals.weak_text_color, visuals.hyperlink_color) =
+                (Stroke::new(1.0, line), Some(faint), good);
+            (visuals.selection.bg_fill, visuals.selection.stroke.color) = (accent, on_accent);
+            visuals.slider_trailing_fill = true;
+            // A blinking cursor would keep an untouched window drawing.
+            visuals.text_cursor.blink = false;
+            let widgets = &mut visuals.widgets;
+            widgets.noninteractive.bg_stroke.color = line;
+            for (state, fill) in [
+                (&mut widgets.noninteractive, panel),
+                (&mut widgets.inactive, control),
+                (&mut widgets.hovered, hovered),
+                (&mut widgets.active, hovered),
+                (&mut widgets.open, control),
+            ] {
+                (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, text);
+                state.corner_radius = CornerRadius::same(5);
+            }
+            widgets.active.bg_stroke = Stroke::new(1.5, good);
+        });
+    }
+    // Ctrl with + and − still scales the controls; the plain keys set the speed.
+    context.options_mut(|options| options.fallback_theme = Theme::Dark);
+}

@@ -1,0 +1,130 @@
+//! The window's own device, and putting a frame on the screen.
+//!
+//! Boards are stepped on another device, so that no frame ever queues behind a long dispatch.
+
+use std::sync::Arc;
+
+use wgpu::CurrentSurfaceTexture;
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+use crate::error::{Error, Result};
+use crate::gpu::{self, Gpu};
+use crate::view::draw::{Layer, Painter};
+
+pub struct Surface {
+    pub gpu: Gpu,
+    instance: wgpu::Instance,
+    window: Arc<Window>,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    /// Whether the surface must be configured before its next frame.
+    stale: bool,
+    board: Painter,
+    controls: egui_wgpu::Renderer,
+}
+
+fn surface_for(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+    instance.create_surface(window.clone()).map_err(|_| Error::NoAdapter)
+}
+
+impl Surface {
+    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
+        let instance = gpu::instance(Some(Box::new(display)));
+        let surface = surface_for(&instance, &window)?;
+        let adapter = pollster::block_on(wgpu::util::initialize_adapter_from_env_or_default(
+            &instance,
+            Some(&surface),
+        ))
+        .map_err(|_| Error::NoAdapter)?;
+        let gpu = Gpu::open(&adapter)?;
+        let mut configuration = (surface.get_default_config(&adapter, 1, 1))
+            .ok_or_else(|| Error::Device(format!("{} cannot draw to this window", gpu.name())))?;
+        // egui blends in gamma space.
+        configuration.format =
+            egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&adapter).formats)
+                .unwrap_or(configuration.format);
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Ok(Self {
+            board: Painter::new(gpu.clone(), configuration.format),
+            controls: egui_wgpu::Renderer::new(&gpu.device, configuration.format, options),
+            gpu,
+            instance,
+            window,
+            surface,
+            configuration,
+            stale: true,
+        })
+    }
+
+    /// The next frame's texture, unless the window is hidden or has no area.
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let (size, largest) =
+            (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
+        let size = (size.width.min(largest), size.height.min(largest));
+        if size.0 == 0 || size.1 == 0 {
+            return Ok(None);
+        }
+        if std::mem::take(&mut self.stale)
+            || size != (self.configuration.width, self.configuration.height)
+        {
+            (self.configuration.width, self.configuration.height) = size;
+            self.surface.configure(&self.gpu.device, &self.configuration);
+        }
+        let current = self.surface.get_current_texture();
+        self.stale = matches!(
+            current,
+            CurrentSurfaceTexture::Suboptimal(_)
+                | CurrentSurfaceTexture::Outdated
+                | CurrentSurfaceTexture::Lost
+        );
+        match current {
+            CurrentSurfaceTexture::Success(texture)
+            | CurrentSurfaceTexture::Suboptimal(texture) => return Ok(Some(texture)),
+            CurrentSurfaceTexture::Lost => {
+                self.surface = surface_for(&self.instance, &self.window)?
+            }
+            _ => {}
+        }
+        if self.stale {
+            self.window.request_redraw();
+        }
+        self.gpu.check().map(|()| None)
+    }
+
+    pub fn present(
+        &mut self,
+        layers: &[Layer],
+        shapes: &[egui::ClippedPrimitive],
+        textures: &mut egui::TexturesDelta,
+        pixels_per_point: f32,
+    ) -> Result<()> {
+        let Gpu { device, queue, .. } = self.gpu.clone();
+        for (id, deltas) in textures.set.drain() {
+            deltas
+                .iter()
+                .for_each(|delta| self.controls.update_texture(&device, &queue, id, delta));
+        }
+        let freed = std::mem::take(&mut textures.free);
+        if let Some(frame) = self.acquire()? {
+            let size_in_pixels = [self.configuration.width, self.configuration.height];
+            let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
+            let mut encoder = self.gpu.encoder();
+            self.controls.update_buffers(&device, &queue, &mut encoder, shapes, &screen);
+            let mut pass =
+                gpu::clearing_pass(&mut encoder, &frame.texture.create_view(&Default::default()));
+            self.board.draw(&mut pass, size_in_pixels, layers);
+            self.controls.render(&mut pass, shapes, &screen);
+            drop(pass);
+            self.gpu.submit(encoder);
+            self.window.pre_present_notify();
+            queue.present(frame);
+        } else {
+            // Sends the textures on their way, so that they do not pile up while nothing is shown.
+            queue.submit([]);
+        }
+        freed.iter().for_each(|id| self.controls.free_texture(id));
+        self.gpu.check()
+    }
+}

@@ -1,0 +1,38 @@
+//! `agar [FILE]`
+
+use super::options::{BoardArgs, EngineArgs};
+use crate::app::shell::Display;
+use crate::app::{Folders, Start};
+use crate::engine::gpu::Options;
+use crate::error::Result;
+use crate::session::preset::Preset;
+use crate::session::scene::Origin;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    board: BoardArgs,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+/// Everything that can be refused before a window appears: the board, the display, the adapter.
+pub fn prepare(
+    board: &BoardArgs,
+    engine: &EngineArgs,
+    soup_side: u32,
+    folders: Option<Folders>,
+) -> Result<(Display, Start)> {
+    let request = board.request(Origin::Preset(Preset::Soup), soup_side)?;
+    let (scene, warnings) = request.scene()?;
+    let display = Display::connect()?;
+    let options = Options { interactive: true, ..Options::default() };
+    let backend = engine.engine.open(engine.adapter.name.as_deref(), u128::MAX, options)?;
+    Ok((display, Start { backend, scene, request, warnings, folders }))
+}
+
+pub fn main(args: Args) -> Result<()> {
+    let (display, start) = prepare(&args.board, &args.engine, 4096, Folders::of_user())?;
+    display.run(start, &mut |_| true)
+}

@@ -1,0 +1,148 @@
+//! Colours, and the palettes that give each tone of a picture its own.
+
+use std::array;
+
+use serde::{Deserialize, Serialize};
+
+use crate::format;
+use crate::rule::Rule;
+use crate::session::live::{Colouring, FIRST_LIVE_TONE, Look};
+
+pub type Rgb = [u8; 3];
+pub type Palette = [[u8; 4]; 256];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Theme {
+    /// Dead cells, and the agar of a dish.
+    pub background: Rgb,
+    /// Beyond the board.
+    pub outside: Rgb,
+    /// Dying cells and trails, which fade from this to the background.
+    pub dying: Rgb,
+    /// Live cells, from newborn to old, in even steps.
+    pub gradient: Vec<Rgb>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Stock {
+    #[default]
+    Midnight,
+    Petri,
+    Ember,
+    /// Light
+    Paper,
+    /// Safe for colour-blind eyes
+    Signal,
+    Mono,
+}
+
+const fn rgb(hex: u32) -> Rgb {
+    [(hex >> 16) as u8, (hex >> 8) as u8, hex as u8]
+}
+
+impl Stock {
+    pub const ALL: [Self; 6] =
+        [Self::Midnight, Self::Petri, Self::Ember, Self::Paper, Self::Signal, Self::Mono];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Midnight => "Midnight",
+            Self::Petri => "Petri",
+            Self::Ember => "Ember",
+            Self::Paper => "Paper (light)",
+            Self::Signal => "Signal (colour-blind safe)",
+            Self::Mono => "Mono",
+        }
+    }
+
+    pub fn theme(self) -> Theme {
+        let (background, outside, dying, gradient): (u32, u32, u32, &[u32]) = match self {
+            Self::Midnight => {
+                (0x0d1426, 0x06080f, 0x8a2f6b, &[0xf0fff4, 0x72eec2, 0x2fb4dc, 0x5470ec])
+            }
+            Self::Petri => {
+                (0x40200e, 0x0c0a09, 0x94481c, &[0xfffce8, 0xffe38f, 0xc5d957, 0x3f9e5c])
+            }
+            Self::Ember => {
+                (0x170d0e, 0x080506, 0x4f2c70, &[0xfff6d5, 0xffc14d, 0xf2682a, 0xc02c4c])
+            }
+            Self::Paper => {
+                (0xfaf7ef, 0xdedacf, 0xeab79b, &[0xd9480f, 0x8a2d82, 0x27468c, 0x14202e])
+            }
+            // Masataka Okabe and Kei Ito's colours, in order of lightness.
+            Self::Signal => {
+                (0x101214, 0x040506, 0x55595e, &[0xf0e442, 0xe69f00, 0x56b4e9, 0x0072b2])
+            }
+            Self::Mono => (0x141414, 0x050505, 0x484848, &[0xffffff, 0xb4b4b4]),
+        };
+        let gradient = gradient.iter().copied().map(rgb).collect();
+        Theme { background: rgb(background), outside: rgb(outside), dying: rgb(dying), gradient }
+    }
+}
+
+impl Default for Theme {
+    fn default() -> Self {
+        Stock::default().theme()
+    }
+}
+
+pub fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
+    array::from_fn(|i| {
+        (f32::from(from[i]) + (f32::from(to[i]) - f32::from(from[i])) * share).round() as u8
+    })
+}
+
+/// The colour `share` of the way along evenly spaced `stops`.
+pub fn along(stops: &[Rgb], share: f32) -> Rgb {
+    let Some(last) = stops.len().checked_sub(1) else { return [128; 3] };
+    let place = share.clamp(0.0, 1.0) * last as f32;
+    mix(stops[place as usize], stops[(place as usize + 1).min(last)], place.fract())
+}
+
+impl Theme {
+    pub fn is_light(&self) -> bool {
+        self.background.iter().map(|&channel| u32::from(channel)).sum::<u32>() > 3 * 128
+    }
+
+    /// The colour of cells born in one of a schedule's `phases`.
+    pub fn phase(&self, phase: usize, phases: usize) -> Rgb {
+        along(&self.gradient, 0.25 + 0.75 * phase as f32 / (phases.max(2) - 1) as f32)
+    }
+
+    /// The colour of each tone in a picture with this look.
+    pub fn palette(&self, look: &Look, phases: usize) -> Palette {
+        let mut heat = vec![self.background];
+        heat.extend([0x2c1a6e, 0x9c2f7f, 0xf2682a, 0xffd24d].map(rgb));
+        // On a light ground the most ink goes where there is most life, so there is none to spare.
+        let mut density = vec![self.background];
+        density.extend(self.gradient.iter().rev());
+        if self.is_light() {
+            density = vec![self.background, along(&self.gradient, 0.6), along(&self.gradient, 1.0)];
+            heat[1..].reverse();
+        }
+        let first_live = usize::from(FIRST_LIVE_TONE);
+        array::from_fn(|tone| {
+            let [r, g, b] = match (look.colouring, tone.checked_sub(first_live)) {
+                (Colouring::Heat, _) => along(&heat, tone as f32 / 255.0),
+                _ if look.level > 0 => along(&density, tone as f32 / 255.0),
+                (_, None) => {
+                    mix(self.background, self.dying, tone as f32 / (first_live - 1) as f32)
+                }
+                (Colouring::Phase, Some(phase)) => self.phase(phase, phases),
+                (_, Some(live)) => along(&self.gradient, live as f32 / (255 - first_live) as f32),
+            };
+            [r, g, b, u8::MAX]
+        })
+    }
+
+    /// For PNG and GIF files, which know a cell's state and nothing of its past.
+    pub fn export_options(&self, rule: &Rule, scale: Option<u32>) -> format::Options {
+        let dying_states = rule.states() - 2;
+        let dying = (0..dying_states).map(|n| {
+            mix(self.dying, self.background, 0.7 * f32::from(n) / f32::from(dying_states))
+        });
+        let live = along(&self.gradient, if self.is_light() { 0.85 } else { 0.2 });
+        let colours = [self.background, live].into_iter().chain(dying).collect();
+        format::Options { size_line: false, scale, colours, outside: self.outside }
+    }
+}
