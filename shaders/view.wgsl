@@ -10,20 +10,21 @@ struct View {
     board: vec2<i32>,
     extent: vec2<i32>,
     corner: vec2<i32>,
+    samples: vec2<u32>,
     // From the middle of the view to that of the dish, in pixels.
     to_dish: vec2<f32>,
+    outside: vec4<f32>,
+    // What stands out from the background, for glints on the rim.
+    ink: vec4<f32>,
+    // The colour of grid lines, and how strong they are.
+    grid: vec4<f32>,
     dish_radius: f32,
     // Pixels from one cell's centre to the next.
     scale: f32,
-    outside: vec4<f32>,
-    // What stands out from the background: the colour of grid lines and of glints on the rim.
-    ink: vec4<f32>,
     // A sample is 2^level cells a side.
     level: u32,
     // How far the cells have changed from their last tone to their new one.
     blend: f32,
-    grid: f32,
-    target_is_srgb: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -32,7 +33,8 @@ struct View {
 @group(0) @binding(2) var palette: texture_2d<f32>;
 @group(0) @binding(3) var smoothly: sampler;
 
-// src/view/draw.rs defines FAR, HEX, DISH and TILED.
+// src/view/draw.rs defines the switches FAR, DETAILED, HEX, DISH, TILED and SRGB. They are
+// constants because a software driver runs both arms of every branch.
 const ROW_HEIGHT: f32 = 0.8660254;
 const MARK: vec3<f32> = vec3(1.0, 0.16, 0.36);
 
@@ -109,7 +111,7 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     if TILED {
         at += select(vec2(0), view.extent, at < vec2(0));
     }
-    let size = textureDimensions(picture);
+    let size = view.samples;
     // Whatever was drawn first, from a coarser picture, shows where this one has nothing.
     if on_board && any(vec2<u32>(at) >= size) {
         discard;
@@ -123,11 +125,16 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         colour = mix(colour_of(select(0.0, sample.r, on_board)), MARK, select(0.0, min(3.0 * sample.b, 1.0), on_board));
     } else {
         let sample = select(vec4(0.0), textureLoad(picture, clamp(at, vec2(0), vec2<i32>(size) - 1), 0), on_board);
-        colour = mix(colour_of(sample.g), colour_of(sample.r), view.blend);
+        colour = colour_of(sample.r);
+        if DETAILED {
+            colour = mix(colour_of(sample.g), colour, view.blend);
+        }
         // A differing cell is bright if it is alive on this side, and dim if it is dead.
         colour = mix(colour, MARK, sample.b * select(0.4, 0.9, sample.a > 0.0));
-        let line = clamp(1.0 - distance_to_border(place - whole - 0.5) * view.scale / (0.9 + view.scale / 48.0), 0.0, 1.0);
-        colour = mix(colour, mix(colour_of(0.0), view.ink.rgb, 0.09), min(1.4 * line, 1.0) * view.grid);
+        if DETAILED {
+            let line = 1.0 - distance_to_border(place - whole - 0.5) * view.scale / (0.9 + view.scale / 96.0);
+            colour = mix(colour, view.grid.rgb, clamp(1.4 * line, 0.0, 1.0) * view.grid.a);
+        }
     }
 
     if DISH {
@@ -135,7 +142,7 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     } else {
         colour = select(view.outside.rgb, colour, on_board);
     }
-    if view.target_is_srgb != 0u {
+    if SRGB {
         colour = select(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, colour < vec3(0.04045));
     }
     return vec4(colour, 1.0);

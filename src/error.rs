@@ -33,7 +33,7 @@ pub enum Error {
 
     #[error(
         "{what} needs {}, but {holder} has {} available; use a smaller board",
-        HumanBytes(*needed), HumanBytes(*available)
+        HumanBytes(*needed), just_below(*available, *needed)
     )]
     Memory { what: String, needed: u64, holder: String, available: u64 },
 
@@ -56,6 +56,12 @@ pub enum Error {
 
     #[error("cancelled")]
     Cancelled,
+}
+
+/// The smaller of two amounts, in a form that cannot be mistaken for the larger.
+fn just_below(smaller: u64, larger: u64) -> String {
+    let text = HumanBytes(smaller).to_string();
+    if text == HumanBytes(larger).to_string() { format!("just under {text}") } else { text }
 }
 
 impl Error {

@@ -4,8 +4,9 @@ use std::time::Instant;
 
 use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Sense, Ui, Vec2};
 
+use super::minimap::Minimap;
 use super::navigation::Navigator;
-use super::overlay::{self, Minimap};
+use super::overlay;
 use super::settings::Settings;
 use super::tools::{Target, Tool, Tools};
 use crate::board::{Edges, Region, World};

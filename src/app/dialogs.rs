@@ -62,6 +62,15 @@ fn prompt(
     clicked.inner || entered
 }
 
+/// A row of buttons. Enter takes the first, which loses nothing.
+fn answers(ui: &mut Ui, labels: [&str; 3]) -> [bool; 3] {
+    let buttons = ui.horizontal(|ui| labels.map(|label| ui.button(label))).inner;
+    if ui.memory(|memory| memory.focused().is_none()) {
+        buttons[0].request_focus();
+    }
+    buttons.map(|button| button.clicked())
+}
+
 fn generation(text: &str, now: u64) -> Option<u64> {
     let digits: String = text.chars().filter(|c| !", _".contains(*c)).collect();
     match digits.split_at_checked(1)? {
@@ -115,11 +124,7 @@ impl App {
                 ui.heading("Save your drawing?");
                 ui.label(format!("What you drew on {} has not been saved.", self.board_name()));
                 ui.add_space(4.0);
-                let [save, discard, cancel] = ui
-                    .horizontal(|ui| {
-                        ["Save first", "Discard", "Cancel"].map(|label| ui.button(label).clicked())
-                    })
-                    .inner;
+                let [save, discard, cancel] = answers(ui, ["Save first", "Discard", "Cancel"]);
                 return match dialog {
                     Dialog::Unsaved(next) if save || discard => {
                         intents.push(if save {
@@ -136,12 +141,8 @@ impl App {
                 ui.heading("Restore unsaved drawing?");
                 ui.label("agar did not close properly last time, and kept a copy of the board.");
                 ui.add_space(4.0);
-                let [restore, discard, later] = ui
-                    .horizontal(|ui| {
-                        ["Restore", "Discard", "Ask next time"]
-                            .map(|label| ui.button(label).clicked())
-                    })
-                    .inner;
+                let [restore, discard, later] =
+                    answers(ui, ["Restore", "Discard", "Ask next time"]);
                 if discard {
                     self.recovery.discard_orphan();
                 }

@@ -202,6 +202,7 @@ impl App {
             match (view.camera, pattern) {
                 (Some(camera), _) if camera.scale > 0.0 => Framing::Camera(camera),
                 (_, Some(pattern)) => Framing::Region(pattern),
+                _ if preset == Some(Preset::Soup) => Framing::Filled,
                 _ => Framing::Board,
             },
         );

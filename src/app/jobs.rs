@@ -54,6 +54,7 @@ impl Jobs {
         let (progress, context) = (Progress::default(), self.context.clone());
         let ((sender, result), watched) = (std::sync::mpsc::channel(), progress.clone());
         let thread = std::thread::spawn(move || {
+            crate::session::priority::give_way();
             let _ = sender.send(work(&watched));
             context.request_repaint();
         });

@@ -22,9 +22,8 @@ impl App {
             ticked: &ticked,
             intents,
         };
-        let bar = |x: i8, y: i8| {
-            Frame::NONE.fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(x, y))
-        };
+        // The frame is cleared to the panels' colour, which costs a software driver far less than filling them.
+        let bar = |x: i8, y: i8| Frame::NONE.inner_margin(Margin::symmetric(x, y));
         let (top, bottom, controls, side) = (bar(8, 5), bar(12, 2), bar(10, 6), bar(12, 8));
         Panel::top("menu").frame(top).show(ui, |ui| menu::ui(ui, &mut cx));
         Panel::bottom("status").frame(bottom).show(ui, |ui| {

@@ -9,6 +9,7 @@ mod files;
 pub mod frames;
 mod jobs;
 mod layout;
+mod minimap;
 mod navigation;
 mod overlay;
 mod panels;

@@ -9,6 +9,8 @@ use crate::view::camera::{Camera, LARGEST_SCALE};
 
 pub enum Framing {
     Board,
+    /// The middle of the board, filling the view.
+    Filled,
     Region(Region),
     Camera(Camera),
 }
@@ -119,6 +121,15 @@ impl Navigator {
             match framing {
                 Framing::Camera(camera) => self.camera = camera,
                 Framing::Board => self.fitted = true,
+                Framing::Filled => {
+                    let [width, height] = lattice.to_plane(world.size.sides().map(f64::from));
+                    let filling = (size[0] / width.max(1.0)).max(size[1] / height);
+                    // A small board is better seen whole.
+                    (self.camera, self.fitted) = (
+                        Camera { scale: filling, ..whole },
+                        filling > 1.0 || world.edges == Edges::Dish,
+                    );
+                }
                 Framing::Region(region) => {
                     // A small pattern gets space to move in.
                     let close = Camera::fitting(region, lattice, size);

@@ -1,21 +1,16 @@
-//! What is drawn over the board: the brush, the selection, patterns in hand, and the minimap.
+//! What is drawn over the board: the brush, the selection, and patterns in hand.
 
 use std::sync::Arc;
 
-use egui::{
-    Align2, Color32, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, TextureHandle, Ui, Vec2,
-};
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Shape, Stroke, Ui, Vec2};
 
 use super::canvas::Pane;
 use super::settings::Settings;
-use super::style::{self, colour};
+use super::style;
 use super::tools::{Drag, Gesture, Target, Tools, held_corner};
 use crate::board::{Cells, Region, Size};
 use crate::rule::Lattice;
-use crate::session::live::{Picture, Status};
 use crate::units;
-use crate::view::camera::Camera;
-use crate::view::theme::{Theme, along};
 
 /// A pattern in hand shows at most this many of its cells.
 const MOST_CELLS: usize = 20_000;
@@ -165,107 +160,5 @@ pub fn draw(
             pane.rect.left_top() + Vec2::new(18.0, 14.0),
             format!("{:.40}{speed}", report.names[side]),
         );
-    }
-}
-
-#[derive(Default)]
-pub struct Minimap {
-    /// The overview as a texture, and what that was made from.
-    texture: Option<(TextureHandle, Arc<Picture>, Theme)>,
-}
-
-impl Minimap {
-    const SIZE: Vec2 = Vec2::new(150.0, 130.0);
-
-    /// Shown while the board does not fit in the view. Returns the place clicked on.
-    pub fn ui(&mut self, ui: &Ui, pane: Pane, status: &Status, theme: &Theme) -> Option<[f64; 2]> {
-        let (overview, world) = (status.overview.as_ref()?, &status.world);
-        if pane.camera.scale < 1.3 * Camera::fitting_board(world, pane.size()).scale
-            || pane.rect.size().min_elem() < 2.0 * Self::SIZE.x
-        {
-            return None;
-        }
-        self.texture
-            .take_if(|(_, picture, made_in)| !Arc::ptr_eq(picture, overview) || made_in != theme);
-        let (texture, ..) = self.texture.get_or_insert_with(|| {
-            let palette = theme.palette(&overview.look, 1);
-            let pixels: Vec<[u8; 4]> =
-                overview.samples.iter().map(|sample| palette[usize::from(sample[0])]).collect();
-            let image = egui::ColorImage::from_rgba_unmultiplied(
-                overview.look.samples.size.sides().map(|side| side as usize),
-                pixels.as_flattened(),
-            );
-            (
-                ui.ctx().load_texture("minimap", image, egui::TextureOptions::LINEAR),
-                overview.clone(),
-                theme.clone(),
-            )
-        });
-
-        let camera = Camera::fitting(
-            world.size.region(),
-            pane.lattice,
-            [Self::SIZE.x, Self::SIZE.y].map(f64::from),
-        );
-        let size = Rect::from_points(&corners(&Pane { camera, ..pane }, [0, 0], world.size))
-            .size()
-            .max(Vec2::splat(12.0))
-            + Vec2::splat(6.0);
-        let area = egui::Area::new(ui.scope_id().with("minimap"))
-            .fixed_pos(pane.rect.right_bottom() - size - Vec2::splat(12.0));
-        let shown = area.show(ui.ctx(), |ui| {
-            let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-            response.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Map of the board")
-            });
-            let (map, painter) = (Pane { rect, camera, ..pane }, ui.painter_at(rect));
-            let rim = Stroke::new(1.0, colour(along(&theme.gradient, 1.0)).gamma_multiply(0.8));
-            painter.rect(rect, 4.0, colour(theme.outside), rim, egui::StrokeKind::Inside);
-
-            // The last row and column of samples may reach past the board.
-            let [u, v] = [0, 1].map(|axis| {
-                world.size.sides()[axis] as f32
-                    / (overview.look.samples.size.sides()[axis] << overview.look.level) as f32
-            });
-            let mut mesh = Mesh::with_texture(texture.id());
-            for (pos, uv) in corners(&map, [0, 0], world.size).into_iter().zip([
-                [0.0, 0.0],
-                [u, 0.0],
-                [u, v],
-                [0.0, v],
-            ]) {
-                mesh.vertices.push(egui::epaint::Vertex {
-                    pos,
-                    uv: uv.into(),
-                    color: Color32::WHITE,
-                });
-            }
-            mesh.indices = vec![0, 1, 2, 0, 2, 3];
-            painter.add(mesh);
-
-            let here = [0, 1].map(|axis| match f64::from(world.size.sides()[axis]) {
-                side if pane.camera.centre[axis] == side => side,
-                side => pane.camera.centre[axis].rem_euclid(side),
-            });
-            let view = Rect::from_center_size(
-                map.position(here),
-                (pane.rect.size() * (camera.scale / pane.camera.scale) as f32)
-                    .max(Vec2::splat(5.0)),
-            );
-            painter.rect_stroke(
-                view,
-                1.0,
-                Stroke::new(3.5, Color32::from_black_alpha(160)),
-                egui::StrokeKind::Middle,
-            );
-            painter.rect_stroke(
-                view,
-                1.0,
-                Stroke::new(1.5, style::IN_HAND),
-                egui::StrokeKind::Middle,
-            );
-            response.interact_pointer_pos().map(|at| map.cell_at(at).map(|at| at as f64 + 0.5))
-        });
-        shown.inner
     }
 }

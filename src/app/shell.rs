@@ -78,6 +78,19 @@ impl Display {
     }
 }
 
+/// A frame handles all of its clicks before its keys. So that after a slow frame they still take
+/// effect in the order given, a click that follows a key is left for the next one.
+fn split_off_later_input(events: &mut Vec<egui::Event>) -> Vec<egui::Event> {
+    use egui::Event::{Copy, Cut, Key, Paste, PointerButton};
+    let first_key = events
+        .iter()
+        .position(|event| matches!(event, Key { pressed: true, .. } | Copy | Cut | Paste(_)));
+    let click = first_key.and_then(|key| {
+        (key..events.len()).find(|&index| matches!(events[index], PointerButton { .. }))
+    });
+    events.split_off(click.unwrap_or(events.len()))
+}
+
 struct Open {
     surface: Surface,
     input: egui_winit::State,
@@ -143,6 +156,10 @@ impl Shell<'_> {
         self.app.count_frame(std::mem::replace(&mut self.last_frame, Instant::now()).elapsed());
         egui_winit::update_viewport_info(info, &self.context, window, false);
         let mut raw = input.take_egui_input(window);
+        input.egui_input_mut().events = split_off_later_input(&mut raw.events);
+        if !input.egui_input().events.is_empty() {
+            self.context.request_repaint();
+        }
         raw.viewports.insert(ViewportId::ROOT, info.clone());
 
         let mut layers = Vec::new();
@@ -160,7 +177,14 @@ impl Shell<'_> {
         }
 
         let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
-        surface.present(&layers, &shapes, &mut output.textures_delta, output.pixels_per_point)?;
+        let background = self.context.global_style().visuals.panel_fill;
+        surface.present(
+            background,
+            &layers,
+            &shapes,
+            &mut output.textures_delta,
+            output.pixels_per_point,
+        )?;
         Ok((self.script)(&mut self.app) && !self.app.has_finished())
     }
 

@@ -95,6 +95,7 @@ impl Surface {
 
     pub fn present(
         &mut self,
+        background: egui::Color32,
         layers: &[Layer],
         shapes: &[egui::ClippedPrimitive],
         textures: &mut egui::TexturesDelta,
@@ -112,8 +113,13 @@ impl Surface {
             let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
             let mut encoder = self.gpu.encoder();
             self.controls.update_buffers(&device, &queue, &mut encoder, shapes, &screen);
-            let mut pass =
-                gpu::clearing_pass(&mut encoder, &frame.texture.create_view(&Default::default()));
+            let [r, g, b, a] = match self.configuration.format.is_srgb() {
+                true => egui::Rgba::from(background).to_array(),
+                false => background.to_normalized_gamma_f32(),
+            }
+            .map(f64::from);
+            let target = frame.texture.create_view(&Default::default());
+            let mut pass = gpu::clearing_pass(&mut encoder, &target, wgpu::Color { r, g, b, a });
             self.board.draw(&mut pass, size_in_pixels, layers);
             self.controls.render(&mut pass, shapes, &screen);
             drop(pass);

@@ -1,1 +1,445 @@
+//! The whole window without a display: each panel's widgets are found by their labels.
 
+use std::fs;
+
+use egui::{Key, Modifiers};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+
+use super::*;
+use crate::board::{Edges, Region, Size, Source};
+use crate::rule::Lattice;
+use crate::session::live::Colouring;
+use crate::session::scene::Origin;
+use crate::session::testing::faulty;
+use crate::view::theme::Stock;
+
+struct Window {
+    harness: Harness<'static, Option<App>>,
+    folder: TempDir,
+}
+
+impl Window {
+    /// A library pattern in the middle of a 40 × 40 board.
+    fn new(pattern: &str) -> Self {
+        Self::on(Backend::reference(), pattern, tempfile::tempdir().unwrap())
+    }
+
+    fn on(backend: Backend, pattern: &str, folder: TempDir) -> Self {
+        let request = Request {
+            size: Some(Size::new(40, 40)),
+            ..Request::new(Origin::Pattern(pattern.into()))
+        };
+        let (scene, warnings) = request.scene().unwrap();
+        let folders = Some(Folders {
+            settings: folder.path().into(),
+            recovery: folder.path().join("recovery"),
+        });
+        let mut start = Some(Start { backend, scene, request, warnings, folders });
+        let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
+            let app = app.get_or_insert_with(|| App::new(ui.ctx(), start.take().unwrap()).unwrap());
+            app.typed_paths_only = true;
+            app.frame(ui);
+        };
+        let mut window = Self {
+            harness: Harness::builder().with_size([1280.0, 720.0]).build_ui_state(frame, None),
+            folder,
+        };
+        window.until(|app| !app.status.pictures.is_empty());
+        window
+    }
+
+    fn app(&mut self) -> &mut App {
+        self.harness.state_mut().as_mut().unwrap()
+    }
+
+    #[track_caller]
+    fn until(&mut self, wanted: impl Fn(&App) -> bool) {
+        let started = Instant::now();
+        while !wanted(self.app()) {
+            let notices: Vec<_> =
+                self.app().notices.iter().map(|notice| notice.text.clone()).collect();
+            assert!(
+                started.elapsed() < Duration::from_secs(30),
+                "it never happened; notices: {notices:?}"
+            );
+            std::thread::sleep(Duration::from_millis(2));
+            self.harness.step();
+        }
+        self.harness.run_steps(2);
+    }
+
+    #[track_caller]
+    fn told(&mut self, text: &str) {
+        self.until(|app| app.notices.iter().any(|notice| notice.text.contains(text)));
+        self.harness.get_all_by_label_contains(text).next().unwrap();
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.harness.get_all_by_label(label).last().unwrap().click_accesskit();
+        self.harness.run_steps(3);
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.harness.run_steps(3);
+    }
+
+    /// Replaces a field's text, and presses Enter.
+    #[track_caller]
+    fn enter(&mut self, label: &str, text: &str) {
+        self.harness.get_all_by_label(label).last().unwrap().focus();
+        self.harness.run_steps(2);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(text.into()));
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    #[track_caller]
+    fn has_rule(&mut self, rule: &str) {
+        self.until(|app| app.status.world.rule.to_string() == rule);
+    }
+
+    fn live_cells(&mut self) -> Vec<[u32; 2]> {
+        let read = |explorer: &mut Explorer| explorer.read(explorer.engine().world().size.region());
+        self.app().live.remote.ask(read).wait().unwrap().positions().collect()
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.folder.path().join(name).to_str().unwrap().into()
+    }
+
+    fn select(&mut self, region: Region) {
+        self.app().tools.selection = Some(region);
+        self.harness.run_steps(2);
+    }
+}
+
+const BLINKER: [[u32; 2]; 3] = [[19, 20], [20, 20], [21, 20]];
+
+#[test]
+fn the_transport_steps_scrubs_runs_and_resets() {
+    let mut window = Window::new("glider");
+    let start = window.live_cells();
+    (0..4).for_each(|_| window.click("Step"));
+    assert_eq!(window.live_cells(), start.iter().map(|[x, y]| [x + 1, y + 1]).collect::<Vec<_>>());
+    window.until(|app| app.status.generation == 4);
+    window.click("Step back");
+    window.until(|app| app.status.generation == 3);
+    window.harness.get_by_label("Timeline").set_value_accesskit(1.0);
+    window.until(|app| app.status.generation == 1);
+
+    window.harness.get_all_by_label("Speed").last().unwrap().set_value_accesskit(99.0);
+    window.click("Run the board");
+    window.until(|app| app.status.generation > 200 && app.settings.speed.is_none());
+    window.click("Pause the board");
+    window.until(|app| !app.status.running);
+    window.click("Reset");
+    assert_eq!(window.live_cells(), start);
+
+    window.press(Modifiers::COMMAND, Key::G);
+    window.enter("A generation, or +n or -n from here", "1,234");
+    window.until(|app| app.status.generation == 1234);
+    window.harness.get_by_label("1,234");
+}
+
+#[test]
+fn the_rule_is_set_by_toggles_text_and_name() {
+    let mut window = Window::new("blinker");
+    window.click("Birth with 6");
+    window.has_rule("B36/S23");
+    window.enter("Rule text", "B3/S29");
+    window.harness.get_by_label_contains("character 6: expected a neighbour count from 0 to 8");
+    window.enter("Rule text", "345/2/4");
+    window.has_rule("B2/S345/C4");
+    window.click("Named rule");
+    window.click("Seeds");
+    window.has_rule("B2/S");
+    assert_eq!(window.app().panels.board.density, 0.002);
+
+    window.click("Hex mode");
+    window.has_rule("B2/S34H");
+    assert!(window.harness.query_by_label("Birth with 7").is_none());
+    window.click("Hex mode");
+    window.has_rule("B2/S");
+    assert_eq!(window.live_cells(), BLINKER);
+}
+
+#[test]
+fn a_schedule_is_edited_while_the_board_runs() {
+    let mut window = Window::new("blinker");
+    window.click("Run the board");
+    window.click("Add a phase");
+    window.has_rule("B3/S23*20|B3/S23*20");
+    window.enter("Rule of phase 2", "B2/S34H");
+    window.harness.get_by_label_contains("with the lattice");
+    window.enter("Rule of phase 2", "HighLife");
+    window.harness.get_by_label("Length of phase 1").set_value_accesskit(5.0);
+    window.has_rule("B3/S23*5|B36/S23*20");
+    window.click("Move phase 2 up");
+    window.click("Survival with 8");
+    window.has_rule("B36/S238*20|B3/S23*5");
+    window.harness.get_by_label_contains("is running, with");
+    window.click("Remove phase 2");
+    window.has_rule("B36/S238");
+    assert!(window.app().status.running);
+}
+
+#[test]
+fn the_board_is_resized_rimmed_and_sown() {
+    let mut window = Window::new("blinker");
+    window.click("Board tab");
+    window.click("256²");
+    window.click("Resize");
+    assert_eq!(window.live_cells(), BLINKER.map(|[x, y]| [x + 108, y + 108]));
+    window.click("Wrap");
+    window.until(|app| app.status.world.edges == Edges::Wrap);
+
+    window.enter("Seed", "7");
+    window.click("New soup");
+    window.until(|app| app.status.board == 1 && app.status.running);
+    window.click("Reset");
+    let soup =
+        crate::board::Soup { density: 0.35, seed: 7 }.read(Region::new(0, 0, 256, 256)).unwrap();
+    assert_eq!(window.live_cells(), soup.positions().collect::<Vec<_>>());
+
+    window.click("Bacteria");
+    window.until(|app| {
+        (app.status.world.edges, app.status.world.rule.lattice()) == (Edges::Dish, Lattice::Hex)
+    });
+    assert_eq!(window.app().tools.tool, tools::Tool::Spray);
+}
+
+#[test]
+fn bad_input_leaves_the_board_on_show() {
+    let mut window = Window::new("blinker");
+    fs::write(window.path("bad.txt"), "2 2\n.X\n.?\n").unwrap();
+    for (name, cause) in [("missing.rle", "cannot read"), ("bad.txt", "line 3, column 2")] {
+        window.press(Modifiers::COMMAND, Key::O);
+        window.enter("Path", &window.path(name));
+        window.told(cause);
+    }
+    window.click("Board tab");
+    for side in ["Width", "Height"] {
+        window.harness.get_by_label(side).set_value_accesskit(1_048_576.0);
+        window.harness.run_steps(2);
+    }
+    window.click("New soup");
+    window.told("Opening failed: a 1048576 × 1048576 board on the reference engine needs 2.00 TiB");
+    assert_eq!(window.live_cells(), BLINKER);
+}
+
+#[test]
+fn a_selection_is_turned_cleared_filled_and_undone() {
+    let mut window = Window::new("blinker");
+    window.click("Edit tab");
+    window.select(Region::new(19, 20, 3, 1));
+    window.click("Turn right");
+    assert_eq!(window.live_cells(), [[20, 19], [20, 20], [20, 21]]);
+    window.until(|app| app.tools.selection == Some(Region::new(20, 19, 1, 3)));
+    window.click("Clear");
+    assert!(window.live_cells().is_empty());
+
+    window.select(Region::new(0, 0, 12, 12));
+    window.click("Symmetry");
+    window.click("D8");
+    window.click("Fill at random");
+    let filled = window.live_cells();
+    assert!(
+        !filled.is_empty()
+            && filled
+                .iter()
+                .all(|&[x, y]| filled.contains(&[y, 11 - x]) && filled.contains(&[y, x]))
+    );
+    (0..3).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
+    assert_eq!(window.live_cells(), BLINKER);
+}
+
+#[test]
+fn the_keyboard_alone_can_draw() {
+    let mut window = Window::new("blinker");
+    window.press(Modifiers::NONE, Key::G);
+    window.enter("x, y from the top left", "3, 4");
+    for key in [Key::F7, Key::Period] {
+        window.press(Modifiers::NONE, key);
+    }
+    (0..2).for_each(|_| window.press(Modifiers::SHIFT, Key::ArrowDown));
+    window.press(Modifiers::NONE, Key::Period);
+    assert_eq!(window.live_cells(), [[[3, 4], [3, 5], [3, 6]], BLINKER].concat());
+    window.harness.get_by_label_contains("3, 6");
+}
+
+#[test]
+fn the_library_is_searched_and_stamped_from() {
+    let mut window = Window::new("blinker");
+    window.press(Modifiers::COMMAND, Key::L);
+    window.enter("Search", "gosper gun");
+    assert!(window.harness.query_by_label("Stamp Block").is_none());
+    window.click("Stamp Gosper glider gun");
+    window.press(Modifiers::NONE, Key::R);
+    assert_eq!(window.app().tools.held.as_ref().unwrap().size(), Size::new(9, 36));
+    window.app().canvas.navigator.centre_on([6.5, 20.5]);
+    window.press(Modifiers::NONE, Key::Period);
+    assert_eq!(window.live_cells().len(), 3 + 36);
+}
+
+#[test]
+fn colours_are_chosen_and_remembered() {
+    let mut window = Window::new("blinker");
+    for label in ["Colour tab", "Theme", "Paper (light)", "Add a colour", "Activity", "Light"] {
+        window.click(label);
+    }
+    window.until(|app| app.status.pictures[0].look.colouring == Colouring::Heat);
+    window.harness.state_mut().take().unwrap().close();
+
+    let mut again = Window::on(Backend::reference(), "blinker", window.folder);
+    let settings = &again.app().settings;
+    assert_eq!(
+        (settings.theme.background, settings.theme.gradient.len()),
+        (Stock::Paper.theme().background, 5)
+    );
+    assert_eq!(again.harness.ctx.theme(), egui::Theme::Light);
+}
+
+#[test]
+fn the_data_tab_identifies_plots_and_exports() {
+    let mut window = Window::new("glider");
+    window.press(Modifiers::NONE, Key::I);
+    window.until(|app| app.panels.data.identity.is_some());
+    window.harness.get_by_label("Spaceship of period 4, moving by (1, 1)");
+    window.harness.get_by_label("xq4_153");
+
+    window.click("Step");
+    window.until(|app| app.status.counts.len() == 2);
+    window.click("Export CSV…");
+    window.enter("Path", &window.path("plot.csv"));
+    window.told("plot.csv");
+    assert_eq!(
+        fs::read_to_string(window.path("plot.csv")).unwrap(),
+        "generation,population,density\n0,5,0.003125\n1,5,0.003125\n"
+    );
+
+    window.enter("Generations", "0, 3");
+    window.enter("Folder", &window.path("out"));
+    for label in ["Format", "rle", "Export generations 0/3"] {
+        window.click(label);
+    }
+    window.told("Exported output0.rle, output3.rle");
+    assert!(
+        fs::read_to_string(window.path("out/output3.rle"))
+            .unwrap()
+            .starts_with("#CXRLE Pos=0,0 Gen=4")
+    );
+    assert_eq!(window.app().status.generation, 1);
+}
+
+#[test]
+fn verifying_and_comparing_find_a_wrong_cell() {
+    let mut window = Window::on(faulty(5, [3, 33]), "blinker", tempfile::tempdir().unwrap());
+    window.click("Compare tab");
+    window.click("Verify against CPU");
+    window.told("differ at generation 5 in 1 cell, first at x = 3, y = 33");
+    window.click("Go to the first difference");
+    assert_eq!(window.app().canvas.navigator.camera.centre, [3.5, 33.5]);
+
+    window.harness.get_all_by_label("Verify for").last().unwrap().set_value_accesskit(4.0);
+    window.harness.run_steps(2);
+    window.click("Verify against CPU");
+    window.told("agree on every cell for 4 generations");
+
+    window.click("Start comparing");
+    (0..4).for_each(|_| window.click("Step"));
+    window.until(|app| app.status.pictures.len() == 2 && app.status.generation == 4);
+    window.harness.get_by_label("No difference in generations 0 to 4.");
+    window.click("Step");
+    window.until(|app| app.status.generation == 5);
+    window.harness.get_by_label("First seen to differ at generation 5. Cells that differ at 5: 1.");
+}
+
+#[test]
+fn unsaved_drawing_is_asked_about_and_saved_with_its_view() {
+    let mut window = Window::new("blinker");
+    window.app().canvas.navigator.centre_on([2.5, 2.5]);
+    window.press(Modifiers::NONE, Key::Period);
+    window.until(|app| app.title() == "*Blinker - agar");
+    window.press(Modifiers::COMMAND, Key::Q);
+    window.click("Cancel");
+    assert!(!window.app().has_finished());
+
+    window.press(Modifiers::COMMAND, Key::N);
+    window.click("Save first");
+    window.enter("Path", &window.path("mine.agar"));
+    window.until(|app| app.status.board == 1);
+    assert!(window.live_cells().is_empty());
+
+    window.click("File");
+    window.harness.get_by_label_contains("Open recent").click();
+    window.harness.run_steps(3);
+    window.click(&window.path("mine.agar"));
+    window.until(|app| app.title() == "mine.agar - agar" && app.status.board == 2);
+    assert_eq!(
+        (window.live_cells().len(), window.app().canvas.navigator.camera.centre),
+        (4, [2.5, 2.5])
+    );
+}
+
+#[test]
+fn a_dropped_file_and_the_clipboard_are_opened() {
+    #[derive(Debug)]
+    struct Dropped(PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            Err("the window reads by path".into())
+        }
+    }
+    let mut window = Window::new("blinker");
+    fs::write(window.path("dropped"), "2 3\n..X\n...\n").unwrap();
+    let file = Dropped(window.path("dropped").into());
+    window.harness.input_mut().dropped_files.push(Arc::new(file));
+    window.until(|app| app.status.board == 1);
+    assert_eq!(window.live_cells(), [[2, 0]]);
+
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::O);
+    window.harness.event(egui::Event::Paste("xs4_33".into()));
+    window.until(|app| app.status.board == 2);
+    assert_eq!(window.live_cells().len(), 4);
+}
+
+#[test]
+fn every_action_is_in_a_menu_and_on_the_help_page() {
+    let mut window = Window::new("blinker");
+    for menu in action::Menu::ALL {
+        window.harness.get_all_by_label(&format!("{menu:?}")).next().unwrap().click();
+        window.harness.run_steps(3);
+        for action in
+            Action::ALL.iter().map(|action| action.describe()).filter(|action| action.menu == menu)
+        {
+            assert!(
+                window.harness.query_all_by_label_contains(action.label).next().is_some(),
+                "{}",
+                action.label
+            );
+        }
+        window.press(Modifiers::NONE, Key::Escape);
+    }
+    window.press(Modifiers::NONE, Key::F1);
+    for action in Action::ALL {
+        assert!(
+            window.harness.query_all_by_label(action.describe().label).next().is_some(),
+            "{action:?}"
+        );
+    }
+}
+
+#[test]
+fn a_paused_untouched_window_asks_for_no_frames() {
+    let mut window = Window::new("blinker");
+    window.until(|app| app.status.population.is_some() && !app.context.has_requested_repaint());
+    let output = &window.harness.output().viewport_output[&egui::ViewportId::ROOT];
+    assert_eq!(output.repaint_delay, Duration::MAX);
+}

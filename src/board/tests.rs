@@ -46,6 +46,17 @@ fn soups_have_their_density() {
 }
 
 #[test]
+fn a_seed_gives_the_same_soup_in_every_release() {
+    let word = |density, seed, x, y| {
+        Soup { density, seed }.read(Region::new(x, y, 64, 1)).unwrap().row(0, 0)[0]
+    };
+    assert_eq!(
+        [word(0.5, 1, 0, 0), word(0.35, u64::MAX, 1_000_000, 999)],
+        [0x54a8_394d_69ce_ad85, 0x10d9_494a_0060_1a02]
+    );
+}
+
+#[test]
 fn a_board_past_memory_is_refused_with_both_amounts() {
     let error = Cells::new(Size::new(MAX_SIDE, MAX_SIDE), 8).unwrap_err();
     assert!(

@@ -28,7 +28,12 @@ pub fn prepare(
     let (scene, warnings) = request.scene()?;
     let display = Display::connect()?;
     let options = Options { interactive: true, ..Options::default() };
-    let backend = engine.engine.open(engine.adapter.name.as_deref(), u128::MAX, options)?;
+    let open = || {
+        crate::session::priority::give_way();
+        engine.engine.open(engine.adapter.name.as_deref(), u128::MAX, options)
+    };
+    let backend = std::thread::scope(|scope| scope.spawn(open).join())
+        .expect("opening returns its errors")?;
     Ok((display, Start { backend, scene, request, warnings, folders }))
 }
 

@@ -18,6 +18,7 @@ pub fn is_one(line: &str) -> bool {
 
 /// Reads a code, which may end in `/` and a rule as it does in Catagolue's addresses.
 pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
+    draft.placed = false;
     let line = text.line()?;
     let (code, rule) = line.text.split_once('/').unwrap_or((&line.text, ""));
     rule_field::read(draft, &line, rule)?;

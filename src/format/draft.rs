@@ -21,6 +21,8 @@ pub struct Draft<'a> {
     pub canvas: Canvas,
     /// Where the canvas's (0, 0) lies in Golly's coordinates.
     pub origin: [i64; 2],
+    /// Whether the file fixes that place.
+    pub placed: bool,
     /// From a reader that fills a whole board by itself, with its top left at the canvas's (0, 0).
     pub cells: Option<Cells>,
 }
@@ -55,6 +57,7 @@ impl<'a> Draft<'a> {
             warnings: Vec::new(),
             canvas,
             origin: [0; 2],
+            placed: true,
             cells: None,
         }
     }
@@ -89,6 +92,7 @@ impl<'a> Draft<'a> {
 
     /// Puts the middle of the population at (0, 0), which is the middle of any bounds.
     pub fn centre(&mut self) {
+        self.placed = false;
         if let Some(extent) = self.canvas.extent() {
             self.origin = extent.map(|[first, last]| -first - (last - first + 1) / 2);
         }
@@ -161,9 +165,9 @@ impl<'a> Draft<'a> {
         }
         let cells = cells.with_planes(rule.planes())?;
         let world = World { size: cells.size(), rule, edges: self.edges };
-        let Self { generation, notes, view, warnings, .. } = self;
+        let Self { generation, notes, view, warnings, placed, .. } = self;
         let header = Header { world, generation, endless, notes, view };
-        Ok(Loaded { board: Board { header, cells }, format, warnings, needs_rule })
+        Ok(Loaded { board: Board { header, cells }, format, warnings, needs_rule, placed })
     }
 }
 

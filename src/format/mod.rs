@@ -159,6 +159,8 @@ pub struct Loaded {
     pub warnings: Vec<String>,
     /// The cells have states above 1, but there is no rule for them: the board's is a stand-in.
     pub needs_rule: bool,
+    /// Whether the file says where its pattern lies, so that the place is not just a convention.
+    pub placed: bool,
 }
 
 /// Reads a board in any format, gzipped or not. `name` is for messages.
@@ -186,6 +188,18 @@ impl Default for Options {
     fn default() -> Self {
         let colours = vec![[16, 18, 24], [236, 240, 232], [70, 110, 170]];
         Self { size_line: false, scale: None, colours, outside: [44, 46, 54] }
+    }
+}
+
+/// Refuses, before any work, a scale at which `world` cannot be drawn.
+pub fn check_scale(format: Format, world: &World, options: &Options) -> Result<()> {
+    match format {
+        Format::Png | Format::Gif => {
+            picture::Picture::new(world, world.size.region(), options, false)
+                .map(drop)
+                .map_err(|fault| fault.writing("the picture"))
+        }
+        _ => Ok(()),
     }
 }
 

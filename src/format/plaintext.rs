@@ -17,6 +17,7 @@ pub fn has_its_symbols(rows: &[u8]) -> bool {
 }
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
+    draft.placed = false;
     let (mut y, mut first_indent) = (0, None);
     let (mut has_dead_cells, mut first_telling_blank) = (false, None);
     loop {

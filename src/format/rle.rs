@@ -160,6 +160,8 @@ impl<'a> Preamble<'a> {
 
     /// Puts the cells where Golly does.
     fn place(&self, draft: &mut Draft) {
+        draft.placed = self.position.is_some()
+            || draft.bounds.map(|side| side.map(u128::from)) == self.size.map(Some);
         if let Some(position) = self.position {
             draft.origin = position;
         } else if draft.bounds != [None; 2] {

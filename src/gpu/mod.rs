@@ -177,15 +177,13 @@ impl Gpu {
     }
 }
 
-/// A render pass that starts by clearing `target` to black.
+/// A render pass that starts by clearing `target` to `colour`.
 pub fn clearing_pass(
     encoder: &mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
+    colour: wgpu::Color,
 ) -> wgpu::RenderPass<'static> {
-    let ops = wgpu::Operations {
-        load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-        store: wgpu::StoreOp::Store,
-    };
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(colour), store: wgpu::StoreOp::Store };
     let attachment = wgpu::RenderPassColorAttachment {
         view: target,
         depth_slice: None,

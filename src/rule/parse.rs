@@ -297,6 +297,6 @@ fn unsupported_family(text: &str) -> Option<&'static str> {
 
 /// Whether the text reads as a word, not as a slip in B/S notation.
 fn is_a_name(text: &str) -> bool {
-    let letters = text.chars().take_while(char::is_ascii_alphabetic).count();
+    let letters = text.chars().take_while(|c| c.is_ascii_alphabetic() || *c == '-').count();
     letters >= 3 && !text.contains('/')
 }

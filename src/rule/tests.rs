@@ -77,6 +77,7 @@ fn a_bad_rule_points_at_the_character_and_says_what_fits() {
         ("B3/S23|B2/S/C3", 7, "3 states"),
         ("B3/S23:T8", 6, "bounds"),
         ("MAPARYX", 7, "86 base-64 digits"),
+        ("Ed-rep", 0, "rule tables"),
         ("WireWorld", 0, "\"WireWorld\""),
         ("R5,C0,M1,S34..58,B34..45,NM", 0, "Larger than Life"),
         (&too_long, 64 * 7, "at most 64"),

@@ -111,6 +111,7 @@ impl Export {
     /// Makes the folder, and returns warnings about what the format drops.
     pub fn check(&self, header: &Header) -> Result<Vec<String>> {
         let warnings = self.format.check(header)?;
+        format::check_scale(self.format, &header.world, &self.options)?;
         std::fs::create_dir_all(&self.folder)
             .map_err(|source| Error::Write { file: shown(&self.folder), source })?;
         // Paths that do not exist yet all fare as the first one does.

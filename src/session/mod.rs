@@ -9,6 +9,7 @@ pub mod export;
 pub mod identify;
 pub mod live;
 pub mod preset;
+pub mod priority;
 pub mod progress;
 pub mod run;
 pub mod sample;

@@ -19,7 +19,7 @@ pub enum Preset {
 }
 
 /// A feast, in which colonies spread, and a famine, which only a few spots in them outlast.
-pub const BACTERIA_RULE: &str = "B246/S03456H*48|B5/S0156H*24";
+const BACTERIA_RULE: &str = "B246/S03456H*40|B5/S0156H*18";
 
 impl Preset {
     pub const ALL: [Self; 3] = [Self::Soup, Self::Bacteria, Self::Sample];
@@ -49,7 +49,7 @@ impl Preset {
                 Scene::soup(world(4096, Rule::life(), Edges::Dead), soup)
             }
             Self::Bacteria => {
-                inoculate(world(256, BACTERIA_RULE.parse()?, Edges::Dish), request.seed)?
+                inoculate(world(160, BACTERIA_RULE.parse()?, Edges::Dish), request.seed)?
             }
             Self::Sample => {
                 let text: &[u8] = include_bytes!("../../assets/input.txt");
@@ -90,4 +90,49 @@ fn inoculate(world: World, seed: u64) -> Result<Scene> {
     }
     world.clip(&mut cells, 0, 0);
     Ok(Scene { header: Header::new(world), fill: Fill::Cells(Arc::new(cells), [0, 0]) })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::engine::Backend;
+    use crate::session::scene::Origin;
+
+    #[test]
+    fn bacteria_grow_in_colonies_die_back_and_regrow() {
+        for seed in 1..=5 {
+            let (scene, _) =
+                Request { seed, ..Request::new(Origin::Preset(Preset::Bacteria)) }.scene().unwrap();
+            let (world, mut engine) =
+                (&scene.header.world, scene.load(&Backend::reference()).unwrap());
+            let mut peaks = Vec::new();
+            for cycle in 0..20 {
+                let [peak, trough] = [0, 1].map(|phase| {
+                    engine
+                        .advance(world.rule.phases()[phase].generations.into(), Duration::MAX)
+                        .unwrap();
+                    engine.read(world.size.region()).unwrap()
+                });
+                let (most, least) = (peak.population(), trough.population());
+                assert!(
+                    least > 0 && most >= 2 * least,
+                    "seed {seed}, cycle {cycle}: {most} to {least}"
+                );
+                assert!(!peaks.contains(&peak), "seed {seed} repeats itself in cycle {cycle}");
+
+                // In noise, a live cell's neighbour is alive no more often than any cell is.
+                let dish: usize = (0..world.size.height).map(|y| world.span(y).len()).sum();
+                let pairs =
+                    peak.positions().filter(|&[x, y]| x >= 4 && peak.get(x - 4, y) == 1).count();
+                let (together, cover) = (pairs as f64 / most as f64, most as f64 / dish as f64);
+                assert!(
+                    cover < 0.7 && together > cover + 0.15,
+                    "seed {seed}, cycle {cycle}: {together} at {cover}"
+                );
+                peaks.push(peak);
+            }
+        }
+    }
 }

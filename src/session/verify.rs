@@ -125,7 +125,7 @@ pub fn against(
         );
         return Err(Error::Usage(cause));
     }
-    let placed = !matches!(saved.format, "cells" | "apgcode") && (bounded || theirs.is_endless());
+    let placed = saved.placed && (bounded || theirs.is_endless());
     let mut verdict = Verdict { warnings: saved.warnings.clone(), ..Verdict::default() };
     if !placed {
         verdict.warnings.push(

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::BindingResource;
 
 use super::camera::{self, Camera};
-use super::theme::{Rgb, Theme};
+use super::theme::{Rgb, Theme, mix};
 use crate::board::{Edges, Size, World};
 use crate::gpu::Gpu;
 use crate::rule::Lattice;
@@ -38,43 +38,53 @@ pub struct View {
     pub board: [u32; 2],
     pub extent: [u32; 2],
     pub corner: [u32; 2],
+    pub samples: [u32; 2],
     pub to_dish: [f32; 2],
-    pub dish_radius: f32,
-    pub scale: f32,
     pub outside: [f32; 4],
     pub ink: [f32; 4],
+    pub grid: [f32; 4],
+    pub dish_radius: f32,
+    pub scale: f32,
     pub level: u32,
     pub blend: f32,
-    pub grid: f32,
-    pub target_is_srgb: u32,
 }
 
-/// The shader's switches: far, hex, dish and tiled.
-type Variant = [bool; 4];
+const SWITCHES: [&str; 6] = ["FAR", "DETAILED", "HEX", "DISH", "TILED", "SRGB"];
+type Variant = [bool; SWITCHES.len()];
 
-pub fn source([far, hex, dish, tiled]: Variant) -> String {
-    let switches = format!(
-        "const FAR = {far};\nconst HEX = {hex};\nconst DISH = {dish};\nconst TILED = {tiled};\n"
-    );
-    switches + include_str!("../../shaders/view.wgsl")
+pub fn source(variant: Variant) -> String {
+    let switches = SWITCHES.iter().zip(variant).map(|(name, on)| format!("const {name} = {on};\n"));
+    switches.collect::<String>() + include_str!("../../shaders/view.wgsl")
 }
 
 impl Layer {
-    fn variant(&self) -> Variant {
+    /// Grid lines fade in as cells grow from 4 to 10 pixels.
+    fn grid_strength(&self) -> f32 {
+        let pixels = self.camera.scale as f32 * self.pixels_per_point;
+        if self.grid { ((pixels - 4.0) / 6.0).clamp(0.0, 1.0) } else { 0.0 }
+    }
+
+    fn variant(&self, target_is_srgb: bool) -> Variant {
+        let far = self.picture.look.level > 0;
+        let detailed = !far && (self.blend < 1.0 || self.grid_strength() > 0.0);
         [
-            self.picture.look.level > 0,
+            far,
+            detailed,
             self.world.rule.lattice() == Lattice::Hex,
             self.world.edges == Edges::Dish,
             self.tiled,
+            target_is_srgb,
         ]
     }
 
-    fn view(&self, target_is_srgb: bool) -> View {
+    fn view(&self) -> View {
         let ([left, top, width, height], look) = (self.rectangle, self.picture.look);
         let camera =
             Camera { scale: self.camera.scale * f64::from(self.pixels_per_point), ..self.camera };
         let (dish_centre, dish_radius) = camera::dish(&self.world);
         let unit = |[r, g, b]: Rgb| [r, g, b, u8::MAX].map(|channel| f32::from(channel) / 255.0);
+        let ink = [if self.theme.is_light() { 0 } else { 255 }; 3];
+        let [r, g, b, _] = unit(mix(self.theme.background, ink, 0.09));
         // On a tiled torus the camera may have gone round many times.
         let centre = [0, 1].map(|axis| match self.tiled {
             true => camera.centre[axis].rem_euclid(self.world.size.sides()[axis].into()),
@@ -93,12 +103,11 @@ impl Layer {
             dish_radius: (dish_radius * camera.scale) as f32,
             scale: camera.scale as f32,
             outside: unit(self.theme.outside),
-            ink: unit([if self.theme.is_light() { 0 } else { 255 }; 3]),
+            ink: unit(ink),
+            grid: [r, g, b, self.grid_strength()],
+            samples: look.samples.size.sides(),
             level: look.level,
             blend: self.blend,
-            // Lines fade in as cells grow from 4 to 10 pixels.
-            grid: if self.grid { ((camera.scale as f32 - 4.0) / 6.0).clamp(0.0, 1.0) } else { 0.0 },
-            target_is_srgb: target_is_srgb.into(),
         }
     }
 }
@@ -143,11 +152,9 @@ impl Painter {
                 Size::new(256, 1),
                 &layer.theme.palette(&picture.look, layer.world.rule.phases().len()),
             );
-            let view = self.gpu.buffer_of(
-                bytemuck::bytes_of(&layer.view(self.format.is_srgb())),
-                wgpu::BufferUsages::UNIFORM,
-            );
-            let pipeline = self.pipeline(layer.variant());
+            let view =
+                self.gpu.buffer_of(bytemuck::bytes_of(&layer.view()), wgpu::BufferUsages::UNIFORM);
+            let pipeline = self.pipeline(layer.variant(self.format.is_srgb()));
             let group = self.gpu.bind(
                 &pipeline.get_bind_group_layout(0),
                 &[

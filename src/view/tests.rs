@@ -41,7 +41,11 @@ fn render(layer: Layer) -> Vec<[u8; 4]> {
         view_formats: &[],
     });
     let encode = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
-        let mut pass = crate::gpu::clearing_pass(encoder, &target.create_view(&Default::default()));
+        let mut pass = crate::gpu::clearing_pass(
+            encoder,
+            &target.create_view(&Default::default()),
+            wgpu::Color::BLACK,
+        );
         Painter::new(gpu.clone(), format).draw(&mut pass, [SIDE; 2], &[layer]);
         drop(pass);
         let layout = wgpu::TexelCopyBufferLayout {
@@ -128,7 +132,7 @@ fn live_cells_stand_out_in_every_theme() {
 #[test]
 fn the_uniform_has_the_shaders_layout() {
     assert_layout!(
-        &draw::source([false; 4]),
+        &draw::source([false; 6]),
         View {
             centre_pixel,
             centre_fraction,
@@ -136,15 +140,15 @@ fn the_uniform_has_the_shaders_layout() {
             board,
             extent,
             corner,
+            samples,
             to_dish,
-            dish_radius,
-            scale,
             outside,
             ink,
-            level,
-            blend,
             grid,
-            target_is_srgb
+            dish_radius,
+            scale,
+            level,
+            blend
         }
     );
 }

@@ -113,9 +113,10 @@ impl Theme {
     pub fn palette(&self, look: &Look, phases: usize) -> Palette {
         let mut heat = vec![self.background];
         heat.extend([0x2c1a6e, 0x9c2f7f, 0xf2682a, 0xffd24d].map(rgb));
-        // On a light ground the most ink goes where there is most life, so there is none to spare.
-        let mut density = vec![self.background];
+        let mut density =
+            vec![self.background, mix(self.background, along(&self.gradient, 1.0), 0.45)];
         density.extend(self.gradient.iter().rev());
+        // More life is more light on a dark ground, and more ink on a light one.
         if self.is_light() {
             density = vec![self.background, along(&self.gradient, 0.6), along(&self.gradient, 1.0)];
             heat[1..].reverse();

@@ -114,6 +114,18 @@ fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]
     *value != before
 }
 
+/// Convex polygons, in points from a button's centre. The fonts have no such symbols.
+type Icon = &'static [&'static [[f32; 2]]];
+
+fn paint_icon(ui: &Ui, button: &Response, icon: Icon) {
+    let ink = ui.visuals().text_color().gamma_multiply(if button.enabled() { 1.0 } else { 0.4 });
+    for polygon in icon {
+        let points =
+            polygon.iter().map(|&offset| button.rect.center() + egui::Vec2::from(offset)).collect();
+        ui.painter().add(egui::Shape::convex_polygon(points, ink, egui::Stroke::NONE));
+    }
+}
+
 fn complaint(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).size(12.0).color(ui.visuals().error_fg_color));
 }

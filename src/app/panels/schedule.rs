@@ -3,10 +3,13 @@
 use egui::{Button, DragValue, Rect, Sense, Ui, Vec2};
 
 use super::rule::RuleText;
-use super::{Context, named};
+use super::{Context, Icon, named, paint_icon};
 use crate::app::style;
 use crate::error::RuleError;
 use crate::rule::{MAX_PHASES, Phase, Rule};
+
+const UP: Icon = &[&[[0.0, -3.0], [4.0, 2.5], [-4.0, 2.5]]];
+const DOWN: Icon = &[&[[-4.0, -2.5], [4.0, -2.5], [0.0, 3.0]]];
 
 pub struct ScheduleEditor {
     texts: Vec<RuleText>,
@@ -90,21 +93,21 @@ impl ScheduleEditor {
             named(ui.add_sized([42.0, 22.0], length), &format!("Length of phase {number}"))
                 .on_hover_text("Generations");
 
-            let mut small = |enabled: bool, icon: &str, name: String| {
-                named(
-                    ui.add_enabled(enabled, Button::new(icon).min_size(Vec2::new(21.0, 22.0))),
+            let mut small = |enabled: bool, text: &str, icon: Icon, name: String| {
+                let response = named(
+                    ui.add_enabled(enabled, Button::new(text).min_size(Vec2::new(21.0, 22.0))),
                     &name,
-                )
-                .on_hover_text(name)
-                .clicked()
+                );
+                paint_icon(ui, &response, icon);
+                response.on_hover_text(name).clicked()
             };
-            let up = small(index > 0, "⏶", format!("Move phase {number} up"));
-            let down = small(index < last, "⏷", format!("Move phase {number} down"));
+            let up = small(index > 0, "", UP, format!("Move phase {number} up"));
+            let down = small(index < last, "", DOWN, format!("Move phase {number} down"));
             if up || down {
                 self.chosen = if up { index - 1 } else { index + 1 };
                 phases.swap(index, self.chosen);
             }
-            if small(true, "×", format!("Remove phase {number}")) {
+            if small(true, "×", &[], format!("Remove phase {number}")) {
                 phases.remove(index);
             }
         });

@@ -1,16 +1,13 @@
 //! The bar under the board: run, step and reset, the timeline, and the speed.
 
-use egui::{Button, Shape, Slider, Stroke, Ui, Vec2};
+use egui::{Button, Slider, Ui, Vec2};
 
-use super::{Context, named};
+use super::{Context, Icon, named, paint_icon};
 use crate::app::action::Action;
 use crate::app::settings::{FASTEST, SLOWEST};
 use crate::app::{Intent, style};
 use crate::session::live::Command;
 use crate::units;
-
-/// Convex polygons, in points from a button's centre.
-type Icon = &'static [&'static [[f32; 2]]];
 
 const RUN: Icon = &[&[[-4.0, -6.5], [7.0, 0.0], [-4.0, 6.5]]];
 const PAUSE: Icon = &[
@@ -49,21 +46,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
                 button = button.fill(ui.visuals().selection.bg_fill);
             }
             let response = named(cx.control(ui, action, button), name);
-            let ink = ui.visuals().text_color().gamma_multiply(if response.enabled() {
-                1.0
-            } else {
-                0.4
-            });
-            for polygon in icon {
-                let points = polygon
-                    .iter()
-                    .map(|&offset| response.rect.center() + Vec2::from(offset))
-                    .collect();
-                ui.painter().add(Shape::convex_polygon(points, ink, Stroke::NONE));
-            }
+            paint_icon(ui, &response, icon);
         }
         ui.add_space(8.0);
-        timeline(ui, cx, (ui.available_width() - 290.0).max(20.0));
+        timeline(ui, cx, (ui.available_width() - 266.0).max(20.0));
         ui.add_space(8.0);
         speed(ui, cx);
     });

@@ -67,7 +67,7 @@ impl Shading {
         let live_tones = std::array::from_fn(|value| match (far, colouring, value) {
             (true, _, 0) => 0,
             // Ash covers a few percent of a board and fresh soup half of it; both must show.
-            (true, ..) => (40.0 + 215.0 * (value as f32 / 128.0).min(1.0).powf(0.6)) as u8,
+            (true, ..) => (28.0 + 227.0 * (value as f32 / 140.0).min(1.0).powf(0.7)) as u8,
             (_, Colouring::State, 1) => live(0.0),
             (_, Colouring::State, _) | (_, _, 0) => live(0.45),
             _ => live((value as f32).ln() / 100_f32.ln()),

@@ -87,6 +87,7 @@ impl Worker {
     }
 
     pub fn run(mut self, commands: &Receiver<Option<Command>>) {
+        crate::session::priority::give_way();
         let mut rest = Duration::ZERO;
         loop {
             let asleep = Instant::now();

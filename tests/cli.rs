@@ -1,0 +1,368 @@
+//! The command line, from end to end.
+
+#![cfg(unix)]
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use common::{AGAR, shell, succeed};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const VECTORS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vectors");
+/// Hides every driver from the loaders.
+const NO_DRIVER: &str = "export VK_ICD_FILENAMES=/none VK_DRIVER_FILES=/none WGPU_BACKEND=vulkan;";
+const NO_DISPLAY: &str = "unset DISPLAY WAYLAND_DISPLAY WAYLAND_SOCKET;";
+
+fn with_sample() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(format!("{VECTORS}/input.txt"), folder.path().join("input.txt")).unwrap();
+    folder
+}
+
+fn object(folder: &Path, command: &str) -> Value {
+    serde_json::from_slice(&shell(folder, command).stdout).unwrap()
+}
+
+fn text(folder: &Path, name: &str) -> String {
+    fs::read_to_string(folder.join(name)).unwrap()
+}
+
+fn names(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn run_exports_the_samples_generations_on_any_machine() {
+    let bare = format!("{NO_DRIVER} {NO_DISPLAY} agar run");
+    for command in [
+        "agar run",
+        "agar run --engine gpu",
+        "agar run --preset sample",
+        "agar run - < input.txt",
+        &bare,
+    ] {
+        let folder = with_sample();
+        succeed(folder.path(), command);
+        for name in ["output1.txt", "output10.txt", "output100.txt"] {
+            assert_eq!(text(folder.path(), name), text(VECTORS.as_ref(), name), "{command}");
+        }
+    }
+}
+
+#[test]
+fn every_engine_gives_the_known_results() {
+    for (case, rule, edges) in [
+        ("hex", "B24/S35H", "wrap"),
+        ("b0", "B013/S25", "dead"),
+        ("schedule-dish", "B2/S345H*7|B2/S34H*4", "dish"),
+        ("generations", "B2/S345/C4", "wrap"),
+    ] {
+        for engine in ["gpu", "reference"] {
+            let folder = tempfile::tempdir().unwrap();
+            succeed(
+                folder.path(),
+                &format!(
+                    "agar run {VECTORS}/{case}/start.npy --rule '{rule}' --edges {edges} --format npy --engine {engine}"
+                ),
+            );
+            for name in ["output1.npy", "output10.npy", "output100.npy"] {
+                let [ours, known] =
+                    [folder.path().join(name), format!("{VECTORS}/{case}/{name}").into()]
+                        .map(|path| fs::read(path).unwrap());
+                assert_eq!(
+                    ours[ours.len() - 37 * 21..],
+                    known[known.len() - 37 * 21..],
+                    "{case} {name} on {engine}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn with_no_driver_a_large_run_takes_the_reference_engine() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = "agar run --soup 0.3 --seed 5 --size 600x500 --at 40 --json";
+    let [with, without] =
+        ["", NO_DRIVER].map(|setup| object(folder.path(), &format!("{setup} {run}")));
+    assert_eq!([&with["engine"], &without["engine"]], ["gpu", "reference"]);
+    assert_eq!(with["outputs"], without["outputs"]);
+}
+
+#[test]
+fn a_pattern_with_no_bounds_runs_on_the_endless_plane() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("glider.rle"), "#CXRLE Pos=-7,3\nx = 3, y = 3\nbo$2bo$3o!\n")
+        .unwrap();
+    for engine in ["gpu", "reference"] {
+        succeed(
+            folder.path(),
+            &format!("agar run glider.rle --at 2000 --format rle --engine {engine}"),
+        );
+        let expected = "#CXRLE Pos=493,503 Gen=2000\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+        assert_eq!(text(folder.path(), "output2000.rle"), expected);
+    }
+    let acorn = object(folder.path(), "agar run --pattern acorn --at 5206 --format rle --json");
+    assert_eq!(acorn["outputs"][0]["population"], 633);
+}
+
+#[test]
+fn a_pattern_that_cannot_be_given_room_is_warned_about() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = shell(folder.path(), "echo '3o1048570b3o!' | agar run - --at 2 --format rle");
+    assert!(output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("reached the edge"), "{output:?}");
+}
+
+#[test]
+fn verify_names_the_one_cell_in_which_a_file_is_wrong() {
+    let folder = with_sample();
+    let agreed = object(folder.path(), "agar verify --json --generations 10");
+    assert_eq!(
+        agreed,
+        json!({ "agree": true, "generations": 10, "engines": ["gpu", "reference"], "population": 27 })
+    );
+
+    let mut cells = text(VECTORS.as_ref(), "output10.txt").into_bytes();
+    let verify = "agar verify --generations 10 --against theirs.txt --json";
+    fs::write(folder.path().join("theirs.txt"), &cells).unwrap();
+    succeed(folder.path(), verify);
+    cells[11 * 7 + 3] ^= b'.' ^ b'X';
+    fs::write(folder.path().join("theirs.txt"), &cells).unwrap();
+    assert_eq!(shell(folder.path(), verify).status.code(), Some(1));
+    let found = object(folder.path(), verify);
+    assert_eq!(
+        ["agree", "generation", "x", "y", "cells"].map(|key| found[key].to_string()),
+        ["false", "10", "3", "7", "1"]
+    );
+}
+
+#[test]
+fn verify_compares_places_only_where_the_file_has_one() {
+    let folder = tempfile::tempdir().unwrap();
+    for (position, status) in [("#CXRLE Pos=1,1", 0), ("#CXRLE Pos=2,1", 1), ("#C none", 0)] {
+        fs::write(
+            folder.path().join("later.rle"),
+            format!("{position}\nx = 3, y = 3\nbo$2bo$3o!\n"),
+        )
+        .unwrap();
+        let output = shell(
+            folder.path(),
+            "agar verify --pattern glider --generations 4 --against later.rle",
+        );
+        assert_eq!(output.status.code(), Some(status), "{position}");
+        assert_eq!(
+            String::from_utf8_lossy(&output.stderr).contains("only the shapes"),
+            position == "#C none"
+        );
+    }
+}
+
+#[test]
+fn verify_samples_a_large_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let found = object(
+        folder.path(),
+        "agar verify --soup 0.4 --size 3001x2000 --edges wrap --sample 60 --json",
+    );
+    assert_eq!((&found["agree"], &found["patches"]), (&json!(true), &json!(60)));
+    assert!((0.001..0.05).contains(&found["coverage"].as_f64().unwrap()), "{found}");
+}
+
+#[test]
+fn bench_reports_work_that_can_be_checked() {
+    let folder = tempfile::tempdir().unwrap();
+    let board = "--soup 0.5 --seed 3 --size 300x200 --rule B36/S23 --json";
+    let timed = object(folder.path(), &format!("agar bench {board} --engine gpu --generations 50"));
+    let judged = object(folder.path(), &format!("agar run {board} --engine reference --at 50"));
+    assert_eq!(timed["population"], judged["outputs"][0]["population"]);
+    assert_eq!(
+        ["engine", "rule", "width", "height", "generations"].map(|key| timed[key].to_string()),
+        ["\"gpu\"", "\"B36/S23\"", "300", "200", "50"]
+    );
+    let updates =
+        timed["cell_updates_per_second"].as_f64().unwrap() * timed["seconds"].as_f64().unwrap();
+    assert!((updates - 3e6).abs() < 1.0);
+    assert_eq!(
+        timed["adapter"],
+        object(folder.path(), "agar adapters --json")["adapters"][0]["name"]
+    );
+}
+
+#[test]
+fn info_describes_a_file_and_keeps_its_words_harmless() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("a"),
+        "#N \x1b[2Jevil\n#CXRLE Gen=9\nx = 3, y = 1, rule = 23/36:T30,20\n3o!",
+    )
+    .unwrap();
+    let found = object(folder.path(), &format!("{NO_DRIVER} agar info a --json"));
+    let keys = ["format", "rule", "edges", "width", "height", "generation", "population"];
+    assert_eq!(
+        Value::from_iter(keys.map(|key| found[key].clone())),
+        json!(["rle", "B36/S23", "wrap", 30, 20, 9, 3])
+    );
+    let described = succeed(folder.path(), "agar info a");
+    assert!(described.contains("evil") && !described.contains('\x1b'));
+}
+
+#[test]
+fn bad_input_names_its_cause_and_writes_nothing() {
+    let (no_adapter, no_display) =
+        (format!("{NO_DRIVER} agar run --engine gpu"), format!("{NO_DISPLAY} agar"));
+    for (command, status, cause) in [
+        ("agar run missing.rle", 2, "cannot read missing.rle"),
+        ("agar missing.rle", 2, "cannot read missing.rle"),
+        ("mkdir -p /tmp/$$; cd /tmp/$$; agar run; s=$?; rmdir /tmp/$$; exit $s", 2, "no input.txt"),
+        ("printf '2 2\\n.X\\n.?\\n' | agar run -", 2, "line 3, column 2"),
+        ("agar run --rule B3/S29", 2, "\n  B3/S29\n       ^"),
+        ("agar run --size 4x4", 2, "does not fit"),
+        ("agar run --size 2000000x4", 2, "from 1 to 1048576"),
+        ("agar run --soup 1.5", 2, "from 0 to 1"),
+        ("agar run input.txt --soup 0.5", 2, "cannot be used with"),
+        ("agar run --at 10..1", 2, "backwards"),
+        ("agar run --rule B2/S/C3 --format txt", 2, "3 states"),
+        ("agar run --format png --scale 99999 --at 99999999999", 2, "the scale can be"),
+        ("agar run --pattern glider --rule B0/S8", 2, "--size"),
+        ("agar run --pattern nonesuch", 2, "agar patterns"),
+        (
+            "printf '#CXRLE Gen=18446744073709551615\\nx=1,y=1\\no!' | agar run -",
+            2,
+            "past the limit",
+        ),
+        ("agar run --adapter nonesuch", 2, "no adapter matches"),
+        ("agar verify --engines gpu", 2, "two engines"),
+        ("agar convert input.txt board.doc", 2, "--format"),
+        ("agar run --soup 0.5 --size 1048576 --engine gpu", 3, "needs 256.00 GiB"),
+        ("agar run --soup 0.5 --size 1048576 --engine reference", 3, "needs 2.00 TiB"),
+        ("agar run --out input.txt/more --at 99999999999", 3, "cannot write input.txt/more"),
+        (&no_adapter, 3, "mesa-vulkan-drivers"),
+        (&no_display, 3, "agar run"),
+    ] {
+        let folder = with_sample();
+        let output = shell(folder.path(), command);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(said.contains(cause), "{command}: {said}");
+        assert_eq!(
+            (output.status.code(), &output.stdout[..]),
+            (Some(status), &b""[..]),
+            "{command}: {said}"
+        );
+        assert_eq!(names(folder.path()), ["input.txt"], "{command}");
+    }
+}
+
+#[test]
+fn an_export_replaces_its_own_input_only_when_asked() {
+    let folder = with_sample();
+    succeed(folder.path(), "agar run");
+    let before = text(folder.path(), "output10.txt");
+    let refused = shell(folder.path(), "agar run output10.txt --out \"$PWD\"");
+    assert_eq!(
+        (refused.status.code(), text(folder.path(), "output10.txt")),
+        (Some(2), before.clone())
+    );
+    succeed(folder.path(), "agar run output10.txt --overwrite");
+    assert_ne!(text(folder.path(), "output10.txt"), before);
+}
+
+#[test]
+fn cells_outside_the_dish_are_dropped_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = shell(
+        folder.path(),
+        "printf '4 4\\nXXXX\\nXXXX\\nXXXX\\nXXXX' | agar run - --edges dish --at 0",
+    );
+    assert!(String::from_utf8_lossy(&output.stderr).contains("4 cells lie outside the dish"));
+    assert_eq!(text(folder.path(), "output0.txt"), ".XX.\nXXXX\nXXXX\n.XX.\n");
+}
+
+#[test]
+fn statistics_checkpoints_and_animations_are_written() {
+    let folder = with_sample();
+    succeed(
+        folder.path(),
+        "agar run --at 0..10:5 --format gif --scale 2 --stats s.csv --stats-every 10 --checkpoint-every 4",
+    );
+    assert_eq!(names(folder.path()), ["checkpoint.agar", "input.txt", "output10.gif", "s.csv"]);
+    assert_eq!(
+        text(folder.path(), "s.csv"),
+        "generation,population,density\n0,34,0.34\n10,27,0.27\n"
+    );
+    assert_eq!(object(folder.path(), "agar info checkpoint.agar --json")["generation"], 8);
+
+    // An endless pattern's frames hold all the places that it visits.
+    succeed(folder.path(), "agar run --pattern glider --at 0..40:4 --format gif --scale 1");
+    let mut gif =
+        gif::Decoder::new(fs::File::open(folder.path().join("output40.gif")).unwrap()).unwrap();
+    assert_eq!((gif.width(), gif.height()), (13, 13));
+    let live_cells = std::iter::from_fn(|| {
+        Some(gif.read_next_frame().unwrap()?.buffer.iter().filter(|&&index| index == 1).count())
+    });
+    assert_eq!(live_cells.collect::<Vec<_>>(), [5; 11]);
+}
+
+#[test]
+fn an_interrupted_run_leaves_a_snapshot_to_resume_from() {
+    let (folder, board) = (
+        tempfile::tempdir().unwrap(),
+        "--preset bacteria --seed 2 --engine reference --format agar",
+    );
+    fs::write(folder.path().join("checkpoint.agar"), "an earlier run's").unwrap();
+    let arguments = format!("run {board} --at 3,99999999999");
+    let run = Command::new(AGAR)
+        .args(arguments.split(' '))
+        .current_dir(folder.path())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let started = Instant::now();
+    while !folder.path().join("output3.agar").exists()
+        && started.elapsed() < Duration::from_secs(60)
+    {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    succeed(folder.path(), &format!("kill -INT {}", run.id()));
+    let output = run.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("agar run ./checkpoint-2.agar"));
+    assert_eq!(text(folder.path(), "checkpoint.agar"), "an earlier run's");
+
+    let end =
+        object(folder.path(), "agar info checkpoint-2.agar --json")["generation"].as_u64().unwrap()
+            + 70;
+    succeed(
+        folder.path(),
+        &format!(
+            "agar run {board} --at {end}; agar verify checkpoint-2.agar --generations 70 --against output{end}.agar"
+        ),
+    );
+}
+
+#[test]
+fn a_long_run_shows_a_bar_on_a_terminal_only() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = format!(
+        "timeout --foreground -s INT 3 {AGAR} run --preset bacteria --seed 1 --engine reference --at 99999999999"
+    );
+    let on_terminal = shell(folder.path(), &format!("TERM=xterm script -qc '{run}' /dev/null"));
+    assert!(
+        String::from_utf8_lossy(&on_terminal.stdout).contains("of 99,999,999,999 generations"),
+        "{on_terminal:?}"
+    );
+    assert!(
+        !String::from_utf8_lossy(&shell(folder.path(), &run).stderr).contains("of 99,999,999,999")
+    );
+}

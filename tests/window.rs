@@ -1,0 +1,232 @@
+//! The real window, under Xvfb, driven with xdotool.
+
+#![cfg(target_os = "linux")]
+
+mod common;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use common::{AGAR, shell, succeed};
+use tempfile::TempDir;
+
+/// The middle of the board's part of a 1280 × 720 window.
+const CENTRE: [usize; 2] = [482, 343];
+
+struct Killed(Child);
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+struct Desktop {
+    window: Option<Killed>,
+    _server: Killed,
+    display: String,
+    folder: TempDir,
+}
+
+#[track_caller]
+fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(value) = found() {
+            return value;
+        }
+        assert!(started.elapsed() < Duration::from_secs(90), "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+impl Desktop {
+    /// With an empty 60 × 40 board in `board.agar`.
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut server = Command::new("Xvfb")
+            .args([
+                "-displayfd",
+                "1",
+                "-nolisten",
+                "tcp",
+                "-noreset",
+                "-screen",
+                "0",
+                "1280x720x24",
+                "-fbdir",
+            ])
+            .arg(folder.path())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("install Xvfb: apt install xvfb xdotool");
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        succeed(
+            folder.path(),
+            "agar run --soup 0 --seed 1 --size 60x40 --at 0 --format agar; mv output0.agar board.agar",
+        );
+        Self { window: None, _server: Killed(server), display: format!(":{number}"), folder }
+    }
+
+    fn run(&self, command: &str) -> String {
+        succeed(self.folder.path(), &format!("export DISPLAY={}; {command}", self.display))
+    }
+
+    fn open(&mut self) {
+        let mut agar = Command::new(AGAR);
+        // With no session bus and no programs to fall back on, no system dialog can appear.
+        agar.arg("board.agar")
+            .current_dir(self.folder.path())
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY");
+        agar.env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+            .env("PATH", "")
+            .env("WINIT_X11_SCALE_FACTOR", "1");
+        agar.env("XDG_CONFIG_HOME", self.folder.path()).env("XDG_STATE_HOME", self.folder.path());
+        self.window = Some(Killed(agar.spawn().unwrap()));
+        self.run("xdotool windowfocus --sync $(timeout 90 xdotool search --sync --onlyvisible --name 'agar$')");
+        until("the first frame", || {
+            self.row(CENTRE[1]).iter().any(|&pixel| pixel != [0; 3]).then_some(())
+        });
+    }
+
+    fn keys(&self, keys: &str) {
+        self.run(&format!("xdotool key --delay 40 {keys}"));
+    }
+
+    /// In one jump, as the quickest of strokes. Places are pixels from the middle of the board.
+    fn drag(&self, button: u8, from: [isize; 2], to: [isize; 2]) {
+        let [from, to] = [from, to]
+            .map(|[x, y]| format!("{} {}", CENTRE[0] as isize + x, CENTRE[1] as isize + y));
+        self.run(&format!(
+            "xdotool mousemove {from} mousedown {button} mousemove {to} mouseup {button}"
+        ));
+    }
+
+    /// Saves through the window, and gives the rows of the file.
+    fn board(&self) -> Vec<String> {
+        let path = self.folder.path().join("board.agar");
+        fs::remove_file(&path).unwrap();
+        self.keys("ctrl+s");
+        until("the save", || path.exists().then_some(()));
+        self.run("agar convert board.agar - --format txt")
+            .lines()
+            .skip(1)
+            .map(String::from)
+            .collect()
+    }
+
+    /// A row of the screen, from the server's frame buffer in XWD format.
+    fn row(&self, y: usize) -> Vec<[u8; 3]> {
+        let screen = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let row = &screen[screen.len() - 4 * 1280 * (720 - y)..][..4 * 1280];
+        row.chunks(4).map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect()
+    }
+
+    fn has_title(&self, title: &str) -> bool {
+        let command = format!("DISPLAY={} xdotool getwindowfocus getwindowname", self.display);
+        shell(self.folder.path(), &command).stdout == format!("{title}\n").as_bytes()
+    }
+}
+
+fn population(rows: &[String]) -> usize {
+    rows.concat().matches('X').count()
+}
+
+#[test]
+fn painting_stepping_and_exporting() {
+    let mut desktop = Desktop::new();
+    desktop.open();
+    desktop.drag(1, [-150, 5], [150, 5]);
+    let painted = desktop.board();
+    assert_eq!(painted[20], format!("{}{}{}", ".".repeat(19), "X".repeat(22), ".".repeat(19)));
+    assert_eq!(population(&painted), 22);
+
+    desktop.drag(3, [-150, 5], [-140, 5]);
+    assert_eq!(population(&desktop.board()), 21);
+    desktop.run("agar run board.agar --at 3,4,13,103 --out expected --engine reference");
+    desktop.keys("space space space ctrl+e");
+    until("the export", || desktop.folder.path().join("output100.txt").exists().then_some(()));
+    for generation in [1, 10, 100] {
+        desktop.run(&format!("cmp output{generation}.txt expected/output{}.txt", generation + 3));
+    }
+    assert_eq!(desktop.board().join("\n") + "\n", desktop.run("cat expected/output3.txt"));
+
+    desktop.keys("ctrl+q");
+    let status =
+        until("the window to close", || desktop.window.as_mut().unwrap().0.try_wait().unwrap());
+    assert!(status.success());
+}
+
+#[test]
+fn copying_pasting_undoing_stepping_back_and_comparing() {
+    let mut desktop = Desktop::new();
+    desktop.open();
+    desktop.drag(1, [-40, 5], [40, 5]);
+    let drawn = desktop.board();
+    assert_eq!(population(&drawn), 6);
+
+    desktop.keys("F4");
+    desktop.drag(1, [-90, -40], [90, 40]);
+    desktop.keys("ctrl+c F5");
+    until("the copy", || {
+        let command =
+            format!("DISPLAY={} timeout 5 xclip -o -selection clipboard", desktop.display);
+        shell(desktop.folder.path(), &command).stdout.ends_with(b"6o!\n").then_some(())
+    });
+    // A click before the pattern is in hand does nothing.
+    desktop.keys("ctrl+v");
+    let pasted = until("the paste", || {
+        desktop.drag(1, [5, -145], [5, -145]);
+        Some(desktop.board()).filter(|rows| *rows != drawn)
+    });
+    assert_eq!((&pasted[10], population(&pasted)), (&drawn[20], 12));
+
+    desktop.keys("space space");
+    assert_ne!(desktop.board(), pasted);
+    desktop.keys("BackSpace BackSpace");
+    assert_eq!(desktop.board(), pasted);
+    desktop.keys("ctrl+z");
+    assert_eq!(desktop.board(), drawn);
+
+    // Each half of the view then shows the same cells about its own middle, and none are between.
+    desktop.keys("Escape c space");
+    desktop.run("xdotool mousemove 1100 20");
+    let is_lit = |pixel: &[u8; 3]| pixel[1] > 128;
+    until("two sides alike", || {
+        let row = desktop.row(CENTRE[1] + 3);
+        let [left, right, between] = [240, 724, 482].map(|middle| {
+            row[middle - 60..middle + 60].iter().filter(|pixel| is_lit(pixel)).count()
+        });
+        (left > 10 && left.abs_diff(right) <= 2 && between == 0).then_some(())
+    });
+    desktop.keys("space");
+    desktop.board();
+    assert!(desktop.run("agar info board.agar --json").contains("\"generation\":2,"));
+}
+
+#[test]
+fn drawing_is_offered_back_after_a_crash() {
+    let mut desktop = Desktop::new();
+    desktop.open();
+    desktop.drag(1, [-40, 5], [40, 5]);
+    until("the copy", || {
+        shell(desktop.folder.path(), "ls agar/recovery/*.agar").status.success().then_some(())
+    });
+    desktop.window = None;
+
+    desktop.open();
+    desktop.keys("Return");
+    until("the restored board", || desktop.has_title("*Soup - agar").then_some(()));
+    // It has no file now, so saving asks for a path, which is typed where no system dialog answers.
+    desktop.keys("ctrl+s");
+    until("the save", || {
+        desktop.keys("Return");
+        desktop.has_title("board.agar - agar").then_some(())
+    });
+    assert_eq!(population(&desktop.board()), 6);
+    until("the copy to go", || desktop.run("ls agar/recovery").is_empty().then_some(()));
+}
