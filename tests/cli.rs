@@ -298,7 +298,7 @@ fn statistics_checkpoints_and_animations_are_written() {
     assert_eq!(names(folder.path()), ["checkpoint.agar", "input.txt", "output10.gif", "s.csv"]);
     assert_eq!(
         text(folder.path(), "s.csv"),
-        "generation,population,density\n0,34,0.34\n10,27,0.27\n"
+        "generation,population,density\n0,36,0.36\n10,27,0.27\n"
     );
     assert_eq!(object(folder.path(), "agar info checkpoint.agar --json")["generation"], 8);
 

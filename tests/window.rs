@@ -146,7 +146,7 @@ fn painting_stepping_and_exporting() {
     assert_eq!(population(&painted), 22);
 
     desktop.drag(3, [-150, 5], [-140, 5]);
-    assert_eq!(population(&desktop.board()), 21);
+    assert_eq!(population(&desktop.board()), 20);
     desktop.run("agar run board.agar --at 3,4,13,103 --out expected --engine reference");
     desktop.keys("space space space ctrl+e");
     until("the export", || desktop.folder.path().join("output100.txt").exists().then_some(()));

@@ -4,6 +4,7 @@
 
 mod action;
 mod canvas;
+mod checks;
 mod dialogs;
 mod files;
 pub mod frames;
@@ -15,6 +16,7 @@ mod overlay;
 mod panels;
 mod perform;
 mod recovery;
+mod selection;
 mod settings;
 pub mod shell;
 mod style;

@@ -1,7 +1,5 @@
 //! From keys and intents to what they do.
 
-use std::sync::Arc;
-
 use egui::{Event, ViewportCommand};
 
 use super::action::Action;
@@ -13,21 +11,15 @@ use super::panels::Tab;
 use super::settings::{Appearance, FASTEST, SLOWEST};
 use super::tools::Tool;
 use super::{App, Intent};
-use crate::board::{Cells, Edges, Header, Region, Soup, Source, World};
-use crate::engine::Backend;
+use crate::board::{Edges, Soup, World};
 use crate::error::{Error, Result};
-use crate::format::{self, Format};
-use crate::rule::{Lattice, Rule};
+use crate::format;
+use crate::rule::Lattice;
 use crate::session::edit::Edit;
 use crate::session::edit::symmetry::Motion;
-use crate::session::live::{Answer, Command};
+use crate::session::live::Command;
 use crate::session::preset::Preset;
 use crate::session::scene::{Origin, Request, Scene};
-use crate::session::{identify, sample, verify};
-use crate::units;
-
-/// More cells than this make an RLE that no clipboard is meant for.
-const MOST_TO_COPY: u64 = 1 << 28;
 
 impl App {
     /// Keys, the clipboard and dropped files. Keys are left to a widget that has the focus.
@@ -113,13 +105,7 @@ impl App {
                 };
                 self.open(make, |_| {});
             }
-            Intent::PasteText(text) => self.jobs.start("Pasting", Kind::Task, move |_| {
-                let board = format::read(text.as_bytes(), "the clipboard", None)?.board;
-                let cells = board.cells.crop(board.cells.bounding_box().ok_or_else(|| {
-                    Error::Usage("the clipboard's pattern has no cells".into())
-                })?)?;
-                outcome(move |app| app.hold(Arc::new(cells), &board.header.world.rule))
-            }),
+            Intent::PasteText(text) => self.paste(text),
             Intent::Hold(cells, rule) => self.hold(cells, &rule),
             Intent::Visit(cell) => self.canvas.navigator.visit(cell),
             Intent::Choose(purpose) => self.choose(purpose),
@@ -133,35 +119,9 @@ impl App {
         }
     }
 
-    fn edit(&mut self, edit: Edit) {
+    pub(super) fn edit(&mut self, edit: Edit) {
         let gesture = self.tools.next_gesture();
         self.send(Command::Edit(gesture, edit));
-    }
-
-    fn hold(&mut self, cells: Arc<Cells>, made_for: &Rule) {
-        let World { size, rule, .. } = self.status.world.clone();
-        if cells.size().width > size.width || cells.size().height > size.height {
-            return self.notify(
-                format!("The pattern is {}, and does not fit on this {size} board.", cells.size()),
-                true,
-            );
-        }
-        if *made_for != rule {
-            self.notify(
-                format!("This pattern is for {made_for}, but the board runs {rule}."),
-                false,
-            );
-        }
-        self.tools.held = Some(cells);
-    }
-
-    fn selection(&self) -> Result<Region> {
-        self.tools.selection.ok_or_else(|| Error::Usage("Select some cells first (F4).".into()))
-    }
-
-    /// The cells of `region`, and the board's header.
-    fn ask_for(&self, region: Region) -> Answer<(Cells, Header)> {
-        self.live.remote.ask(move |explorer| Ok((explorer.read(region)?, explorer.header())))
     }
 
     /// Whether a menu shows `action` with a tick; `None` if it is not that kind.
@@ -324,53 +284,6 @@ impl App {
         Ok(())
     }
 
-    fn copy(&mut self, cut: bool) -> Result<()> {
-        let region = self.selection()?;
-        if region.size.area() > MOST_TO_COPY {
-            return Err(Error::Usage(format!(
-                "{} cells are too many for the clipboard; save the board instead.",
-                region.size
-            )));
-        }
-        let copy = self.ask_for(region);
-        self.jobs.start("Copying", Kind::Task, move |progress| {
-            let (cells, board) = copy.wait_unless(progress)?;
-            let world = World { size: region.size, edges: Edges::Dead, ..board.world };
-            let header = Header { endless: [Some(0); 2], ..Header::new(world) };
-            let mut rle: Vec<u8> = Vec::new();
-            format::write(
-                &mut rle,
-                "the clipboard",
-                Format::Rle,
-                &header,
-                &progress.watch(&cells),
-                &Default::default(),
-            )?;
-            // A pasted pattern goes wherever it is put, so its position is only noise.
-            let text: String = String::from_utf8_lossy(&rle)
-                .split_inclusive('\n')
-                .filter(|line| !line.starts_with("#CXRLE"))
-                .collect();
-            outcome(move |app| app.context.copy_text(text))
-        });
-        if cut {
-            self.edit(Edit::Clear(region));
-        }
-        Ok(())
-    }
-
-    fn transform(&mut self, motion: Motion) -> Result<()> {
-        match self.tools.held.clone() {
-            Some(cells) => {
-                self.tools.held = Some(Arc::new(
-                    motion.apply(Cells::clone(&cells), self.status.world.rule.lattice())?.0,
-                ))
-            }
-            None => self.edit(Edit::Move(self.selection()?, motion)),
-        }
-        Ok(())
-    }
-
     fn swap_lattice(&mut self) -> Result<()> {
         let now = self.panels.rule.rule().clone();
         let remembered =
@@ -385,73 +298,5 @@ impl App {
         self.edit(Edit::Rule(next));
         self.other_lattices_rule = Some(now);
         Ok(())
-    }
-
-    fn identify(&mut self) {
-        let selection = self.tools.selection;
-        let copy = self.live.remote.ask(move |explorer| {
-            let within = selection.unwrap_or(explorer.engine().world().size.region());
-            let region = explorer
-                .bounding_box_in(within)?
-                .ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
-            identify::check_size(region.size)?;
-            Ok((explorer.read(region)?, explorer.header()))
-        });
-        self.jobs.start("Identifying", Kind::Task, move |progress| {
-            let (cells, header) = copy.wait_unless(progress)?;
-            let identity =
-                identify::identify(&cells, &header.world.rule, header.generation, progress)?;
-            outcome(move |app| {
-                (app.panels.tab, app.settings.panel) = (Tab::Data, true);
-                app.panels.data.identity = Some(identity);
-            })
-        });
-    }
-
-    fn verify(&mut self) {
-        const PATCHES: u64 = 1000;
-        if self.jobs.is_running("Verifying") {
-            return;
-        }
-        let (backend, generations) = (self.backend.clone(), self.panels.compare.generations);
-        let scene = self.live.remote.ask(|explorer| explorer.scene());
-        self.jobs.start("Verifying", Kind::Task, move |progress| {
-            let (scene, name) = (scene.wait_unless(progress)?, backend.name);
-            let (verdict, extent) =
-                match scene.header.world.size.area() <= sample::MOST_TO_CHECK_WHOLE {
-                    true => (
-                        verify::engines(
-                            &[backend, Backend::reference()],
-                            &scene,
-                            generations,
-                            progress,
-                        )?,
-                        "every cell".to_owned(),
-                    ),
-                    false => sample::verify(
-                        &backend,
-                        &scene,
-                        generations,
-                        PATCHES,
-                        fastrand::u64(..),
-                        progress,
-                    )
-                    .map(|(verdict, coverage)| (verdict, format!("{coverage},")))?,
-                };
-            let text = verdict.difference.map_or_else(
-                || {
-                    format!(
-                        "{name} and reference agree on {extent} for {} generations.",
-                        units::count(generations)
-                    )
-                },
-                |(found, _)| found.describe([name, "reference"]),
-            );
-            outcome(move |app| {
-                app.notify(text.clone(), verdict.difference.is_some());
-                app.panels.compare.verdict =
-                    Some((text, verdict.difference.map(|(found, _)| found.cell)));
-            })
-        });
     }
 }

@@ -72,7 +72,6 @@ impl Display {
             failure: None,
         };
         let ended = self.0.run_app(&mut shell).map_err(|error| Error::NoDisplay(error.to_string()));
-        drop(shell.open);
         shell.app.close();
         shell.failure.map_or(ended, Err)
     }
@@ -238,6 +237,11 @@ impl ApplicationHandler<Wake> for Shell<'_> {
             }
             _ => {}
         }
+    }
+
+    /// The surface and the clipboard must go while the display is still connected.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.open = None;
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

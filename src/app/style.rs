@@ -70,6 +70,5 @@ pub fn install(context: &egui::Context) {
             widgets.active.bg_stroke = Stroke::new(1.5, good);
         });
     }
-    // Ctrl with + and − still scales the controls; the plain keys set the speed.
     context.options_mut(|options| options.fallback_theme = Theme::Dark);
 }

@@ -19,7 +19,20 @@ fn blocks(neighbourhood: Neighbourhood) -> Vec<u16> {
     (0..512).filter(|block| block & !(neighbourhood.mask() | CENTRE) == 0).collect()
 }
 
-pub fn encode(transition: &Transition) -> String {
+/// Between a transition and the table that its string lists, either way round.
+///
+/// Golly's two-state algorithms run a hex table mirrored from top to bottom, though its Generations
+/// algorithm does not. Files are made for what Golly does, so agar does the same.
+pub fn as_listed(transition: Transition, states: u16) -> Transition {
+    if (transition.neighbourhood(), states) != (Neighbourhood::Hex, 2) {
+        return transition;
+    }
+    // North-west and north change places with south and south-east.
+    let mirrored = |block: u16| block >> 7 | block & 0b000_111_000 | (block & 0b11) << 7;
+    Transition::from_fn(Neighbourhood::Hex, |block| transition.next(mirrored(block)))
+}
+
+pub fn encode(transition: Transition) -> String {
     let bytes: Vec<u8> = blocks(transition.neighbourhood())
         .chunks(8)
         .map(|eight| eight.iter().fold(0, |byte, &b| byte << 1 | u8::from(transition.next(b))))

@@ -188,7 +188,7 @@ impl<'a> Cursor<'a> {
         while self.eat('=') {}
         let states = if self.eat('/') { self.states()? } else { 2 };
         self.finish("the end of the rule")?;
-        Ok((transition, states))
+        Ok((map::as_listed(transition, states), states))
     }
 
     /// `B3/S23`, `S23/B3`, `b3s23`, `23/3`, `B2/S345/C4`, `345/2/4` or `g4b2s345`.

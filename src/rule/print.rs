@@ -40,10 +40,8 @@ fn birth_and_survival(transition: &Transition) -> Option<(String, String)> {
 }
 
 fn as_map(transition: &Transition, states: u16) -> String {
-    match states {
-        2 => map::encode(transition),
-        _ => format!("{}/{states}", map::encode(transition)),
-    }
+    let table = map::encode(map::as_listed(*transition, states));
+    if states == 2 { table } else { format!("{table}/{states}") }
 }
 
 fn canonical(transition: &Transition, states: u16) -> String {

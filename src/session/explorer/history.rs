@@ -12,6 +12,8 @@ pub struct Entry {
     pub generation: u64,
     /// Edits with one number, such as the pieces of a stroke, are undone together.
     pub gesture: u64,
+    /// No other entry has this number, and none has 0.
+    pub serial: u64,
     pub edit: Edit,
     pub before: Before,
 }

@@ -130,7 +130,7 @@ impl Explorer {
             edits,
             can_undo: history.applied > 0,
             can_redo: !history.undone.is_empty(),
-            drawing: last_drawn.map_or(0, |entry| entry.gesture),
+            drawing: last_drawn.map_or(0, |entry| entry.serial),
             drawn_since_start: last_drawn.is_some_and(|entry| entry.generation > history.start()),
             bytes: history.bytes(),
         }
@@ -141,17 +141,19 @@ impl Explorer {
         self.history.trim(self.generation());
     }
 
-    /// Makes and records an edit; `gesture` is above 0. Returns where a move put the selection.
+    /// Makes and records an edit. Returns where a move put the selection.
     pub fn edit(&mut self, gesture: u64, edit: Edit) -> Result<Option<Region>> {
         let applied = edit.apply(&mut self.engine, &self.backend, self.history.budget / 2)?;
         if !matches!(&applied.before, Before::Cells(changed) if changed.is_empty()) {
+            self.disturbances += 1;
+            let (generation, serial) = (self.generation(), self.disturbances);
             self.history.record(Entry {
-                generation: self.generation(),
+                generation,
                 gesture,
+                serial,
                 edit,
                 before: applied.before,
             });
-            self.disturbances += 1;
         }
         Ok(applied.moved_to)
     }

@@ -125,6 +125,16 @@ fn a_stroke_across_generations_is_undone_as_one() {
 }
 
 #[test]
+fn the_rest_of_a_stroke_counts_as_new_drawing() {
+    let mut explorer = explorer(Backend::reference(), 29, 1 << 20);
+    let names = [1, 2].map(|seed| {
+        explorer.edit(7, blob(seed, [3, 3])).unwrap();
+        explorer.timeline().drawing
+    });
+    assert!(names[0] != 0 && names[1] != names[0]);
+}
+
+#[test]
 fn reset_keeps_the_first_drawing_and_todays_rule() {
     let mut explorer = explorer(Backend::reference(), 29, 1 << 20);
     explorer.edit(1, blob(1, [3, 3])).unwrap();

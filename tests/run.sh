@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Checks formatting and lints, and runs every test. Needs Rust, but no GPU and no display:
+# on Debian it installs a software driver, a virtual X server and Golly if they are missing.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(
+    gcc libc6-dev bsdutils
+    mesa-vulkan-drivers libvulkan1
+    xvfb xdotool xclip libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
+    golly
+)
+if command -v dpkg-query >/dev/null; then
+    missing=()
+    for package in "${packages[@]}"; do
+        status=$(dpkg-query -W -f '${Status}' "$package" 2>/dev/null || true)
+        [[ $status == *"ok installed"* ]] || missing+=("$package")
+    done
+    if ((${#missing[@]})); then
+        as_root=(env DEBIAN_FRONTEND=noninteractive)
+        ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+        "${as_root[@]}" apt-get update -qq
+        "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    fi
+else
+    echo "Not Debian: the tests need the equivalents of ${packages[*]}" >&2
+fi
+cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+
+cargo fmt --check
+cargo clippy --locked --all-targets -- -D warnings
+cargo test --locked --no-fail-fast
