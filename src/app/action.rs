@@ -140,11 +140,8 @@ impl Action {
     pub fn shortcut_text(self, context: &egui::Context) -> String {
         let Some(shortcut) = self.describe().shortcuts.first() else { return String::new() };
         match shortcut.logical_key {
-            Key::Plus => "+".into(),
-            Key::Minus => "-".into(),
-            Key::Period | Key::OpenBracket | Key::CloseBracket => {
-                shortcut.logical_key.symbol_or_name().into()
-            }
+            Key::Plus | Key::Minus | Key::Period => shortcut.logical_key.name().into(),
+            Key::OpenBracket | Key::CloseBracket => shortcut.logical_key.symbol_or_name().into(),
             _ => context.format_shortcut(shortcut),
         }
     }

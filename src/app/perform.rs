@@ -294,6 +294,9 @@ impl App {
             Lattice::Hex => format!("B3/S23/C{}", now.states()),
         };
         let next = remembered.map_or_else(|| fresh.parse(), Ok)?;
+        if self.status.world.edges == Edges::Dish {
+            self.notify("The dish holds other cells on this lattice; any outside it are dropped. Undo brings them back.", false);
+        }
         self.panels.rule.show(&next);
         self.edit(Edit::Rule(next));
         self.other_lattices_rule = Some(now);

@@ -125,8 +125,8 @@ fn frames(args: &Args) -> Result<()> {
     let (scene, EngineArgs { engine, adapter }) = (start.scene.clone().bounded(), &args.engine);
     let times = crate::app::frames::measure(display, start)?;
     crate::engine::gpu::finish_compiling();
-    let headless =
-        suite::best(&engine.open(adapter.name.as_deref(), u128::MAX, Default::default())?, &scene)?;
+    let backend = engine.open(adapter.name.as_deref(), u128::MAX, Default::default())?;
+    let headless = suite::best(&backend, std::slice::from_ref(&scene))?.remove(0);
     let share = times.cell_updates_per_second / headless.cell_updates_per_second;
     if args.json {
         return terminal::result(

@@ -34,51 +34,68 @@ const CASES: &[(&str, &str, Edges, u32)] = &[
     ("Large board", "B3/S23", Wrap, 32768),
 ];
 
-/// The best of three runs that each last at least a third of a second.
-pub fn best(backend: &Backend, scene: &Scene) -> Result<Timing> {
-    const LONG_ENOUGH: f64 = 1.0 / 3.0;
+/// Times a run that lasts at least a third of a second.
+fn long_enough(backend: &Backend, scene: &Scene) -> Result<Timing> {
+    const SECONDS: f64 = 1.0 / 3.0;
     let area = scene.header.world.size.area();
-    let first_try = if backend.name == "reference" { 1 } else { ((1 << 34) / area).max(32) };
-    let mut best = time(backend, scene, first_try)?;
-    while best.seconds < LONG_ENOUGH {
-        let longer = (LONG_ENOUGH / best.seconds).ceil() as u64;
-        best = time(backend, scene, best.generations * longer.next_power_of_two().min(64))?;
+    let first_try =
+        if backend.name == "reference" { 1 } else { ((1 << 34) / area).clamp(32, 1 << 14) };
+    let mut timing = time(backend, scene, first_try)?;
+    while timing.seconds < SECONDS {
+        let longer = (SECONDS / timing.seconds).ceil() as u64;
+        timing = time(backend, scene, timing.generations * longer.next_power_of_two().min(64))?;
     }
+    Ok(timing)
+}
+
+/// Each scene's best of three. The scenes take turns, so that a slow spell of the machine does
+/// not fall on one of them alone.
+pub fn best(backend: &Backend, scenes: &[Scene]) -> Result<Vec<Timing>> {
+    let mut timings: Vec<Timing> =
+        scenes.iter().map(|scene| long_enough(backend, scene)).collect::<Result<_>>()?;
     for _ in 0..2 {
-        let again = time(backend, scene, best.generations)?;
-        if again.seconds < best.seconds {
-            best = again;
+        for (scene, best) in scenes.iter().zip(&mut timings) {
+            let again = time(backend, scene, best.generations)?;
+            if again.seconds < best.seconds {
+                *best = again;
+            }
         }
     }
-    Ok(best)
+    Ok(timings)
 }
 
 pub fn main(backend: &Backend, as_json: bool) -> Result<()> {
-    let print = |line: String| if as_json { Ok(()) } else { terminal::result(line) };
-    print(format!(
-        "agar {}, {} engine on {}\n",
-        env!("CARGO_PKG_VERSION"),
-        backend.name,
-        backend.adapter
-    ))?;
-    print("| Case | Rule | Edges | Side | G cell updates/s | Of Life |\n| --- | --- | --- | ---: | ---: | ---: |".into())?;
-    let mut timings: Vec<Timing> = Vec::new();
-    for &(name, rule, edges, side) in CASES {
+    terminal::message(format_args!(
+        "timing {} cases three times each; that takes a minute or two",
+        CASES.len()
+    ));
+    let scene = |&(_, rule, edges, side): &(&str, &str, Edges, u32)| {
         let world = World { size: Size::new(side, side), rule: rule.parse()?, edges };
-        let timing = best(backend, &Scene::soup(world, Soup { density: 0.5, seed: 1 }))?;
-        let rate = timing.cell_updates_per_second;
-        let of_life = rate / timings.first().unwrap_or(&timing).cell_updates_per_second;
-        let rule = rule.replace('|', "\\|");
-        print(format!(
+        Ok(Scene::soup(world, Soup { density: 0.5, seed: 1 }))
+    };
+    let timings = best(backend, &CASES.iter().map(scene).collect::<Result<Vec<Scene>>>()?)?;
+    if as_json {
+        return terminal::result(
+            json!({ "engine": backend.name, "adapter": backend.adapter, "results": timings }),
+        );
+    }
+    let mut lines = vec![
+        format!(
+            "agar {}, {} engine on {}\n",
+            env!("CARGO_PKG_VERSION"),
+            backend.name,
+            backend.adapter
+        ),
+        "| Case | Rule | Edges | Side | G cell updates/s | Of Life |".into(),
+        "| --- | --- | --- | ---: | ---: | ---: |".into(),
+    ];
+    for ((name, rule, edges, side), timing) in CASES.iter().zip(&timings) {
+        let (rule, rate) = (rule.replace('|', "\\|"), timing.cell_updates_per_second);
+        let of_life = rate / timings[0].cell_updates_per_second;
+        lines.push(format!(
             "| {name} | `{rule}` | {edges} | {side} | {:.1} | {of_life:.2} |",
             rate / 1e9
-        ))?;
-        timings.push(timing);
+        ));
     }
-    match as_json {
-        true => terminal::result(
-            json!({ "engine": backend.name, "adapter": backend.adapter, "results": timings }),
-        ),
-        false => Ok(()),
-    }
+    terminal::result(lines.join("\n"))
 }

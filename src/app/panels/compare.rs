@@ -100,11 +100,7 @@ impl ComparePanel {
         ui.radio_value(&mut self.side, Side::Reference, "the CPU reference engine")
             .on_hover_text("Above 4096 × 4096 cells, random patches are checked");
         ui.radio_value(&mut self.side, Side::Patches, "the reference, on random patches only");
-        ui.radio_value(
-            &mut self.side,
-            Side::Flip,
-            "a copy with the middle cell of the view flipped",
-        );
+        ui.radio_value(&mut self.side, Side::Flip, "a copy with the central cell flipped");
         ui.radio_value(&mut self.side, Side::Rule, "a copy under another rule");
         if self.side == Side::Rule {
             field(ui, "Other rule", |ui| ui.text_edit_singleline(&mut self.rule));

@@ -1,7 +1,7 @@
 //! The plot of population and density, and Identify.
 
 use egui::Ui;
-use egui_plot::{Line, Plot, PlotPoints, VLine};
+use egui_plot::{GridMark, Line, Plot, PlotPoints, VLine};
 
 use super::{Context, choice, named};
 use crate::app::action::Action;
@@ -15,6 +15,22 @@ use crate::units;
 pub struct DataPanel {
     shows_density: bool,
     pub identity: Option<Identity>,
+}
+
+/// Two to four marks at round numbers. A plot this small has no room for the usual powers of ten.
+fn round_marks((low, high): (f64, f64)) -> Vec<GridMark> {
+    let least = (high - low) / 3.5;
+    let power = 10_f64.powf(least.log10().floor());
+    let Some(step_size) = [1.0, 2.0, 5.0, 10.0]
+        .map(|digit| digit * power)
+        .into_iter()
+        .find(|&step| step >= least && step > 0.0)
+    else {
+        return Vec::new();
+    };
+    let values =
+        (0..4).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size + 0.0);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
 impl DataPanel {
@@ -57,6 +73,8 @@ impl DataPanel {
             .y_axis_formatter(move |mark, _| {
                 if density { units::percent(mark.value) } else { units::metric(mark.value) }
             })
+            .x_grid_spacer(|input| round_marks(input.bounds))
+            .y_grid_spacer(|input| round_marks(input.bounds))
             .allow_scroll(false)
             .allow_drag(false)
             .allow_zoom(false)

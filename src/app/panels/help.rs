@@ -8,7 +8,8 @@ use crate::app::style;
 const POINTER: &[(&str, &str)] = &[
     ("Use the tool", "Left button"),
     ("Erase", "Right button"),
-    ("Pan", "Middle button, Ctrl+drag"),
+    ("Pan", "Middle button"),
+    ("Pan", "Ctrl+drag"),
     ("Pan", "Two fingers, arrows"),
     ("Pan by one cell", "Shift+arrows"),
     ("Zoom at the cursor", "Wheel, pinch"),

@@ -100,9 +100,8 @@ impl RulePanel {
         let (entry, mut next) = (catalogue::entry_for(&self.rule), None);
         field(ui, "Named rule", |ui| {
             let list = ComboBox::from_id_salt("named").width(ui.available_width()).height(420.0);
-            let shown = list.selected_text(entry.map_or("Your own", |entry| entry.name)).show_ui(
-                ui,
-                |ui| {
+            let shown =
+                list.selected_text(entry.map_or("Unnamed", |entry| entry.name)).show_ui(ui, |ui| {
                     for named in catalogue::RULES {
                         let chosen = entry.is_some_and(|entry| entry.name == named.name);
                         if ui
@@ -113,8 +112,7 @@ impl RulePanel {
                             (next, *density) = (Some(named.rule()), named.density);
                         }
                     }
-                },
-            );
+                });
             shown.response
         });
         if let Some(entry) = entry {

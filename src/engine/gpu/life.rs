@@ -40,10 +40,14 @@ pub fn source(stages: &[Arc<Circuit>], rim: Rim, shape: Shape) -> String {
         body: String::new(),
         names: 0,
     };
-    // A single stage gains nothing from unrolling, and is the kernel that the window waits for.
-    let unroll = if stages.len() == 1 { 1 } else { shape.unroll };
+    // Unrolling saves carrying values round the loop, which is little beside long circuits. A single
+    // stage gains nothing either, and is the kernel that the window waits for.
+    const MOST_OPERATIONS: usize = 2000;
+    let operations: usize = stages.iter().map(|circuit| circuit.operations()).sum();
+    let most = if stages.len() == 1 { 1 } else { MOST_OPERATIONS / operations.max(1) };
+    let unroll = most.clamp(1, shape.unroll as usize);
     writer.march_one_row(stages);
-    let (state, rows) = (writer.state, format!("{{\n{}}}\n", writer.body).repeat(unroll as usize));
+    let (state, rows) = (writer.state, format!("{{\n{}}}\n", writer.body).repeat(unroll));
     let constants = format!(
         "const DEPTH: i32 = {};\nconst TEXELS: u32 = {}u;\nconst WORKGROUP: u32 = {}u;\n",
         stages.len(),

@@ -15,7 +15,7 @@ pub struct Shape {
     pub depth: u32,
     /// Invocations in a workgroup.
     pub workgroup: u32,
-    /// Rows in each round of the kernel's loop.
+    /// Rows in each round of the kernel's loop, at most.
     pub unroll: u32,
     /// How many tiles it takes to keep the device busy.
     pub tiles_wanted: u32,
@@ -70,7 +70,7 @@ impl Shape {
     /// kernel's registers and its compile time near Life's.
     pub fn depth_for(self, circuit: &Circuit) -> u32 {
         const DELAYS: usize = 5;
-        const OPERATIONS: usize = 48;
+        const OPERATIONS: usize = 96;
         let depth = self.depth as usize;
         let by_registers = depth * DELAYS / circuit.delays().max(DELAYS);
         let by_length = depth * OPERATIONS / circuit.operations().max(OPERATIONS);
