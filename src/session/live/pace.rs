@@ -57,11 +57,12 @@ impl Ration {
     }
 }
 
-/// Generations a second, over the last half second or so of the time that it is told about.
+/// Generations a second, over the last half second or 30 steps that it was told about.
 #[derive(Default)]
 pub struct Speedometer {
     generations: f64,
     seconds: f64,
+    steps: u32,
     pub reading: f64,
 }
 
@@ -69,7 +70,11 @@ impl Speedometer {
     pub fn add(&mut self, generations: u64, time: Duration) {
         self.generations += generations as f64;
         self.seconds += time.as_secs_f64();
-        if generations > 0 && (self.seconds >= 0.5 || self.reading == 0.0 && self.generations > 1.0)
+        self.steps += u32::from(generations > 0);
+        if generations > 0
+            && (self.seconds >= 0.5
+                || self.steps >= 30
+                || self.reading == 0.0 && self.generations > 1.0)
         {
             *self = Self { reading: self.generations / self.seconds, ..Self::default() };
         }

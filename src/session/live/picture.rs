@@ -128,16 +128,19 @@ fn show_up_loners(samples: &mut [[u8; 4]], size: Size) {
         let rows = y.saturating_sub(reach)..(y + reach + 1).min(size.height);
         rows.flat_map(move |y| columns.clone().map(move |x| (y * size.width + x) as usize))
     };
-    for (x, y) in (0..size.height).flat_map(|y| (0..size.width).map(move |x| (x, y))) {
-        let own = (y * size.width + x) as usize;
-        // An object may straddle four blocks.
-        if samples[own][3] != 0
-            && around(x, y, 3).filter(|&index| samples[index][3] != 0).nth(4).is_none()
-        {
-            for index in around(x, y, 1) {
-                let tone = samples[index][0].max(if index == own { 240 } else { 110 });
-                samples[index][..2].fill(tone);
-            }
+    let is_occupied = |index: &usize| samples[*index][3] != 0;
+    let at = |index: usize| (index as u32 % size.width, index as u32 / size.width);
+    // An object may straddle four blocks.
+    let is_alone =
+        |&index: &usize| around(at(index).0, at(index).1, 3).filter(is_occupied).nth(4).is_none();
+    // Many loners are a thin soup, which must not look like a thick one.
+    let most = 8 + samples.len() / 1000;
+    let loners: Vec<usize> =
+        (0..samples.len()).filter(is_occupied).filter(is_alone).take(most + 1).collect();
+    for &own in loners.iter().filter(|_| loners.len() <= most) {
+        for index in around(at(own).0, at(own).1, 1) {
+            let tone = samples[index][0].max(if index == own { 240 } else { 110 });
+            samples[index][..2].fill(tone);
         }
     }
 }
