@@ -157,7 +157,7 @@ fn the_rule_is_set_by_toggles_text_and_name() {
     window.click("Named rule");
     window.click("Seeds");
     window.has_rule("B2/S");
-    assert_eq!(window.app().panels.board.density, 0.002);
+    assert_eq!(window.app().panels.board.density, 0.008);
 
     window.click("Hex mode");
     window.has_rule("B2/S34H");

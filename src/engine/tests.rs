@@ -61,3 +61,13 @@ fn b0_means_what_it_says() {
         assert_eq!(engine.population().unwrap(), 55);
     }
 }
+
+#[test]
+fn each_named_rule_comes_alive_at_its_density() {
+    for named in crate::rule::catalogue::RULES {
+        let mut engine = engine(&Backend::reference(), 192, named.spelling, Edges::Wrap);
+        engine.sow(Soup { density: named.density, seed: 2 }).unwrap();
+        engine.advance(60, Duration::MAX).unwrap();
+        assert!(engine.population().unwrap() > 200, "{}", named.name);
+    }
+}
