@@ -236,10 +236,9 @@ impl App {
     fn save_to(&mut self, path: PathBuf) {
         let (view, theme, next) =
             (self.saved_view(), self.settings.theme.clone(), self.document.after_saving.take());
-        let copy = self
-            .live
-            .remote
-            .ask(|explorer| Ok((explorer.scene()?, explorer.timeline().drawing, explorer.boards)));
+        let copy = self.live.remote.ask(|explorer| {
+            Ok((explorer.scene()?, explorer.timeline().drawing_on_show, explorer.boards))
+        });
         self.jobs.start("Saving", Kind::Save, move |progress| {
             let format = Format::named_by(&path)?;
             let (mut scene, drawing, board) = copy.wait_unless(progress)?;
@@ -264,6 +263,11 @@ impl App {
                         after_saving: None,
                     };
                     next.into_iter().for_each(|next| app.carry_out(*next));
+                } else if next.is_some() {
+                    app.notify(
+                        "A picture does not keep your drawing, so the board stays open.",
+                        false,
+                    );
                 }
             })
         });

@@ -229,7 +229,7 @@ impl App {
                     self.notify(text, true);
                 }
                 Event::Notice(text) => self.notify(text, false),
-                Event::Moved(region) => self.tools.selection = Some(region),
+                Event::Moved(region) => self.tools.selection = region,
             }
         }
     }

@@ -114,6 +114,21 @@ impl Export {
         format::check_scale(self.format, &header.world, &self.options)?;
         std::fs::create_dir_all(&self.folder)
             .map_err(|source| Error::Write { file: shown(&self.folder), source })?;
+        if let Some((stats, _)) = &self.stats {
+            let folder = stats
+                .parent()
+                .filter(|folder| !folder.as_os_str().is_empty())
+                .unwrap_or(".".as_ref());
+            let mut others = self.outputs().chain([self.checkpoint()]);
+            if same_file(folder, &self.folder)
+                && others.any(|other| other.file_name() == stats.file_name())
+            {
+                return Err(Error::Usage(format!(
+                    "{} is one of the run's own files; give --stats another name",
+                    shown(stats)
+                )));
+            }
+        }
         // Paths that do not exist yet all fare as the first one does.
         let outputs =
             self.outputs().enumerate().filter(|(index, path)| *index == 0 || path.exists());

@@ -13,7 +13,7 @@ use super::torus::read_anywhere;
 use super::verify::{Verdict, strides};
 use crate::board::{Cells, Edges, Region, Size, World};
 use crate::engine::{Backend, Engine};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::units;
 
 const SIDE: u32 = 64;
@@ -56,7 +56,8 @@ fn choose(world: &World, count: u64, rng: &mut fastrand::Rng) -> Vec<Region> {
         Size::new(SIDE, SIDE).region().shifted_within(corner, size)
     };
     let mut patches: Vec<Region> = Vec::new();
-    for _ in 0..count.min(4096) * 4 {
+    // A narrow board may have few patches, and a dish in it few rows.
+    for _ in 0..count.min(4096) * 4 + u64::from(size.height) * u64::from(count > 0) {
         let y = match rng.u8(..8) {
             0 => 0,
             1 => size.height - 1,
@@ -188,6 +189,11 @@ pub fn verify(
         if verdict.difference.is_some() {
             break;
         }
+    }
+    if coverage.patches == 0 {
+        return Err(Error::Usage(
+            "no patch was checked; step further, or verify without --sample".into(),
+        ));
     }
     verdict.population = run.engine().population()?;
     Ok((verdict, coverage))

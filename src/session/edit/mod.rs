@@ -155,28 +155,35 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// Returns where the cells are now.
-    fn carry(&mut self, region: Region, motion: Motion) -> Result<Region> {
+    /// Returns where the cells are now, unless they lie across the seam of a torus.
+    fn carry(&mut self, region: Region, motion: Motion) -> Result<Option<Region>> {
         let world = self.engine.world().clone();
         let region = region
             .intersection(world.size.region())
             .ok_or_else(|| Error::Usage("the selection is off the board".into()))?;
         let (cells, offset) = motion.apply(self.engine.read(region)?, world.rule.lattice())?;
         let corner = [i64::from(region.x) + offset[0], i64::from(region.y) + offset[1]];
-        let landed = cells.size().region().shifted_within(corner, world.size);
-        let kept = match landed {
-            Some(part) => {
-                world.adopt(cells.placed(corner).read(part)?, part.x, part.y)?.population()
+        let wraps = world.edges == Edges::Wrap
+            && world.size.region().intersection(cells.size().region())
+                == Some(cells.size().region());
+        let landed = if wraps {
+            torus::pieces(corner, cells.size(), world.size)
+                .map(|(_, piece)| piece)
+                .find(|piece| piece.size == cells.size())
+        } else {
+            let landed = cells.size().region().shifted_within(corner, world.size);
+            let kept = landed
+                .map(|part| world.adopt(cells.placed(corner).read(part)?, part.x, part.y))
+                .transpose()?;
+            if kept.is_none_or(|kept| kept.population() < cells.population()) {
+                return Err(Error::Usage(
+                    "that would take cells off the board, so nothing was moved".into(),
+                ));
             }
-            None => 0,
-        };
-        let Some(landed) = landed.filter(|_| kept == cells.population()) else {
-            return Err(Error::Usage(
-                "that would take cells off the board, so nothing was moved".into(),
-            ));
+            landed
         };
         self.clear(region)?;
-        self.stamp(&Stamp { cells: Arc::new(cells), corner, blend: Blend::Over, wraps: false })?;
+        self.stamp(&Stamp { cells: Arc::new(cells), corner, blend: Blend::Over, wraps })?;
         Ok(landed)
     }
 }
@@ -210,7 +217,7 @@ impl Edit {
         match self {
             Self::Stamp(stamp) => board.stamp(stamp)?,
             Self::Clear(region) => board.clear(*region)?,
-            Self::Move(region, motion) => moved_to = Some(board.carry(*region, *motion)?),
+            Self::Move(region, motion) => moved_to = board.carry(*region, *motion)?,
             Self::Sow(region, soup, Symmetry::C1) => {
                 board.rewrite(*region, |band, _| soup.read(band))?
             }

@@ -64,6 +64,17 @@ fn a_move_off_the_board_is_refused_and_loses_nothing() {
 }
 
 #[test]
+fn a_move_goes_round_a_torus() {
+    for (by, x, selection) in [(3, 0, None), (13, 1, Some(Region::new(0, 3, 3, 3)))] {
+        let mut engine = board(Size::new(9, 9), "Life", Edges::Wrap);
+        apply(dot([6, 4], 1, Lattice::Square, false), &mut engine).unwrap();
+        let moved = apply(Edit::Move(Region::new(5, 3, 3, 3), Motion::Shift([by, 0])), &mut engine)
+            .unwrap();
+        assert_eq!((live(engine.as_ref()), moved.moved_to), (vec![[x, 4]], selection));
+    }
+}
+
+#[test]
 fn resizing_keeps_the_cells_about_the_centre() {
     let mut engine = board(Size::new(9, 9), "Life", Edges::Dead);
     apply(dot([6, 4], 1, Lattice::Square, false), &mut engine).unwrap();

@@ -16,6 +16,8 @@ pub struct Entry {
     pub serial: u64,
     pub edit: Edit,
     pub before: Before,
+    /// The later edits that this one cut off, by being made in their past. Undoing it restores them.
+    pub displaced: Vec<Entry>,
 }
 
 pub struct Checkpoint {
@@ -34,8 +36,8 @@ pub struct History {
     /// In order. Those from `applied` on lie in the board's future.
     pub entries: Vec<Entry>,
     pub applied: usize,
-    /// What each undo took off `entries`.
-    pub undone: Vec<Vec<Entry>>,
+    /// What each undo took off `entries`, and from which index.
+    pub undone: Vec<(usize, Vec<Entry>)>,
     /// In order. The first is the board as loaded, and is never dropped.
     checkpoints: Vec<Checkpoint>,
     /// The furthest generation seen.
@@ -80,10 +82,23 @@ impl History {
         self.entries.split_off(entries)
     }
 
+    /// The same, for entries that are to be kept aside, where they take none of the budget.
+    pub fn displace(&mut self, generation: u64, entries: usize) -> Vec<Entry> {
+        let mut displaced = self.cut(generation, entries);
+        displaced.iter_mut().for_each(|entry| entry.before = Before::Forgotten);
+        displaced
+    }
+
+    /// Appends entries that were cut off.
+    pub fn extend(&mut self, entries: Vec<Entry>) {
+        self.reached = entries.last().map_or(self.reached, |last| last.generation);
+        self.entries.extend(entries);
+    }
+
     /// Records an edit that has just been made. It starts a new future.
-    pub fn record(&mut self, entry: Entry) {
+    pub fn record(&mut self, mut entry: Entry) {
         let generation = entry.generation;
-        self.cut(generation, self.applied);
+        entry.displaced = self.displace(generation, self.applied);
         self.undone.clear();
         self.entries.push(entry);
         self.applied += 1;
@@ -96,7 +111,7 @@ impl History {
         let befores = self
             .entries
             .iter()
-            .chain(self.undone.iter().flatten())
+            .chain(self.undone.iter().flat_map(|(_, entries)| entries))
             .map(|entry| entry.before.bytes());
         checkpoints.chain(befores).sum()
     }
@@ -117,7 +132,9 @@ impl History {
             self.checkpoints.remove(least.expect("there is more than one"));
         }
         let mut excess = self.bytes().saturating_sub(self.budget);
-        for entry in self.entries.iter_mut().chain(self.undone.iter_mut().flatten()) {
+        for entry in
+            self.entries.iter_mut().chain(self.undone.iter_mut().flat_map(|(_, entries)| entries))
+        {
             if excess == 0 {
                 break;
             }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use history::{Entry, History};
 
-use crate::board::{Board, Cells, Header, Notes, Region, Source};
+use crate::board::{Board, Cells, Edges, Header, Notes, Region, Source};
 use crate::engine::{Backend, Engine};
 use crate::error::{Error, Result};
 use crate::session::edit::{Before, Edit};
@@ -28,6 +28,8 @@ pub struct Timeline {
     pub can_redo: bool,
     /// Names the drawing done so far: 0 for none, and the same again once later drawing is undone.
     pub drawing: u64,
+    /// The same for the part of it that is on the board now, which is less after going back.
+    pub drawing_on_show: u64,
     /// Whether a reset would discard drawing.
     pub drawn_since_start: bool,
     pub bytes: u64,
@@ -121,7 +123,8 @@ impl Explorer {
 
     pub fn timeline(&self) -> Timeline {
         let history = &self.history;
-        let last_drawn = history.entries.iter().rfind(|entry| entry.edit.is_drawing());
+        let is_drawing = |entry: &&Entry| entry.edit.is_drawing();
+        let last_drawn = history.entries.iter().rfind(is_drawing);
         let mut edits: Vec<u64> = history.entries.iter().map(|entry| entry.generation).collect();
         edits.dedup();
         Timeline {
@@ -131,6 +134,10 @@ impl Explorer {
             can_undo: history.applied > 0,
             can_redo: !history.undone.is_empty(),
             drawing: last_drawn.map_or(0, |entry| entry.serial),
+            drawing_on_show: history.entries[..history.applied]
+                .iter()
+                .rfind(is_drawing)
+                .map_or(0, |entry| entry.serial),
             drawn_since_start: last_drawn.is_some_and(|entry| entry.generation > history.start()),
             bytes: history.bytes(),
         }
@@ -153,15 +160,23 @@ impl Explorer {
                 serial,
                 edit,
                 before: applied.before,
+                displaced: Vec::new(),
             });
         }
         Ok(applied.moved_to)
     }
 
-    /// Takes back the last gesture, and the generations since it.
-    pub fn undo(&mut self) -> Result<()> {
+    /// Whether edits were made at later generations than the board's.
+    pub fn has_later_edits(&self) -> bool {
+        self.history.applied < self.history.entries.len()
+    }
+
+    /// Takes back the last gesture, and the generations since it. If that was a move, returns
+    /// where the cells are back at.
+    pub fn undo(&mut self) -> Result<Option<Region>> {
         let past = &self.history.entries[..self.history.applied];
-        let Some(last) = past.last() else { return Ok(()) };
+        let Some(last) = past.last() else { return Ok(None) };
+        let moved_from = if let Edit::Move(region, _) = last.edit { Some(region) } else { None };
         let first = past
             .iter()
             .rposition(|entry| entry.gesture != last.gesture)
@@ -176,21 +191,24 @@ impl Explorer {
                 .try_for_each(|entry| entry.before.restore(self.engine.as_mut()))?;
             self.disturbances += 1;
         }
-        let undone = self.history.cut(generation, first);
-        self.history.undone.push(undone);
-        if in_place { Ok(()) } else { self.replay_to(generation) }
+        let mut undone = self.history.cut(generation, first);
+        self.history.extend(std::mem::take(&mut undone[0].displaced));
+        self.history.undone.push((first, undone));
+        if !in_place {
+            self.replay_to(generation)?;
+        }
+        Ok(moved_from)
     }
 
     pub fn redo(&mut self) -> Result<()> {
-        let Some(entries) = self.history.undone.pop() else { return Ok(()) };
+        let Some((index, mut entries)) = self.history.undone.pop() else { return Ok(()) };
         let (first, gesture) = (entries[0].generation, entries[0].gesture);
         let last = entries
             .iter()
             .rfind(|entry| entry.gesture == gesture)
             .map_or(first, |entry| entry.generation);
-        self.history.cut(first, self.history.entries.len());
-        self.history.reached = entries[entries.len() - 1].generation;
-        self.history.entries.extend(entries);
+        entries[0].displaced = self.history.displace(first, index);
+        self.history.extend(entries);
         if self.generation() > first {
             return self.replay_to(last);
         }
@@ -206,9 +224,18 @@ impl Explorer {
         self.history.cut(start, kept);
         self.history.undone.clear();
         self.replay_to(start)?;
-        [Edit::Resize(world.size), Edit::Rule(world.rule), Edit::Edges(world.edges)]
-            .into_iter()
-            .try_for_each(|edit| self.edit(gesture, edit).map(drop))
+        if *self.engine.world() == world {
+            return Ok(());
+        }
+        // The first generation's dish goes first, or it would clip the cells again at each change.
+        [
+            Edit::Edges(Edges::Dead),
+            Edit::Resize(world.size),
+            Edit::Rule(world.rule),
+            Edit::Edges(world.edges),
+        ]
+        .into_iter()
+        .try_for_each(|edit| self.edit(gesture, edit).map(drop))
     }
 
     /// Sets out for `generation`, which [`advance`](Self::advance) then works towards.

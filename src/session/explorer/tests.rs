@@ -135,6 +135,42 @@ fn the_rest_of_a_stroke_counts_as_new_drawing() {
 }
 
 #[test]
+fn undoing_an_edit_in_the_past_brings_back_the_later_ones() {
+    let mut explorer = explorer(Backend::reference(), 29, 1 << 20);
+    go_to(&mut explorer, 3);
+    explorer.edit(1, blob(1, [3, 3])).unwrap();
+    let (drawn, drawing) = (board(&explorer), explorer.timeline().drawing);
+    go_to(&mut explorer, 2);
+    assert_eq!((explorer.timeline().drawing, explorer.timeline().drawing_on_show), (drawing, 0));
+    explorer.edit(2, blob(2, [9, 9])).unwrap();
+    go_to(&mut explorer, 3);
+    let redrawn = board(&explorer);
+    for _ in 0..2 {
+        explorer.undo().unwrap();
+        go_to(&mut explorer, 3);
+        assert_eq!(board(&explorer), drawn);
+        explorer.redo().unwrap();
+        go_to(&mut explorer, 3);
+        assert_eq!(board(&explorer), redrawn);
+    }
+}
+
+#[test]
+fn reset_clips_no_cell_to_a_dish_that_has_gone() {
+    let world =
+        World { size: Size::new(40, 40), rule: PARITY.parse().unwrap(), edges: Edges::Dish };
+    let mut explorer =
+        Explorer::new(Backend::reference(), Scene::soup(world, Soup { density: 1.0, seed: 1 }), 0)
+            .unwrap();
+    let start = board(&explorer).cells;
+    go_to(&mut explorer, 1);
+    explorer.edit(1, Edit::Edges(Edges::Dead)).unwrap();
+    explorer.edit(2, Edit::Rule("B2/S34H".parse().unwrap())).unwrap();
+    explorer.reset(3).unwrap();
+    assert_eq!(board(&explorer).cells, start);
+}
+
+#[test]
 fn reset_keeps_the_first_drawing_and_todays_rule() {
     let mut explorer = explorer(Backend::reference(), 29, 1 << 20);
     explorer.edit(1, blob(1, [3, 3])).unwrap();

@@ -55,8 +55,8 @@ pub enum Command {
 pub enum Event {
     Failed(String),
     Notice(String),
-    /// A move has taken the selection here.
-    Moved(Region),
+    /// A move has taken the selection here, or to where it cannot be shown.
+    Moved(Option<Region>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -54,6 +54,8 @@ impl Anchor {
 pub struct Settling {
     anchor: Option<Anchor>,
     looks: u64,
+    /// The look at which the anchor is next renewed.
+    renewal: u64,
     /// Once the board has repeated: the periods still possible, the least last.
     candidates: Vec<u64>,
     /// It has been reported, and the user has chosen to run on.
@@ -61,6 +63,11 @@ pub struct Settling {
 }
 
 impl Settling {
+    /// The board may have been stepped unseen, so what was noted of it no longer holds.
+    pub fn resume(&mut self) {
+        *self = Self { told: self.told, ..Self::default() };
+    }
+
     /// A generation that must not be stepped past unseen.
     pub fn appointment(&self) -> Option<u64> {
         Some(self.anchor.as_ref()?.generation + self.candidates.last()?)
@@ -81,6 +88,12 @@ impl Settling {
                 let repeat = generation - anchor.generation;
                 match (self.candidates.is_empty(), repeat) {
                     (_, 1) => return Ok(self.tell("has frozen", generation)),
+                    // Under a schedule only whole rounds are compared; the cells may repeat sooner.
+                    (false, _) if engine.world().rule.period() > 1 => {
+                        let fate =
+                            format!("comes round again every {} generations", units::count(repeat));
+                        return Ok(self.tell(&fate, generation));
+                    }
                     (false, _) => {
                         return Ok(self.tell(
                             &format!("repeats with period {}", units::count(repeat)),
@@ -99,7 +112,8 @@ impl Settling {
             _ => {
                 // Renewals grow rarer, so that any period is found in the end.
                 self.looks += 1;
-                if self.looks.isqrt().pow(2) == self.looks {
+                if self.looks >= self.renewal {
+                    self.renewal = self.looks + self.looks / 4 + 1;
                     self.anchor = Some(Anchor::new(engine, population)?);
                 }
             }

@@ -64,10 +64,62 @@ fn a_settled_board_pauses_and_says_how() {
 }
 
 #[test]
+fn a_board_that_settled_while_stepped_by_hand_still_pauses() {
+    let live = start(
+        Backend::reference(),
+        pattern("block", 9, Edges::Dead),
+        [Command::PauseWhenSettled(true)],
+    );
+    for generation in 1..=6 {
+        live.remote.send(Command::Step);
+        status_when(&live, |status| {
+            status.counts.last().is_some_and(|count| count.generation == generation)
+        });
+    }
+    live.remote.send(Command::Run(true));
+    let event = until(|| live.take_events().pop());
+    assert!(matches!(&event, Event::Notice(text) if text.ends_with("has frozen.")), "{event:?}");
+}
+
+#[test]
+fn a_long_period_is_found_within_a_few_rounds() {
+    let mut engine = pattern("glider", 20, Edges::Wrap).load(&Backend::reference()).unwrap();
+    let mut settling = settling::Settling::default();
+    let fate = (0..8 * 80).find_map(|_| {
+        engine.advance(1, Duration::MAX).unwrap();
+        settling.observe(engine.as_ref(), 5).unwrap()
+    });
+    assert!(fate.unwrap().ends_with("period 80."));
+}
+
+#[test]
+fn going_back_ends_what_cannot_go_back_and_says_so() {
+    let follow = Command::Follow(Some(Region::new(0, 0, 32, 32)));
+    let commands = [
+        Command::Compare(Some(Rival::Flip([3, 3]))),
+        follow,
+        Command::Step,
+        Command::Step,
+        Command::StepBack,
+    ];
+    let live = start(Backend::reference(), pattern("glider", 32, Edges::Dead), commands);
+    status_when(&live, |status| {
+        (status.generation, status.timeline.reached) == (1, 2)
+            && status.comparison.is_none()
+            && status.followed.is_none()
+    });
+    let said = format!("{:?}", live.take_events());
+    assert!(
+        said.contains("Following has ended") && said.contains("comparison has ended"),
+        "{said}"
+    );
+}
+
+#[test]
 fn commands_keep_their_order_around_a_journey() {
-    let commands = [Command::GoTo(40), Command::Step, Command::Step, Command::StepBack];
+    let commands = [Command::Step, Command::Step, Command::Step, Command::StepBack];
     let live = start(Backend::reference(), pattern("glider", 64, Edges::Dead), commands);
-    assert_eq!(live.remote.ask(|explorer| Ok(explorer.generation())).wait().unwrap(), 41);
+    assert_eq!(live.remote.ask(|explorer| Ok(explorer.generation())).wait().unwrap(), 2);
 }
 
 #[test]
@@ -75,6 +127,8 @@ fn a_journey_can_be_cancelled() {
     let live =
         start(Backend::reference(), pattern("glider", 64, Edges::Wrap), [Command::GoTo(1 << 60)]);
     assert_eq!(status_when(&live, |status| status.journey.is_some()).journey, Some([0, 1 << 60]));
+    // It holds up no save.
+    assert_eq!(live.remote.ask(|explorer| Ok(explorer.target())).wait().unwrap(), Some(1 << 60));
     live.remote.send(Command::Run(false));
     assert!(status_when(&live, |status| status.journey.is_none()).generation > 0);
 }

@@ -40,6 +40,8 @@ pub struct Worker {
     last_step: Instant,
     /// When and from which generation the board set out for its target.
     set_out: (Instant, u64),
+    /// Whether the target is one that the user named, which may be any distance away.
+    asked_to_go: bool,
     /// The explorer's boards and disturbances, as last noticed.
     noticed: (u64, u64),
 
@@ -73,6 +75,7 @@ impl Worker {
             speedometer: Speedometer::default(),
             last_step: Instant::now(),
             set_out: (Instant::now(), 0),
+            asked_to_go: false,
             noticed: (0, 0),
             look: None,
             photographers: Default::default(),
@@ -131,6 +134,14 @@ impl Worker {
             || self.comparison.as_ref().is_some_and(Comparison::is_busy)
     }
 
+    /// Whether commands must wait. They do for a step or a replay, but not for a long journey:
+    /// once that is on show, they apply to the board as it goes by.
+    fn holds_commands(&self) -> bool {
+        let on_show = self.asked_to_go && self.set_out.0.elapsed() >= UNSEEN_JOURNEY;
+        self.explorer.target().is_some() && !on_show
+            || self.comparison.as_ref().is_some_and(Comparison::is_busy)
+    }
+
     /// Settings take effect at once; the rest keep their order.
     fn receive(&mut self, command: Command) {
         self.news = true;
@@ -158,7 +169,8 @@ impl Worker {
     }
 
     fn obey(&mut self, command: Command) -> Result<()> {
-        let now = self.explorer.generation();
+        let (now, target) = (self.explorer.generation(), self.explorer.target());
+        let is_go_to = matches!(command, Command::GoTo(_));
         if matches!(
             command,
             Command::Step
@@ -175,16 +187,29 @@ impl Worker {
                 (self.status.running, self.metronome) =
                     (running, Metronome::new(self.metronome.speed));
                 (self.speedometer, self.last_step) = (Speedometer::default(), Instant::now());
+                self.settling.iter_mut().for_each(Settling::resume);
             }
             Command::Step => self.explorer.go_to(now.saturating_add(1))?,
             Command::StepBack => self.explorer.go_to(now.saturating_sub(1))?,
             Command::GoTo(generation) => self.explorer.go_to(generation)?,
             Command::Reset(gesture) => self.explorer.reset(gesture)?,
-            Command::Undo => self.explorer.undo()?,
+            Command::Undo => {
+                if let Some(region) = self.explorer.undo()? {
+                    self.tell(Event::Moved(Some(region)));
+                }
+            }
             Command::Redo => self.explorer.redo()?,
             Command::Edit(gesture, edit) => {
-                if let Some(region) = self.explorer.edit(gesture, edit.clone())? {
-                    self.tell(Event::Moved(region));
+                let had_later_edits = self.explorer.has_later_edits();
+                let moved_to = self.explorer.edit(gesture, edit.clone())?;
+                if matches!(edit, Edit::Move(..)) {
+                    self.tell(Event::Moved(moved_to));
+                }
+                if had_later_edits && !self.explorer.has_later_edits() {
+                    self.tell(Event::Notice(
+                        "The edits of later generations no longer apply. Undo brings them back."
+                            .into(),
+                    ));
                 }
                 if let Some(comparison) = self.comparison.as_mut().filter(|_| edit.is_drawing()) {
                     comparison.mirror(&edit, &self.explorer)?;
@@ -205,7 +230,14 @@ impl Worker {
             Command::Ask(question) => question(&mut self.explorer),
             Command::Look(_) | Command::Speed(_) => unreachable!("settings do not wait"),
         }
-        self.set_out = (Instant::now(), self.explorer.generation());
+        if self.explorer.target() != target {
+            (self.set_out, self.asked_to_go) =
+                ((Instant::now(), self.explorer.generation()), is_go_to);
+        }
+        let went_back = self.explorer.generation() < now && self.explorer.boards == self.noticed.0;
+        if went_back && self.follower.take().is_some() {
+            self.tell(Event::Notice("Following has ended, as the board went back in time.".into()));
+        }
         Ok(())
     }
 
@@ -223,14 +255,21 @@ impl Worker {
         }
         if let Some(stale) = self.comparison.take_if(|comparison| comparison.disturbances != now.1)
         {
-            self.comparison = Some(Comparison::start(stale.rival, &self.explorer)?);
+            // Only a copy of the board itself can be made afresh without changing what is compared.
+            if stale.report.is_verification {
+                self.comparison = Some(Comparison::start(stale.rival, &self.explorer)?);
+            } else {
+                let text =
+                    "The comparison has ended: its second side follows only stepping and drawing.";
+                self.tell(Event::Notice(text.into()));
+            }
         }
         Ok(())
     }
 
     /// Does what is due, and says how long there is nothing more to do.
     fn turn(&mut self) -> Result<Duration> {
-        while !self.is_busy()
+        while !self.holds_commands()
             && let Some(command) = self.waiting.pop_front()
         {
             // A refused edit need not stop the board.
@@ -373,12 +412,10 @@ impl Worker {
         {
             comparison.check(&self.explorer)?;
         }
-        let fate = self
-            .settling
-            .as_mut()
-            .map(|settling| settling.observe(engine, count.population))
-            .transpose()?;
-        if let Some(fate) = fate.flatten().filter(|_| self.status.running) {
+        let watching = self.settling.as_mut().filter(|_| self.status.running);
+        let fate =
+            watching.map(|settling| settling.observe(engine, count.population)).transpose()?;
+        if let Some(fate) = fate.flatten() {
             self.halt();
             self.tell(Event::Notice(fate));
         }
