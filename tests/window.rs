@@ -126,6 +126,16 @@ impl Desktop {
         row.chunks(4).map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect()
     }
 
+    /// Presses Enter once a dialog is on show. Any sooner, and that would run the board.
+    fn accept_dialog(&self) {
+        const IN_ITS_MARGIN: [usize; 2] = [420, 360];
+        const ITS_COLOUR: [u8; 3] = [0x15, 0x19, 0x22];
+        until("the dialog", || {
+            (self.row(IN_ITS_MARGIN[1])[IN_ITS_MARGIN[0]] == ITS_COLOUR).then_some(())
+        });
+        self.keys("Return");
+    }
+
     fn has_title(&self, title: &str) -> bool {
         let command = format!("DISPLAY={} xdotool getwindowfocus getwindowname", self.display);
         shell(self.folder.path(), &command).stdout == format!("{title}\n").as_bytes()
@@ -219,14 +229,13 @@ fn drawing_is_offered_back_after_a_crash() {
     desktop.window = None;
 
     desktop.open();
-    desktop.keys("Return");
+    desktop.accept_dialog();
     until("the restored board", || desktop.has_title("*Soup - agar").then_some(()));
     // It has no file now, so saving asks for a path, which is typed where no system dialog answers.
+    desktop.run("rm board.agar");
     desktop.keys("ctrl+s");
-    until("the save", || {
-        desktop.keys("Return");
-        desktop.has_title("board.agar - agar").then_some(())
-    });
+    desktop.accept_dialog();
+    until("the save", || desktop.has_title("board.agar - agar").then_some(()));
     assert_eq!(population(&desktop.board()), 6);
     until("the copy to go", || desktop.run("ls agar/recovery").is_empty().then_some(()));
 }
