@@ -51,8 +51,8 @@ impl Pane {
 #[derive(Default)]
 pub struct Canvas {
     pub navigator: Navigator,
-    /// The cell under the pointer.
-    pub hovered: Option<[i64; 2]>,
+    /// The board's cell under the pointer, and its state if that is pictured.
+    pub hovered: Option<([u32; 2], Option<u8>)>,
     /// Set to use the tool in the middle of the view, as the keyboard does.
     pub click_at_centre: bool,
     /// Whether the middle of the view stands in for the pointer, until that moves.
@@ -126,11 +126,12 @@ impl Canvas {
         }
 
         let panes = panes(self.navigator.camera);
-        self.hovered = if self.by_keyboard {
+        let hovered = if self.by_keyboard {
             Some(self.centre_cell(world))
         } else {
             pointer.map(|at| panes[side].cell_at(at))
         };
+        self.hovered = hovered.and_then(|cell| Some((target.on_board(cell)?, target.state(cell))));
         if pointer.is_some() {
             ui.ctx().set_cursor_icon(match (self.pressed, tools.tool) {
                 (Some((.., Some(_))), _) => CursorIcon::Grabbing,
@@ -138,7 +139,7 @@ impl Canvas {
                 _ => CursorIcon::Crosshair,
             });
         }
-        overlay::draw(ui, &panes, target, tools, self.hovered, settings);
+        overlay::draw(ui, &panes, target, tools, hovered, settings);
         if settings.minimap
             && let Some(centre) =
                 self.minimap.ui(ui, panes[panes.len() - 1], status, &settings.theme)

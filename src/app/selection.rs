@@ -29,7 +29,7 @@ impl App {
 
     pub(super) fn hold(&mut self, cells: Arc<Cells>, made_for: &Rule) {
         let World { size, rule, .. } = self.status.world.clone();
-        if cells.size().width > size.width || cells.size().height > size.height {
+        if !size.holds(cells.size()) {
             return self.notify(
                 format!("The pattern is {}, and does not fit on this {size} board.", cells.size()),
                 true,

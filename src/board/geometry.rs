@@ -36,6 +36,11 @@ impl Size {
         [self.width, self.height]
     }
 
+    /// Whether `inner` fits on a board of this size.
+    pub fn holds(self, inner: Self) -> bool {
+        inner.width <= self.width && inner.height <= self.height
+    }
+
     /// The cell at these coordinates, if that is on a board of this size.
     pub fn cell(self, [x, y]: [i64; 2]) -> Option<[u32; 2]> {
         let within = |at: i64, side: u32| u32::try_from(at).ok().filter(|&at| at < side);

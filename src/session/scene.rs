@@ -91,9 +91,11 @@ impl Scene {
         if old != new {
             engine.set_world(new.clone());
         }
-        match self.fill {
-            Fill::Soup(soup) => engine.sow(soup)?,
-            Fill::Cells(..) => transfer(self, new.size.region(), [0, 0], engine.as_mut())?,
+        match &self.fill {
+            Fill::Soup(soup) => engine.sow(*soup)?,
+            Fill::Cells(cells, at) => {
+                transfer(&cells.placed(*at), new.size.region(), [0, 0], engine.as_mut())?
+            }
         }
         engine.set_generation(self.header.generation);
         Ok(())
@@ -127,11 +129,10 @@ impl Scene {
 
     /// Centred on a board of exactly `size`. A dead border may be cut off, but no live cell.
     pub fn centred_on(self, size: Size) -> Result<Self> {
-        let fits = |inner: Size| inner.width <= size.width && inner.height <= size.height;
         let mut part = self.header.world.size.region();
-        if let (false, Fill::Cells(cells, _)) = (fits(part.size), &self.fill) {
+        if let (false, Fill::Cells(cells, _)) = (size.holds(part.size), &self.fill) {
             part = cells.bounding_box().unwrap_or(Region::new(0, 0, 1, 1));
-            if !fits(part.size) {
+            if !size.holds(part.size) {
                 let cause = format!(
                     "the pattern is {}, and does not fit on a {size} board; give a larger --size",
                     part.size

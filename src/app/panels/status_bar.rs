@@ -8,7 +8,6 @@ use super::{Context, named};
 use crate::app::Intent;
 use crate::app::jobs::Kind;
 use crate::app::style::hint;
-use crate::board::Edges;
 use crate::session::live::Command;
 use crate::units;
 
@@ -31,26 +30,14 @@ fn progress(ui: &mut Ui, label: &str, done: u64, total: u64) -> bool {
     named(ui.small_button("Cancel"), &format!("Cancel {}", label.to_lowercase())).clicked()
 }
 
-pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<[i64; 2]>, scale: f64) {
+pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<([u32; 2], Option<u8>)>, scale: f64) {
     let (status, world) = (cx.status, &cx.status.world);
     ui.horizontal(|ui| {
-        let tiled = cx.settings.tiled && world.edges == Edges::Wrap;
-        let wrapped = |cell: [i64; 2]| {
-            [0, 1].map(|axis| {
-                if tiled {
-                    cell[axis].rem_euclid(world.size.sides()[axis].into())
-                } else {
-                    cell[axis]
-                }
-            })
-        };
-        let place = hovered.and_then(|cell| world.size.cell(wrapped(cell))).map(|[x, y]| {
-            match status.pictures.first().and_then(|picture| picture.state([x, y])) {
-                None => format!("{x}, {y}"),
-                Some(0) => format!("{x}, {y}  dead"),
-                Some(1) => format!("{x}, {y}  alive"),
-                Some(state) => format!("{x}, {y}  state {state}"),
-            }
+        let place = hovered.map(|([x, y], state)| match state {
+            None => format!("{x}, {y}"),
+            Some(0) => format!("{x}, {y}  dead"),
+            Some(1) => format!("{x}, {y}  alive"),
+            Some(state) => format!("{x}, {y}  state {state}"),
         });
         ui.allocate_ui_with_layout(
             [150.0, 22.0].into(),

@@ -89,7 +89,7 @@ impl Builder {
         if signal.inverted { !table } else { table }
     }
 
-    fn push(&mut self, gate: Gate) -> Signal {
+    pub fn push(&mut self, gate: Gate) -> Signal {
         let index = self.gates.iter().position(|&known| known == gate).unwrap_or_else(|| {
             let t = &self.tables;
             let table = match gate {
@@ -107,10 +107,6 @@ impl Builder {
             self.gates.len() - 1
         });
         Signal { gate: index, inverted: false }
-    }
-
-    pub fn input(&mut self, gate: Gate) -> Signal {
-        self.push(gate)
     }
 
     pub fn delay(&mut self, a: Signal) -> Signal {

@@ -101,7 +101,7 @@ impl Circuit {
 /// A few signals that together decide the transition: partial neighbour counts where only the
 /// count matters, else the cells themselves.
 fn summarise_block(b: &mut Builder, transition: &Transition) -> Vec<Signal> {
-    let [left, middle, right] = [-1, 0, 1].map(|dx| b.input(Gate::Alive(dx)));
+    let [left, middle, right] = [-1, 0, 1].map(|dx| b.push(Gate::Alive(dx)));
     let centre = b.delay(middle);
     if !transition.is_totalistic() {
         let mut block = vec![right, middle, left];
@@ -147,7 +147,7 @@ fn age(b: &mut Builder, alive_next: Signal, states: u16) -> Vec<Signal> {
     let last = states - 1;
     let state: Vec<Signal> = (0..=last.ilog2())
         .map(|plane| {
-            let bit = b.input(Gate::Plane(plane));
+            let bit = b.push(Gate::Plane(plane));
             b.delay(bit)
         })
         .collect();

@@ -163,9 +163,7 @@ impl Rewriter<'_> {
             .ok_or_else(|| Error::Usage("the selection is off the board".into()))?;
         let (cells, offset) = motion.apply(self.engine.read(region)?, world.rule.lattice())?;
         let corner = [i64::from(region.x) + offset[0], i64::from(region.y) + offset[1]];
-        let wraps = world.edges == Edges::Wrap
-            && world.size.region().intersection(cells.size().region())
-                == Some(cells.size().region());
+        let wraps = world.edges == Edges::Wrap && world.size.holds(cells.size());
         let landed = if wraps {
             torus::pieces(corner, cells.size(), world.size)
                 .map(|(_, piece)| piece)

@@ -104,6 +104,15 @@ impl Explorer {
         self.target
     }
 
+    /// The furthest generation seen.
+    pub fn reached(&self) -> u64 {
+        self.history.reached
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.notes.name.clone()
+    }
+
     pub fn header(&self) -> Header {
         Header {
             generation: self.generation(),

@@ -129,17 +129,24 @@ impl Worker {
         (self.explorer.generation(), self.explorer.disturbances)
     }
 
+    fn is_checking(&self) -> bool {
+        self.comparison.as_ref().is_some_and(Comparison::is_busy)
+    }
+
     fn is_busy(&self) -> bool {
-        self.explorer.target().is_some()
-            || self.comparison.as_ref().is_some_and(Comparison::is_busy)
+        self.explorer.target().is_some() || self.is_checking()
+    }
+
+    /// Whether the board is on a journey that is still too short to be shown.
+    fn travels_unseen(&self) -> bool {
+        self.explorer.target().is_some() && self.set_out.0.elapsed() < UNSEEN_JOURNEY
     }
 
     /// Whether commands must wait. They do for a step or a replay, but not for a long journey:
     /// once that is on show, they apply to the board as it goes by.
     fn holds_commands(&self) -> bool {
-        let on_show = self.asked_to_go && self.set_out.0.elapsed() >= UNSEEN_JOURNEY;
-        self.explorer.target().is_some() && !on_show
-            || self.comparison.as_ref().is_some_and(Comparison::is_busy)
+        let is_stepping_or_replaying = self.explorer.target().is_some() && !self.asked_to_go;
+        is_stepping_or_replaying || self.travels_unseen() || self.is_checking()
     }
 
     /// Settings take effect at once; the rest keep their order.
@@ -341,9 +348,7 @@ impl Worker {
 
     /// Takes pictures and counts, as far as the time to `spare` and their rations allow.
     fn observe(&mut self, spare: Duration) -> Result<()> {
-        let replaying =
-            self.explorer.target().is_some() && self.set_out.0.elapsed() < UNSEEN_JOURNEY;
-        if replaying || self.comparison.as_ref().is_some_and(Comparison::is_busy) {
+        if self.travels_unseen() || self.is_checking() {
             return Ok(());
         }
         let (version, at_leisure) = (self.version(), spare > FRAME / 4);
@@ -366,8 +371,7 @@ impl Worker {
         let (started, ours) = (Instant::now(), self.explorer.engine());
         self.pictured = Some((look, self.version()));
         // A look that was meant for the board before this one is soon replaced.
-        let (extent, samples) = (Look::extent(look.level, ours.world().size), look.samples);
-        if samples.size.width > extent.width || samples.size.height > extent.height {
+        if !Look::extent(look.level, ours.world().size).holds(look.samples.size) {
             return Ok(());
         }
         let mut pictures = vec![self.photographers[0].take(ours, look)?];
@@ -397,8 +401,7 @@ impl Worker {
         (self.status.population, self.counted, self.news) =
             (Some(count.population), Some(self.version()), true);
 
-        let (counts, reached) =
-            (Arc::make_mut(&mut self.status.counts), self.explorer.timeline().reached);
+        let (counts, reached) = (Arc::make_mut(&mut self.status.counts), self.explorer.reached());
         counts.retain(|old| old.generation <= reached && old.generation != count.generation);
         counts.insert(counts.partition_point(|old| old.generation < count.generation), count);
         if counts.len() > MOST_COUNTS {
@@ -424,17 +427,17 @@ impl Worker {
     }
 
     fn publish(&mut self) {
-        let (header, status) = (self.explorer.header(), &mut self.status);
-        status.journey = self.explorer.target().map(|target| [self.set_out.1, target]);
-        if status.journey.is_some() && self.set_out.0.elapsed() < UNSEEN_JOURNEY {
+        if self.travels_unseen() {
             return;
         }
-        if header.world.size != status.world.size {
-            status.pictures.retain(|picture| picture.board == header.world.size);
-            status.overview.take_if(|overview| overview.board != header.world.size);
+        let (world, status) = (self.explorer.engine().world(), &mut self.status);
+        status.journey = self.explorer.target().map(|target| [self.set_out.1, target]);
+        if world.size != status.world.size {
+            status.pictures.retain(|picture| picture.board == world.size);
+            status.overview.take_if(|overview| overview.board != world.size);
         }
         (status.world, status.name, status.generation) =
-            (header.world, header.notes.name, header.generation);
+            (world.clone(), self.explorer.name(), self.explorer.generation());
         (status.board, status.timeline) = (self.explorer.boards, self.explorer.timeline());
         let moving = status.running || status.journey.is_some();
         status.generations_per_second = if moving { self.speedometer.reading } else { 0.0 };
