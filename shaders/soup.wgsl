@@ -1,4 +1,4 @@
-// Fills the back texture with a soup, a texel an invocation. The twin of src/board/soup.rs.
+// Fills the back texture with a soup, a texel an invocation. The twin of src/space/soup.rs.
 
 struct Sowing {
     keys: vec2<u32>,

@@ -16,20 +16,26 @@
 //!
 //! Rules, edges, engines and file formats are those of the program, and its manual describes them.
 
+mod analysis;
 mod api;
 mod app;
-mod board;
 mod cli;
 mod engine;
 mod error;
+mod export;
 mod format;
 mod gpu;
 mod library;
+mod live;
+mod priority;
+mod progress;
 mod rule;
-mod session;
+mod scene;
+mod space;
 #[cfg(test)]
 mod testing;
 mod units;
+mod universe;
 mod unwind;
 mod view;
 

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const ORDER: [&str; 15] = [
-    "testing", "error", "units", "unwind", "rule", "board", "format", "library", "gpu", "engine",
-    "session", "view", "api", "app", "cli",
+const ORDER: [&str; 21] = [
+    "testing", "error", "units", "unwind", "priority", "rule", "space", "progress", "format",
+    "library", "gpu", "engine", "scene", "universe", "analysis", "export", "view", "live", "api",
+    "app", "cli",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::{Error, Simulation};
-use crate::board::{self, Size};
+use crate::engine::choice::{self, EngineKind};
 use crate::error;
-use crate::session::choice::{self, EngineKind};
-use crate::session::preset::Preset;
-use crate::session::request::{Origin, Request};
-use crate::session::run::Run;
+use crate::scene::preset::Preset;
+use crate::scene::request::{Origin, Request};
+use crate::space::{self, Size};
+use crate::universe::run::Run;
 
 /// What lies beyond a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,9 +98,9 @@ impl Setup {
     /// In place of the file's edges, or of dead ones.
     pub fn edges(mut self, edges: Edges) -> Self {
         self.request.edges = Some(match edges {
-            Edges::Dead => board::Edges::Dead,
-            Edges::Wrap => board::Edges::Wrap,
-            Edges::Dish => board::Edges::Dish,
+            Edges::Dead => space::Edges::Dead,
+            Edges::Wrap => space::Edges::Wrap,
+            Edges::Dish => space::Edges::Dish,
         });
         self
     }

@@ -4,13 +4,13 @@ use std::fmt;
 use std::path::Path;
 
 use super::Error;
-use crate::board::{Size, Source, memory};
 use crate::error;
+use crate::export;
 use crate::format::{self, Format};
+use crate::progress::Progress;
 use crate::rule::{Rule, entropy};
-use crate::session::export;
-use crate::session::progress::Progress;
-use crate::session::run::Run;
+use crate::space::{Size, Source, memory};
+use crate::universe::run::Run;
 use crate::view::theme::Theme;
 
 /// A rectangle of cells; `x` runs right and `y` down. A board's top left is (0, 0), but a pattern

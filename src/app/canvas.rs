@@ -9,12 +9,13 @@ use super::navigation::Navigator;
 use super::overlay;
 use super::settings::Settings;
 use super::tools::{Target, Tool, Tools};
-use crate::board::{Edges, Region, World};
 use crate::error::Result;
+use crate::live::{Command, Remote, Status};
 use crate::rule::Lattice;
-use crate::session::live::{Command, Look, Remote, Status};
+use crate::space::{Edges, Region, World};
 use crate::view::camera::Camera;
 use crate::view::draw::Layer;
+use crate::view::picture::Look;
 
 /// Samples pictured beyond each side of the view, so that a pan seldom outruns its picture.
 const MARGIN: u32 = 32;

@@ -3,10 +3,12 @@
 use super::App;
 use super::jobs::{Kind, outcome};
 use super::panels::Tab;
-use crate::board::Source;
+use crate::analysis::identify;
+use crate::analysis::patches;
+use crate::analysis::verify;
 use crate::engine::Backend;
 use crate::error::Error;
-use crate::session::{identify, sample, verify};
+use crate::space::Source;
 use crate::units;
 
 impl App {
@@ -40,7 +42,7 @@ impl App {
         let scene = self.live.remote.ask(|explorer| explorer.scene());
         self.jobs.start("Verifying", Kind::Task, move |progress| {
             let (scene, name) = (scene.wait_unless(progress)?, backend.name);
-            let (verdict, extent) = match !sample::is_advisable(&scene.header.world) {
+            let (verdict, extent) = match !patches::is_advisable(&scene.header.world) {
                 true => (
                     verify::engines(
                         &[backend, Backend::reference()],
@@ -50,7 +52,7 @@ impl App {
                     )?,
                     "every cell".to_owned(),
                 ),
-                false => sample::verify(
+                false => patches::verify(
                     &backend,
                     &scene,
                     generations,

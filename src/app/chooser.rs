@@ -7,10 +7,10 @@ use super::dialogs::Dialog;
 use super::jobs::{Kind, outcome};
 use super::{App, Intent};
 use crate::error::{Error, shown};
+use crate::export;
 use crate::format::{Format, file};
-use crate::session::export;
-use crate::session::live::{Command, Rival};
-use crate::session::request::{Origin, Request};
+use crate::live::{Command, Rival};
+use crate::scene::request::{Origin, Request};
 
 pub(super) const DIALOG: &str = "The file dialog";
 

@@ -8,7 +8,7 @@ use super::chooser::Purpose;
 use super::panels::help;
 use super::{App, Intent, style};
 use crate::format::Format;
-use crate::session::live::Command;
+use crate::live::Command;
 
 pub enum Dialog {
     /// What the user asked for, which would discard unsaved drawing.

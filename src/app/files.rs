@@ -10,16 +10,17 @@ use super::navigation::Framing;
 use super::settings::Settings;
 use super::tools::Tool;
 use super::{App, Intent};
-use crate::board::Region;
 use crate::error::{Result, printable, shown};
+use crate::export::{self, Event, Export, Goal};
 use crate::format::{self, Format};
-use crate::session::export::{self, Event, Export, Goal};
-use crate::session::live::{Colouring, Command};
-use crate::session::preset::Preset;
-use crate::session::request::{Origin, Request};
-use crate::session::scene::{Fill, Scene};
+use crate::live::Command;
+use crate::scene::preset::Preset;
+use crate::scene::request::{Origin, Request};
+use crate::scene::scene::{Fill, Scene};
+use crate::space::Region;
 use crate::view::camera::Camera;
 use crate::view::theme::{Stock, Theme};
+use crate::view::tones::Colouring;
 
 /// The `view` of a snapshot. The names of these fields are part of that format.
 #[derive(Default, Serialize, Deserialize)]

@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::shell::Display;
 use super::{App, Intent, Start};
 use crate::error::{Error, Result};
+use crate::live::Command;
 use crate::rule::{Rule, Transition};
-use crate::session::edit::Edit;
-use crate::session::live::Command;
+use crate::universe::edit::Edit;
 
 /// Long enough for the deep kernel to compile.
 const WARM_UP: Duration = Duration::from_secs(6);

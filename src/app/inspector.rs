@@ -3,10 +3,12 @@
 use egui::{Align2, Color32, FontId, Painter};
 
 use super::canvas::Pane;
+use crate::live::{Inspection, Status};
 use crate::rule::Rule;
 use crate::rule::entropy::Cell;
-use crate::session::live::{Inspection, Look, Picture, Status};
 use crate::units;
+use crate::view::picture::Look;
+use crate::view::picture::Picture;
 use crate::view::theme::Theme;
 
 fn life_or_death(alive: bool) -> &'static str {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::App;
 use crate::error::{Error, Result};
-use crate::session::progress::Progress;
+use crate::progress::Progress;
 
 /// What a finished job does to the window.
 pub type Outcome = Box<dyn FnOnce(&mut App) + Send>;
@@ -54,7 +54,7 @@ impl Jobs {
         let (progress, context) = (Progress::default(), self.context.clone());
         let ((sender, result), watched) = (std::sync::mpsc::channel(), progress.clone());
         let thread = std::thread::spawn(move || {
-            crate::session::priority::give_way();
+            crate::priority::give_way();
             let _ = sender.send(work(&watched));
             context.request_repaint();
         });

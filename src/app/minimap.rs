@@ -6,9 +6,10 @@ use egui::{Color32, Mesh, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2};
 
 use super::canvas::Pane;
 use super::style::{self, colour};
-use crate::board::{Edges, World};
-use crate::session::live::{Picture, Status};
+use crate::live::Status;
+use crate::space::{Edges, World};
 use crate::view::camera::{self, Camera};
+use crate::view::picture::Picture;
 use crate::view::theme::{Theme, along};
 
 /// The board's corners, or points round its dish, in board coordinates.

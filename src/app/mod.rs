@@ -43,17 +43,17 @@ pub use settings::Folders;
 use settings::{Settings, SettingsFile};
 use tools::Tools;
 
-use crate::board::Cells;
 use crate::engine::Backend;
+use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error::Result;
+use crate::live::{Command, Event, Live, Status};
+use crate::priority::giving_way;
 use crate::rule::Rule;
-use crate::session::choice::{EngineKind, Setup};
-use crate::session::edit::Edit;
-use crate::session::explorer::Explorer;
-use crate::session::live::{Command, Event, Live, Status};
-use crate::session::priority::giving_way;
-use crate::session::request::Request;
-use crate::session::scene::Scene;
+use crate::scene::request::Request;
+use crate::scene::scene::Scene;
+use crate::space::Cells;
+use crate::universe::edit::Edit;
+use crate::universe::explorer::Explorer;
 use crate::view::draw::Layer;
 
 /// Something that the user wants done.
@@ -86,7 +86,7 @@ pub enum Intent {
 pub struct Start {
     pub backend: Backend,
     /// For changing to another engine.
-    pub setup: Setup,
+    pub setup: EngineOptions,
     pub scene: Scene,
     pub request: Request,
     pub warnings: Vec<String>,
@@ -102,7 +102,7 @@ struct Notice {
 
 pub struct App {
     context: egui::Context,
-    setup: Setup,
+    setup: EngineOptions,
     live: Live,
     status: Status,
     settings: Settings,

@@ -2,9 +2,9 @@
 
 use egui::{Event, Key, MouseWheelUnit};
 
-use crate::board::{Edges, Region, Size};
-use crate::session::live::Status;
-use crate::session::scene::centring;
+use crate::live::Status;
+use crate::scene::scene::centring;
+use crate::space::{Edges, Region, Size};
 use crate::view::camera::{Camera, LARGEST_SCALE};
 
 pub enum Framing {

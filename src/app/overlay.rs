@@ -9,8 +9,8 @@ use super::inspector;
 use super::settings::Settings;
 use super::style;
 use super::tools::{Drag, Gesture, Target, Tools, held_corner};
-use crate::board::{Cells, Region, Size};
 use crate::rule::Lattice;
+use crate::space::{Cells, Region, Size};
 use crate::units;
 
 /// A pattern in hand shows at most this many of its cells.

@@ -11,15 +11,15 @@ use super::panels::Tab;
 use super::settings::{Appearance, FASTEST, SLOWEST};
 use super::tools::Tool;
 use super::{App, Intent};
-use crate::board::{Edges, Soup, World};
 use crate::error::{Error, Result};
+use crate::live::Command;
 use crate::rule::{Entropy, Lattice, Rule};
-use crate::session::edit::Edit;
-use crate::session::edit::symmetry::Motion;
-use crate::session::live::Command;
-use crate::session::preset::Preset;
-use crate::session::request::{Origin, Request};
-use crate::session::scene::Scene;
+use crate::scene::preset::Preset;
+use crate::scene::request::{Origin, Request};
+use crate::scene::scene::Scene;
+use crate::space::{Edges, Soup, World};
+use crate::universe::edit::Edit;
+use crate::universe::edit::symmetry::Motion;
 
 impl App {
     /// Keys, the clipboard and dropped files. Keys are left to a widget that has the focus.
@@ -191,7 +191,7 @@ impl App {
             Action::FlipTopBottom => self.transform(Motion::FlipTopBottom)?,
             Action::RandomFill => {
                 let soup = Soup { density: self.tools.density, seed: fastrand::u64(..) };
-                self.edit(Edit::Sow(
+                self.edit(Edit::Soup(
                     self.selection()?,
                     soup,
                     self.tools.symmetry_on(world.rule.lattice()),

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant, SystemTime};
 use super::jobs::{Kind, outcome};
 use super::{App, Folders};
 use crate::error::{Error, Result, shown};
+use crate::export::save;
 use crate::format::Format;
-use crate::session::export::save;
 
 const JOB: &str = "Keeping a copy of unsaved drawing";
 const DELAY: Duration = Duration::from_secs(1);

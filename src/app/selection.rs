@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::App;
 use super::jobs::{Kind, outcome};
-use crate::board::{Cells, Edges, Header, Region, Source, World};
 use crate::error::{Error, Result};
 use crate::format::{self, Format, Loaded};
+use crate::live::Answer;
 use crate::rule::Rule;
-use crate::session::edit::Edit;
-use crate::session::edit::symmetry::Motion;
-use crate::session::live::Answer;
+use crate::space::{Cells, Edges, Header, Region, Source, World};
+use crate::universe::edit::Edit;
+use crate::universe::edit::symmetry::Motion;
 
 /// More cells than this make an RLE that no clipboard is meant for.
 const MOST_TO_COPY: u64 = 1 << 28;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, shown};
 use crate::format::file;
-use crate::session::live::Colouring;
 use crate::view::theme::Theme;
+use crate::view::tones::Colouring;
 
 const VERSION: u32 = 1;
 pub const SLOWEST: f64 = 1.0;

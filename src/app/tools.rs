@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::action::Action;
-use crate::board::{Cells, Region, Size};
 use crate::error::Result;
+use crate::live::{Answer, Command, Remote, Status};
 use crate::rule::{Lattice, Rule};
-use crate::session::edit::brush::Brush;
-use crate::session::edit::symmetry::{Motion, Symmetry};
-use crate::session::edit::{Blend, Edit, Stamp};
-use crate::session::live::{Answer, Command, Remote, Status};
+use crate::space::{Cells, Region, Size};
+use crate::universe::edit::brush::Brush;
+use crate::universe::edit::symmetry::{Motion, Symmetry};
+use crate::universe::edit::{Blend, Edit, Stamp};
 
 /// A selection up to this size shows its cells while it is dragged.
 const MOST_TO_PREVIEW: u64 = 1 << 24;
@@ -229,7 +229,7 @@ impl Tools {
                     small.then(|| {
                         target
                             .remote
-                            .ask(move |explorer| crate::board::Source::read(explorer, region))
+                            .ask(move |explorer| crate::space::Source::read(explorer, region))
                     }),
                     None,
                 )

@@ -6,19 +6,19 @@ use serde::Serialize;
 
 use super::options::{BoardArgs, EngineArgs};
 use super::{suite, terminal, tune, window};
-use crate::board::World;
 use crate::engine::Backend;
+use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::engine::gpu::Shape;
 use crate::engine::gpu::tune::Tuner;
 use crate::error::Result;
+use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::session::choice::{EngineKind, Setup};
-use crate::session::preset::Preset;
-use crate::session::progress::Progress;
-use crate::session::request::Origin;
-use crate::session::run::Run;
-use crate::session::scene::Scene;
+use crate::scene::preset::Preset;
+use crate::scene::request::Origin;
+use crate::scene::scene::Scene;
+use crate::space::World;
 use crate::units;
+use crate::universe::run::Run;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no board named, times an 8192 × 8192 soup.")]
@@ -91,11 +91,11 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn new(backend: Backend, setup: &Setup) -> Self {
+    pub fn new(backend: Backend, setup: &EngineOptions) -> Self {
         Self { sleeps: setup.sleep && backend.name != "reference", backend }
     }
 
-    pub fn open(kind: EngineKind, setup: &Setup) -> Result<Self> {
+    pub fn open(kind: EngineKind, setup: &EngineOptions) -> Result<Self> {
         Ok(Self::new(kind.open(setup, u128::MAX)?, setup))
     }
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::options::{PictureArgs, WorldArgs};
 use super::terminal;
 use crate::error::{Error, Result};
+use crate::export::save;
 use crate::format::{self, Format, file};
-use crate::session::export::save;
-use crate::session::request::Origin;
+use crate::scene::request::Origin;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{options, terminal};
 use crate::error::{Result, printable};
 use crate::rule::catalogue;
-use crate::session::request::read_file;
+use crate::scene::request::read_file;
 use crate::units;
 
 #[derive(clap::Args)]

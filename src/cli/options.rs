@@ -4,15 +4,15 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::terminal;
-use crate::board::{Edges, Header, Size};
 use crate::engine::Backend;
+use crate::engine::choice::{self, EngineKind, EngineOptions};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::rule::sandpile::MAX_GRAINS;
-use crate::session::choice::{self, EngineKind, Setup};
-use crate::session::preset::Preset;
-use crate::session::request::{Origin, Request};
-use crate::session::scene::Scene;
+use crate::scene::preset::Preset;
+use crate::scene::request::{Origin, Request};
+use crate::scene::scene::Scene;
+use crate::space::{Edges, Header, Size};
 use crate::view::theme::Stock;
 
 /// The file that `run` reads when it is given nothing else.
@@ -175,12 +175,12 @@ pub struct SetupArgs {
 }
 
 impl SetupArgs {
-    pub fn setup(&self) -> Setup {
-        Setup {
+    pub fn setup(&self) -> EngineOptions {
+        EngineOptions {
             adapter: self.adapter.clone(),
             threads: self.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
             sleep: self.sleep == Switch::On,
-            ..Setup::default()
+            ..EngineOptions::default()
         }
     }
 

@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use super::options::{BoardArgs, DEFAULT_INPUT, EngineArgs, PictureArgs};
 use super::terminal;
 use crate::error::{Error, Result, shown};
+use crate::export::stops::Stops;
+use crate::export::{Event, Export, Goal, Interval};
 use crate::format::Format;
-use crate::session::export::{Event, Export, Goal, Interval};
-use crate::session::progress::Progress;
-use crate::session::request::Origin;
-use crate::session::stops::Stops;
+use crate::progress::Progress;
+use crate::scene::request::Origin;
 use crate::units;
 
 #[derive(clap::Args)]

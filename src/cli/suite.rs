@@ -6,14 +6,14 @@ use serde_json::json;
 
 use super::bench::{Bench, Timing};
 use super::{adapters, terminal};
-use crate::board::Edges::{self, Dead, Dish, Wrap};
-use crate::board::{Size, Soup, World};
+use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error::Result;
 use crate::gpu;
 use crate::rule::Rule;
-use crate::session::choice::{EngineKind, Setup};
-use crate::session::request::{Origin, Request};
-use crate::session::scene::Scene;
+use crate::scene::request::{Origin, Request};
+use crate::scene::scene::Scene;
+use crate::space::Edges::{self, Dead, Dish, Wrap};
+use crate::space::{Size, Soup, World};
 
 /// The others are measured against the first.
 #[rustfmt::skip]
@@ -108,9 +108,9 @@ fn facts(bench: &Bench) -> Result<Vec<(&'static str, &'static str, String)>> {
     Ok(facts)
 }
 
-pub fn main(kind: EngineKind, setup: &Setup, as_json: bool) -> Result<()> {
+pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()> {
     // A fast engine would settle these soups within the time, so they are always timed dense.
-    let dense = Bench::open(kind, &Setup { sleep: false, ..setup.clone() })?;
+    let dense = Bench::open(kind, &EngineOptions { sleep: false, ..setup.clone() })?;
     let facts = facts(&dense)?;
     terminal::message(format_args!(
         "timing {} cases three times each; that takes a minute or two",

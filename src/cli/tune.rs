@@ -3,17 +3,17 @@
 use serde_json::{Value, json};
 
 use super::{adapters, terminal};
+use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::engine::gpu::Shape;
 use crate::engine::gpu::model::Round;
 use crate::engine::gpu::tune::{Outcome, Row, Table, Tuner};
 use crate::error::{Error, Result, printable};
 use crate::gpu;
-use crate::session::choice::{EngineKind, Setup};
 
 /// A side and the invocations for it: the fewest that fill the largest GPUs, and plenty.
 const MODELLED: [(u32, u32); 2] = [(4096, 1 << 14), (65_536, 1 << 16)];
 
-pub fn main(kind: EngineKind, setup: &Setup, as_json: bool) -> Result<()> {
+pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()> {
     if !matches!(kind, EngineKind::Auto | EngineKind::Gpu) {
         return Err(Error::Usage(
             "--tune times the gpu engine's kernels; leave out --engine".into(),

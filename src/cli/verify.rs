@@ -6,13 +6,14 @@ use serde_json::json;
 
 use super::options::{BoardArgs, DEFAULT_INPUT, SetupArgs};
 use super::terminal;
+use crate::analysis::patches;
+use crate::analysis::verify;
 use crate::engine::Backend;
+use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result, shown};
-use crate::session::choice::EngineKind;
-use crate::session::preset::Preset;
-use crate::session::progress::Progress;
-use crate::session::request::{Origin, read_file};
-use crate::session::{sample, verify};
+use crate::progress::Progress;
+use crate::scene::preset::Preset;
+use crate::scene::request::{Origin, read_file};
 use crate::units;
 
 #[derive(clap::Args)]
@@ -89,7 +90,7 @@ pub fn main(args: Args) -> Result<u8> {
             Ok((verify::against(&backends, &scene, generations, saved, &progress)?, None))
         }
         (_, Some(patches)) => {
-            sample::verify(&backends[0], &scene, generations, patches, request.seed, &progress)
+            patches::verify(&backends[0], &scene, generations, patches, request.seed, &progress)
                 .map(|(verdict, coverage)| (verdict, Some(coverage)))
         }
         _ => Ok((verify::engines(&backends, &scene, generations, &progress)?, None)),

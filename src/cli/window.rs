@@ -3,11 +3,11 @@
 use super::options::{BoardArgs, EngineArgs};
 use crate::app::shell::Display;
 use crate::app::{Folders, Start};
+use crate::engine::choice::EngineOptions;
 use crate::error::Result;
-use crate::session::choice::Setup;
-use crate::session::preset::Preset;
-use crate::session::priority::giving_way;
-use crate::session::request::Origin;
+use crate::priority::giving_way;
+use crate::scene::preset::Preset;
+use crate::scene::request::Origin;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +28,7 @@ pub fn prepare(
     let request = board.request(Origin::Preset(Preset::Soup), soup_side)?;
     let (scene, warnings) = request.scene()?;
     let display = Display::connect()?;
-    let setup = Setup { interactive: true, ..engine.setup.setup() };
+    let setup = EngineOptions { interactive: true, ..engine.setup.setup() };
     let backend = giving_way(|| engine.engine.open(&setup, u128::MAX))?;
     Ok((display, Start { backend, setup, scene, request, warnings, folders }))
 }

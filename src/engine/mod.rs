@@ -1,17 +1,20 @@
 //! Engines hold a board and step it. They know nothing of files or windows.
 
+pub mod choice;
 pub mod cpu;
 pub mod gpu;
 mod reference;
+#[cfg(test)]
+pub mod rigged;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::board::{Cells, Region, Soup, Source, World};
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::space::{Cells, Region, Soup, Source, World};
 
 /// The largest blocks that [`Engine::density`] counts are 2⁸ cells a side.
 pub const MAX_LEVEL: u32 = 8;
@@ -36,7 +39,7 @@ pub trait Engine: Source + Send {
     fn write(&mut self, x: u32, y: u32, cells: &Cells) -> Result<()>;
 
     /// Replaces the whole board with a soup.
-    fn sow(&mut self, soup: Soup) -> Result<()> {
+    fn fill_with_soup(&mut self, soup: Soup) -> Result<()> {
         for band in self.world().size.region().bands() {
             self.write(0, band.y, &self.world().soup(soup, band)?)?;
         }

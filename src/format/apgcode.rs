@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::fault::Outcome;
 use super::rule_field;
 use super::text::Text;
-use crate::board::Cells;
+use crate::space::Cells;
 
 const STRIP: i64 = 5;
 

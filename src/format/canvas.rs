@@ -5,9 +5,9 @@
 use std::collections::HashMap;
 
 use super::fault::{Fault, Outcome};
-use crate::board::{Cells, MAX_SIDE, Size, memory};
 use crate::error::Error;
 use crate::rule::MAX_STATES;
+use crate::space::{Cells, MAX_SIDE, Size, memory};
 
 /// No coordinate is further from 0, so sums and differences of them fit in 64 bits.
 pub const FAR: i64 = 1_000_000_000_000_000_000;

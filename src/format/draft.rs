@@ -4,8 +4,8 @@ use super::Loaded;
 use super::canvas::{Canvas, FAR, lacking_state, too_far};
 use super::fault::{Fault, Outcome};
 use super::text::Line;
-use crate::board::{Board, Cells, Edges, Header, Notes, Size, World, groups};
 use crate::rule::{Rule, entropy, sandpile};
+use crate::space::{Board, Cells, Edges, Header, Notes, Size, World, groups};
 
 /// Cells in more planes than this come with their rule.
 const BYTE_PLANES: u32 = 8;

@@ -1,7 +1,7 @@
 //! The rectangle of a board that goes into a file.
 
 use super::fault::Outcome;
-use crate::board::{Cells, Header, Region, Source};
+use crate::space::{Cells, Header, Region, Source};
 
 pub struct Extract<'a> {
     pub header: &'a Header,

@@ -8,8 +8,8 @@ use gif::{Encoder, EncodingError, Frame, Repeat};
 use super::Options;
 use super::fault::{Fault, Outcome};
 use super::picture::Picture;
-use crate::board::{Source, World, memory};
 use crate::error::Result;
+use crate::space::{Source, World, memory};
 
 /// How long a frame shows, in hundredths of a second.
 const DELAY: u16 = 10;

@@ -8,7 +8,7 @@ use super::extract::Extract;
 use super::fault::{Fault, Outcome, Place};
 use super::rows;
 use super::text::Text;
-use crate::board::{MAX_SIDE, Size};
+use crate::space::{MAX_SIDE, Size};
 
 /// The rows and the columns, if `line` is a size such as `10 10`, `10x10` or `10,10`.
 pub fn size_line(line: &str) -> Option<[&str; 2]> {

@@ -5,8 +5,8 @@ use super::draft::{Draft, position};
 use super::fault::Outcome;
 use super::text::{Line, Text};
 use super::{notes, rows, rule_field};
-use crate::board::MAX_SIDE;
 use crate::rule::Rule;
+use crate::space::MAX_SIDE;
 
 fn take_comment(line: &Line, draft: &mut Draft) -> Outcome {
     if let Some(field) = line.tagged("#R") {

@@ -5,7 +5,7 @@ use super::fault::{Outcome, quoted};
 use super::runs::{Decoder, Dialect};
 use super::text::{Line, Text};
 use super::{notes, rule_field};
-use crate::board::Edges;
+use crate::space::Edges;
 
 /// Passes over the `#L` that starts a line of cells, if one is next.
 fn enter_cells(text: &mut Text) -> Outcome<bool> {

@@ -37,9 +37,9 @@ pub use self::gif::Animation;
 pub use apgcode::strips as apgcode_strips;
 pub use picture::fitting_scale;
 
-use crate::board::{Board, Edges, Header, Source, World};
 use crate::error::{Error, Result};
 use crate::rule::{Phase, Rule};
+use crate::space::{Board, Edges, Header, Source, World};
 use draft::Draft;
 use extract::Extract;
 use fault::Outcome;
@@ -196,7 +196,7 @@ pub struct Options {
     /// Pixels a cell. With `None` a PNG of squares has 1, other pictures have [`fitting_scale`],
     /// and a huge board is drawn as its density.
     pub scale: Option<u32>,
-    /// By state, from dead, or by [shade](crate::board::shade). States past the end use the last one.
+    /// By state, from dead, or by [shade](crate::space::shade). States past the end use the last one.
     pub colours: Vec<[u8; 3]>,
     /// Beyond the dish, or a hex board's rhombus.
     pub outside: [u8; 3],

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use super::fault::{Fault, Outcome};
 use super::text::{Line, after};
-use crate::board::Notes;
 use crate::error::printable;
+use crate::space::Notes;
 
 pub const MAX_LINE: usize = 1 << 20;
 const MAX_BYTES: usize = 16 << 20;

@@ -7,8 +7,8 @@ use super::draft::Draft;
 use super::extract::Extract;
 use super::fault::{Fault, Outcome, quoted};
 use super::notes::Budget;
-use crate::board::{Cells, Size};
 use crate::rule::{Lattice, Rule, entropy, sandpile};
+use crate::space::{Cells, Size};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 

@@ -6,8 +6,8 @@ use super::Options;
 use super::extract::Rows;
 use super::fault::{Fault, Outcome};
 use super::shaded::Shaded;
-use crate::board::{Edges, Lineage, Region, Size, Source, World, shade};
 use crate::rule::Lattice;
+use crate::space::{Edges, Lineage, Region, Size, Source, World, shade};
 
 /// Lengths of a picture's longer side, in pixels.
 const PLEASANT: u32 = 800;

@@ -8,7 +8,7 @@ use super::extract::Extract;
 use super::fault::{Fault, Outcome};
 use super::text::Text;
 use super::{notes, rows};
-use crate::board::{MAX_SIDE, Notes};
+use crate::space::{MAX_SIDE, Notes};
 
 /// Whether rows with no size and no comment above them are plaintext rather than grid text.
 pub fn has_its_symbols(rows: &[u8]) -> bool {

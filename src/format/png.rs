@@ -11,7 +11,7 @@ use super::draft::Draft;
 use super::extract::Extract;
 use super::fault::{Fault, Outcome};
 use super::picture::Picture;
-use crate::board::{Cells, Size};
+use crate::space::{Cells, Size};
 
 pub const MAGIC: &[u8] = b"\x89PNG";
 

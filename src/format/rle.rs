@@ -9,7 +9,7 @@ use super::notes::MAX_LINE;
 use super::runs::{Decoder, Dialect};
 use super::text::{Line, Text, after, decode};
 use super::{notes, rule_field, runs};
-use crate::board::MAX_SIDE;
+use crate::space::MAX_SIDE;
 
 /// What follows `key =` at the start of `text`.
 fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {

@@ -6,7 +6,7 @@ use super::canvas::{Canvas, too_large};
 use super::extract::Extract;
 use super::fault::Outcome;
 use super::text::Text;
-use crate::board::MAX_SIDE;
+use crate::space::MAX_SIDE;
 
 const DEAD: &[u8] = b".0";
 const ALIVE: &[u8] = b"XxOo*#1";

@@ -3,9 +3,9 @@
 use super::draft::Draft;
 use super::fault::{Fault, Outcome, quoted};
 use super::text::Line;
-use crate::board::{Edges, Header, Size};
 use crate::error::RuleError;
 use crate::rule::Rule;
+use crate::space::{Edges, Header, Size};
 
 /// Takes the rule and the bounds from `field`, a part of `line`.
 pub fn read(draft: &mut Draft, line: &Line, field: &str) -> Outcome {

@@ -6,7 +6,7 @@ use super::canvas::{Canvas, too_large};
 use super::extract::Extract;
 use super::fault::{Fault, Outcome};
 use super::text::Text;
-use crate::board::MAX_SIDE;
+use crate::space::MAX_SIDE;
 
 /// The letters `A` to `X`; a prefix adds a multiple of this.
 const LETTERS: u8 = 24;

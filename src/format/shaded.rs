@@ -1,9 +1,9 @@
 //! A sandpile or an Entropy board as a picture needs it: with a shade for each cell's state.
 
-use crate::board::{Cells, Lineage, Region, Source, shade};
 use crate::error::Result;
 use crate::rule::Rule;
 use crate::rule::entropy::{Cell, PLANES};
+use crate::space::{Cells, Lineage, Region, Source, shade};
 
 pub struct Shaded<'a> {
     cells: &'a dyn Source,

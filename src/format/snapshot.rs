@@ -12,8 +12,8 @@ use super::draft::Draft;
 use super::extract::Extract;
 use super::fault::{Fault, Outcome, quoted};
 use super::notes::{Budget, MAX_LINE};
-use crate::board::{Cells, Edges, Size, memory};
 use crate::error::RuleError;
+use crate::space::{Cells, Edges, Size, memory};
 
 const MAGIC: &[u8] = b"\x89AGAR\r\n\x1a";
 const VERSION: u32 = 1;

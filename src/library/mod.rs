@@ -3,9 +3,9 @@
 #[cfg(test)]
 mod tests;
 
-use crate::board::{Board, Notes};
 use crate::error::Result;
 use crate::format;
+use crate::space::{Board, Notes};
 
 pub struct Pattern {
     pub name: &'static str,

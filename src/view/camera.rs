@@ -5,9 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Edges, Region, Size, World};
 use crate::rule::Lattice;
-use crate::session::live::Look;
+use crate::space::{Edges, Region, Size, World};
+use crate::view::picture::Look;
 
 pub const LARGEST_SCALE: f64 = 128.0;
 /// A board this small is always pictured whole, so that its cells keep their ages off the screen.

@@ -8,10 +8,11 @@ use wgpu::BindingResource;
 
 use super::camera::{self, Camera};
 use super::theme::{Rgb, Theme, mix};
-use crate::board::{Edges, Size, World};
 use crate::gpu::Gpu;
 use crate::rule::{Lattice, Rule};
-use crate::session::live::{Look, Picture};
+use crate::space::{Edges, Size, World};
+use crate::view::picture::Look;
+use crate::view::picture::Picture;
 
 /// One picture, in one rectangle of the target.
 #[derive(Clone)]

@@ -2,6 +2,10 @@
 
 pub mod camera;
 pub mod draw;
+mod labels;
+pub mod picture;
+pub mod picture_maker;
 #[cfg(test)]
 mod tests;
 pub mod theme;
+pub mod tones;

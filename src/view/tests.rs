@@ -5,11 +5,13 @@ use proptest::prelude::*;
 use super::camera::Camera;
 use super::draw::{self, Layer, Painter, View};
 use super::theme::{Stock, Theme};
-use crate::board::{Edges, MAX_SIDE, Size, World};
 use crate::gpu::testing::{assert_layout, gpu};
 use crate::rule::Lattice;
-use crate::session::live::{Colouring, Look, Picture};
+use crate::space::{Edges, MAX_SIDE, Size, World};
 use crate::testing::seeded;
+use crate::view::picture::Look;
+use crate::view::picture::Picture;
+use crate::view::tones::Colouring;
 
 const SIDE: u32 = 64;
 const VIEW: [f64; 2] = [SIDE as f64; 2];

@@ -5,10 +5,12 @@ use std::f32::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::shade::{self, Shade};
 use crate::format;
 use crate::rule::{Rule, sandpile};
-use crate::session::live::{Colouring, FIRST_LIVE_TONE, Look};
+use crate::space::shade::{self, Shade};
+use crate::view::picture::Look;
+use crate::view::tones::Colouring;
+use crate::view::tones::FIRST_LIVE_TONE;
 
 pub type Rgb = [u8; 3];
 pub type Palette = [[u8; 4]; 256];

@@ -8,11 +8,11 @@ use super::{Context, choice, density_slider, field, named};
 use crate::app::action::Action;
 use crate::app::settings::HISTORY_MEBIBYTES;
 use crate::app::{Intent, style};
-use crate::board::{Edges, MAX_SIDE, Size};
+use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result};
-use crate::session::choice::EngineKind;
-use crate::session::edit::Edit;
-use crate::session::preset::Preset;
+use crate::scene::preset::Preset;
+use crate::space::{Edges, MAX_SIDE, Size};
+use crate::universe::edit::Edit;
 
 pub struct BoardPanel {
     size: Size,

@@ -6,8 +6,8 @@ use super::{Context, choice, field, named};
 use crate::app::action::Action;
 use crate::app::settings::Appearance;
 use crate::app::style;
-use crate::session::live::Colouring;
 use crate::view::theme::{Rgb, Stock, along};
+use crate::view::tones::Colouring;
 
 const MOST_STOPS: usize = 8;
 

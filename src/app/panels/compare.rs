@@ -3,13 +3,13 @@
 use egui::{Button, DragValue, Ui};
 
 use super::{Context, field};
+use crate::analysis::patches;
 use crate::app::action::Action;
 use crate::app::chooser::Purpose;
 use crate::app::{Intent, style};
-use crate::board::World;
 use crate::error::{Error, Result};
-use crate::session::live::{Command, Report, Rival};
-use crate::session::sample;
+use crate::live::{Command, Report, Rival};
+use crate::space::World;
 use crate::units;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,7 +101,7 @@ impl ComparePanel {
         ui.label("Beside the board, run");
         ui.radio_value(&mut self.side, Side::Reference, "the CPU reference engine")
             .on_hover_text("Above 4096 × 4096 cells, random patches are checked");
-        if sample::check_possible(world).is_ok() {
+        if patches::check_possible(world).is_ok() {
             ui.radio_value(&mut self.side, Side::Patches, "the reference, on random patches only");
         }
         ui.radio_value(&mut self.side, Side::Flip, "a copy with the central cell flipped");

@@ -4,11 +4,11 @@ use egui::Ui;
 use egui_plot::{GridMark, Line, Plot, PlotPoints, VLine};
 
 use super::{Context, choice, named};
+use crate::analysis::identify::Identity;
 use crate::app::action::Action;
 use crate::app::chooser::Purpose;
 use crate::app::{Intent, style};
-use crate::session::identify::Identity;
-use crate::session::live::Count;
+use crate::live::Count;
 use crate::units;
 
 #[derive(Default)]

@@ -6,8 +6,8 @@ use super::{Context, density_slider, field};
 use crate::app::action::Action::*;
 use crate::app::style;
 use crate::rule::Rule;
-use crate::session::edit::brush::MAX_DIAMETER;
-use crate::session::edit::symmetry::Symmetry;
+use crate::universe::edit::brush::MAX_DIAMETER;
+use crate::universe::edit::symmetry::Symmetry;
 
 pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     let rule = &cx.status.world.rule;

@@ -5,8 +5,8 @@ use egui::{ComboBox, TextEdit, Ui};
 use super::{Context, complaint, field};
 use crate::app::chooser::Purpose;
 use crate::app::{Intent, style};
+use crate::export::stops::Stops;
 use crate::format::Format;
-use crate::session::stops::Stops;
 
 pub struct ExportPanel {
     pub at: String,

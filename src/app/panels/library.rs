@@ -7,10 +7,10 @@ use egui::{Rect, RichText, Sense, Ui, Vec2};
 use super::named;
 use crate::app::canvas::Pane;
 use crate::app::{Intent, overlay, style};
-use crate::board::Cells;
 use crate::library::{Pattern, patterns};
 use crate::rule::Rule;
-use crate::session::request::{Origin, Request};
+use crate::scene::request::{Origin, Request};
+use crate::space::Cells;
 use crate::view::camera::Camera;
 use crate::view::theme::{Theme, along};
 

@@ -9,8 +9,8 @@ use crate::app::action::{Action, Menu};
 use crate::app::chooser::Purpose;
 use crate::app::tools::Tool;
 use crate::error::shown;
-use crate::session::preset::Preset;
-use crate::session::request::{Origin, Request};
+use crate::scene::preset::Preset;
+use crate::scene::request::{Origin, Request};
 
 pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     egui::MenuBar::new().ui(ui, |ui| {

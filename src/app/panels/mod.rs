@@ -23,7 +23,7 @@ use super::jobs::Job;
 use super::settings::Settings;
 use super::tools::Tools;
 use super::{Intent, style};
-use crate::session::live::Status;
+use crate::live::Status;
 use crate::units;
 
 pub struct Context<'a> {

@@ -10,7 +10,7 @@ use crate::app::action::Action;
 use crate::app::{Intent, style};
 use crate::error::RuleError;
 use crate::rule::{Entropy, Lattice, MAX_STATES, Rule, catalogue};
-use crate::session::edit::Edit;
+use crate::universe::edit::Edit;
 
 /// A rule's text, as it is being typed.
 #[derive(Default)]

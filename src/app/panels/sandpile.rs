@@ -4,12 +4,12 @@ use egui::{Align2, Button, DragValue, FontId, Sense, Slider, Ui, Vec2};
 
 use super::{Context, field};
 use crate::app::{Intent, style};
-use crate::board::{Edges, Size};
 use crate::rule::Rule;
 use crate::rule::sandpile::{MAX_GRAINS, threshold};
-use crate::session::piles;
-use crate::session::preset::Preset;
-use crate::session::request::{Origin, Request};
+use crate::scene::piles;
+use crate::scene::preset::Preset;
+use crate::scene::request::{Origin, Request};
+use crate::space::{Edges, Size};
 
 pub struct SandpilePanel {
     grains: u32,

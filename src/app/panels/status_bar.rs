@@ -8,7 +8,7 @@ use super::{Context, named};
 use crate::app::jobs::Kind;
 use crate::app::style::hint;
 use crate::app::{Intent, inspector};
-use crate::session::live::Command;
+use crate::live::Command;
 use crate::units;
 
 /// A job that ends sooner is never shown.

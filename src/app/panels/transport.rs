@@ -6,7 +6,7 @@ use super::{Context, Icon, named, paint_icon};
 use crate::app::action::Action;
 use crate::app::settings::{FASTEST, SLOWEST};
 use crate::app::{Intent, style};
-use crate::session::live::Command;
+use crate::live::Command;
 use crate::units;
 
 const RUN: Icon = &[&[[-4.0, -6.5], [7.0, 0.0], [-4.0, 6.5]]];

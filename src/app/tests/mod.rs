@@ -11,12 +11,12 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::*;
-use crate::board::{Edges, Region, Size, Source};
+use crate::engine::rigged::faulty;
 use crate::rule::Lattice;
-use crate::session::live::Colouring;
-use crate::session::request::Origin;
-use crate::session::testing::faulty;
+use crate::scene::request::Origin;
+use crate::space::{Edges, Region, Size, Source};
 use crate::view::theme::Stock;
+use crate::view::tones::Colouring;
 
 struct Window {
     harness: Harness<'static, Option<App>>,
@@ -39,8 +39,14 @@ impl Window {
             settings: folder.path().into(),
             recovery: folder.path().join("recovery"),
         });
-        let mut start =
-            Some(Start { backend, setup: Setup::default(), scene, request, warnings, folders });
+        let mut start = Some(Start {
+            backend,
+            setup: EngineOptions::default(),
+            scene,
+            request,
+            warnings,
+            folders,
+        });
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             let app = app.get_or_insert_with(|| App::new(ui.ctx(), start.take().unwrap()).unwrap());
             app.typed_paths_only = true;
@@ -206,7 +212,7 @@ fn the_board_is_resized_rimmed_and_sown() {
     window.until(|app| app.status.board == 1 && app.status.running);
     window.click("Reset");
     let soup =
-        crate::board::Soup { density: 0.35, seed: 7 }.read(Region::new(0, 0, 256, 256)).unwrap();
+        crate::space::Soup { density: 0.35, seed: 7 }.read(Region::new(0, 0, 256, 256)).unwrap();
     assert_eq!(window.live_cells(), soup.positions().collect::<Vec<_>>());
 
     window.click("Scenes");

@@ -12,9 +12,9 @@ pub use threads::Threads;
 use vector::Path;
 
 use super::Engine;
-use crate::board::World;
 use crate::error::Result;
 use crate::rule::Rule;
+use crate::space::World;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

@@ -7,10 +7,10 @@ mod sandpile;
 pub use life::{Shape, TextureLimits, finish_compiling, largest_square, model, tune};
 
 use super::Engine;
-use crate::board::World;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::Rule;
+use crate::space::World;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::{Family, Map, Reference};
-use crate::board::World;
 use crate::engine::{Groups, Tally, Unit};
 use crate::error::Result;
 use crate::rule::entropy::Cell;
 use crate::rule::{Lattice, Rule};
+use crate::space::World;
 
 /// For each cell its unit, which is named by the index of its first cell.
 fn units(board: &[u64]) -> Vec<usize> {

@@ -1,8 +1,8 @@
 //! The definition of a generation in the Life family.
 
 use super::Family;
-use crate::board::{Edges, World};
 use crate::rule::Transition;
+use crate::space::{Edges, World};
 
 /// Which cells of row `y` are alive, with one more cell before its start and one past its end.
 fn alive_in_row(world: &World, board: &[u8], y: i64) -> Vec<bool> {

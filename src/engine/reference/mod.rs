@@ -9,9 +9,9 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::{Engine, Groups};
-use crate::board::{Cells, Edges, Region, Source, World, memory};
 use crate::error::Result;
 use crate::rule::Rule;
+use crate::space::{Cells, Edges, Region, Source, World, memory};
 
 pub fn engine(world: World) -> Result<Box<dyn Engine>> {
     Ok(match world.rule {

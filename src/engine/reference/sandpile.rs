@@ -1,7 +1,7 @@
 //! The definition of a sandpile's generation.
 
 use super::{Family, Map};
-use crate::board::World;
+use crate::space::World;
 
 pub struct Sandpile;
 

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use crate::board::strategy::{edges, random_cells};
-use crate::board::{Cells, Edges, Region, Size, Soup, World};
 use crate::engine::gpu::entropy::{EntropyEngine, Kernels};
 use crate::engine::{Backend, Engine, Tally, cpu};
 use crate::rule::entropy::{Cell, PLANES};
 use crate::rule::strategy::entropy;
 use crate::rule::{Entropy, Lattice, Rule};
+use crate::space::strategy::{edges, random_cells};
+use crate::space::{Cells, Edges, Region, Size, Soup, World};
 use crate::testing::seeded;
 
 fn cpu(threads: usize, sleep: bool) -> Backend {
@@ -199,7 +199,7 @@ proptest! {
     #[test]
     fn soups_agree(world in any_world(), seed: u64) {
         let mut rivals = Rivals::new(&world, seed);
-        rivals.each(|engine| engine.sow(Soup { density: 0.35, seed }).unwrap());
+        rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.35, seed }).unwrap());
         rivals.run(&[4, 8, 40]);
     }
 
@@ -242,7 +242,7 @@ proptest! {
 fn boards_that_threads_share_agree() {
     for rule in ["Entropy", "Entropy/M2/C3/D2H"] {
         let mut rivals = Rivals::new(&world(421, 253, rule, Edges::Wrap), 1);
-        rivals.each(|engine| engine.sow(Soup { density: 0.35, seed: 1 }).unwrap());
+        rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.35, seed: 1 }).unwrap());
         rivals.run(&[8, 12]);
     }
 }
@@ -302,7 +302,7 @@ fn a_board_too_large_is_refused() {
 #[test]
 fn a_generation_can_be_interrupted() {
     let mut rivals = Rivals::new(&world(3, 120_000, "Entropy/M1/C2/D1", Edges::Wrap), 1);
-    rivals.each(|engine| engine.sow(Soup { density: 0.35, seed: 1 }).unwrap());
+    rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.35, seed: 1 }).unwrap());
     for _ in 0..2 {
         for (name, engine) in &mut rivals.fast {
             assert_eq!(engine.advance(1, Duration::ZERO).unwrap(), 0, "{name}");
@@ -324,7 +324,7 @@ fn without_marriage_it_is_life() {
         for edges in Edges::ALL {
             let run = |backend: &Backend, rule: &str| {
                 let mut engine = backend.engine(world(45, 38, rule, edges)).unwrap();
-                engine.sow(Soup { density: 0.35, seed: 7 }).unwrap();
+                engine.fill_with_soup(Soup { density: 0.35, seed: 7 }).unwrap();
                 step(engine.as_mut(), 12);
                 board(engine.as_ref()).with_planes(1).unwrap()
             };

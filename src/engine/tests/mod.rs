@@ -6,7 +6,7 @@ mod sandpile;
 use std::time::Duration;
 
 use super::*;
-use crate::board::{Edges, Size};
+use crate::space::{Edges, Size};
 
 fn backends() -> [Backend; 3] {
     [
@@ -73,7 +73,7 @@ fn b0_means_what_it_says() {
 fn each_named_rule_comes_alive_at_its_density() {
     for named in crate::rule::catalogue::RULES {
         let mut engine = engine(&Backend::reference(), 192, named.spelling, Edges::Wrap);
-        engine.sow(Soup { density: named.density, seed: 2 }).unwrap();
+        engine.fill_with_soup(Soup { density: named.density, seed: 2 }).unwrap();
         engine.advance(60, Duration::MAX).unwrap();
         assert!(engine.population().unwrap() > 200, "{}", named.name);
     }

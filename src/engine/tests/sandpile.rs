@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use crate::board::strategy::{edges, random_cells};
-use crate::board::{Cells, Edges, Region, Size, World};
 use crate::engine::{Backend, Engine, cpu, gpu};
 use crate::rule::{Lattice, Rule, sandpile};
+use crate::space::strategy::{edges, random_cells};
+use crate::space::{Cells, Edges, Region, Size, World};
 use crate::testing::seeded;
 
 type Maker = fn(World, bool) -> Box<dyn Engine>;

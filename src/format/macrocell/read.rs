@@ -1,13 +1,13 @@
 //! Reads the tree, measures it, and only then expands it.
 
 use super::{CENTRE, LEAF_LEVEL, QUADRANTS};
-use crate::board::{Size, memory};
 use crate::error::Error;
 use crate::format::canvas::{Canvas, FAR, check_room, too_far};
 use crate::format::draft::{Draft, generation};
 use crate::format::fault::{Fault, Outcome};
 use crate::format::text::{Line, Text};
 use crate::format::{notes, rule_field};
+use crate::space::{Size, memory};
 
 /// Coordinates in a tree of this level still fit in 128 bits.
 const MAX_LEVEL: u8 = 126;

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 
 use super::{CENTRE, LEAF_LEVEL, QUADRANTS};
-use crate::board::{Cells, Region, Size};
 use crate::format::extract::Extract;
 use crate::format::fault::Outcome;
 use crate::format::{notes, rule_field};
+use crate::space::{Cells, Region, Size};
 
 /// A node that has been forgotten is written again, which readers accept. That bounds the memory.
 const REMEMBERED: usize = 900_000;

@@ -1,7 +1,7 @@
 //! RLE, Macrocell and MCell. The positions here are the ones that Golly gives the same files.
 
 use super::*;
-use crate::board::Edges;
+use crate::space::Edges;
 
 fn rule_of(field: &str) -> String {
     load(format!("x = 1, y = 1, rule = {field}\no!")).board.header.world.rule.to_string()

@@ -1,8 +1,8 @@
 //! Grid text, plaintext, Life 1.05 and 1.06, and apgcodes.
 
 use super::*;
-use crate::board::{Edges, Size};
 use crate::rule::Rule;
+use crate::space::{Edges, Size};
 
 #[test]
 fn grid_text_is_rows_then_columns_on_a_board_of_that_size() {

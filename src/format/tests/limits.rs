@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 
 use super::*;
-use crate::board::{MAX_SIDE, Size};
+use crate::space::{MAX_SIDE, Size};
 
 /// The message for a file that starts with `start` and then repeats `unit` for ever.
 fn refusal_of_endless(start: &str, unit: &str) -> String {

@@ -13,7 +13,7 @@ mod variants;
 use std::io::Write;
 
 use super::{Format, Loaded, Options, read, write};
-use crate::board::{Board, Cells};
+use crate::space::{Board, Cells};
 
 const GLIDER: &str = ".1./..1/111";
 

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use png::{BitDepth, ColorType};
 
 use super::*;
-use crate::board::{Edges, Size};
 use crate::format::{Animation, fitting_scale};
+use crate::space::{Edges, Size};
 
 const DEAD: [u8; 3] = [0, 0, 40];
 const ALIVE: [u8; 3] = [250, 250, 0];

@@ -3,11 +3,11 @@
 use proptest::prelude::*;
 
 use super::{load, save, save_text};
-use crate::board::strategy::{edges, random_cells};
-use crate::board::{Board, Cells, Edges, Header, Notes, Region, Size, World, groups};
 use crate::format::{Format, Options, read};
 use crate::rule::strategy::{any_family, life_like, rule};
 use crate::rule::{Lattice, Rule};
+use crate::space::strategy::{edges, random_cells};
+use crate::space::{Board, Cells, Edges, Header, Notes, Region, Size, World, groups};
 use crate::testing::seeded;
 
 fn notes() -> impl Strategy<Value = Notes> {

@@ -1,7 +1,7 @@
 //! Snapshots open for ever, and damage never goes unnoticed.
 
 use super::*;
-use crate::board::{Edges, Header, Notes, Size, World};
+use crate::space::{Edges, Header, Notes, Size, World};
 
 const VERSION_1: &[u8] = include_bytes!("../../../tests/files/version-1.agar");
 

@@ -22,10 +22,10 @@ use tile::Grid;
 use window::Collector;
 
 use super::Threads;
-use crate::board::{Cells, Region, Source, World, groups, memory};
 use crate::engine::{Engine, Groups, Tally, Unit};
 use crate::error::{Error, Result};
 use crate::rule::{Entropy, Rule};
+use crate::space::{Cells, Region, Source, World, groups, memory};
 
 /// Tiles take 2. The rest is room for the groups of a soup while it floods.
 const BYTES_A_CELL: u64 = 24;

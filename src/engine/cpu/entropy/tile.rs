@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use super::mask::{Mask, Numbers, run};
 use super::table::{Id, Summary};
-use crate::board::{Edges, World};
+use crate::space::{Edges, World};
 
 pub const SIDE: usize = 14;
 

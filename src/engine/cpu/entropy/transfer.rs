@@ -7,9 +7,9 @@ use super::mask::{Mask, run};
 use super::step::{Board, share};
 use super::table::{Id, Numbering, Summary};
 use super::tile::{Axis, SIDE, add_piece};
-use crate::board::{Cells, Region};
 use crate::error::Result;
 use crate::rule::entropy::{Cell, LONE_PLANES, PLANES};
+use crate::space::{Cells, Region};
 
 /// The part of a region that lies in one row of one tile.
 struct Stretch {

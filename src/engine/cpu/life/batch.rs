@@ -13,8 +13,8 @@ use super::program::CHUNK;
 use super::sleep::Changes;
 use super::store::{Rows, Store};
 use super::tiles::{BLOCK, DEPTH, HALO, STRIP_BYTES, TILE, Tiles, bits, spanned};
-use crate::board::{Cells, Edges, Size};
 use crate::engine::cpu::vector::{Vector, apart};
+use crate::space::{Cells, Edges, Size};
 
 /// The rows of a column: the tallest run, its halos, and what a program may spoil.
 const ROWS: usize = (BLOCK.height + 2 * DEPTH) as usize + CHUNK + 2;

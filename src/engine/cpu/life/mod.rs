@@ -29,10 +29,10 @@ use survey::Density;
 use tiles::{DEPTH, Part, TILE};
 
 use super::Threads;
-use crate::board::{Cells, Region, Soup, Source, World, memory};
 use crate::engine::Engine;
 use crate::engine::cpu::vector::Path;
 use crate::error::Result;
+use crate::space::{Cells, Region, Soup, Source, World, memory};
 
 /// One thread does this many updates of Life's cells, or reads this many cells, in about the
 /// time that it takes to wake another.
@@ -259,7 +259,7 @@ impl Engine for Life {
         Ok(())
     }
 
-    fn sow(&mut self, soup: Soup) -> Result<()> {
+    fn fill_with_soup(&mut self, soup: Soup) -> Result<()> {
         self.abandon_pass();
         let mut sheets = std::mem::take(&mut self.store.sheets);
         let Store { world, grid, .. } = &self.store;

@@ -3,9 +3,9 @@
 use std::sync::OnceLock;
 
 use super::tiles::{HALO, STRIP_BYTES, TILE, Tiles};
-use crate::board::{Cells, Region, Size};
 use crate::engine::cpu::vector::Path;
 use crate::error::Result;
+use crate::space::{Cells, Region, Size};
 
 const _: () = assert!(cfg!(target_endian = "little"), "rows of cells are addressed by the byte");
 

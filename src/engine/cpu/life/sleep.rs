@@ -7,7 +7,7 @@
 //! cells has, the tile will repeat itself throughout the next pass, provided that the rule does.
 
 use super::tiles::{DEPTH, Grid, STRIPS, Tiles};
-use crate::board::{Edges, Region, World};
+use crate::space::{Edges, Region, World};
 
 /// The tiles of a block that have changed.
 #[derive(Clone, Copy, Default)]

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::sheet::Sheet;
 use super::tiles::{BLOCK, Grid, HALO, Part, STRIPS, TILE, spanned};
-use crate::board::{Cells, Edges, Region, World};
 use crate::error::Result;
+use crate::space::{Cells, Edges, Region, World};
 
 pub struct Store {
     pub world: World,

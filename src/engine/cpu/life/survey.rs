@@ -3,9 +3,9 @@
 use super::sheet::populated;
 use super::store::Store;
 use super::tiles::{BLOCK, HALO, Part};
-use crate::board::{Cells, Region};
 use crate::engine::cpu::vector::Path;
 use crate::error::Result;
+use crate::space::{Cells, Region};
 
 /// The smallest rectangle that holds the population of `region`.
 pub fn bounding_box(store: &Store, region: Region) -> Result<Option<Region>> {

@@ -8,9 +8,9 @@ use super::sheet::Sheet;
 use super::sleep::{Awake, Changes};
 use super::store::Store;
 use super::tiles::{STRIPS, TILE, Tiles, runs};
-use crate::board::Cells;
 use crate::engine::cpu::vector::{Vector, Vectorised, apart};
 use crate::error::Result;
+use crate::space::Cells;
 
 /// Where much of a block changes, this many passes take it on trust that it goes on changing.
 const PASSES_ON_TRUST: u8 = 15;

@@ -6,10 +6,10 @@ use proptest::prelude::*;
 
 use super::tiles::BLOCK;
 use super::*;
-use crate::board::strategy::{edges, random_cells};
-use crate::board::{Edges, Size};
 use crate::engine::{Backend, MAX_LEVEL};
 use crate::rule::{Rule, strategy};
+use crate::space::strategy::{edges, random_cells};
+use crate::space::{Edges, Size};
 use crate::testing::seeded;
 
 /// An engine that shares even the smallest pass between two threads.
@@ -242,7 +242,7 @@ proptest! {
         let (size, soup) = (Size::new(width, height), Soup { density: 0.3, seed });
         let mut panel = Panel::new(&world(width, height, rule, edges));
         if full {
-            panel.tell(|engine| engine.sow(soup).unwrap());
+            panel.tell(|engine| engine.fill_with_soup(soup).unwrap());
         }
         let patch = region(size);
         panel.write(patch.x, patch.y, &soup.read(patch.size.region()).unwrap());
@@ -289,7 +289,7 @@ fn what_has_settled_sleeps_until_a_glider_wakes_it() {
 #[test]
 fn a_soup_falls_asleep_by_degrees() {
     let mut panel = Panel::new(&world(433, 61, "B36/S125", Edges::Wrap));
-    panel.tell(|engine| engine.sow(Soup { density: 0.4, seed: 3 }).unwrap());
+    panel.tell(|engine| engine.fill_with_soup(Soup { density: 0.4, seed: 3 }).unwrap());
     (1..=40).for_each(|generations| panel.step(generations));
     // A vote by majority always ends in period 1 or 2.
     panel.undergo(&Event::Rule("B5678/S45678"));
@@ -311,7 +311,7 @@ fn flashing_space_sleeps_and_so_does_empty_space_under_any_schedule() {
 #[test]
 fn a_pass_is_cut_into_slices_and_survives_edits() {
     let mut panel = Panel::new(&world(BLOCK.width, 5 * BLOCK.height, "B3/S23", Edges::Dead));
-    panel.tell(|engine| engine.sow(Soup { density: 0.5, seed: 1 }).unwrap());
+    panel.tell(|engine| engine.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap());
     for event in [Event::Draw([5, 5], 3), Event::Step(1), Event::Rule("B36/S23"), Event::Step(7)] {
         panel.interrupt();
         assert!(panel.engines.iter().all(|engine| engine.unfinished.is_some()));

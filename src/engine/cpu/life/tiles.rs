@@ -12,7 +12,7 @@
 
 use std::ops::{BitAnd, BitOr, Range};
 
-use crate::board::{Region, Size, cut};
+use crate::space::{Region, Size, cut};
 
 /// The most generations in a pass. It is odd for the sake of [sleep](super::sleep), and at most
 /// a halo's width and a tile's height.

@@ -15,9 +15,9 @@ use tile::{Tile, Tiles};
 
 use super::Threads;
 use super::vector::Path;
-use crate::board::{Cells, Region, Source, World};
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::space::{Cells, Region, Source, World};
 
 /// A tile's part in a pass.
 #[derive(Default)]

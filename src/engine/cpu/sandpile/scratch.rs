@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::kernel::{HALO, STRIDE, Sheet, Task, pile_planes};
 use super::tile::{HEIGHT, Tile, Tiles, planes_in_use, share_bits};
-use crate::board::{Edges, Region, World};
 use crate::engine::cpu::vector::Path;
 use crate::error::Result;
+use crate::space::{Edges, Region, World};
 
 /// The bits of word `index` of a row that stand for `columns`.
 fn mask(columns: &Range<i64>, index: usize) -> u64 {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::board::{Cells, Edges, Region, World, memory};
 use crate::error::{Error, Result};
 use crate::rule::{Lattice, sandpile::PLANES};
+use crate::space::{Cells, Edges, Region, World, memory};
 
 pub const WIDTH: u32 = 256;
 pub const HEIGHT: u32 = 128;

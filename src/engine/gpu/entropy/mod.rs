@@ -13,10 +13,10 @@ use kernels::{Dispatch, Job};
 use store::Store;
 use wgpu::ComputePipeline;
 
-use crate::board::{Cells, Edges, Region, Source, World, groups};
 use crate::engine::{Engine, Groups, Tally, Unit};
 use crate::error::Result;
 use crate::rule::entropy::PLANES;
+use crate::space::{Cells, Edges, Region, Source, World, groups};
 
 /// The flags in a word of `units`.
 const ALIVE: u32 = 1;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use wgpu::{BindGroup, Buffer, BufferUsages};
 
 use super::kernels::{Board, CHUNK_CELLS, Kernels, STRIP_ROWS};
-use crate::board::{Edges, MAX_SIDE, Size, World, memory};
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, shares_memory};
 use crate::rule::{Entropy, Lattice, Rule};
+use crate::space::{Edges, MAX_SIDE, Size, World, memory};
 
 /// Units, heat, parents and `by_head` take a word each, counts 2, and the pairs 6.
 const BYTES_A_CELL: u64 = 48;

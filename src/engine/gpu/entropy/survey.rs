@@ -4,9 +4,9 @@ use wgpu::{CommandEncoder, ComputePipeline};
 
 use super::kernels::{CHUNK_CELLS, Job, Survey, WORKGROUP};
 use super::store::{Store, TRANSFER_CELLS};
-use crate::board::{Cells, Region};
 use crate::engine::Tally;
 use crate::error::Result;
+use crate::space::{Cells, Region};
 
 /// Every adapter allows this many workgroups on an axis.
 const MOST_INVOCATIONS: u32 = 65_535 * WORKGROUP;

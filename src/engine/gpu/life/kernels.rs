@@ -10,11 +10,11 @@ use super::layout::Layout;
 use super::shape::Shape;
 use super::source::{Rim, source};
 use super::store::Store;
-use crate::board::{Edges, World};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::circuit::Circuit;
 use crate::rule::{Rule, Transition};
+use crate::space::{Edges, World};
 
 /// What makes one pass.
 pub struct Kernel {

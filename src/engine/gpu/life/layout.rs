@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use super::shape::MAX_DEPTH;
-use crate::board::{Size, cut, memory};
 use crate::engine::MAX_LEVEL;
 use crate::error::{Error, Result};
 use crate::gpu::shares_memory;
+use crate::space::{Size, cut, memory};
 
 pub const TEXEL_BYTES: u32 = 16;
 /// Slabs start on multiples of this, so no block of a density and no sleeping tile lies in two.
@@ -210,7 +210,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::board::MAX_SIDE;
+    use crate::space::MAX_SIDE;
 
     /// The least that WebGPU promises, OpenGL's least, and a desktop GPU.
     const ADAPTERS: [(u32, u32); 3] = [(8192, 256), (2048, 256), (32768, 2048)];

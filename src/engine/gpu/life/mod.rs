@@ -35,10 +35,10 @@ use tune::Tuner;
 use watch::{Watch, Watcher};
 
 use super::Options;
-use crate::board::{Cells, MAX_SIDE, Region, Size, Soup, Source, World};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::space::{Cells, MAX_SIDE, Region, Size, Soup, Source, World};
 
 /// The side of the largest square two-state board that `adapter` holds, in whole multiples of
 /// 1024. A discrete GPU does not say how much memory it has, so it may hold less.
@@ -298,10 +298,10 @@ impl Engine for Life {
         self.store.write(x, y, cells)
     }
 
-    fn sow(&mut self, soup: Soup) -> Result<()> {
+    fn fill_with_soup(&mut self, soup: Soup) -> Result<()> {
         self.wake_all();
         self.sleep.iter_mut().for_each(Sleep::back_off);
-        self.survey.sow(&mut self.store, soup)
+        self.survey.fill_with_soup(&mut self.store, soup)
     }
 
     fn prepare(&mut self, generations: u64) -> Result<()> {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use wgpu::DeviceType;
 
-use crate::board::Size;
 use crate::rule::circuit::Circuit;
+use crate::space::Size;
 
 /// The halo holds 16 cells from each side, which lasts as many generations.
 pub const MAX_DEPTH: u32 = 16;

@@ -13,7 +13,7 @@ use std::collections::HashMap;
 
 use super::shape::{Grain, Shape};
 use super::tiles::{Grid, TileSet};
-use crate::board::{Region, World};
+use crate::space::{Region, World};
 
 /// The most passes between watches of a board that is too lively to sleep, beyond those that
 /// repay waiting for a watch.

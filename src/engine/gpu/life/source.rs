@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::bindings::with_tiles;
 use super::shape::{Halo, Shape};
-use crate::board::{Edges, World};
 use crate::rule::circuit::{Circuit, Gate};
+use crate::space::{Edges, World};
 
 /// How a kernel deals with the board's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,9 +6,9 @@ use wgpu::{BindingResource, BufferUsages, TexelCopyTextureInfo, TextureUsages};
 
 use super::bindings::{self, FORMAT};
 use super::layout::{Layout, TEXEL_BYTES};
-use crate::board::{Cells, Edges, Region, World, cut};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::space::{Cells, Edges, Region, World, cut};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]

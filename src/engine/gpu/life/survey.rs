@@ -7,8 +7,8 @@ use wgpu::{BindingType, BufferUsages};
 
 use super::bindings::{self, BOARD, RESULTS, UNIFORM, with_board};
 use super::store::Store;
-use crate::board::{Region, Soup, cut};
 use crate::error::Result;
+use crate::space::{Region, Soup, cut};
 
 pub const SOUP: &str = include_str!("../../../../shaders/soup.wgsl");
 pub const POPULATION: &str = include_str!("../../../../shaders/population.wgsl");
@@ -104,7 +104,7 @@ impl Survey {
         }
     }
 
-    pub fn sow(&self, store: &mut Store, soup: Soup) -> Result<()> {
+    pub fn fill_with_soup(&self, store: &mut Store, soup: Soup) -> Result<()> {
         // A band is short work for any device, and well within 65,535 workgroups.
         let texels = store.layout.texels;
         let band_rows = ((1 << 22) / texels).min(1 << 16).next_multiple_of(8);

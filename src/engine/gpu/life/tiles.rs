@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shape::Shape;
-use crate::board::{Edges, Region, Size, World};
+use crate::space::{Edges, Region, Size, World};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {

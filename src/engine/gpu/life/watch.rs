@@ -7,8 +7,8 @@ use super::bindings::{self, BAND, BOARD, READ_TEXTURE, RESULTS, with_tiles};
 use super::shape::Shape;
 use super::store::Store;
 use super::tiles::{Grid, TileSet};
-use crate::board::Region;
 use crate::error::Result;
+use crate::space::Region;
 
 const OWN: &[BindingType] = &[READ_TEXTURE, RESULTS];
 

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::board::{Edges, Region, Size, World};
 use crate::rule::Lattice;
+use crate::space::{Edges, Region, Size, World};
 
 /// The side of a tile.
 pub const TILE: u32 = 96;

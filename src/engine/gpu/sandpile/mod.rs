@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use grid::{HALO, Reach};
 use store::{Kernel, MOST_GROUPS, Round, Store};
 
-use crate::board::{Cells, Region, Source, World};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::sandpile::PLANES;
+use crate::space::{Cells, Region, Source, World};
 
 const LONGEST_SUBMISSION: Duration = Duration::from_millis(20);
 const MOST_PASSES: u64 = 512;
@@ -194,8 +194,8 @@ impl Engine for Sandpile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::{Edges, Size};
     use crate::engine::Backend;
+    use crate::space::{Edges, Size};
 
     /// A software driver gets one ring at a time, so this plans as for a real GPU. The avalanche
     /// runs at full speed, across the seam and a last tile of 5 columns.

@@ -6,11 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingType, BufferUsages};
 
 use super::grid::{Grid, HALO, TILE, tiles_of};
-use crate::board::{Cells, Edges, Region, Size, World, memory};
 use crate::error::{Error, Result};
 use crate::gpu::layout::{self, RESULTS, TABLE, UNIFORM};
 use crate::gpu::{Gpu, shares_memory};
 use crate::rule::{Lattice, sandpile::PLANES};
+use crate::space::{Cells, Edges, Region, Size, World, memory};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 /// The tiles across and down a layer of the texture.

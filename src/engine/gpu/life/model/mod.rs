@@ -179,7 +179,7 @@ mod tests {
     use wgpu::DeviceType::{DiscreteGpu, IntegratedGpu};
 
     use super::*;
-    use crate::board::Size;
+    use crate::space::Size;
 
     #[test]
     fn a_small_loop_is_counted_as_by_hand() {

@@ -9,11 +9,11 @@ use super::shape::{Grain, Halo};
 use super::store::Board;
 use super::survey::{Blocks, Census, Sowing};
 use super::*;
-use crate::board::Edges;
-use crate::board::strategy::{edges, random_cells};
 use crate::engine::{Backend, MAX_LEVEL};
 use crate::gpu::testing::{assert_layout, gpu};
 use crate::rule::{Rule, strategy};
+use crate::space::Edges;
+use crate::space::strategy::{edges, random_cells};
 use crate::testing::seeded;
 
 /// Sides near the borders of halos, words, texels, tiles, bands and layers.
@@ -155,7 +155,7 @@ proptest! {
         let mut both = engines(&world, options, seed);
         for sown in [false, true] {
             if sown {
-                both.iter_mut().for_each(|engine| engine.sow(Soup { density, seed }).unwrap());
+                both.iter_mut().for_each(|engine| engine.fill_with_soup(Soup { density, seed }).unwrap());
                 assert_same(&both);
             }
             prop_assert_eq!(both[0].population().unwrap(), both[1].population().unwrap());
@@ -286,7 +286,7 @@ fn more_cells_than_32_bits_can_count_are_counted() {
     let size = Size::new(MAX_SIDE, 4097);
     let world = World { size, rule: Rule::life(), edges: Edges::Dead };
     let mut engine = Backend::gpu(gpu(), Options::default()).engine(world).unwrap();
-    engine.sow(Soup { density: 1.0, seed: 0 }).unwrap();
+    engine.fill_with_soup(Soup { density: 1.0, seed: 0 }).unwrap();
     assert_eq!(engine.population().unwrap(), size.area());
     // The last blocks hold one row of 256.
     assert_eq!(engine.density(Region::new(4095, 15, 1, 2), 8).unwrap(), [255, 1]);
@@ -306,7 +306,7 @@ fn a_change_in_the_middle_of_a_pass_is_not_lost() {
     type Change<'a> = &'a dyn Fn(&mut dyn Engine);
     let changes: [Change<'_>; 4] = [
         &|engine| engine.write(0, 0, &random_cells(&world, 9)).unwrap(),
-        &|engine| engine.sow(Soup { density: 0.5, seed: 9 }).unwrap(),
+        &|engine| engine.fill_with_soup(Soup { density: 0.5, seed: 9 }).unwrap(),
         &|engine| engine.set_world(World { edges: Edges::Wrap, ..world.clone() }),
         &|engine| step(engine, 1),
     ];

@@ -220,7 +220,7 @@ fn a_soup_that_dies_down_falls_asleep_and_with_sleep_off_does_not() {
         let mut pair = Pair::new(&world, Options { sleep, ..fine_options(4, 8) });
         pair.both(|engine| {
             step(engine, 16);
-            engine.sow(Soup { density: 0.5, seed: 1 }).unwrap();
+            engine.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap();
             step(engine, 40);
         });
         assert_eq!(pair.awake_share(), share);

@@ -17,9 +17,9 @@ use trial::{Lineup, Winners};
 pub use trial::{Outcome, Row, Table};
 
 use super::shape::Shape;
-use crate::board::Size;
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::space::Size;
 
 /// Boards of at least this many cells take the winner on the larger of the two timed boards.
 const LARGE: u64 = 1 << 26;

@@ -4,13 +4,13 @@ use std::path::Path;
 use wgpu::DeviceType;
 
 use super::*;
-use crate::board::{Edges, Soup, Source, World};
 use crate::engine::gpu::Options;
 use crate::engine::gpu::life::Life;
 use crate::engine::gpu::life::shape::Halo;
 use crate::engine::{Backend, Engine};
 use crate::gpu::testing::gpu;
 use crate::rule::Rule;
+use crate::space::{Edges, Soup, Source, World};
 
 const BOARD: Size = Size::new(2048, 1024);
 
@@ -144,7 +144,7 @@ fn a_running_board_takes_up_what_the_background_finds() {
     let folder = tempfile::tempdir().unwrap();
     let world = World { size: BOARD, rule: Rule::life(), edges: Edges::Wrap };
     let mut judge = Backend::reference().engine(world.clone()).unwrap();
-    judge.sow(Soup { density: 0.5, seed: 1 }).unwrap();
+    judge.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap();
     judge.advance(4, Duration::MAX).unwrap();
     for is_idle in [true, false] {
         let tuner: &Tuner = Box::leak(Box::new(tuner(folder.path())));
@@ -153,7 +153,7 @@ fn a_running_board_takes_up_what_the_background_finds() {
         }
         let options = Options { tuner: Some(tuner), ..Options::default() };
         let mut life = Life::new(gpu(), options, world.clone()).unwrap();
-        life.sow(Soup { density: 0.5, seed: 1 }).unwrap();
+        life.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap();
         life.advance(2, Duration::MAX).unwrap();
         while tuner.is_running() {
             std::thread::sleep(Duration::from_millis(10));

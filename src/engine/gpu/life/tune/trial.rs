@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use wgpu::DeviceType;
 
-use crate::board::{Cells, Edges, Size, Soup, World};
 use crate::engine::Backend;
 use crate::engine::gpu::life::bands::Recorder;
 use crate::engine::gpu::life::kernels::{Kernel, Recipe};
@@ -15,6 +14,7 @@ use crate::engine::gpu::life::survey::Survey;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
+use crate::space::{Cells, Edges, Size, Soup, World};
 
 /// The shapes for a medium board and for a large one.
 pub type Winners = [Shape; 2];
@@ -195,7 +195,7 @@ fn vet_winners(gpu: &Gpu, table: &mut Table) -> Result<()> {
 fn soup(gpu: &Gpu, world: World) -> Result<Store> {
     let layout = Layout::fit(world.size, 1, &gpu.adapter, TextureLimits::of(&gpu.adapter))?;
     let mut store = Store::new(gpu.clone(), world, layout)?;
-    Survey::new().sow(&mut store, SOUP)?;
+    Survey::new().fill_with_soup(&mut store, SOUP)?;
     Ok(store)
 }
 
@@ -227,7 +227,7 @@ impl Check {
 
     fn new(gpu: &Gpu, world: World) -> Result<Self> {
         let (mut judge, whole) = (Backend::reference().engine(world.clone())?, world.size.region());
-        judge.sow(SOUP)?;
+        judge.fill_with_soup(SOUP)?;
         let first = judge.read(whole)?;
         judge.advance(Self::GENERATIONS.into(), Duration::MAX)?;
         Ok(Self { store: soup(gpu, world)?, first, expected: judge.read(whole)? })

@@ -1,0 +1,137 @@
+//! Notices that a board has died, frozen or become periodic, without seeing every generation.
+//!
+//! Boards are compared with an anchor that is renewed ever more rarely, as in Brent's search for
+//! cycles. A match gives a multiple of the period; stepping to each of its divisors finds the period.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::rule::Rule;
+use crate::space::Region;
+use crate::units;
+
+struct Anchor {
+    generation: u64,
+    population: u64,
+    /// A hash for each band, so that a board that differs is seldom read far.
+    hashes: Vec<u64>,
+}
+
+fn hash(engine: &dyn Engine, band: Region) -> Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    engine.read(band)?.hash(&mut hasher);
+    Ok(hasher.finish())
+}
+
+impl Anchor {
+    fn new(engine: &dyn Engine, population: u64) -> Result<Self> {
+        let hashes = engine
+            .world()
+            .size
+            .region()
+            .bands()
+            .map(|band| hash(engine, band))
+            .collect::<Result<_>>()?;
+        Ok(Self { generation: engine.generation(), population, hashes })
+    }
+
+    fn matches(&self, engine: &dyn Engine, population: u64) -> Result<bool> {
+        let same_phase =
+            (engine.generation() - self.generation).is_multiple_of(engine.world().rule.period());
+        if population != self.population || !same_phase {
+            return Ok(false);
+        }
+        for (band, &known) in engine.world().size.region().bands().zip(&self.hashes) {
+            if hash(engine, band)? != known {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+#[derive(Default)]
+pub struct Settling {
+    anchor: Option<Anchor>,
+    looks: u64,
+    /// The look at which the anchor is next renewed.
+    renewal: u64,
+    /// Once the board has repeated: the periods still possible, the least last.
+    candidates: Vec<u64>,
+    /// It has been reported, and the user has chosen to run on.
+    told: bool,
+}
+
+impl Settling {
+    /// The board may have been stepped unseen, so what was noted of it no longer holds.
+    pub fn resume(&mut self) {
+        *self = Self { told: self.told, ..Self::default() };
+    }
+
+    /// A generation that must not be stepped past unseen.
+    pub fn deadline(&self) -> Option<u64> {
+        Some(self.anchor.as_ref()?.generation + self.candidates.last()?)
+    }
+
+    /// Looks at the board; says how it has settled, once that is certain.
+    pub fn observe(&mut self, engine: &dyn Engine, population: u64) -> Result<Option<String>> {
+        let generation = engine.generation();
+        let seen = self.anchor.as_ref().is_some_and(|anchor| anchor.generation == generation);
+        if self.told || seen || self.deadline().is_some_and(|due| due > generation) {
+            return Ok(None);
+        }
+        let rule = &engine.world().rule;
+        // A dead group's cells may come alive when it parts.
+        let may_revive = || match (rule, engine.groups()) {
+            (Rule::Entropy(entropy), Some(groups)) if entropy.divorce > 0 => {
+                groups.tally().map(|tally| tally.groups > 0)
+            }
+            _ => Ok(false),
+        };
+        if population == 0 && !rule.fills_empty_space() && !may_revive()? {
+            return Ok(self.tell("has died out", generation));
+        }
+        match &mut self.anchor {
+            Some(anchor) if anchor.matches(engine, population)? => {
+                let repeat = generation - anchor.generation;
+                match (self.candidates.is_empty(), repeat) {
+                    (_, 1) => return Ok(self.tell("has frozen", generation)),
+                    // Under a schedule only whole rounds are compared; the cells may repeat sooner.
+                    (false, _) if engine.world().rule.period() > 1 => {
+                        let fate =
+                            format!("comes round again every {} generations", units::count(repeat));
+                        return Ok(self.tell(&fate, generation));
+                    }
+                    (false, _) => {
+                        return Ok(self.tell(
+                            &format!("repeats with period {}", units::count(repeat)),
+                            generation,
+                        ));
+                    }
+                    (true, _) => {}
+                }
+                let small = (1..=repeat.isqrt()).filter(|divisor| repeat.is_multiple_of(*divisor));
+                self.candidates = small.flat_map(|divisor| [divisor, repeat / divisor]).collect();
+                self.candidates.sort_unstable_by(|a, b| b.cmp(a));
+                self.candidates.dedup();
+                anchor.generation = generation;
+            }
+            _ if self.candidates.pop().is_some() => {}
+            _ => {
+                // Renewals grow rarer, so that any period is found in the end.
+                self.looks += 1;
+                if self.looks >= self.renewal {
+                    self.renewal = self.looks + self.looks / 4 + 1;
+                    self.anchor = Some(Anchor::new(engine, population)?);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn tell(&mut self, fate: &str, generation: u64) -> Option<String> {
+        *self = Self { told: true, ..Self::default() };
+        Some(format!("Paused at generation {}: the board {fate}.", units::count(generation)))
+    }
+}

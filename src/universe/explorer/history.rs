@@ -1,0 +1,145 @@
+//! What has happened to a board: its edits, and checkpoints to replay from.
+//!
+//! Any generation can be had again by loading the checkpoint before it, stepping, and making each
+//! edit at the generation at which it was first made.
+
+use crate::scene::scene::Scene;
+use crate::universe::edit::{Before, Edit};
+
+const MOST_CHECKPOINTS: usize = 256;
+
+pub struct Entry {
+    pub generation: u64,
+    /// Edits with one number, such as the pieces of a stroke, are undone together.
+    pub gesture: u64,
+    /// No other entry has this number, and none has 0.
+    pub serial: u64,
+    pub edit: Edit,
+    pub before: Before,
+    /// The later edits that this one cut off, by being made in their past. Undoing it restores them.
+    pub displaced: Vec<Entry>,
+}
+
+pub struct Checkpoint {
+    pub scene: Scene,
+    /// How many entries had been applied.
+    pub applied: usize,
+}
+
+impl Checkpoint {
+    pub fn generation(&self) -> u64 {
+        self.scene.header.generation
+    }
+}
+
+pub struct History {
+    /// In order. Those from `applied` on lie in the board's future.
+    pub entries: Vec<Entry>,
+    pub applied: usize,
+    /// What each undo took off `entries`, and from which index.
+    pub undone: Vec<(usize, Vec<Entry>)>,
+    /// In order. The first is the board as loaded, and is never dropped.
+    checkpoints: Vec<Checkpoint>,
+    /// The furthest generation seen.
+    pub reached: u64,
+    /// Bytes for checkpoints and for undoing, together.
+    pub budget: u64,
+}
+
+impl History {
+    pub fn new(start: Scene, budget: u64) -> Self {
+        let reached = start.header.generation;
+        let checkpoints = vec![Checkpoint { scene: start, applied: 0 }];
+        Self { entries: Vec::new(), applied: 0, undone: Vec::new(), checkpoints, reached, budget }
+    }
+
+    pub fn start(&self) -> u64 {
+        self.checkpoints[0].generation()
+    }
+
+    /// The last checkpoint at or before `generation`.
+    pub fn checkpoint_for(&self, generation: u64) -> &Checkpoint {
+        let after =
+            self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
+        &self.checkpoints[after.max(1) - 1]
+    }
+
+    pub fn add_checkpoint(&mut self, scene: Scene) {
+        let generation = scene.header.generation;
+        let place =
+            self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
+        self.checkpoints.insert(place, Checkpoint { scene, applied: self.applied });
+        self.trim(generation);
+    }
+
+    /// Forgets all that follows the first `entries` entries at `generation`, and returns the
+    /// entries among it.
+    pub fn cut(&mut self, generation: u64, entries: usize) -> Vec<Entry> {
+        self.checkpoints.retain(|checkpoint| {
+            checkpoint.generation() <= generation && checkpoint.applied <= entries
+        });
+        (self.reached, self.applied) = (generation, self.applied.min(entries));
+        self.entries.split_off(entries)
+    }
+
+    /// The same, for entries that are to be kept aside, where they take none of the budget.
+    pub fn displace(&mut self, generation: u64, entries: usize) -> Vec<Entry> {
+        let mut displaced = self.cut(generation, entries);
+        displaced.iter_mut().for_each(|entry| entry.before = Before::Forgotten);
+        displaced
+    }
+
+    /// Appends entries that were cut off.
+    pub fn extend(&mut self, entries: Vec<Entry>) {
+        self.reached = entries.last().map_or(self.reached, |last| last.generation);
+        self.entries.extend(entries);
+    }
+
+    /// Records an edit that has just been made. It starts a new future.
+    pub fn record(&mut self, mut entry: Entry) {
+        let generation = entry.generation;
+        entry.displaced = self.displace(generation, self.applied);
+        self.undone.clear();
+        self.entries.push(entry);
+        self.applied += 1;
+        self.trim(generation);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let checkpoints =
+            self.checkpoints[1..].iter().map(|checkpoint| checkpoint.scene.header.world.bytes());
+        let befores = self
+            .entries
+            .iter()
+            .chain(self.undone.iter().flat_map(|(_, entries)| entries))
+            .map(|entry| entry.before.bytes());
+        checkpoints.chain(befores).sum()
+    }
+
+    /// Comes within the budget. Checkpoints end up dense near `now`, and sparse far from it.
+    pub fn trim(&mut self, now: u64) {
+        while self.checkpoints.len() > 1
+            && (self.checkpoints.len() > MOST_CHECKPOINTS || self.bytes() > self.budget)
+        {
+            let at = |index: usize| {
+                self.checkpoints.get(index).map_or(self.reached, Checkpoint::generation)
+            };
+            let loss = |&index: &usize| {
+                at(index + 1).saturating_sub(at(index - 1)) as f64
+                    / (at(index).abs_diff(now) as f64 + 1.0)
+            };
+            let least = (1..self.checkpoints.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)));
+            self.checkpoints.remove(least.expect("there is more than one"));
+        }
+        let mut excess = self.bytes().saturating_sub(self.budget);
+        for entry in
+            self.entries.iter_mut().chain(self.undone.iter_mut().flat_map(|(_, entries)| entries))
+        {
+            if excess == 0 {
+                break;
+            }
+            excess = excess.saturating_sub(entry.before.bytes());
+            entry.before = Before::Forgotten;
+        }
+    }
+}

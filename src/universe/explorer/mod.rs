@@ -1,0 +1,340 @@
+//! A bounded board that can be edited, undone, and taken to any generation, past or future.
+
+mod history;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use history::{Entry, History};
+
+use crate::engine::{Backend, Engine};
+use crate::error::{Error, Result};
+use crate::scene::scene::{Scene, transfer};
+use crate::space::{Board, Cells, Edges, Header, Notes, Region, Source};
+use crate::universe::edit::{Before, Edit};
+
+/// Stepping back replays about this much work, where checkpoints are cheap and there is room.
+const BETWEEN_CHECKPOINTS: Duration = Duration::from_millis(150);
+
+/// Where the board stands in its history.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timeline {
+    pub start: u64,
+    pub reached: u64,
+    /// The generations at which edits were made.
+    pub edits: Vec<u64>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// Names the drawing done so far: 0 for none, and the same again once later drawing is undone.
+    pub drawing: u64,
+    /// The same for the part of it that is on the board now, which is less after going back.
+    pub drawing_on_show: u64,
+    /// Whether a reset would discard drawing.
+    pub drawn_since_start: bool,
+    pub bytes: u64,
+}
+
+pub struct Explorer {
+    backend: Backend,
+    engine: Box<dyn Engine>,
+    notes: Notes,
+    history: History,
+    /// The generation that the board is on its way to.
+    target: Option<u64>,
+    /// Time spent stepping since the last checkpoint, and what taking that one cost.
+    unsaved_work: Duration,
+    checkpoint_cost: Duration,
+    /// When a device last failed.
+    last_loss: Option<Instant>,
+    /// Counts the times that the board has changed other than by stepping.
+    pub revision: u64,
+    /// Counts the boards opened.
+    pub boards: u64,
+}
+
+/// For questions that were put before the board was last resized.
+impl Source for Explorer {
+    fn read(&self, region: Region) -> Result<Cells> {
+        match region.intersection(self.engine.world().size.region()) == Some(region) {
+            true => self.engine.read(region),
+            false => Err(Error::Usage("the selection is no longer on the board".into())),
+        }
+    }
+}
+
+impl Explorer {
+    /// `budget` is the memory for history, in bytes.
+    pub fn new(backend: Backend, scene: Scene, budget: u64) -> Result<Self> {
+        let scene = scene.bounded();
+        Ok(Self {
+            engine: scene.load(&backend)?,
+            backend,
+            notes: scene.header.notes.clone(),
+            history: History::new(scene, budget),
+            target: None,
+            unsaved_work: Duration::ZERO,
+            checkpoint_cost: Duration::ZERO,
+            last_loss: None,
+            revision: 0,
+            boards: 0,
+        })
+    }
+
+    /// Starts afresh with another board. If that cannot be had, the old one stays.
+    pub fn open(&mut self, scene: Scene) -> Result<()> {
+        let scene = scene.bounded();
+        scene.load_into(&mut self.engine, &self.backend)?;
+        self.notes = scene.header.notes.clone();
+        (self.history, self.target) = (History::new(scene, self.history.budget), None);
+        (self.revision, self.boards) = (self.revision + 1, self.boards + 1);
+        Ok(())
+    }
+
+    /// Moves the board to another engine, history and all. If that cannot hold it, the old one stays.
+    pub fn switch_to(&mut self, backend: Backend) -> Result<()> {
+        let world = self.engine.world();
+        let mut engine = backend.engine(world.clone())?;
+        transfer(self.engine(), world.size.region(), [0, 0], engine.as_mut())?;
+        engine.set_generation(self.generation());
+        (self.engine, self.backend) = (engine, backend);
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// After the device has failed: loads the last checkpoint on a new one, or on the processor if
+    /// that fails too, and sets out for where the board was.
+    pub fn recover(&mut self) -> Result<()> {
+        const TOO_SOON: Duration = Duration::from_secs(60);
+        let generation = self.target.unwrap_or(self.generation());
+        let is_again =
+            self.last_loss.replace(Instant::now()).is_some_and(|at| at.elapsed() < TOO_SOON);
+        let world = &self.history.checkpoint_for(generation).scene.header.world;
+        let start =
+            |backend: Backend| backend.engine(world.clone()).map(|engine| (engine, backend));
+        let renewed = self.backend.renewed().ok().filter(|_| !is_again).map(start);
+        let on_cpu = || start(Backend::cpu(Default::default()));
+        (self.engine, self.backend) = renewed.and_then(Result::ok).map_or_else(on_cpu, Ok)?;
+        self.replay_to(generation)
+    }
+
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    pub fn engine(&self) -> &dyn Engine {
+        self.engine.as_ref()
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.engine.generation()
+    }
+
+    pub fn target(&self) -> Option<u64> {
+        self.target
+    }
+
+    /// The furthest generation seen.
+    pub fn reached(&self) -> u64 {
+        self.history.reached
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.notes.name.clone()
+    }
+
+    pub fn header(&self) -> Header {
+        Header {
+            generation: self.generation(),
+            notes: self.notes.clone(),
+            ..Header::new(self.engine.world().clone())
+        }
+    }
+
+    /// A copy of the board as it stands.
+    pub fn scene(&self) -> Result<Scene> {
+        Ok(Board {
+            header: self.header(),
+            cells: self.engine.read(self.engine.world().size.region())?,
+        }
+        .into())
+    }
+
+    pub fn timeline(&self) -> Timeline {
+        let history = &self.history;
+        let is_drawing = |entry: &&Entry| entry.edit.is_drawing();
+        let last_drawn = history.entries.iter().rfind(is_drawing);
+        let mut edits: Vec<u64> = history.entries.iter().map(|entry| entry.generation).collect();
+        edits.dedup();
+        Timeline {
+            start: history.start(),
+            reached: history.reached,
+            edits,
+            can_undo: history.applied > 0,
+            can_redo: !history.undone.is_empty(),
+            drawing: last_drawn.map_or(0, |entry| entry.serial),
+            drawing_on_show: history.entries[..history.applied]
+                .iter()
+                .rfind(is_drawing)
+                .map_or(0, |entry| entry.serial),
+            drawn_since_start: last_drawn.is_some_and(|entry| entry.generation > history.start()),
+            bytes: history.bytes(),
+        }
+    }
+
+    pub fn set_budget(&mut self, bytes: u64) {
+        self.history.budget = bytes;
+        self.history.trim(self.generation());
+    }
+
+    /// Makes and records an edit. Returns where a move put the selection.
+    pub fn edit(&mut self, gesture: u64, edit: Edit) -> Result<Option<Region>> {
+        let applied = edit.apply(&mut self.engine, &self.backend, self.history.budget / 2)?;
+        if !matches!(&applied.before, Before::Cells(changed) if changed.is_empty()) {
+            self.revision += 1;
+            let (generation, serial) = (self.generation(), self.revision);
+            self.history.record(Entry {
+                generation,
+                gesture,
+                serial,
+                edit,
+                before: applied.before,
+                displaced: Vec::new(),
+            });
+        }
+        Ok(applied.moved_to)
+    }
+
+    /// Whether edits were made at later generations than the board's.
+    pub fn has_later_edits(&self) -> bool {
+        self.history.applied < self.history.entries.len()
+    }
+
+    /// Takes back the last gesture, and the generations since it. If that was a move, returns
+    /// where the cells are back at.
+    pub fn undo(&mut self) -> Result<Option<Region>> {
+        let past = &self.history.entries[..self.history.applied];
+        let Some(last) = past.last() else { return Ok(None) };
+        let moved_from = if let Edit::Move(region, _) = last.edit { Some(region) } else { None };
+        let first = past
+            .iter()
+            .rposition(|entry| entry.gesture != last.gesture)
+            .map_or(0, |other| other + 1);
+        let (generation, gesture) = (past[first].generation, &past[first..]);
+        let in_place = generation == self.generation()
+            && !gesture.iter().any(|entry| matches!(entry.before, Before::Forgotten));
+        if in_place {
+            gesture
+                .iter()
+                .rev()
+                .try_for_each(|entry| entry.before.restore(self.engine.as_mut()))?;
+            self.revision += 1;
+        }
+        let mut undone = self.history.cut(generation, first);
+        self.history.extend(std::mem::take(&mut undone[0].displaced));
+        self.history.undone.push((first, undone));
+        if !in_place {
+            self.replay_to(generation)?;
+        }
+        Ok(moved_from)
+    }
+
+    pub fn redo(&mut self) -> Result<()> {
+        let Some((index, mut entries)) = self.history.undone.pop() else { return Ok(()) };
+        let (first, gesture) = (entries[0].generation, entries[0].gesture);
+        let last = entries
+            .iter()
+            .rfind(|entry| entry.gesture == gesture)
+            .map_or(first, |entry| entry.generation);
+        entries[0].displaced = self.history.displace(first, index);
+        self.history.extend(entries);
+        if self.generation() > first {
+            return self.replay_to(last);
+        }
+        self.make_due_edits()?;
+        self.go_to(last)
+    }
+
+    /// Goes back to the first generation, with what was drawn on it, but under today's rule,
+    /// edges and size.
+    pub fn reset(&mut self, gesture: u64) -> Result<()> {
+        let (world, start) = (self.engine.world().clone(), self.history.start());
+        let kept = self.history.entries.partition_point(|entry| entry.generation == start);
+        self.history.cut(start, kept);
+        self.history.undone.clear();
+        self.replay_to(start)?;
+        if *self.engine.world() == world {
+            return Ok(());
+        }
+        // The first generation's dish goes first, or it would clip the cells again at each change.
+        [
+            Edit::Edges(Edges::Dead),
+            Edit::Resize(world.size),
+            Edit::Rule(world.rule),
+            Edit::Edges(world.edges),
+        ]
+        .into_iter()
+        .try_for_each(|edit| self.edit(gesture, edit).map(drop))
+    }
+
+    /// Sets out for `generation`, which [`advance`](Self::advance) then works towards.
+    pub fn go_to(&mut self, generation: u64) -> Result<()> {
+        let (generation, now) = (generation.max(self.history.start()), self.generation());
+        if generation < now || self.history.checkpoint_for(generation).generation() > now + 1 {
+            return self.replay_to(generation);
+        }
+        self.target = (generation > now).then_some(generation);
+        Ok(())
+    }
+
+    pub fn stop(&mut self) {
+        self.target = None;
+    }
+
+    fn replay_to(&mut self, generation: u64) -> Result<()> {
+        let checkpoint = self.history.checkpoint_for(generation);
+        checkpoint.scene.load_into(&mut self.engine, &self.backend)?;
+        self.history.applied = checkpoint.applied;
+        self.unsaved_work = Duration::ZERO;
+        self.revision += 1;
+        self.target = (generation > self.generation()).then_some(generation);
+        self.make_due_edits()
+    }
+
+    /// Makes again the edits that were once made at this generation.
+    fn make_due_edits(&mut self) -> Result<()> {
+        let (now, history) = (self.generation(), &mut self.history);
+        while let Some(entry) =
+            history.entries.get(history.applied).filter(|entry| entry.generation == now)
+        {
+            entry.edit.apply(&mut self.engine, &self.backend, 0)?;
+            history.applied += 1;
+            self.revision += 1;
+        }
+        Ok(())
+    }
+
+    /// Works towards `limit` more generations, though not past the target, for about `budget`.
+    pub fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
+        let next_edit =
+            self.history.entries.get(self.history.applied).map(|entry| entry.generation);
+        let end = [self.target, next_edit].into_iter().flatten().min().unwrap_or(u64::MAX);
+        let started = Instant::now();
+        let done = self.engine.advance(limit.min(end - self.generation()), budget)?;
+        self.unsaved_work += started.elapsed();
+        self.history.reached = self.history.reached.max(self.generation());
+        self.target = self.target.filter(|&target| target > self.generation());
+        self.make_due_edits()?;
+
+        let due = self.unsaved_work >= BETWEEN_CHECKPOINTS.max(20 * self.checkpoint_cost);
+        if done > 0 && due && self.engine.world().bytes() <= self.history.budget / 2 {
+            let started = Instant::now();
+            // Without the memory for a checkpoint, going back only takes longer.
+            if let Ok(scene) = self.scene() {
+                self.history.add_checkpoint(scene);
+            }
+            (self.unsaved_work, self.checkpoint_cost) = (Duration::ZERO, started.elapsed());
+        }
+        Ok(done)
+    }
+}
