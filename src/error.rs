@@ -54,6 +54,13 @@ pub enum Error {
     #[error("cannot open a window: {0}. With no display, use `agar run` (see `agar run --help`)")]
     NoDisplay(String),
 
+    /// A panic in agar itself. `place` is the file and line, where the process's hook caught them.
+    #[error(
+        "this is a bug in agar{}: {message}",
+        place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default()
+    )]
+    Bug { message: String, place: Option<String> },
+
     #[error("cancelled")]
     Cancelled,
 }
@@ -65,7 +72,7 @@ fn just_below(smaller: u64, larger: u64) -> String {
 }
 
 impl Error {
-    /// 2 for bad input or usage, 3 where the machine could not, 130 after Ctrl-C.
+    /// 2 for bad input or usage, 3 where the machine could not, 101 for a bug, 130 after Ctrl-C.
     pub fn exit_status(&self) -> u8 {
         match self {
             Self::Usage(_)
@@ -79,6 +86,7 @@ impl Error {
             | Self::NoAdapter
             | Self::Device(_)
             | Self::NoDisplay(_) => 3,
+            Self::Bug { .. } => 101,
             Self::Cancelled => 130,
         }
     }

@@ -114,7 +114,7 @@ impl Worker {
                 self.receive(command);
             }
             let turned = unwind::caught(|| self.turn())
-                .unwrap_or_else(|panic| Err(Error::Device(format!("internal error: {panic}"))));
+                .unwrap_or_else(|message| Err(Error::Bug { message, place: None }));
             rest = turned.or_else(|error| self.recover(error)).unwrap_or_else(|error| {
                 self.tell(Event::Failed(error.to_string()));
                 self.halt();
