@@ -1,7 +1,7 @@
 // The populated share of square blocks of cells, a byte a block, for drawing from afar.
 // An invocation takes four blocks side by side, which make one word of the result.
 
-struct Blocks {
+struct DensityTask {
     // The first block, and how many there are; across, both are in fours.
     origin: vec2<u32>,
     count: vec2<u32>,
@@ -10,7 +10,7 @@ struct Blocks {
     unused: u32,
 }
 
-@group(1) @binding(0) var<uniform> blocks: Blocks;
+@group(1) @binding(0) var<uniform> task: DensityTask;
 @group(1) @binding(1) var<storage, read_write> shares: array<u32>;
 
 const EACH: vec4<u32> = vec4(0u, 1u, 2u, 3u);
@@ -26,12 +26,12 @@ fn gather(texel: vec4<u32>, index: vec4<u32>) -> vec4<u32> {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if any(id.xy >= blocks.count) {
+    if any(id.xy >= task.count) {
         return;
     }
-    let side = 1u << blocks.level;
-    let x = ((blocks.origin.x + id.x) * 4u + EACH) * side;
-    let top = (blocks.origin.y + id.y) * side;
+    let side = 1u << task.level;
+    let x = ((task.origin.x + id.x) * 4u + EACH) * side;
+    let top = (task.origin.y + id.y) * side;
     let bottom = min(top + side, board.end_row);
     let last_column = min((x.w + side - 1u) / 128u, board.texels - 1u);
 
@@ -54,6 +54,6 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             counts += (words.z + words.w) * vec4<u32>(EACH == vec4((offset + 64u) / side));
         }
     }
-    let share = (counts * 255u + side * side - 1u) >> vec4(2u * blocks.level);
-    shares[id.y * blocks.count.x + id.x] = share.x | (share.y << 8u) | (share.z << 16u) | (share.w << 24u);
+    let share = (counts * 255u + side * side - 1u) >> vec4(2u * task.level);
+    shares[id.y * task.count.x + id.x] = share.x | (share.y << 8u) | (share.z << 16u) | (share.w << 24u);
 }

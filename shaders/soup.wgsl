@@ -1,13 +1,13 @@
 // Fills the back texture with a soup, a texel an invocation. The twin of src/space/soup.rs.
 
-struct Sowing {
+struct SoupTask {
     keys: vec2<u32>,
     // The density in units of 2^-24.
     threshold: u32,
     first_row: u32,
 }
 
-@group(1) @binding(0) var<uniform> sowing: Sowing;
+@group(1) @binding(0) var<uniform> task: SoupTask;
 
 const DIGITS: u32 = 24u;
 
@@ -19,17 +19,17 @@ fn stir(seed: vec4<u32>) -> vec4<u32> {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let y = sowing.first_row + id.y;
+    let y = task.first_row + id.y;
     if id.x >= board.texels || y >= board.end_row {
         return;
     }
     let x = id.x * 128u + vec4(0u, 32u, 64u, 96u);
-    let inner = stir(vec4(y ^ sowing.keys.x));
-    let outer = stir(inner + sowing.keys.y);
-    var cells = vec4(select(0u, 0xffffffffu, sowing.threshold >> DIGITS != 0u));
-    for (var digit = countTrailingZeros(sowing.threshold); digit < DIGITS; digit++) {
+    let inner = stir(vec4(y ^ task.keys.x));
+    let outer = stir(inner + task.keys.y);
+    var cells = vec4(select(0u, 0xffffffffu, task.threshold >> DIGITS != 0u));
+    for (var digit = countTrailingZeros(task.threshold); digit < DIGITS; digit++) {
         let random = stir(stir(x + digit + inner) ^ outer);
-        cells = select(cells & random, cells | random, ((sowing.threshold >> digit) & 1u) == 1u);
+        cells = select(cells & random, cells | random, ((task.threshold >> digit) & 1u) == 1u);
     }
 
     var span = vec2(0, i32(board.width));

@@ -1,16 +1,23 @@
 // Draws a picture of the board. Each pixel looks up its own sample, so a frame costs the
 // window's pixels and not the board's cells.
 
+// Nothing here is a position on the board, which an f32 could not hold. Places are in samples
+// from the picture's first, or in pixels from the middle of the view.
 struct View {
-    // The middle of the view: its pixel, and its place on the board as a cell and a fraction.
+    // The middle of the view: its pixel, and its place as a whole sample and a fraction.
     centre_pixel: vec2<f32>,
+    centre_sample: vec2<f32>,
     centre_fraction: vec2<f32>,
-    centre_cell: vec2<i32>,
-    // The board in cells and in samples; the picture's first sample on it.
-    board: vec2<i32>,
-    extent: vec2<i32>,
-    corner: vec2<i32>,
-    samples: vec2<u32>,
+    // Along the board's own axes, which are slanted on hexagons.
+    samples_per_pixel: vec2<f32>,
+    // The board's edges, in pixels along its axes. An axis with none has the least and greatest f32.
+    board_start: vec2<f32>,
+    board_end: vec2<f32>,
+    // On a tiled torus, the samples in one turn and those before the seam. Neither need be whole.
+    period: vec2<f32>,
+    seam: vec2<f32>,
+    // The picture's size.
+    samples: vec2<f32>,
     // From the middle of the view to that of the dish, in pixels.
     to_dish: vec2<f32>,
     outside: vec4<f32>,
@@ -21,10 +28,10 @@ struct View {
     dish_radius: f32,
     // Pixels from one cell's centre to the next.
     scale: f32,
-    // A sample is 2^level cells a side.
-    level: u32,
     // How far the cells have changed from their last tone to their new one.
     blend: f32,
+    // 1 if no picture lies under this one.
+    is_lowest: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -33,7 +40,7 @@ struct View {
 @group(0) @binding(2) var palette: texture_2d<f32>;
 @group(0) @binding(3) var smoothly: sampler;
 
-// src/view/draw.rs defines the switches FAR, SMOOTH, DETAILED, GROUPS, HEX, DISH, TILED and SRGB.
+// src/view/layer.rs sets the switches FAR, SMOOTH, DETAILED, GROUPS, HEX, DISH, TILED and SRGB.
 // They are constants because a software driver runs both arms of every branch.
 const ROW_HEIGHT: f32 = 0.8660254;
 const MARK: vec3<f32> = vec3(1.0, 0.16, 0.36);
@@ -78,10 +85,10 @@ fn outer_sides(at: vec2<i32>, sample: vec4<f32>, towards: vec3<f32>) -> vec3<boo
     );
 }
 
-fn round_the_torus(cell: vec2<i32>) -> vec2<i32> {
-    // The quotient can be one off, either way. Older OpenGL cannot `select` vectors of integers.
-    let near = cell - vec2<i32>(floor(vec2<f32>(cell) / vec2<f32>(view.board))) * view.board;
-    return near + view.board * (vec2<i32>(near < vec2(0)) - vec2<i32>(near >= view.board));
+fn round_the_torus(place: vec2<f32>) -> vec2<f32> {
+    let near = place - floor(place / view.period) * view.period;
+    // The last sample before the seam may reach past the board, and that part is skipped.
+    return near + select(vec2(0.0), ceil(view.seam) - view.seam, near >= view.seam);
 }
 
 // Shades the agar towards its edge, and puts a glass rim and its shadow round it.
@@ -111,39 +118,40 @@ fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
 @fragment
 fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let pixel = position.xy - view.centre_pixel;
-    var place = pixel / view.scale;
+    // In pixels along the board's axes.
+    var along = pixel;
     if HEX {
-        place = vec2(place.x + 0.5 * place.y / ROW_HEIGHT, place.y / ROW_HEIGHT);
+        along = vec2(pixel.x + 0.5 * pixel.y / ROW_HEIGHT, pixel.y / ROW_HEIGHT);
     }
-    place += view.centre_fraction;
-    var whole = floor(place);
-    if HEX && !FAR {
-        whole += nearest_hexagon(place - whole - 0.5);
+    // In samples from the one in the middle of the view.
+    let near = along * view.samples_per_pixel + view.centre_fraction;
+    var whole = floor(near);
+    var place = view.centre_sample + near;
+    if !FAR {
+        // A cell is on the board, and in the picture, if its centre is.
+        if HEX {
+            whole += nearest_hexagon(near - whole - 0.5);
+        }
+        along = (whole + 0.5 - view.centre_fraction) * view.scale;
+        place = view.centre_sample + whole + 0.5;
     }
-    var cell = view.centre_cell + vec2<i32>(whole);
     if TILED {
-        cell = round_the_torus(cell);
+        place = round_the_torus(place);
     }
-    let on_board = all(vec2<u32>(cell) < vec2<u32>(view.board));
-
-    var at = (cell >> vec2(view.level)) - view.corner;
-    if TILED {
-        at += view.extent * vec2<i32>(at < vec2(0));
-    }
-    let size = view.samples;
-    // Whatever was drawn first, from a coarser picture, shows where this one has nothing.
-    if on_board && any(vec2<u32>(at) >= size) {
+    let on_board = all(along >= view.board_start) && all(along < view.board_end);
+    let is_pictured = on_board && all(place >= vec2(0.0)) && all(place < view.samples);
+    if on_board && !is_pictured && view.is_lowest == 0u {
         discard;
     }
+    place = clamp(place, vec2(0.0), view.samples);
 
     var colour: vec3<f32>;
     if SMOOTH {
-        let side = 1 << view.level;
-        let within = (vec2<f32>(cell & vec2(side - 1)) + place - whole) / f32(side);
-        let sample = textureSampleLevel(picture, smoothly, (vec2<f32>(at) + within) / vec2<f32>(size), 0.0);
-        colour = mix(colour_of(select(0.0, sample.r, on_board)), MARK, select(0.0, min(3.0 * sample.b, 1.0), on_board));
+        let sample = select(vec4(0.0), textureSampleLevel(picture, smoothly, place / view.samples, 0.0), is_pictured);
+        colour = mix(colour_of(sample.r), MARK, min(3.0 * sample.b, 1.0));
     } else {
-        let sample = select(vec4(0.0), sample_at(at), on_board);
+        let at = vec2<i32>(place);
+        let sample = select(vec4(0.0), sample_at(at), is_pictured);
         colour = colour_of(sample.r);
         if DETAILED {
             colour = mix(colour_of(sample.g), colour, view.blend);
@@ -151,7 +159,7 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         // A differing cell is bright if it is alive on this side, and dim if it is dead.
         colour = mix(colour, MARK, sample.b * select(0.4, 0.9, sample.a > 0.0));
         if DETAILED {
-            let towards = towards_sides(place - whole - 0.5);
+            let towards = towards_sides(near - whole - 0.5);
             let width = 0.9 + view.scale / 96.0;
             let lined = mix(colour, view.grid.rgb, line(abs(towards), width) * view.grid.a);
             if GROUPS {

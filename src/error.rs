@@ -7,6 +7,8 @@ use indicatif::HumanBytes;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+const ADVICE: &str = "; use a smaller board";
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// Options that make no sense together, or for this board.
@@ -32,12 +34,12 @@ pub enum Error {
     Side { width: u128, height: u128, limit: u32 },
 
     #[error(
-        "{what} needs {}, but {holder} has {} available; use a smaller board",
+        "{what} needs {}, but {holder} has {} available{ADVICE}",
         HumanBytes(*needed), just_below(*available, *needed)
     )]
     Memory { what: String, needed: u64, holder: String, available: u64 },
 
-    #[error("{what} needs {}, which is past this process's memory limit; use a smaller board", HumanBytes(*needed))]
+    #[error("{what} needs {}, which is past this process's memory limit{ADVICE}", HumanBytes(*needed))]
     Allocation { what: String, needed: u64 },
 
     #[error(
@@ -53,6 +55,16 @@ pub enum Error {
 
     #[error("cannot open a window: {0}. With no display, use `agar run` (see `agar run --help`)")]
     NoDisplay(String),
+
+    #[error(
+        "the pattern's populated parts need {width} × {height} cells together, and an engine \
+         holds at most {limit} a side"
+    )]
+    Spread { width: u64, height: u64, limit: u32 },
+
+    /// No engine can make the next generation. The board is whole, and at this one.
+    #[error("cannot go on from generation {}: {cause}", crate::units::count(*generation))]
+    Stuck { generation: u64, cause: String },
 
     /// A panic in agar itself. `place` is the file and line, where the process's hook caught them.
     #[error(
@@ -72,6 +84,12 @@ fn just_below(smaller: u64, larger: u64) -> String {
 }
 
 impl Error {
+    /// This as the reason why a board cannot go on from `generation`. It is too late by then to
+    /// choose a smaller one.
+    pub fn stuck_at(&self, generation: u64) -> Self {
+        Self::Stuck { generation, cause: self.to_string().trim_end_matches(ADVICE).into() }
+    }
+
     /// 2 for bad input or usage, 3 where the machine could not, 101 for a bug, 130 after Ctrl-C.
     pub fn exit_status(&self) -> u8 {
         match self {
@@ -83,6 +101,8 @@ impl Error {
             Self::Write { .. }
             | Self::Memory { .. }
             | Self::Allocation { .. }
+            | Self::Spread { .. }
+            | Self::Stuck { .. }
             | Self::NoAdapter
             | Self::Device(_)
             | Self::NoDisplay(_) => 3,

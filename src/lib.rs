@@ -1,7 +1,7 @@
 //! A fast, exact explorer for cellular automata on very large boards.
 //!
-//! Most of this crate is the `agar` program. The library loads a board, steps it on an engine,
-//! reads its cells and saves it: a [`Setup`] starts a [`Simulation`].
+//! Most of this crate is the `agar` program. The library makes or loads a board, steps it on an
+//! engine, reads and writes its cells, and saves it: a [`Setup`] starts a [`Simulation`].
 //!
 //! ```
 //! use agar::{Area, Setup};
@@ -16,8 +16,12 @@
 //!
 //! Rules, edges, engines and file formats are those of the program, and its manual describes them.
 
+// Without the window, what only it uses is left over.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+
 mod analysis;
 mod api;
+#[cfg(feature = "window")]
 mod app;
 mod cli;
 mod engine;
@@ -26,6 +30,7 @@ mod export;
 mod format;
 mod gpu;
 mod library;
+#[cfg(feature = "window")]
 mod live;
 mod priority;
 mod progress;
@@ -39,7 +44,7 @@ mod universe;
 mod unwind;
 mod view;
 
-pub use api::{Area, Cell, Edges, Engine, Error, ErrorKind, Setup, Simulation};
+pub use api::{Area, Cell, Edges, Engine, Error, ErrorKind, Setup, Simulation, Stopper};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::error::{Error, Result};
-use crate::space::{Cells, Region, Source};
+use crate::rule::CellKind;
+use crate::space::{Blocks, CellMap, Cells, Rect};
 
 /// Clones watch the same job, from any thread.
 #[derive(Clone, Default)]
@@ -42,26 +43,49 @@ impl Progress {
         if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    /// `source`, but failing once the job has been cancelled, which stops a writer between bands.
-    pub fn watch<'a>(&'a self, source: &'a dyn Source) -> impl Source + 'a {
-        struct Watched<'a>(&'a Progress, &'a dyn Source);
-        impl Source for Watched<'_> {
-            fn read(&self, region: Region) -> Result<Cells> {
-                self.0.check()?;
-                self.1.read(region)
-            }
+    /// `map`, but failing once the job has been cancelled, which stops a writer between tiles.
+    pub fn watch<'a>(&'a self, map: &'a dyn CellMap) -> impl CellMap + 'a {
+        Watched { progress: self, map }
+    }
+}
 
-            /// The source may know where it is empty without reading it.
-            fn bounding_box_in(&self, region: Region) -> Result<Option<Region>> {
-                region.bands().try_fold(None, |so_far: Option<Region>, band| {
-                    self.0.check()?;
-                    Ok(so_far
-                        .into_iter()
-                        .chain(self.1.bounding_box_in(band)?)
-                        .reduce(Region::union))
-                })
-            }
-        }
-        Watched(self, source)
+struct Watched<'a> {
+    progress: &'a Progress,
+    map: &'a dyn CellMap,
+}
+
+impl Watched<'_> {
+    fn map(&self) -> Result<&dyn CellMap> {
+        self.progress.check().map(|()| self.map)
+    }
+}
+
+impl CellMap for Watched<'_> {
+    fn kind(&self) -> CellKind {
+        self.map.kind()
+    }
+
+    fn read(&self, rect: Rect) -> Result<Cells> {
+        self.map()?.read(rect)
+    }
+
+    fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
+        self.map()?.occupied(within)
+    }
+
+    fn bounding_box(&self) -> Result<Option<Rect>> {
+        self.map()?.bounding_box()
+    }
+
+    fn population(&self) -> Result<u64> {
+        self.map()?.population()
+    }
+
+    fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
+        self.map()?.density(blocks)
+    }
+
+    fn sample(&self, blocks: Blocks) -> Result<Vec<u64>> {
+        self.map()?.sample(blocks)
     }
 }

@@ -122,11 +122,102 @@ fn a_pattern_with_no_bounds_runs_on_the_endless_plane() {
 }
 
 #[test]
-fn a_pattern_that_cannot_be_given_room_is_warned_about() {
+fn two_gliders_fly_apart_for_a_million_generations() {
     let folder = tempfile::tempdir().unwrap();
-    let output = shell(folder.path(), "echo '3o1048570b3o!' | agar run - --at 2 --format rle");
-    assert!(output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("reached the edge"), "{output:?}");
+    let gliders = "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23\n3o$o$bo1000$1001bo$1002bo$1000b3o!";
+    fs::write(folder.path().join("two.rle"), gliders).unwrap();
+    let run = object(folder.path(), "agar run two.rle --at 1000000 --json");
+    assert_eq!((&run["outputs"][0]["population"], &run["edges"]), (&json!(10), &json!("plane")));
+    // Grid text would be 250 GB.
+    assert_eq!(names(folder.path()), ["output1000000.agar", "two.rle"]);
+    assert_eq!(
+        succeed(folder.path(), "agar convert output1000000.agar - --format rle"),
+        "#CXRLE Pos=-250000,-250000 Gen=1000000\nx = 501003, y = 501005, rule = B3/S23\n\
+         3o$o$bo501000$501001bo$501002bo$501000b3o!\n"
+    );
+}
+
+#[test]
+fn ten_cells_far_apart_take_little_memory_and_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let gliders = "x = 3, y = 3\nbo$2bo$3o1000000$1000000bbo$1000000b2bo$1000000b3o!";
+    fs::write(folder.path().join("far.rle"), gliders).unwrap();
+    // A dense copy would take 116 GiB.
+    let limit = "ulimit -v 1000000;";
+    for name in ["far.rle", "copy.rle", "copy.mc", "copy.agar"] {
+        succeed(folder.path(), &format!("{limit} agar convert far.rle {name}"));
+        assert!(fs::metadata(folder.path().join(name)).unwrap().len() < 2000, "{name}");
+        let info = object(folder.path(), &format!("{limit} agar info {name} --json"));
+        let keys = ["edges", "bounded", "width", "height", "population"];
+        assert_eq!(
+            Value::from_iter(keys.map(|key| info[key].clone())),
+            json!(["plane", false, 1_000_003, 1_000_005, 10])
+        );
+    }
+    succeed(folder.path(), "agar verify copy.agar --engines cpu,gpu,reference --generations 40");
+}
+
+#[test]
+fn a_run_that_cannot_go_on_stops_with_a_snapshot() {
+    let folder = tempfile::tempdir().unwrap();
+    let glider = "#CXRLE Pos=999999999999999990,0\nx = 3, y = 3\nbo$2bo$3o!";
+    fs::write(folder.path().join("last.rle"), glider).unwrap();
+    let output = shell(folder.path(), "agar run last.rle --at 4,100 --format rle");
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(3));
+    assert!(said.contains("cannot go on from generation 31") && said.contains("10¹⁸"), "{said}");
+    assert_eq!(names(folder.path()), ["checkpoint.agar", "last.rle", "output4.rle"]);
+    succeed(folder.path(), "agar verify last.rle --generations 31 --against checkpoint.agar");
+}
+
+#[test]
+fn a_run_that_outgrows_memory_stops_with_the_planes_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    // Under this rule a blob grows at the speed of light, and takes eight planes.
+    let board = "--soup 0.5 --seed 1 --size 6000 --edges plane --rule B1/S/C256 --threads 1";
+    let run = format!("agar run {board} --engine cpu --format agar --at");
+    let output = shell(folder.path(), &format!("ulimit -v 200000; {run} 1000000"));
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(3) && said.contains("cannot go on"), "{said}");
+    let reached = &object(folder.path(), "agar info checkpoint.agar --json")["generation"];
+    succeed(folder.path(), &format!("{run} {reached}; cmp checkpoint.agar output{reached}.agar"));
+}
+
+#[test]
+fn a_format_that_cannot_hold_the_result_does_not_lose_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = shell(folder.path(), "echo '3o2000000b3o!' | agar run - --at 7 --format txt");
+    assert_eq!(
+        (output.status.code(), names(folder.path())),
+        (Some(2), vec!["checkpoint.agar".into()])
+    );
+    assert_eq!(object(folder.path(), "agar info checkpoint.agar --json")["generation"], 7);
+}
+
+#[test]
+fn the_plane_is_a_kind_of_edge() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("t.rle"), "#CXRLE Pos=1,1\nx=3,y=3,rule=B3/S23:T9,9\nbo$2bo$3o!")
+        .unwrap();
+    succeed(folder.path(), "agar run t.rle --edges plane --at 400 --format rle");
+    let expected = "#CXRLE Pos=101,101 Gen=400\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+    assert_eq!(text(folder.path(), "output400.rle"), expected);
+    let sampled = object(folder.path(), "agar verify t.rle --edges plane --sample 9 --json");
+    assert_eq!((&sampled["agree"], &sampled["population"]), (&json!(true), &json!(5)));
+}
+
+#[test]
+fn the_log_has_agars_events_and_wgpus() {
+    let folder = with_sample();
+    let said = |log: &str| {
+        let output = shell(folder.path(), &format!("export AGAR_LOG={log}; agar run --engine gpu"));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let (all, ours) = (said("debug"), said("agar=debug"));
+    assert!(all.contains("loading the board") && all.contains(" wgpu_"), "{all}");
+    assert!(ours.contains("loading the board") && !ours.contains(" wgpu_"), "{ours}");
+    assert!(!said("").contains("loading the board"));
+    assert!(said("verbose").contains("error: AGAR_LOG is \"verbose\""));
 }
 
 #[test]
@@ -242,6 +333,7 @@ fn bad_input_names_its_cause_and_writes_nothing() {
         ("agar run --rule B2/S/C3 --format txt", 2, "3 states"),
         ("agar run --format png --scale 99999 --at 99999999999", 2, "the scale can be"),
         ("agar run --pattern glider --rule B0/S8", 2, "--size"),
+        ("agar run --preset sandpile-identity --edges plane", 2, "no rim"),
         ("agar run --pattern nonesuch", 2, "agar patterns"),
         (
             "printf '#CXRLE Gen=18446744073709551615\\nx=1,y=1\\no!' | agar run -",

@@ -57,6 +57,31 @@ fn a_write_that_fails_or_is_killed_leaves_the_old_file() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn cells_far_apart_are_converted_in_little_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let capped = |command: &str| format!("ulimit -v 262144; {command}");
+    for distance in [1_000_000_u64, 1_000_000_000_000_000] {
+        let side = distance + 3;
+        let rle = format!(
+            "#CXRLE Pos=-7,-9\nx = {side}, y = {side}, rule = B3/S23\nbo$2bo$3o{}${distance}b3o2${distance}bo!\n",
+            distance - 2
+        );
+        fs::write(folder.path().join("a.rle"), &rle).unwrap();
+        for pair in ["a.rle b.mc", "b.mc c.agar", "c.agar d.rle", "c.agar e.png"] {
+            succeed(folder.path(), &capped(&format!("agar convert {pair}")));
+        }
+        let saved = fs::read_to_string(folder.path().join("d.rle")).unwrap();
+        assert_eq!(saved.replace('\n', ""), rle.replace('\n', ""));
+
+        let output = shell(folder.path(), &capped("agar convert c.agar f.txt"));
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("use rle, mc or agar"));
+        assert!(!folder.path().join("f.txt").exists());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn hostile_files_are_read_or_refused_within_a_gibibyte() {
     let gzip = |start: &str, unit: &str, times: usize| {
         let member = |text: &str| {
@@ -70,16 +95,18 @@ fn hostile_files_are_read_or_refused_within_a_gibibyte() {
         let nodes = (4..=top).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
         format!("[M2]\n{}\n{}", "********$".repeat(8), nodes.collect::<String>()).into_bytes()
     };
-    let cases: [(Vec<u8>, i32, &str); 9] = [
+    let cases: [(Vec<u8>, i32, &str); 11] = [
         (b"x = 4000000000, y = 4000000000\nbo$2bo$3o!".into(), 0, r#""population":5"#),
         (b"4000000000 4000000000\nX".into(), 2, "4000000000 × 4000000000"),
         (b"1000000 1000000\nX".into(), 2, "expected 1000000 cells"),
-        (b"x = 1, y = 1, rule = B3/S23:T1000000\no!".into(), 3, "needs 116.42 GiB"),
-        (b"x = 1, y = 1\n99999999999999999999o!".into(), 2, "more than 18 digits"),
+        (b"x = 1, y = 1, rule = B3/S23:T1000000\no!".into(), 0, r#""population":1,"#),
+        (b"x = 1, y = 1\n99999999999o!".into(), 3, "a run of 99999999999 cells needs"),
+        (b"x = 1, y = 1\n99999999999999999999o!".into(), 2, "more than 19 digits"),
         (full_tree(300), 2, "too large"),
         (full_tree(20), 3, "needs 128.00 GiB"),
         (gzip("x = 1, y = 1\n", " ", 1 << 16), 2, "nothing but blanks"),
-        (gzip("x = 1, y = 1\n", "1048576o$", 16), 3, "a pattern of at least 1048576 ×"),
+        (gzip("x = 1, y = 1\n", "1048576o$", 16), 3, "the pattern needs"),
+        (gzip("x = 1, y = 1\n", "b", 1 << 16), 2, "with no live cell"),
     ];
     let folder = tempfile::tempdir().unwrap();
     for (file, status, words) in cases {

@@ -87,10 +87,10 @@ fn agree(ours: &Path, theirs: &Path, generations: u64) -> Result<(), String> {
             .ok_or(said(&verdict))?
     };
     // Golly counts a history rule's marks as cells.
-    match found == population || has_history {
-        true => Ok(()),
-        false => Err(format!("population {found} after {generations}, but {population} in Golly")),
+    if found != population && !has_history {
+        return Err(format!("population {found} after {generations}, but {population} in Golly"));
     }
+    Ok(())
 }
 
 /// Steps a `B0` pattern on a torus, where all empty space flashes together as on Golly's plane,
@@ -132,9 +132,10 @@ fn reason(file: &Path, message: &str) -> Result<&'static str, String> {
         // These two algorithms are the rule families that agar has, and Wolfram's.
         let folder = tempfile::tempdir().unwrap();
         let runs = |algorithm| bgolly(file, algorithm, 0, &folder.path().join("a.rle")).is_some();
-        match mentions(&["Wolfram"]) || !runs("QuickLife") && !runs("Generations") {
-            true => Ok("refused for its rule"),
-            false => Err(format!("Golly has this rule built in: {message}")),
+        if mentions(&["Wolfram"]) || !runs("QuickLife") && !runs("Generations") {
+            Ok("refused for its rule")
+        } else {
+            Err(format!("Golly has this rule built in: {message}"))
         }
     } else if mentions(&["the topology"]) {
         Ok("refused for its topology")

@@ -52,3 +52,44 @@ fn bad_input_is_an_error_and_what_is_dropped_a_warning() {
     dish.save(folder.path().join("dish.rle")).unwrap();
     assert!(dish.take_warnings()[0].contains("cannot hold the dish"));
 }
+
+#[test]
+fn cells_are_written_all_or_not_at_all() {
+    let mut board = Setup::empty().size(4, 3).rule("B2/S/C3").start().unwrap();
+    board.set_cells([(0, 0, 1), (1, 0, 1), (3, 2, 1), (3, 2, 2)]).unwrap();
+    board.set_cells([(0, 0, 0)]).unwrap();
+    for bad in [(4, 0, 1), (0, -1, 1), (i64::MAX, i64::MIN, 1), (0, 0, 3)] {
+        assert_eq!(board.set_cells([(2, 2, 1), bad]).unwrap_err().kind(), ErrorKind::Input);
+    }
+    let states = |board: &Simulation| -> Vec<_> {
+        board.occupied_cells().unwrap().into_iter().map(|(x, y, cell)| (x, y, cell.state)).collect()
+    };
+    assert_eq!(states(&board), [(1, 0, 1), (3, 2, 2)]);
+
+    board.set_rule("Sandpile").unwrap();
+    board.set_cells([(1, 0, 1 << 31)]).unwrap();
+    assert_eq!(states(&board), [(1, 0, 1 << 31), (3, 2, 2)]);
+}
+
+#[test]
+fn the_rule_changes_from_this_generation_on() {
+    let mut board = Setup::empty().start().unwrap();
+    board.set_cells([(-1, 0, 1), (0, 0, 1), (1, 0, 1)]).unwrap();
+    board.step(1).unwrap();
+    assert!(board.set_rule("B9").is_err() && board.set_rule("B0/S8").is_err());
+    board.set_rule("b1/s").unwrap();
+    board.step(1).unwrap();
+    assert_eq!((board.generation(), board.rule().as_str()), (2, "B1/S"));
+    assert_eq!(board.bounding_box().unwrap(), Some(Area { x: -1, y: -2, width: 3, height: 5 }));
+    assert_eq!(board.population().unwrap(), 6);
+}
+
+#[test]
+fn a_soup_on_the_plane_spreads_past_its_square() {
+    let mut soup = Setup::soup(1.0, 0).size(4, 4).edges(Edges::Plane).start().unwrap();
+    assert_eq!(soup.area(), Area { x: -2, y: -2, width: 4, height: 4 });
+    soup.step(1).unwrap();
+    assert_eq!(soup.area(), Area { x: -3, y: -3, width: 6, height: 6 });
+    soup.set_cells([(1 << 40, 0, 1)]).unwrap();
+    assert!(soup.bounding_box().is_err());
+}

@@ -31,4 +31,5 @@ cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 
 cargo fmt --check
 cargo clippy --locked --all-targets -- -D warnings
+cargo clippy --locked --no-default-features -- -D warnings
 cargo test --locked --no-fail-fast

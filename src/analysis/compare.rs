@@ -1,18 +1,17 @@
 //! Where two boards differ.
 
 use crate::error::Result;
-use crate::rule::{entropy, sandpile};
-use crate::space::{Cells, Region, Source};
+use crate::rule::{CellKind, entropy};
+use crate::space::{CellMap, Cells, Offset, Point, Rect, TILE, tile_hulls};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Difference {
     pub generation: u64,
     /// The first cell that differs, in reading order.
-    pub cell: [i64; 2],
+    pub cell: Point,
     /// Its state on each side.
     pub states: [u64; 2],
-    /// The planes that the states have, which tells their family.
-    planes: u32,
+    kind: CellKind,
     /// How many cells differ.
     pub cells: u64,
 }
@@ -20,13 +19,14 @@ pub struct Difference {
 impl Difference {
     /// A sentence, given the names of the two sides.
     pub fn describe(&self, [a, b]: [&str; 2]) -> String {
-        let Self { generation, cell: [x, y], states, planes, cells } = self;
-        let [ours, theirs] = states.map(|state| match (*planes, entropy::Cell::from(state)) {
-            (sandpile::PLANES, _) => format!("a pile of {state}"),
-            (entropy::PLANES, entropy::Cell { alive, entropy, group }) => {
+        let Self { generation, cell, states, kind, cells } = self;
+        let [ours, theirs] = states.map(|state| match kind {
+            CellKind::States(_) => format!("state {state}"),
+            CellKind::Grains => format!("a pile of {state}"),
+            CellKind::Entropy => {
+                let entropy::Cell { alive, entropy, group } = state.into();
                 format!("(alive {}, group {group}, entropy {entropy})", u8::from(alive))
             }
-            _ => format!("state {state}"),
         });
         let cells = if *cells == 1 {
             "1 cell".into()
@@ -34,32 +34,36 @@ impl Difference {
             format!("{} cells", crate::units::count(*cells))
         };
         format!(
-            "{a} and {b} differ at generation {generation} in {cells}, first at x = {x}, y = {y}: {a} has {ours}, {b} has {theirs}"
+            "{a} and {b} differ at generation {generation} in {cells}, first at {cell}: {a} has {ours}, {b} has {theirs}"
         )
-    }
-
-    pub fn moved(self, [dx, dy]: [i64; 2]) -> Self {
-        Self { cell: [self.cell[0] + dx, self.cell[1] + dy], ..self }
     }
 }
 
 /// A board whose groups all have the number 1. One group more or less shifts the numbers of all
 /// after it, which would make two boards that merely started alike differ nearly everywhere.
-pub struct Unnumbered<'a>(pub &'a dyn Source);
+pub struct Unnumbered<'a>(pub &'a dyn CellMap);
 
-impl Source for Unnumbered<'_> {
-    fn read(&self, region: Region) -> Result<Cells> {
-        let cells = self.0.read(region)?;
-        if cells.planes() != entropy::PLANES {
+impl CellMap for Unnumbered<'_> {
+    fn kind(&self) -> CellKind {
+        self.0.kind()
+    }
+
+    fn read(&self, rect: Rect) -> Result<Cells> {
+        let cells = self.0.read(rect)?;
+        if !self.kind().has_groups() {
             return Ok(cells);
         }
-        Cells::from_rows(region.size, entropy::PLANES, |y, states| {
+        Cells::from_rows(cells.size(), cells.planes(), |y, states| {
             cells.unpack_wide_row(y, states);
             for state in states {
                 let cell = entropy::Cell::from(*state);
                 *state = entropy::Cell { group: cell.group.min(1), ..cell }.into();
             }
         })
+    }
+
+    fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
+        self.0.occupied(within)
     }
 }
 
@@ -78,27 +82,37 @@ pub fn marks(a: &Cells, b: &Cells) -> Result<Cells> {
     Ok(marks)
 }
 
-/// Compares every cell of `region`, at a generation that is only passed on.
+/// Shows `visit` each tile `within` where the two sides differ: its top left, the [`marks`] of
+/// the cells that differ, and both sides' cells.
+pub fn each_difference(
+    sides: [&dyn CellMap; 2],
+    within: Rect,
+    mut visit: impl FnMut(Point, &Cells, [&Cells; 2]),
+) -> Result<()> {
+    let occupied = sides[0].occupied(within)?.into_iter().chain(sides[1].occupied(within)?);
+    for tile in tile_hulls(occupied, TILE) {
+        let (a, b) = (sides[0].read(tile)?, sides[1].read(tile)?);
+        if a != b {
+            visit(tile.corner(), &marks(&a, &b)?, [&a, &b]);
+        }
+    }
+    Ok(())
+}
+
+/// Compares every cell `within`, at a generation that is only passed on.
 pub fn difference(
-    sides: [&dyn Source; 2],
-    region: Region,
+    sides: [&dyn CellMap; 2],
+    within: Rect,
     generation: u64,
 ) -> Result<Option<Difference>> {
-    let mut found: Option<Difference> = None;
-    for band in region.bands() {
-        let (a, b) = (sides[0].read(band)?, sides[1].read(band)?);
-        if a == b {
-            continue;
+    let (mut first, mut cells): (Option<(Point, [u64; 2])>, u64) = (None, 0);
+    each_difference(sides, within, |corner, marks, both| {
+        if let Some([x, y]) = marks.positions().next() {
+            let here = (corner + Offset::new(x.into(), y.into()), both.map(|side| side.get(x, y)));
+            first = Some(first.map_or(here, |first| first.min(here)));
+            cells += marks.population();
         }
-        let marks = marks(&a, &b)?;
-        let Some(extent) = marks.bounding_box() else { continue };
-        let y = extent.y;
-        let x =
-            (extent.x..extent.right()).find(|&x| marks.get(x, y) == 1).expect("the box is tight");
-        let cell = [i64::from(band.x + x), i64::from(band.y + y)];
-        let states = [a.get(x, y), b.get(x, y)];
-        let first = Difference { generation, cell, states, planes: a.planes(), cells: 0 };
-        found.get_or_insert(first).cells += marks.population();
-    }
-    Ok(found)
+    })?;
+    let kind = sides[0].kind();
+    Ok(first.map(|(cell, states)| Difference { generation, cell, states, kind, cells }))
 }

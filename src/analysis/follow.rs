@@ -1,15 +1,11 @@
 //! Keeps track of a moving pattern.
 
-use crate::engine::Engine;
 use crate::error::Result;
-use crate::rule::Rule;
-use crate::space::{Region, Size};
-use crate::universe::torus::read_anywhere;
+use crate::space::{CellMap, Rect};
+use crate::universe::Universe;
 
 pub struct Follower {
-    /// On a torus this keeps counting past the seams.
-    corner: [i64; 2],
-    size: Size,
+    rect: Rect,
 }
 
 impl Follower {
@@ -17,34 +13,32 @@ impl Follower {
     pub const STRIDE: u64 = 8;
     pub const LONGEST_SIDE: u32 = 4096;
 
-    pub fn new(region: Region) -> Self {
-        Self { corner: region.corner().map(i64::from), size: region.size }
+    pub fn new(rect: Rect) -> Self {
+        Self { rect }
     }
 
-    pub fn centre(&self) -> [f64; 2] {
-        [0, 1].map(|axis| self.corner[axis] as f64 + f64::from(self.size.sides()[axis]) / 2.0)
+    /// Where the pattern is. On a torus this keeps counting past the seams.
+    pub fn rect(&self) -> Rect {
+        self.rect
     }
 
     /// Where the pattern is `generations` later, unless it has died or grown too large.
-    pub fn moved_on(&self, engine: &dyn Engine, generations: u64) -> Result<Option<Self>> {
-        // A search as wide as a torus would find the pattern twice.
-        let [(x, width), (y, height)] = [0, 1].map(|axis| {
-            let (side, board) = (self.size.sides()[axis], engine.world().size.sides()[axis]);
-            let reach = (generations as u32).min(board.saturating_sub(side) / 2);
-            (self.corner[axis] - i64::from(reach), side + 2 * reach)
+    pub fn moved_on(&self, universe: &Universe, generations: u64) -> Result<Option<Self>> {
+        let topology = universe.world().topology;
+        let search = Rect::from_fn(|axis| {
+            // A search as wide as a torus would find the pattern twice.
+            let round = topology.circumference(axis).map_or(u64::MAX, u64::from);
+            let room = round.saturating_sub(self.rect.side(axis)) / 2;
+            let reach = generations.min(room).min(Self::LONGEST_SIDE.into()) as i64;
+            self.rect.range(axis).start - reach..self.rect.range(axis).end + reach
         });
-        if width.max(height) > Self::LONGEST_SIDE {
+        if search.width().max(search.height()) > Self::LONGEST_SIDE.into() {
             return Ok(None);
         }
-        let mut cells = read_anywhere(engine, [x, y], Size::new(width, height))?;
-        // What moves is the live cells, and not the entropy that they leave.
-        if matches!(engine.world().rule, Rule::Entropy(_)) {
-            cells = cells.with_planes(1)?;
-        }
-        let found = cells.bounding_box();
-        Ok(found.map(|found| Self {
-            corner: [x + i64::from(found.x), y + i64::from(found.y)],
-            size: found.size,
-        }))
+        // What moves is the population, and not the entropy that it leaves.
+        let cells = topology.read_around(universe, search)?.populated(universe.kind())?;
+        Ok(cells
+            .bounding_box()
+            .map(|found| Self::new(Rect::from(found) + search.corner().offset())))
     }
 }

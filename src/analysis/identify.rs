@@ -8,9 +8,9 @@ use crate::error::{Error, Result};
 use crate::format;
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::space::{Board, Cells, Edges, Header, Size, World};
+use crate::space::{Board, CellMap, Cells, Header, Offset, Pattern, Point, Rect, World};
+use crate::universe::Universe;
 use crate::universe::edit::symmetry::Orientation;
-use crate::universe::run::Run;
 
 const MOST_GENERATIONS: u64 = 2048;
 const LONGEST_SIDE: u32 = 512;
@@ -23,7 +23,7 @@ pub enum Identity {
     Repeats {
         after: u64,
         period: u64,
-        moves_by: [i64; 2],
+        moves_by: Offset,
         apgcode: Option<String>,
     },
     /// It had not repeated after this many generations.
@@ -42,35 +42,36 @@ impl fmt::Display for Identity {
             Self::Repeats { after, period, moves_by, .. } => (after, period, moves_by),
         };
         match (period, moves_by) {
-            (1, [0, 0]) => write!(f, "Still life"),
-            (_, [0, 0]) => write!(f, "Oscillator of period {period}"),
-            (_, [dx, dy]) => write!(f, "Spaceship of period {period}, moving by ({dx}, {dy})"),
+            (1, &Offset::ZERO) => write!(f, "Still life"),
+            (_, &Offset::ZERO) => write!(f, "Oscillator of period {period}"),
+            (_, Offset { dx, dy }) => {
+                write!(f, "Spaceship of period {period}, moving by ({dx}, {dy})")
+            }
         }?;
         if *after > 0 { write!(f, ", after {after} generations") } else { Ok(()) }
     }
 }
 
-pub fn check_size(size: Size) -> Result<()> {
-    match size.width.max(size.height) > LONGEST_SIDE {
-        true => Err(Error::Usage(format!(
-            "the pattern is {size}; select one of at most {LONGEST_SIDE} cells a side"
-        ))),
-        false => Ok(()),
+pub fn check_size(rect: Rect) -> Result<()> {
+    if rect.width().max(rect.height()) <= LONGEST_SIDE.into() {
+        return Ok(());
     }
+    Err(Error::Usage(format!(
+        "the pattern is {rect}; select one of at most {LONGEST_SIDE} cells a side"
+    )))
 }
 
 /// `generation` sets a schedule's phase.
 pub fn identify(
-    cells: &Cells,
+    pattern: &Pattern,
     rule: &Rule,
     generation: u64,
     progress: &Progress,
 ) -> Result<Identity> {
-    let extent = cells
-        .bounding_box()
-        .ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
-    check_size(extent.size)?;
-    if !rule.is_life_family() {
+    let extent =
+        pattern.extent().ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
+    check_size(extent)?;
+    if rule.kind().beyond_a_byte().is_some() {
         return Err(Error::Usage("Identify knows only Life-like and Generations rules".into()));
     }
     if rule.fills_empty_space() {
@@ -78,39 +79,32 @@ pub fn identify(
             "under a rule with B0, empty space comes alive, so no pattern stands alone".into(),
         ));
     }
-    let world = World { size: extent.size, rule: rule.clone(), edges: Edges::Dead };
-    let header = Header {
-        generation: generation % rule.period(),
-        endless: [Some(0); 2],
-        ..Header::new(world)
-    };
-    let mut run = Run::start(
-        &Backend::reference(),
-        &Board { header, cells: cells.crop(extent)? }.into(),
-        MOST_GENERATIONS,
-    )?;
+    let board =
+        Board::new(World::plane(rule.clone()), &pattern.shifted(-extent.corner().offset()))?;
+    let header = Header { generation: generation % rule.period(), ..board.header };
+    let board = Board { header, ..board };
+    let mut universe = Universe::for_run(&Backend::reference(), &board, MOST_GENERATIONS)?;
     progress.begin(MOST_GENERATIONS);
 
     // Each shape so far, in its place in the schedule, with when and where it was.
-    let mut seen: HashMap<(Cells, u64), (u64, [i64; 2])> = HashMap::new();
+    let mut seen: HashMap<(Cells, u64), (u64, Point)> = HashMap::new();
     for age in 0..MOST_GENERATIONS {
-        let Some(extent) = run.engine().bounding_box_in(run.header().world.size.region())? else {
+        let Some(extent) = universe.bounding_box()? else {
             return Ok(Identity::Dies { after: age });
         };
-        if extent.size.width.max(extent.size.height) > 2 * LONGEST_SIDE {
+        if extent.width().max(extent.height()) > (2 * LONGEST_SIDE).into() {
             return Ok(Identity::Unknown { after: age });
         }
-        let at = [0, 1].map(|axis| run.header().origin()[axis] + i64::from(extent.corner()[axis]));
-        let key = (run.engine().read(extent)?, age % rule.period());
+        let (key, at) = ((universe.read(extent)?, age % rule.period()), extent.corner());
         if let Some(&(after, was_at)) = seen.get(&key) {
-            let (period, moves_by) = (age - after, [at[0] - was_at[0], at[1] - was_at[1]]);
+            let (period, moves_by) = (age - after, at - was_at);
             let phases =
                 seen.iter().filter(|(_, (when, _))| *when >= after).map(|((cells, _), _)| cells);
             let apgcode = apgcode(phases, rule, period, moves_by)?;
             return Ok(Identity::Repeats { after, period, moves_by, apgcode });
         }
         seen.insert(key, (age, at));
-        run.step(1, progress)?;
+        universe.step(1, progress)?;
     }
     Ok(Identity::Unknown { after: MOST_GENERATIONS })
 }
@@ -121,23 +115,23 @@ fn apgcode<'a>(
     phases: impl Iterator<Item = &'a Cells>,
     rule: &Rule,
     period: u64,
-    moves_by: [i64; 2],
+    moves_by: Offset,
 ) -> Result<Option<String>> {
     if rule.states() > 2 || rule.period() > 1 || rule.to_string().starts_with("MAP") {
         return Ok(None);
     }
     let mut codes: Vec<String> = Vec::new();
     for cells in phases {
-        let prefix = match (period, moves_by) {
-            (1, [0, 0]) => format!("xs{}", cells.population()),
-            (_, [0, 0]) => format!("xp{period}"),
+        let prefix = match (period, &moves_by) {
+            (1, &Offset::ZERO) => format!("xs{}", cells.population()),
+            (_, &Offset::ZERO) => format!("xp{period}"),
             _ => format!("xq{period}"),
         };
+        let pattern = Pattern::dense(rule.kind(), Point::ORIGIN, cells.clone())?;
         for orientation in Orientation::all(rule.lattice()) {
-            codes.push(format!(
-                "{prefix}_{}",
-                format::apgcode_strips(&orientation.apply(cells, rule.lattice())?)
-            ));
+            let image = orientation.apply(&pattern, rule.lattice())?;
+            let cells = image.read(image.extent().expect("a phase has cells"))?;
+            codes.push(format!("{prefix}_{}", format::apgcode_strips(&cells)));
         }
     }
     Ok(codes.into_iter().min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))))
@@ -149,7 +143,7 @@ mod tests {
 
     fn identity(board: Board) -> (String, Option<String>) {
         let found =
-            identify(&board.cells, &board.header.world.rule, 0, &Progress::default()).unwrap();
+            identify(&board.pattern, &board.header.world.rule, 0, &Progress::default()).unwrap();
         match &found {
             Identity::Repeats { apgcode, .. } => (found.to_string(), apgcode.clone()),
             _ => (found.to_string(), None),

@@ -7,32 +7,40 @@ use std::time::Duration;
 
 use crate::analysis::compare::{Difference, difference};
 use crate::analysis::verify::{Verdict, strides};
-use crate::engine::{Backend, Engine};
+use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::rule::Rule;
-use crate::scene::scene::Scene;
-use crate::space::{Cells, Edges, Region, Size, World};
+use crate::space::tiles;
+use crate::space::{Arena, Board, CellMap, Edges, Offset, Pattern, Point, Rect, TILE, World};
 use crate::units;
-use crate::universe::run::Run;
-use crate::universe::torus::read_anywhere;
+use crate::universe::Universe;
 
 const SIDE: u32 = 64;
 
 /// A group acts as one however far it reaches, so under Entropy no patch has a light cone.
 pub fn check_possible(world: &World) -> Result<()> {
-    match world.rule {
-        Rule::Entropy(_) => Err(Error::Usage(
-            "a group may reach across the board, so Entropy is checked whole, not in patches"
-                .into(),
-        )),
-        _ => Ok(()),
+    if world.rule.is_local() {
+        return Ok(());
     }
+    Err(Error::Usage(format!(
+        "a group may reach across the board, so {} is checked whole, not in patches",
+        world.rule.family()
+    )))
 }
 
-/// Whether to check patches, as the reference makes only a few generations of the board a second.
-pub fn is_advisable(world: &World) -> bool {
-    world.size.area() > 4096 * 4096 && check_possible(world).is_ok()
+/// The cells that stepping a board is about: all of a bounded one, and what is occupied of an
+/// endless one.
+pub fn area(world: &World, cells: &dyn CellMap) -> Result<u128> {
+    if !world.topology.is_endless() {
+        return Ok(world.topology.rect().area());
+    }
+    Ok(cells.occupied(Rect::EVERYWHERE)?.into_iter().map(Rect::area).sum())
+}
+
+/// Whether to check patches of a board of this [`area`], as the reference would make only a few
+/// generations of it a second.
+pub fn is_advisable(world: &World, area: u128) -> bool {
+    area > 4096 * 4096 && check_possible(world).is_ok()
 }
 
 /// How much of a run the patches have covered.
@@ -61,77 +69,101 @@ impl std::fmt::Display for Coverage {
     }
 }
 
-/// Up to `count` patches that do not overlap. Half lie on the board's rim. Their grid is half a
-/// patch out of step with the engines' words, tiles and bands, so those seams run through them.
-fn choose(world: &World, count: u64, rng: &mut fastrand::Rng) -> Vec<Region> {
-    let size = world.size;
-    let around = |[x, y]: [u32; 2]| {
-        let corner =
-            [x, y].map(|at| i64::from((at + SIDE / 2) / SIDE * SIDE) - i64::from(SIDE / 2));
-        Size::new(SIDE, SIDE).region().shifted_within(corner, size)
+/// A random cell of a bounded board, which half the time is on its rim. A row of a dish may have none.
+fn any_cell(arena: &Arena, rng: &mut fastrand::Rng) -> Option<Point> {
+    let y = match rng.u8(..8) {
+        0 => 0,
+        1 => arena.size.height - 1,
+        _ => rng.u32(..arena.size.height),
     };
-    let mut patches: Vec<Region> = Vec::new();
-    // A narrow board may have few patches, and a dish in it few rows.
-    for _ in 0..count.min(4096) * 4 + u64::from(size.height) * u64::from(count > 0) {
-        let y = match rng.u8(..8) {
-            0 => 0,
-            1 => size.height - 1,
-            _ => rng.u32(..size.height),
-        };
-        let span = world.span(y);
-        let x = match rng.u8(..6) {
-            _ if span.is_empty() => continue,
-            0 => span.start,
-            1 => span.end - 1,
-            _ => rng.u32(span),
-        };
-        patches.extend(around([x, y]).filter(|patch| !patches.contains(patch)));
+    let span = Some(arena.span(y)).filter(|span| !span.is_empty())?;
+    let x = match rng.u8(..6) {
+        0 => span.start,
+        1 => span.end - 1,
+        _ => rng.u32(span),
+    };
+    Some(Point::new(x.into(), y.into()))
+}
+
+/// Up to `count` random cells of the population, or the board's middle if there is none.
+fn live_cells(universe: &Universe, count: u64, rng: &mut fastrand::Rng) -> Result<Vec<Point>> {
+    let mut occupied = tiles(universe.occupied(Rect::EVERYWHERE)?, TILE);
+    rng.shuffle(&mut occupied);
+    let each = (count as usize).div_ceil(occupied.len().max(1));
+    let mut found = Vec::new();
+    for tile in occupied {
+        if found.len() as u64 >= count {
+            break;
+        }
+        let chosen = rng.choose_multiple(universe.read(tile)?.positions(), each);
+        found.extend(
+            chosen.into_iter().map(|[x, y]| tile.corner() + Offset::new(x.into(), y.into())),
+        );
+    }
+    if found.is_empty() {
+        found.push(universe.world().topology.middle());
+    }
+    rng.shuffle(&mut found);
+    Ok(found)
+}
+
+/// Up to `count` patches that do not overlap. Their grid is half a patch out of step with the
+/// engines' words, tiles and bands, so those seams run through them.
+fn choose(universe: &Universe, count: u64, rng: &mut fastrand::Rng) -> Result<Vec<Rect>> {
+    let (world, tries) = (universe.world(), count.min(4096) * 4);
+    let cells: Box<dyn Iterator<Item = Point>> = match world.arena() {
+        _ if count == 0 => return Ok(Vec::new()),
+        // A narrow board may have few patches, and a dish in it few rows.
+        Some(arena) => {
+            let tries = 0..tries + u64::from(arena.size.height);
+            Box::new(tries.filter_map(move |_| any_cell(&arena, rng)))
+        }
+        None => Box::new(live_cells(universe, tries, rng)?.into_iter()),
+    };
+    let half = Offset::new((SIDE / 2).into(), (SIDE / 2).into());
+    let mut patches: Vec<Rect> = Vec::new();
+    for cell in cells {
+        let patch =
+            (Rect::cell(cell + half).aligned(SIDE) - half).intersection(world.topology.rect());
+        patches.extend(patch.filter(|patch| !patches.contains(patch)));
         if patches.len() as u64 == count {
             break;
         }
     }
-    patches
+    Ok(patches)
 }
 
 /// What the reference says a patch will be.
 struct Forecast {
-    patch: Region,
-    cells: Cells,
+    patch: Rect,
+    pattern: Pattern,
 }
 
 impl Forecast {
-    fn new(engine: &dyn Engine, patch: Region, generations: u32) -> Result<Self> {
-        let world = engine.world();
-        let size =
-            Size::new(patch.size.width + 2 * generations, patch.size.height + 2 * generations);
-        let mut corner = patch.corner().map(|at| i64::from(at) - i64::from(generations));
-        let cone = match world.edges {
-            Edges::Wrap => read_anywhere(engine, corner, size)?,
-            // Where the board cuts the cone off, the cone's own dead edge is the board's.
-            Edges::Dead | Edges::Dish => {
-                let cone =
-                    size.region().shifted_within(corner, world.size).expect("it holds the patch");
-                corner = cone.corner().map(i64::from);
-                engine.read(cone)?
-            }
-        };
-        let whole = cone.size().region();
-        let mut judge = Backend::reference().engine(World {
-            size: whole.size,
-            edges: Edges::Dead,
-            ..world.clone()
-        })?;
-        judge.write(0, 0, &cone)?;
-        judge.set_generation(engine.generation());
+    fn new(universe: &Universe, patch: Rect, generations: u32) -> Result<Self> {
+        let world = universe.world();
+        let (topology, wide) = (world.topology, patch.grown(generations * world.rule.reach()));
+        // Where a dead edge cuts the cone off, the cone's own dead edge is the board's.
+        let clipped = wide.intersection(topology.rect()).expect("it holds the patch");
+        let cone = Rect::from_fn(|axis| match topology.circumference(axis) {
+            Some(_) => wide.range(axis),
+            None => clipped.range(axis),
+        });
+        let (size, rule) = (cone.size()?, world.rule.clone());
+        let mut judge = Backend::reference().engine(Arena { size, rule, edges: Edges::Dead })?;
+        judge.write(0, 0, &topology.read_around(universe, cone)?)?;
+        judge.set_generation(universe.generation());
+        let is_masked = world.arena().is_some_and(|arena| arena.edges.is_masked());
         for _ in 0..generations {
             judge.advance(1, Duration::MAX)?;
-            if world.edges == Edges::Dish {
-                let mut cells = judge.read(whole)?;
-                world.clip(&mut cells, corner[0] as u32, corner[1] as u32);
+            if is_masked {
+                let mut cells = judge.read(size.region())?;
+                world.clip(&mut cells, cone.corner());
                 judge.write(0, 0, &cells)?;
             }
         }
-        Ok(Self { patch, cells: judge.read(patch.shifted_back(corner))? })
+        let cells = judge.read(patch.region_from(cone.corner()))?;
+        Ok(Self { patch, pattern: Pattern::dense(universe.kind(), patch.corner(), cells)? })
     }
 }
 
@@ -143,39 +175,36 @@ pub struct Round {
 
 impl Round {
     pub fn new(
-        engine: &dyn Engine,
+        universe: &Universe,
         patches: u64,
         generations: u64,
         rng: &mut fastrand::Rng,
     ) -> Result<Self> {
-        check_possible(engine.world())?;
-        let patches = choose(engine.world(), patches, rng).into_iter();
-        let forecasts = patches.map(|patch| Forecast::new(engine, patch, generations as u32));
+        check_possible(universe.world())?;
+        let patches = choose(universe, patches, rng)?.into_iter();
+        let forecasts = patches.map(|patch| Forecast::new(universe, patch, generations as u32));
         Ok(Self { forecasts: forecasts.collect::<Result<_>>()?, generations })
     }
 
-    pub fn patches(&self) -> impl Iterator<Item = Region> {
+    pub fn patches(&self) -> impl Iterator<Item = Rect> {
         self.forecasts.iter().map(|forecast| forecast.patch)
     }
 
     /// What the reference has done for this round, light cones included.
     pub fn cell_updates(&self) -> f64 {
-        let cone =
-            |patch: Region| patch.size.sides().map(|side| u64::from(side) + 2 * self.generations);
-        self.patches()
-            .map(cone)
-            .map(|[width, height]| (width * height * self.generations) as f64)
-            .sum()
+        let cones = self.patches().map(|patch| patch.grown(self.generations as u32).area() as f64);
+        cones.sum::<f64>() * self.generations as f64
     }
 
-    /// The first difference between `engine` and the forecasts.
-    pub fn check(self, engine: &dyn Engine, coverage: &mut Coverage) -> Result<Option<Difference>> {
-        coverage.total += engine.world().size.area() as f64 * self.generations as f64;
-        for Forecast { patch, cells } in self.forecasts {
+    /// The first difference between `universe` and the forecasts.
+    pub fn check(self, universe: &Universe, coverage: &mut Coverage) -> Result<Option<Difference>> {
+        // On an endless board, patches may reach out of what is occupied.
+        let area = area(universe.world(), universe)?.max(self.patches().map(Rect::area).sum());
+        coverage.total += area as f64 * self.generations as f64;
+        for Forecast { patch, pattern } in self.forecasts {
             coverage.patches += 1;
-            coverage.checked += patch.size.area() as f64 * self.generations as f64;
-            let expected = cells.placed(patch.corner().map(i64::from));
-            if let Some(found) = difference([engine, &expected], patch, engine.generation())? {
+            coverage.checked += patch.area() as f64 * self.generations as f64;
+            if let Some(found) = difference([universe, &pattern], patch, universe.generation())? {
                 return Ok(Some(found));
             }
         }
@@ -183,26 +212,26 @@ impl Round {
     }
 }
 
-/// Steps a bounded `scene`, and checks about `patches` patches, spread evenly over the run.
+/// Steps `board`, and checks about `patches` patches, spread evenly over the run.
 pub fn verify(
     backend: &Backend,
-    scene: &Scene,
+    board: &Board,
     generations: u64,
     patches: u64,
     seed: u64,
     progress: &Progress,
 ) -> Result<(Verdict, Coverage)> {
-    check_possible(&scene.header.world)?;
+    check_possible(&board.header.world)?;
     progress.begin(generations);
-    let mut run = Run::start(backend, scene, generations)?;
+    let mut run = Universe::for_run(backend, board, generations)?;
     let (mut verdict, mut coverage) = (Verdict::default(), Coverage::default());
     let (mut rng, mut stepped) = (fastrand::Rng::with_seed(seed), 0);
     for stride in strides(generations) {
         stepped += stride;
         let due = (u128::from(patches) * u128::from(stepped)).div_ceil(generations.into()) as u64;
-        let round = Round::new(run.engine(), due - coverage.patches, stride, &mut rng)?;
+        let round = Round::new(&run, due - coverage.patches, stride, &mut rng)?;
         run.step(stride, progress)?;
-        verdict.difference = round.check(run.engine(), &mut coverage)?.map(|found| (found, [0, 1]));
+        verdict.difference = round.check(&run, &mut coverage)?.map(|found| (found, [0, 1]));
         if verdict.difference.is_some() {
             break;
         }
@@ -212,7 +241,7 @@ pub fn verify(
             "no patch was checked; step further, or verify without --sample".into(),
         ));
     }
-    verdict.population = run.engine().population()?;
+    verdict.population = run.population()?;
     Ok((verdict, coverage))
 }
 
@@ -223,7 +252,7 @@ mod tests {
     use super::*;
     use crate::engine::rigged::faulty;
     use crate::rule::strategy::rule;
-    use crate::space::{Soup, strategy::edges};
+    use crate::space::{Size, Soup, strategy::edges};
 
     const SOUP: Soup = Soup { density: 0.5, seed: 1 };
 
@@ -232,23 +261,39 @@ mod tests {
 
         #[test]
         fn a_sound_engine_passes(rule in rule(), edges in edges(), width in 1..200_u32, height in 1..100_u32) {
-            let scene = Scene::soup(World { size: Size::new(width, height), rule, edges }, SOUP);
-            let (verdict, coverage) = verify(&Backend::reference(), &scene, 30, 8, 0, &Progress::default()).unwrap();
+            let board = Board::soup(Arena { size: Size::new(width, height), rule, edges }, SOUP);
+            let (verdict, coverage) = verify(&Backend::reference(), &board, 30, 8, 0, &Progress::default()).unwrap();
             prop_assert_eq!(verdict.difference, None);
             prop_assert!(coverage.share() > 0.0 && coverage.share() <= 1.0);
         }
     }
 
     #[test]
+    fn on_the_plane_the_patches_go_where_the_cells_are() {
+        let glider = crate::library::find("glider").unwrap().board().unwrap();
+        let far = Offset::new(-1 << 50, 1 << 40);
+        let board = Board { pattern: glider.pattern.shifted(far), ..glider };
+        let universe = Universe::new(Backend::reference(), &board).unwrap();
+        let round = Round::new(&universe, 3, 4, &mut fastrand::Rng::with_seed(0)).unwrap();
+        assert!(round.patches().count() > 0);
+        assert!(round.patches().all(|patch| universe.read(patch).unwrap().population() > 0));
+        // The board has not been stepped, so it is four generations behind the forecast.
+        assert!(round.check(&universe, &mut Coverage::default()).unwrap().is_some());
+        let (verdict, _) =
+            verify(&Backend::reference(), &board, 300, 20, 0, &Progress::default()).unwrap();
+        assert_eq!((verdict.difference, verdict.population), (None, 5));
+    }
+
+    #[test]
     fn a_wrong_cell_in_the_far_corner_is_found() {
-        let world = World {
+        let arena = Arena {
             size: Size::new(700, 500),
             rule: "B1357/S02468".parse().unwrap(),
             edges: Edges::Wrap,
         };
         let (verdict, coverage) = verify(
             &faulty(21, [699, 499]),
-            &Scene::soup(world, SOUP),
+            &Board::soup(arena, SOUP),
             21,
             70,
             0,
@@ -256,7 +301,7 @@ mod tests {
         )
         .unwrap();
         let (found, _) = verdict.difference.unwrap();
-        assert_eq!((found.generation, found.cell, found.cells), (21, [699, 499], 1));
+        assert_eq!((found.generation, found.cell, found.cells), (21, Point::new(699, 499), 1));
         assert!(coverage.share() < 0.5);
     }
 }

@@ -5,49 +5,52 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::engine::Engine;
 use crate::error::Result;
 use crate::rule::Rule;
-use crate::space::Region;
+use crate::space::{CellMap, Rect, TILE, tile_hulls};
 use crate::units;
+use crate::universe::Universe;
 
 struct Anchor {
     generation: u64,
     population: u64,
-    /// A hash for each band, so that a board that differs is seldom read far.
+    /// A hash for each tile, so that a board that differs is seldom read far.
     hashes: Vec<u64>,
 }
 
-fn hash(engine: &dyn Engine, band: Region) -> Result<u64> {
-    let mut hasher = DefaultHasher::new();
-    engine.read(band)?.hash(&mut hasher);
-    Ok(hasher.finish())
+/// A hash for each tile that holds a cell, in reading order. It depends on the cells and their
+/// places alone, and not on how much empty space the engine takes to be occupied.
+fn hashes(cells: &dyn CellMap) -> Result<impl Iterator<Item = Result<u64>>> {
+    let hash = |tile: Rect| -> Result<Option<u64>> {
+        let found = cells.read(tile)?;
+        let Some(part) = found.bounding_box() else { return Ok(None) };
+        let mut hasher = DefaultHasher::new();
+        (Rect::from(part) + tile.corner().offset(), found.crop(part)?).hash(&mut hasher);
+        Ok(Some(hasher.finish()))
+    };
+    let tiles = tile_hulls(cells.occupied(Rect::EVERYWHERE)?, TILE);
+    Ok(tiles.into_iter().filter_map(move |tile| hash(tile).transpose()))
 }
 
 impl Anchor {
-    fn new(engine: &dyn Engine, population: u64) -> Result<Self> {
-        let hashes = engine
-            .world()
-            .size
-            .region()
-            .bands()
-            .map(|band| hash(engine, band))
-            .collect::<Result<_>>()?;
-        Ok(Self { generation: engine.generation(), population, hashes })
+    fn new(universe: &Universe, population: u64) -> Result<Self> {
+        let hashes = hashes(universe)?.collect::<Result<_>>()?;
+        Ok(Self { generation: universe.generation(), population, hashes })
     }
 
-    fn matches(&self, engine: &dyn Engine, population: u64) -> Result<bool> {
-        let same_phase =
-            (engine.generation() - self.generation).is_multiple_of(engine.world().rule.period());
+    fn matches(&self, universe: &Universe, population: u64) -> Result<bool> {
+        let same_phase = (universe.generation() - self.generation)
+            .is_multiple_of(universe.world().rule.period());
         if population != self.population || !same_phase {
             return Ok(false);
         }
-        for (band, &known) in engine.world().size.region().bands().zip(&self.hashes) {
-            if hash(engine, band)? != known {
+        let mut known = self.hashes.iter();
+        for hash in hashes(universe)? {
+            if known.next() != Some(&hash?) {
                 return Ok(false);
             }
         }
-        Ok(true)
+        Ok(known.next().is_none())
     }
 }
 
@@ -75,30 +78,31 @@ impl Settling {
     }
 
     /// Looks at the board; says how it has settled, once that is certain.
-    pub fn observe(&mut self, engine: &dyn Engine, population: u64) -> Result<Option<String>> {
-        let generation = engine.generation();
+    pub fn observe(&mut self, universe: &Universe, population: u64) -> Result<Option<String>> {
+        let generation = universe.generation();
         let seen = self.anchor.as_ref().is_some_and(|anchor| anchor.generation == generation);
         if self.told || seen || self.deadline().is_some_and(|due| due > generation) {
             return Ok(None);
         }
-        let rule = &engine.world().rule;
+        let rule = &universe.world().rule;
         // A dead group's cells may come alive when it parts.
-        let may_revive = || match (rule, engine.groups()) {
-            (Rule::Entropy(entropy), Some(groups)) if entropy.divorce > 0 => {
-                groups.tally().map(|tally| tally.groups > 0)
-            }
-            _ => Ok(false),
+        let may_revive = || -> Result<bool> {
+            let parts = match rule {
+                Rule::Entropy(entropy) => entropy.divorce > 0,
+                Rule::Life(_) | Rule::Sandpile(_) => false,
+            };
+            Ok(parts && universe.tally()?.is_some_and(|tally| tally.groups > 0))
         };
         if population == 0 && !rule.fills_empty_space() && !may_revive()? {
             return Ok(self.tell("has died out", generation));
         }
         match &mut self.anchor {
-            Some(anchor) if anchor.matches(engine, population)? => {
+            Some(anchor) if anchor.matches(universe, population)? => {
                 let repeat = generation - anchor.generation;
                 match (self.candidates.is_empty(), repeat) {
                     (_, 1) => return Ok(self.tell("has frozen", generation)),
                     // Under a schedule only whole rounds are compared; the cells may repeat sooner.
-                    (false, _) if engine.world().rule.period() > 1 => {
+                    (false, _) if universe.world().rule.period() > 1 => {
                         let fate =
                             format!("comes round again every {} generations", units::count(repeat));
                         return Ok(self.tell(&fate, generation));
@@ -123,7 +127,7 @@ impl Settling {
                 self.looks += 1;
                 if self.looks >= self.renewal {
                     self.renewal = self.looks + self.looks / 4 + 1;
-                    self.anchor = Some(Anchor::new(engine, population)?);
+                    self.anchor = Some(Anchor::new(universe, population)?);
                 }
             }
         }

@@ -1,14 +1,12 @@
 //! Finds the first generation that equals the next, without looking at every one.
 
-use crate::analysis::verify::compare;
+use super::compare::difference;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::rule::Rule;
-use crate::scene::piles;
-use crate::scene::scene::{Fill, Scene};
-use crate::space::{Edges, Placed};
+use crate::scene::piles::topples_for_ever;
+use crate::space::{Board, Rect};
 use crate::units;
-use crate::universe::run::Run;
+use crate::universe::Universe;
 
 /// Numbers with many divisors. A board with a short period looks the same after such a stride.
 const ROUND: [u64; 12] = [1, 2, 6, 12, 60, 120, 360, 2520, 5040, 55_440, 720_720, 21_621_600];
@@ -18,62 +16,50 @@ fn stride_after(generations: u64) -> u64 {
     most - most % ROUND.into_iter().rfind(|&round| round <= most).unwrap_or(1)
 }
 
-fn is_same(run: &Run, scene: &Scene) -> Result<bool> {
-    let (world, origin) = (&scene.header.world, scene.header.origin());
-    let board = Placed { cells: scene, size: world.size, planes: world.rule.planes(), origin };
-    Ok(compare(run, board)?.is_none())
+fn is_same(universe: &Universe, board: &Board) -> Result<bool> {
+    Ok(difference([universe, &board.pattern], Rect::EVERYWHERE, 0)?.is_none())
 }
 
-fn topples_for_ever(scene: &Scene) -> bool {
-    let (world, is_bounded) = (&scene.header.world, !scene.header.is_endless());
-    match (&world.rule, &scene.fill) {
-        (Rule::Sandpile(lattice), Fill::Cells(cells, _)) => {
-            world.edges == Edges::Wrap && is_bounded && piles::topples_for_ever(cells, *lattice)
-        }
-        _ => false,
-    }
-}
-
-/// Leaves `run` at the first generation that equals the next, and may give a warning about it.
+/// Leaves `universe` at the first generation that equals the next, and may give a warning about it.
 /// Fails if there is none `within` so many generations, or it is certain that there never is one.
 ///
 /// Under a rule that is the same at every generation, a stable board stays so. The search then
 /// takes ever longer strides, and on overshooting goes back and takes shorter ones.
-pub fn find(run: &mut Run, within: u64, progress: &Progress) -> Result<Option<String>> {
-    let (first, period) = (run.header().generation, run.header().world.rule.period());
+pub fn find(universe: &mut Universe, within: u64, progress: &Progress) -> Result<Option<String>> {
+    let (first, period) = (universe.generation(), universe.world().rule.period());
     let mut longest = if period == 1 { u64::MAX } else { 1 };
     // The last board that was seen to change, and one of those that a cycle would come back to.
-    let (mut restless, mut anchor): (Option<Scene>, Option<Scene>) = (None, None);
+    let (mut restless, mut anchor): (Option<Board>, Option<Board>) = (None, None);
     loop {
-        let board = run.scene()?;
+        let board = universe.board()?;
         let (now, age) = (board.header.generation, board.header.generation - first);
-        let since = |earlier: &Scene| now - earlier.header.generation;
+        let since = |earlier: &Board| now - earlier.header.generation;
         let in_phase = anchor.as_ref().filter(|anchor| since(anchor).is_multiple_of(period));
-        let repeats = in_phase.map_or(Ok(false), |anchor| is_same(run, anchor))?;
+        let repeats = in_phase.map_or(Ok(false), |anchor| is_same(universe, anchor))?;
         if now == u64::MAX {
             return Err(Error::Usage(
                 "the generation number has reached its limit of 64 bits".into(),
             ));
         }
-        run.step(1, progress)?;
+        universe.step(1, progress)?;
 
-        if is_same(run, &board)? {
+        if is_same(universe, &board)? {
             let Some(earlier) = restless.as_ref().filter(|earlier| since(earlier) > 1) else {
-                run.rewind(&board)?;
+                universe.restore(&board)?;
                 let doubt = match period {
-                    1 => topples_for_ever(&board).then_some("every cell still topples"),
+                    1 => topples_for_ever(&board)?.then_some("every cell still topples"),
                     _ => Some("the rule changes with the generation, so later ones may differ"),
                 };
                 return Ok(doubt.map(|doubt| format!("the board equals the next, but {doubt}")));
             };
             longest = since(earlier).div_ceil(8);
-            run.rewind(earlier)?;
-            run.step(longest, progress)?;
+            universe.restore(earlier)?;
+            universe.step(longest, progress)?;
             continue;
         }
         let at = units::count(now);
         let cause = match &anchor {
-            _ if topples_for_ever(&board) => format!(
+            _ if topples_for_ever(&board)? => format!(
                 "the pile can never settle: a torus loses no grains, and by generation {at} all of \
                  it is toppling. Use fewer grains, a larger board or dead edges"
             ),
@@ -84,7 +70,7 @@ pub fn find(run: &mut Run, within: u64, progress: &Progress) -> Result<Option<St
             _ if age >= within => format!("the board is still changing at generation {at}"),
             _ => {
                 let stride = stride_after(age).min(longest).min(within - age);
-                run.step(stride - 1, progress)?;
+                universe.step(stride - 1, progress)?;
                 if period == 1 || age.is_power_of_two() {
                     anchor = Some(board.clone());
                 }
@@ -102,7 +88,7 @@ mod tests {
 
     use super::*;
     use crate::engine::Backend;
-    use crate::space::{Size, Soup, World, strategy::edges};
+    use crate::space::{Arena, Size, Soup, strategy::edges};
 
     proptest! {
         #![proptest_config(crate::testing::seeded(150))]
@@ -113,12 +99,12 @@ mod tests {
             edges in edges(), width in 3..24_u32, height in 3..24_u32, density in 0.1..1.0, seed: u64,
         ) {
             const WITHIN: u64 = 400;
-            let world = World { size: Size::new(width, height), rule: rule.parse().unwrap(), edges };
-            let (scene, progress) = (Scene::soup(world, Soup { density, seed }), Progress::default());
-            let start = || Run::start(&Backend::reference(), &scene, WITHIN + 1).unwrap();
+            let arena = Arena { size: Size::new(width, height), rule: rule.parse().unwrap(), edges };
+            let (board, progress) = (Board::soup(arena, Soup { density, seed }), Progress::default());
+            let start = || Universe::for_run(&Backend::reference(), &board, WITHIN + 1).unwrap();
             let (mut slow, mut fast) = (start(), start());
             let expected = (0..=WITHIN).find_map(|_| {
-                let board = slow.scene().unwrap();
+                let board = slow.board().unwrap();
                 slow.step(1, &progress).unwrap();
                 is_same(&slow, &board).unwrap().then_some(board)
             });
@@ -127,7 +113,7 @@ mod tests {
                     prop_assert_eq!(fast.header().generation, board.header.generation);
                     prop_assert!(is_same(&fast, &board).unwrap());
                 }
-                (Err(_), Some(board)) => prop_assert!(topples_for_ever(&board)),
+                (Err(_), Some(board)) => prop_assert!(topples_for_ever(&board).unwrap()),
                 (found, None) => prop_assert!(found.is_err()),
             }
         }

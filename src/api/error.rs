@@ -20,12 +20,18 @@ pub enum ErrorKind {
     Input,
     /// The machine lacks an adapter, memory or disk, or its GPU has failed.
     Machine,
+    /// A [`Stopper`](crate::Stopper) has ended a step.
+    Stopped,
 }
 
 impl Error {
     /// Whose fault it is.
     pub fn kind(&self) -> ErrorKind {
-        if self.0.exit_status() == 2 { ErrorKind::Input } else { ErrorKind::Machine }
+        match self.0 {
+            crate::error::Error::Cancelled => ErrorKind::Stopped,
+            _ if self.0.exit_status() == 2 => ErrorKind::Input,
+            _ => ErrorKind::Machine,
+        }
     }
 }
 

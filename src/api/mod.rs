@@ -1,9 +1,13 @@
 //! All that the library promises. No type of another crate appears in it, nor one of agar's insides.
 
+mod cell;
 mod error;
 mod setup;
 mod simulation;
+mod stopper;
 
+pub use cell::{Area, Cell};
 pub use error::{Error, ErrorKind};
 pub use setup::{Edges, Engine, Setup};
-pub use simulation::{Area, Cell, Simulation};
+pub use simulation::Simulation;
+pub use stopper::Stopper;

@@ -7,8 +7,8 @@ use crate::engine::choice::{self, EngineKind};
 use crate::error;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
-use crate::space::{self, Size};
-use crate::universe::run::Run;
+use crate::space::{EdgeChoice, Size};
+use crate::universe::Universe;
 
 /// What lies beyond a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Edges {
     Wrap,
     /// The board is a round dish, with dead cells outside it.
     Dish,
+    /// Nothing: the board is the endless plane.
+    Plane,
 }
 
 /// What steps a board. All give exactly the same cells.
@@ -65,6 +67,11 @@ impl Setup {
         Self { request, rule: None, size: None, engine: Engine::Auto }
     }
 
+    /// A board with no cells. It is the endless plane unless it is given a [`size`](Self::size).
+    pub fn empty() -> Self {
+        Self::new(Request::new(Origin::Empty))
+    }
+
     /// A pattern or a snapshot, in any format that agar reads.
     pub fn file(path: impl AsRef<Path>) -> Self {
         // A file named - is not standard input here.
@@ -95,12 +102,13 @@ impl Setup {
         Self { rule: Some(rule.into()), ..self }
     }
 
-    /// In place of the file's edges, or of dead ones.
+    /// In place of the file's edges, or of a soup's dead ones.
     pub fn edges(mut self, edges: Edges) -> Self {
         self.request.edges = Some(match edges {
-            Edges::Dead => space::Edges::Dead,
-            Edges::Wrap => space::Edges::Wrap,
-            Edges::Dish => space::Edges::Dish,
+            Edges::Dead => EdgeChoice::Dead,
+            Edges::Wrap => EdgeChoice::Wrap,
+            Edges::Dish => EdgeChoice::Dish,
+            Edges::Plane => EdgeChoice::Plane,
         });
         self
     }
@@ -129,16 +137,15 @@ impl Setup {
         }
         let rule = self.rule.as_deref().map(str::parse).transpose()?;
         let size = self.size.map(|[width, height]| Size::checked(width, height)).transpose()?;
-        let (scene, warnings) = Request { rule, size, ..self.request }.scene()?;
+        let (board, warnings) = Request { rule, size, ..self.request }.board()?;
         let kind = match self.engine {
             Engine::Auto => EngineKind::Auto,
             Engine::Gpu => EngineKind::Gpu,
             Engine::Cpu => EngineKind::Cpu,
             Engine::Reference => EngineKind::Reference,
         };
-        let backend =
-            kind.open(&Default::default(), choice::work(&scene.header, LIKELY_GENERATIONS))?;
-        let run = Run::start(&backend, &scene, u64::MAX - scene.header.generation)?;
-        Ok(Simulation { run, warnings })
+        let backend = kind.open(&Default::default(), choice::work(&board, LIKELY_GENERATIONS))?;
+        let universe = Universe::for_run(&backend, &board, u64::MAX - board.header.generation)?;
+        Ok(Simulation::new(universe, warnings))
     }
 }

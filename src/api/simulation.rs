@@ -1,43 +1,18 @@
-//! Stepping, reading and saving a board.
+//! Stepping, reading, changing and saving a board.
 
 use std::fmt;
 use std::path::Path;
+use std::time::Duration;
 
-use super::Error;
+use super::{Area, Cell, Error, Stopper};
 use crate::error;
 use crate::export;
 use crate::format::{self, Format};
-use crate::progress::Progress;
-use crate::rule::{Rule, entropy};
-use crate::space::{Size, Source, memory};
-use crate::universe::run::Run;
+use crate::rule::{CellKind, sandpile};
+use crate::space::{CellMap, FAR, Pattern, Point, Rect, Size, memory};
+use crate::universe::edit::{Blend, Edit, Stamp};
+use crate::universe::{Universe, end_of};
 use crate::view::theme::Theme;
-
-/// A rectangle of cells; `x` runs right and `y` down. A board's top left is (0, 0), but a pattern
-/// with no bounds has the coordinates that its file gives it, as in Golly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Area {
-    /// The first column.
-    pub x: i64,
-    /// The first row.
-    pub y: i64,
-    /// How many columns.
-    pub width: u32,
-    /// How many rows.
-    pub height: u32,
-}
-
-/// What a cell holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Cell {
-    /// 0 for dead and 1 for alive; higher under a Generations rule. In a sandpile, the grains.
-    pub state: u32,
-    /// Under Entropy, the number of its group. Otherwise, and for a cell in no group, 0.
-    pub group: u32,
-    /// Under Entropy, its entropy. Otherwise 0.
-    pub entropy: u8,
-}
 
 /// A board in an engine, made by [`Setup::start`](super::Setup::start).
 ///
@@ -58,8 +33,9 @@ pub struct Cell {
 /// # Ok::<(), agar::Error>(())
 /// ```
 pub struct Simulation {
-    pub(super) run: Run,
-    pub(super) warnings: Vec<String>,
+    universe: Universe,
+    warnings: Vec<String>,
+    stopper: Stopper,
 }
 
 impl fmt::Debug for Simulation {
@@ -71,45 +47,82 @@ impl fmt::Debug for Simulation {
 }
 
 impl Simulation {
-    /// Makes this many more generations.
+    pub(super) fn new(mut universe: Universe, mut warnings: Vec<String>) -> Self {
+        warnings.extend(universe.take_warning());
+        Self { universe, warnings, stopper: Stopper::new() }
+    }
+
+    /// Makes this many more generations. If it is stopped, or a pattern with no bounds outgrows
+    /// the machine, the board is left whole at the last one that was made.
     pub fn step(&mut self, generations: u64) -> Result<(), Error> {
-        let stepped = Run::end_of(self.run.header(), generations)
-            .and_then(|_| self.run.step(generations, &Progress::default()));
-        self.warnings.extend(self.run.take_warning());
+        let stepped = self.advance(generations);
+        self.warnings.extend(self.universe.take_warning());
         stepped.map_err(Error)
+    }
+
+    fn advance(&mut self, generations: u64) -> error::Result<()> {
+        const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+        let end = end_of(self.universe.header(), generations)?;
+        while self.generation() < end {
+            if self.stopper.take() {
+                return Err(error::Error::Cancelled);
+            }
+            self.universe.advance(end - self.generation(), BETWEEN_LOOKS)?;
+        }
+        Ok(())
+    }
+
+    /// Something that another thread can end a long [`step`](Self::step) with.
+    pub fn stopper(&self) -> Stopper {
+        self.stopper.clone()
     }
 
     /// Counted from 0, or on from the file's.
     pub fn generation(&self) -> u64 {
-        self.run.header().generation
+        self.universe.generation()
     }
 
     /// In its canonical spelling.
     pub fn rule(&self) -> String {
-        self.run.header().world.rule.to_string()
+        self.universe.world().rule.to_string()
     }
 
-    /// The whole board. For a pattern with no bounds, a part of the plane that holds all of it.
+    /// Changes the rule from this generation on. Cells in states that it lacks die, and another
+    /// family takes the population as live cells.
+    pub fn set_rule(&mut self, rule: &str) -> Result<(), Error> {
+        let rule = rule.parse().map_err(|refusal| Error(error::Error::Rule(refusal)))?;
+        self.edit(Edit::Rule(rule)).map_err(Error)
+    }
+
+    fn edit(&mut self, edit: Edit) -> error::Result<()> {
+        let applied = edit.apply(&mut self.universe, 0);
+        self.warnings.extend(self.universe.take_warning());
+        applied.map(drop)
+    }
+
+    /// The whole board. For a pattern with no bounds, a part of the plane that holds all of it, or
+    /// as much as an [`Area`] can.
     pub fn area(&self) -> Area {
-        let header = self.run.header();
-        let ([x, y], size) = (header.endless.map(|first| first.unwrap_or(0)), header.world.size);
-        Area { x, y, width: size.width, height: size.height }
+        // Only a GPU that has failed cannot tell, and then nothing can be read of any area.
+        let frame = self.universe.header().frame(&self.universe);
+        Area::start_of(frame.unwrap_or(self.universe.world().topology.frame(None)))
     }
 
     /// The cells whose [`state`](Cell::state) is not 0.
     pub fn population(&self) -> Result<u64, Error> {
-        self.run.engine().population().map_err(Error)
+        self.universe.population().map_err(Error)
     }
 
-    /// The smallest area that holds every cell other than [`Cell::default`].
+    /// The smallest area that holds every cell other than [`Cell::default`]. It is an error if no
+    /// [`Area`] is that large; [`occupied_cells`](Self::occupied_cells) has no such limit.
     pub fn bounding_box(&self) -> Result<Option<Area>, Error> {
-        let (board, whole) = (self.area(), self.run.header().world.size.region());
-        Ok(self.run.engine().bounding_box_in(whole).map_err(Error)?.map(|found| Area {
-            x: board.x + i64::from(found.x),
-            y: board.y + i64::from(found.y),
-            width: found.size.width,
-            height: found.size.height,
-        }))
+        match self.universe.bounding_box().map_err(Error)? {
+            Some(rect) if rect.width().max(rect.height()) > u32::MAX.into() => {
+                let cause = format!("the pattern is {rect}, and an Area's sides have 32 bits");
+                Err(Error(error::Error::Usage(cause)))
+            }
+            found => Ok(found.map(Area::start_of)),
+        }
     }
 
     /// The cells of `area`, row by row. Those off the board are dead, on a torus too.
@@ -118,40 +131,85 @@ impl Simulation {
     }
 
     fn read(&self, area: Area) -> error::Result<Vec<Cell>> {
-        /// No board lies so far out, so what is beyond may as well be here.
-        const FAR: i64 = 1 << 61;
         if area.width == 0 || area.height == 0 {
             return Ok(Vec::new());
         }
-        let (size, board) = (Size::checked(area.width, area.height)?, self.area());
+        let (size, kind) = (Size::checked(area.width, area.height)?, self.universe.kind());
         memory::check(size.area() * size_of::<Cell>() as u64, || {
             format!("a copy of {size} cells")
         })?;
-        let mut plane = self.run.placed();
-        plane.origin = [board.x - area.x.clamp(-FAR, FAR), board.y - area.y.clamp(-FAR, FAR)];
-        let is_entropy = matches!(self.run.header().world.rule, Rule::Entropy(_));
-        let unpacked = |&state: &u64| match entropy::Cell::from(state) {
-            entropy::Cell { alive, entropy, group } if is_entropy => {
-                Cell { state: alive.into(), group, entropy }
-            }
-            _ => Cell { state: state as u32, ..Cell::default() },
-        };
+        // No cell lies so far out, so what is beyond may as well be here.
+        let corner = Point::new(area.x.clamp(-2 * FAR, 2 * FAR), area.y.clamp(-2 * FAR, 2 * FAR));
         let mut cells: Vec<Cell> = Vec::with_capacity(size.area() as usize);
-        for band in size.region().bands_of(plane.planes) {
-            plane.read(band)?.each_row(|_, states| cells.extend(states.iter().map(unpacked)));
+        for band in size.region().bands_of(kind.planes()) {
+            self.universe.read(Rect::from(band) + corner.offset())?.each_row(|_, states| {
+                cells.extend(states.iter().map(|&state| Cell::unpacked(kind, state)));
+            });
         }
         Ok(cells)
+    }
+
+    /// Every cell other than [`Cell::default`], after its x and y, in reading order. This costs
+    /// those cells, however far apart they lie.
+    pub fn occupied_cells(&self) -> Result<Vec<(i64, i64, Cell)>, Error> {
+        let cells = self.universe.board().and_then(|board| board.pattern.cells()).map_err(Error)?;
+        let kind = self.universe.kind();
+        Ok(cells.into_iter().map(|(at, state)| (at.x, at.y, Cell::unpacked(kind, state))).collect())
+    }
+
+    /// Gives each cell (x, y) a [`state`](Cell::state). Under Entropy it leaves its group, and
+    /// loses its entropy. If one is off the board, or the rule lacks its state, none is changed.
+    ///
+    /// ```
+    /// let mut board = agar::Setup::empty().start()?;
+    /// let far = 1_000_000_000_000;
+    /// board.set_cells([(far - 1, 0, 1), (far, 0, 1), (far + 1, 0, 1)])?;
+    /// board.step(1)?;
+    /// let places: Vec<_> = board.occupied_cells()?.iter().map(|&(x, y, _)| (x, y)).collect();
+    /// assert_eq!(places, [(far, -1), (far, 0), (far, 1)]);
+    /// # Ok::<(), agar::Error>(())
+    /// ```
+    pub fn set_cells(
+        &mut self,
+        cells: impl IntoIterator<Item = (i64, i64, u32)>,
+    ) -> Result<(), Error> {
+        let cells = cells.into_iter().map(|(x, y, state)| (Point::new(x, y), state.into()));
+        self.write(cells.collect()).map_err(Error)
+    }
+
+    fn write(&mut self, cells: Vec<(Point, u64)>) -> error::Result<()> {
+        let (world, kind) = (self.universe.world(), self.universe.kind());
+        let highest = match kind {
+            CellKind::Grains => u64::from(sandpile::MAX_GRAINS),
+            CellKind::States(_) | CellKind::Entropy => u64::from(kind.states()) - 1,
+        };
+        for &(cell, state) in &cells {
+            if !world.contains(cell) {
+                return Err(error::Error::Usage(format!("the cell at {cell} is off the board")));
+            }
+            if state > highest {
+                return Err(error::Error::Usage(format!(
+                    "the cell at {cell} has state {state}, but {} has only states 0 to {highest}",
+                    world.rule
+                )));
+            }
+        }
+        // A pattern holds no dead cells, so a stencil first kills all that are named.
+        let stencil = Pattern::from_cells(CellKind::BINARY, cells.iter().map(|&(at, _)| (at, 1)))?;
+        let states = Pattern::from_cells(kind, cells)?;
+        self.edit(Edit::Stamp(Stamp { pattern: stencil, blend: Blend::Paint(0), wraps: false }))?;
+        self.edit(Edit::Stamp(Stamp { pattern: states, blend: Blend::Over, wraps: false }))
     }
 
     /// Replaces the file whole, or leaves it as it was. The extension names the format; `.agar`
     /// holds everything.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, header) = (path.as_ref(), self.run.header());
+        let (path, header) = (path.as_ref(), self.universe.header());
         let format = Format::named_by(path).map_err(Error)?;
         self.warnings.extend(format.check(header).map_err(Error)?);
         let colours = Theme::default().export_options(&header.world.rule, None);
         let options = format::Options { size_line: true, ..colours };
-        export::save(path, format, header, self.run.engine(), &options).map_err(Error)
+        export::save(path, format, header, &self.universe, &options).map_err(Error)
     }
 
     /// What has been dropped or changed in loading, stepping and saving, since the last call.

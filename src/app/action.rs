@@ -57,7 +57,7 @@ macro_rules! actions {
 }
 
 actions! {
-    NewBoard: File 0, "New empty board", [CMD N], "An empty board of the size set under Board";
+    NewBoard: File 0, "New empty board", [CMD N], "An endless board, or one with the bounds set under Board";
     NewSoup: File 0, "New soup", [CMD K], "A random board of the size and density set under Board";
     Open: File 1, "Open…", [CMD O], "A pattern or a snapshot in any format";
     OpenClipboard: File 1, "Open clipboard", [CMD_SHIFT O], "Load the pattern on the clipboard as the board";
@@ -73,7 +73,7 @@ actions! {
     Copy: Edit 1, "Copy", [CMD C], "Copy the selection to the clipboard, as RLE";
     Paste: Edit 1, "Paste", [CMD V], "Take up the pattern on the clipboard; click to place it";
     Clear: Edit 1, "Clear", [NONE Delete], "Kill the cells in the selection";
-    SelectAll: Edit 2, "Select all", [CMD A], "Select the whole board";
+    SelectAll: Edit 2, "Select all", [CMD A], "Select the whole board, or all the cells of an endless one";
     Deselect: Edit 2, "Deselect", [NONE Escape], "Put down the pattern in hand, or drop the selection";
     TurnRight: Edit 3, "Turn right", [NONE R], "Turn the selection or the pattern in hand by 90°, or by 60° on hexagons";
     TurnLeft: Edit 3, "Turn left", [SHIFT R], "Turn the selection or the pattern in hand the other way";
@@ -106,7 +106,7 @@ actions! {
     ZoomIn: View 0, "Zoom in", [NONE CloseBracket], "The wheel and a pinch zoom at the cursor";
     ZoomOut: View 0, "Zoom out", [NONE OpenBracket], "See twice as far";
     FitPattern: View 0, "Fit pattern", [NONE F], "Show all live cells";
-    FitBoard: View 0, "Fit board", [SHIFT F], "Show the whole board";
+    FitBoard: View 0, "Fit board", [SHIFT F], "Show the whole board, or all the cells of an endless one";
     GoToCell: View 0, "Go to cell…", [NONE G], "Centre the view on a coordinate";
     Follow: View 0, "Follow", [NONE M], "Keep the selection's cells, or those in view, in the middle as they move";
     Grid: View 1, "Grid lines", [NONE L], "Show the borders of cells from close by";

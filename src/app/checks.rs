@@ -1,81 +1,101 @@
-//! Questions about the board that take a while to answer: Identify and Verify.
+//! Questions about the board that take a while to answer.
 
-use super::App;
-use super::jobs::{Kind, outcome};
-use super::panels::Tab;
-use crate::analysis::identify;
-use crate::analysis::patches;
-use crate::analysis::verify;
+use super::jobs::Work;
+use super::live_board::LiveBoard;
+use crate::analysis::identify::{self, Identity};
+use crate::analysis::{patches, verify};
 use crate::engine::Backend;
 use crate::error::Error;
-use crate::space::Source;
+use crate::progress::Progress;
+use crate::scene::framing;
+use crate::space::{CellMap, Edges, MAX_SIDE, Pattern, Point, Rect, Size};
 use crate::units;
+use crate::universe::explorer::Explorer;
 
-impl App {
-    pub(super) fn identify(&mut self) {
-        let selection = self.tools.selection;
-        let copy = self.live.remote.ask(move |explorer| {
-            let within = selection.unwrap_or(explorer.engine().world().size.region());
-            let region = explorer
-                .bounding_box_in(within)?
-                .ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
-            identify::check_size(region.size)?;
-            Ok((explorer.read(region)?, explorer.header()))
-        });
-        self.jobs.start("Identifying", Kind::Task, move |progress| {
-            let (cells, header) = copy.wait_unless(progress)?;
-            let identity =
-                identify::identify(&cells, &header.world.rule, header.generation, progress)?;
-            outcome(move |app| {
-                (app.panels.tab, app.settings.panel) = (Tab::Data, true);
-                app.panels.data.identity = Some(identity);
-            })
-        });
-    }
+/// The bounding box of the board with this number.
+pub struct Found {
+    pub board: u64,
+    pub pattern: Option<Rect>,
+}
 
-    pub(super) fn verify(&mut self) {
-        const PATCHES: u64 = 1000;
-        if self.jobs.is_running("Verifying") {
-            return;
+/// What Verify found.
+pub struct Verdict {
+    pub text: String,
+    /// The first cell that differed.
+    pub differs_at: Option<Point>,
+}
+
+pub fn find_pattern(live: &LiveBoard) -> impl Work<Found> + use<> {
+    let found = live.remote().ask(|explorer: &Explorer| {
+        let pattern = explorer.universe().bounding_box()?;
+        Ok(Found { board: explorer.boards, pattern })
+    });
+    move |progress: &Progress| found.wait_unless(progress)
+}
+
+/// Finds a size that leaves the pattern room to grow.
+pub fn propose_bounds(live: &LiveBoard, edges: Edges) -> impl Work<(Size, Edges)> + use<> {
+    let topology = live.status.world.topology;
+    let find = find_pattern(live);
+    move |progress: &Progress| {
+        let frame = topology.frame(find(progress)?.pattern);
+        let roomy = framing::roomy_size_for(topology, frame);
+        if !edges.is_masked() {
+            return Ok((roomy, edges));
         }
-        let (backend, generations) = (self.status.backend.clone(), self.panels.compare.generations);
-        let scene = self.live.remote.ask(|explorer| explorer.scene());
-        self.jobs.start("Verifying", Kind::Task, move |progress| {
-            let (scene, name) = (scene.wait_unless(progress)?, backend.name);
-            let (verdict, extent) = match !patches::is_advisable(&scene.header.world) {
-                true => (
-                    verify::engines(
-                        &[backend, Backend::reference()],
-                        &scene,
-                        generations,
-                        progress,
-                    )?,
+        // A dish must reach the pattern's corners, which on hexagons are twice as far as its sides.
+        let across = (2 * frame.width().max(frame.height())).min(MAX_SIDE.into()) as u32;
+        let side = across.next_multiple_of(256).max(roomy.width).max(roomy.height);
+        Ok((Size::new(side, side), edges))
+    }
+}
+
+/// Identifies what is selected, or else the whole board.
+pub fn identify(live: &LiveBoard, selection: Option<Rect>) -> impl Work<Identity> + use<> {
+    let copy = live.remote().ask(move |explorer: &Explorer| {
+        let universe = explorer.universe();
+        let extent = universe
+            .bounding_box_in(selection.unwrap_or(Rect::EVERYWHERE))?
+            .ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
+        identify::check_size(extent)?;
+        Ok((Pattern::copy(universe, extent)?, explorer.header()))
+    });
+    move |progress: &Progress| {
+        let (pattern, header) = copy.wait_unless(progress)?;
+        identify::identify(&pattern, &header.world.rule, header.generation, progress)
+    }
+}
+
+/// Steps copies of the board on its engine and on the reference.
+pub fn verify(live: &LiveBoard, generations: u64) -> impl Work<Verdict> + use<> {
+    const PATCHES: u64 = 1000;
+    let backend = live.status.backend.clone();
+    let copy = live.remote().ask(Explorer::board);
+    move |progress: &Progress| {
+        let board = copy.wait_unless(progress)?;
+        let name = backend.name;
+        let world = &board.header.world;
+        let (verdict, extent) =
+            if patches::is_advisable(world, patches::area(world, &board.pattern)?) {
+                let seed = fastrand::u64(..);
+                let (verdict, coverage) =
+                    patches::verify(&backend, &board, generations, PATCHES, seed, progress)?;
+                (verdict, format!("{coverage},"))
+            } else {
+                let backends = [backend, Backend::reference()];
+                (
+                    verify::engines(&backends, &board, generations, progress)?,
                     "every cell".to_owned(),
-                ),
-                false => patches::verify(
-                    &backend,
-                    &scene,
-                    generations,
-                    PATCHES,
-                    fastrand::u64(..),
-                    progress,
                 )
-                .map(|(verdict, coverage)| (verdict, format!("{coverage},")))?,
             };
-            let text = verdict.difference.map_or_else(
-                || {
-                    format!(
-                        "{name} and reference agree on {extent} for {} generations.",
-                        units::count(generations)
-                    )
-                },
-                |(found, _)| found.describe([name, "reference"]),
-            );
-            outcome(move |app| {
-                app.notify(text.clone(), verdict.difference.is_some());
-                app.panels.compare.verdict =
-                    Some((text, verdict.difference.map(|(found, _)| found.cell)));
-            })
-        });
+        let difference = verdict.difference.map(|(difference, _)| difference);
+        let text = match difference {
+            Some(difference) => difference.describe([name, "reference"]),
+            None => format!(
+                "{name} and reference agree on {extent} for {} generations.",
+                units::count(generations)
+            ),
+        };
+        Ok(Verdict { text, differs_at: difference.map(|difference| difference.cell) })
     }
 }

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::shell::Display;
-use super::{App, Intent, Start};
+use super::{App, Start, gesture};
 use crate::error::{Error, Result};
 use crate::live::Command;
-use crate::rule::{Rule, Transition};
+use crate::rule::{Lattice, Neighbourhood, Rule, Transition};
 use crate::universe::edit::Edit;
 
 /// Long enough for the deep kernel to compile.
@@ -33,7 +33,10 @@ pub struct FrameTimes {
 type Mark = (Instant, u64, Duration);
 
 pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
-    let area = start.scene.header.world.size.area() as f64;
+    let Some(size) = start.board.header.world.topology.size() else {
+        return Err(Error::Usage("the benchmark of frames needs a board with bounds".into()));
+    };
+    let area = size.area() as f64;
     let (mut panning, mut changing): (Vec<f64>, Vec<f64>) = (Vec::new(), Vec::new());
     let (mut began, mut last_frame) = (None, Instant::now());
     let (mut marks, mut generation, mut changes) = (Vec::<Mark>::new(), 0, 0);
@@ -42,9 +45,8 @@ pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
             std::mem::replace(&mut last_frame, Instant::now()).elapsed().as_secs_f64() * 1e3;
         let elapsed = began
             .get_or_insert_with(|| {
-                app.settings.speed = None;
-                app.send(Command::Speed(None));
-                app.send(Command::Run(true));
+                app.preferences.settings.speed = None;
+                app.board.send(Command::Run(true));
                 app.canvas.navigator.zoom_by(2.0, [0.0; 2]);
                 Instant::now()
             })
@@ -55,24 +57,25 @@ pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
             .pan_by([cos, sin].map(|direction| 0.15 * frame.min(100.0) * direction));
         app.context.request_repaint();
 
-        let stepped = std::mem::replace(&mut generation, app.status.generation) != generation;
+        let stepped = std::mem::replace(&mut generation, app.board.status.generation) != generation;
         let Some(changing_for) = elapsed.checked_sub(WARM_UP + PANNING) else {
             if elapsed > WARM_UP {
                 panning.push(frame);
-                marks.extend(stepped.then(|| (Instant::now(), generation, app.status.idle)));
+                marks.extend(stepped.then(|| (Instant::now(), generation, app.board.status.idle)));
             }
             return true;
         };
         changing.push(frame);
         if changing_for >= BETWEEN_CHANGES * changes {
             // A new rule each time, so that no cache can have its kernel.
-            let rule = &app.status.world.rule;
-            let transition = Transition::totalistic(
-                rule.transition_at(0).neighbourhood(),
-                fastrand::u16(..) & !1,
-                fastrand::u16(..),
-            );
-            app.carry_out(Intent::Edit(Edit::Rule(Rule::plain(transition, rule.states()))));
+            let rule = &app.board.status.world.rule;
+            let neighbourhood = match rule.lattice() {
+                Lattice::Square => Neighbourhood::Moore,
+                Lattice::Hex => Neighbourhood::Hex,
+            };
+            let transition =
+                Transition::totalistic(neighbourhood, fastrand::u16(..) & !1, fastrand::u16(..));
+            app.board.send(gesture::alone(Edit::Rule(Rule::plain(transition, rule.states()))));
             changes += 1;
         }
         changes <= RULE_CHANGES

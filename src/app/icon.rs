@@ -4,8 +4,7 @@ use std::io::Cursor;
 
 use winit::window::Icon;
 
-pub const SVG: &str = include_str!("../../assets/agar.svg");
-pub const PNG: &[u8] = include_bytes!("../../assets/agar.png");
+const PNG: &[u8] = include_bytes!("../../assets/agar.png");
 
 pub fn for_window() -> Icon {
     let decoded = || {

@@ -1,108 +1,147 @@
 //! Work that takes a while, each piece on a thread of its own.
 
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use super::App;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
+use crate::{priority, unwind};
 
-/// What a finished job does to the window.
-pub type Outcome = Box<dyn FnOnce(&mut App) + Send>;
+/// What a job does. It owns all that it needs, and so cannot touch the window.
+pub trait Work<T>: FnOnce(&Progress) -> Result<T> + Send + 'static {}
 
-pub fn outcome(apply: impl FnOnce(&mut App) + Send + 'static) -> Result<Outcome> {
-    Ok(Box::new(apply))
-}
+impl<T, F: FnOnce(&Progress) -> Result<T> + Send + 'static> Work<T> for F {}
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Shown with its progress; can be cancelled.
-    Task,
-    /// The same, but quitting waits for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JobKind {
+    Open,
+    /// Quitting waits for it.
     Save,
-    /// Not shown.
-    Quiet,
-    /// Waits for the user, so it is neither shown nor waited for.
-    Dialog,
+    Export,
+    KeepCopy,
+    /// It waits for the user, so nothing waits for it.
+    FileDialog,
+    Copy,
+    Paste,
+    ChangeEngine,
+    FindPattern,
+    Identify,
+    Verify,
 }
 
-pub struct Job {
-    pub label: &'static str,
-    pub kind: Kind,
-    pub progress: Progress,
-    pub started: Instant,
-    thread: JoinHandle<()>,
-    result: std::sync::mpsc::Receiver<Result<Outcome>>,
-}
-
-pub struct Jobs {
-    context: egui::Context,
-    pub running: Vec<Job>,
-}
-
-impl Jobs {
-    pub fn new(context: &egui::Context) -> Self {
-        Self { context: context.clone(), running: Vec::new() }
+impl JobKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Open => "Opening",
+            Self::Save => "Saving",
+            Self::Export => "Exporting",
+            Self::KeepCopy => "Keeping a copy of unsaved drawing",
+            Self::FileDialog => "The file dialog",
+            Self::Copy => "Copying",
+            Self::Paste => "Pasting",
+            Self::ChangeEngine => "Changing the engine",
+            Self::FindPattern => "Finding the pattern",
+            Self::Identify => "Identifying",
+            Self::Verify => "Verifying",
+        }
     }
 
-    pub fn start(
-        &mut self,
-        label: &'static str,
-        kind: Kind,
-        work: impl FnOnce(&Progress) -> Result<Outcome> + Send + 'static,
-    ) {
-        let (progress, context) = (Progress::default(), self.context.clone());
-        let ((sender, result), watched) = (std::sync::mpsc::channel(), progress.clone());
+    /// Whether the status bar shows its progress, with a button that cancels it.
+    pub fn is_shown(self) -> bool {
+        !matches!(self, Self::KeepCopy | Self::FileDialog)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct JobId(u64);
+
+#[derive(Clone)]
+pub struct Job {
+    pub id: JobId,
+    pub kind: JobKind,
+    pub progress: Progress,
+    pub started: Instant,
+}
+
+struct Running<O> {
+    job: Job,
+    thread: JoinHandle<()>,
+    outcome: Receiver<Result<O>>,
+}
+
+/// The jobs that run. Each ends in an `O`, or in an error.
+pub struct Jobs<O> {
+    context: egui::Context,
+    running: Vec<Running<O>>,
+    started: u64,
+}
+
+impl<O: Send + 'static> Jobs<O> {
+    pub fn new(context: &egui::Context) -> Self {
+        Self { context: context.clone(), running: Vec::new(), started: 0 }
+    }
+
+    /// A panic in `work` ends the job with [`Error::Bug`].
+    pub fn start<T: 'static>(&mut self, kind: JobKind, work: impl Work<T>, outcome_of: fn(T) -> O) {
+        self.started += 1;
+        let progress = Progress::default();
+        let id = JobId(self.started);
+        let job = Job { id, kind, progress: progress.clone(), started: Instant::now() };
+        let (sender, outcome) = mpsc::channel();
+        let context = self.context.clone();
         let thread = std::thread::spawn(move || {
-            crate::priority::give_way();
-            let _ = sender.send(work(&watched));
+            priority::give_way();
+            // Nobody listens once the window has closed.
+            let _ = sender.send(unwind::as_bug(|| work(&progress)).map(outcome_of));
             context.request_repaint();
         });
-        self.running.push(Job { label, kind, progress, started: Instant::now(), thread, result });
+        self.running.push(Running { job, thread, outcome });
         self.context.request_repaint();
     }
 
-    pub fn is_running(&self, label: &str) -> bool {
-        self.running.iter().any(|job| job.label == label)
+    pub fn running(&self) -> Vec<Job> {
+        self.running.iter().map(|running: &Running<O>| running.job.clone()).collect()
     }
 
-    pub fn is_saving(&self) -> bool {
-        self.running.iter().any(|job| job.kind == Kind::Save)
+    pub fn is_running(&self, kind: JobKind) -> bool {
+        self.running.iter().any(|running: &Running<O>| running.job.kind == kind)
     }
 
-    /// A job that failed becomes a message. A failed save also calls off quitting.
-    pub fn take_outcomes(&mut self) -> Vec<Outcome> {
-        let mut outcomes: Vec<Outcome> = Vec::new();
-        self.running.retain(|job| {
-            let (label, kind) = (job.label, job.kind);
-            let failure = match job.result.try_recv() {
-                Err(std::sync::mpsc::TryRecvError::Empty) => return true,
-                Ok(Ok(outcome)) => {
-                    outcomes.push(outcome);
-                    return false;
+    pub fn cancel(&self, id: JobId) {
+        if let Some(running) = self.running.iter().find(|running| running.job.id == id) {
+            running.job.progress.cancel();
+        }
+    }
+
+    pub fn take_finished(&mut self) -> Vec<(JobKind, Result<O>)> {
+        let mut finished: Vec<(JobKind, Result<O>)> = Vec::new();
+        self.running.retain(|running: &Running<O>| {
+            let outcome = match running.outcome.try_recv() {
+                Err(TryRecvError::Empty) => return true,
+                Err(TryRecvError::Disconnected) => {
+                    Err(Error::Bug { message: "its thread gave no answer".into(), place: None })
                 }
-                Ok(Err(Error::Cancelled)) => (format!("{label} was cancelled."), false),
-                Ok(Err(error)) => (format!("{label} failed: {error}"), true),
-                Err(_) => (format!("{label} stopped unexpectedly."), true),
+                Ok(outcome) => outcome,
             };
-            outcomes.push(Box::new(move |app| {
-                app.quitting &= kind != Kind::Save;
-                app.notify(failure.0, failure.1);
-            }));
+            finished.push((running.job.kind, outcome));
             false
         });
-        outcomes
+        finished
     }
 
-    /// Cancels what runs, and waits, so that no file is left half made.
+    /// Cancels all but saves, and waits, so that no file is left half made.
     pub fn finish(&mut self) {
-        self.running
-            .iter()
-            .filter(|job| job.kind != Kind::Save)
-            .for_each(|job| job.progress.cancel());
-        self.running
-            .drain(..)
-            .filter(|job| job.kind != Kind::Dialog)
-            .for_each(|job| drop(job.thread.join()));
+        for Running { job, .. } in &self.running {
+            if job.kind != JobKind::Save {
+                job.progress.cancel();
+            }
+        }
+        for Running { job, thread, .. } in self.running.drain(..) {
+            if job.kind != JobKind::FileDialog {
+                // A panic has been logged by the thread itself.
+                let _ = thread.join();
+            }
+        }
     }
 }

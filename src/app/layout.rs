@@ -1,88 +1,87 @@
-//! Where the bars, the panel, the board and the notices go.
+//! Where the bars, the panel, the board, the notices and the dialog go.
 
-use egui::{Align2, Frame, Margin, Panel, RichText, Ui, Vec2};
+use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
-use super::action::Action;
-use super::panels::{Context, menu, status_bar, transport};
-use super::{App, Intent};
+use super::canvas::Canvas;
+use super::dialogs::Dialogs;
+use super::input;
+use super::intent::Intent;
+use super::jobs::Job;
+use super::notices::Notices;
+use super::panels::{Context, Panels, menu, status_bar, transport};
+use super::settings::Settings;
+use super::tools::Tools;
+use crate::error::Result;
+use crate::live::{Remote, Status};
+use crate::unwind;
 use crate::view::draw::Layer;
 
 const PANEL_WIDTH: f32 = 316.0;
 
-impl App {
-    pub(super) fn lay_out(&mut self, ui: &mut Ui, intents: &mut Vec<Intent>) -> Vec<Layer> {
-        let ticked: Vec<Option<bool>> =
-            Action::ALL.iter().map(|&action| self.is_on(action)).collect();
-        let mut cx = Context {
-            status: &self.status,
-            settings: &mut self.settings,
-            tools: &mut self.tools,
-            jobs: &self.jobs.running,
-            ticked: &ticked,
-            intents,
-        };
-        // The frame is cleared to the panels' colour, which costs a software driver far less than filling them.
-        let bar = |x: i8, y: i8| Frame::NONE.inner_margin(Margin::symmetric(x, y));
-        let (top, bottom, controls, side) = (bar(8, 5), bar(12, 2), bar(10, 6), bar(12, 8));
-        Panel::top("menu").frame(top).show(ui, |ui| menu::ui(ui, &mut cx));
-        Panel::bottom("status").frame(bottom).show(ui, |ui| {
-            status_bar::ui(ui, &mut cx, self.canvas.hovered, self.canvas.navigator.camera.scale)
-        });
-        if cx.settings.panel {
-            let panel = Panel::right("panel").frame(side).resizable(false).exact_size(PANEL_WIDTH);
-            panel.show(ui, |ui| self.panels.ui(ui, &mut cx, self.frames_per_second));
-        }
-        self.panels.follow(cx.status);
-        Panel::bottom("transport").frame(controls).show(ui, |ui| transport::ui(ui, &mut cx));
+/// The parts of the window that a frame shows.
+pub struct Layout<'a> {
+    pub status: &'a Status,
+    pub remote: &'a Remote,
+    pub settings: &'a Settings,
+    pub board_name: &'a str,
+    pub jobs: &'a [Job],
+    pub tools: &'a mut Tools,
+    pub canvas: &'a mut Canvas,
+    pub panels: &'a mut Panels,
+    pub dialogs: &'a mut Dialogs,
+    pub notices: &'a mut Notices,
+}
 
-        let board = egui::CentralPanel::no_frame().show(ui, |ui| {
-            self.canvas.ui(ui, &self.status, &self.settings, &mut self.tools, &self.live.remote)
-        });
-        let (layers, outcome) = board.inner;
-        if let Err(error) = outcome {
-            self.notify(error.to_string(), true);
-        }
-        self.show_notices(ui, board.response.rect);
-        self.show_dialog(ui, intents);
-        layers
+/// Reports a panic in one part of the window, so that the others are still shown.
+fn guarded(notices: &mut Notices, part: impl FnOnce()) {
+    let outcome: Result<()> = unwind::as_bug(|| {
+        part();
+        Ok(())
+    });
+    if let Err(bug) = outcome {
+        notices.error(bug.to_string());
     }
+}
 
-    fn show_notices(&mut self, ui: &Ui, board: egui::Rect) {
-        if self.notices.is_empty() {
-            return;
-        }
-        let area = egui::Area::new(ui.scope_id().with("notices"))
-            .order(egui::Order::Foreground)
-            .pivot(Align2::LEFT_BOTTOM);
-        area.fixed_pos(board.left_bottom() + Vec2::new(12.0, -12.0)).show(ui.ctx(), |ui| {
-            ui.set_max_width((board.width() - 220.0).clamp(200.0, 560.0));
-            self.notices.retain(|notice| {
-                let tint = if notice.is_error {
-                    ui.visuals().error_fg_color
-                } else {
-                    super::style::good(ui)
-                };
-                let frame = Frame::popup(ui.style())
-                    .stroke((1.0, tint))
-                    .inner_margin(Margin::symmetric(10, 6));
-                let shown = frame.show(ui, |ui| {
-                    ui.horizontal(|ui| {
-                        let dismissed = notice.is_error && ui.small_button("Dismiss").clicked();
-                        // A rule's error draws a caret under its text, which needs even spacing.
-                        let text = RichText::new(&notice.text);
-                        ui.add(
-                            egui::Label::new(if notice.text.ends_with('^') {
-                                text.monospace()
-                            } else {
-                                text
-                            })
-                            .wrap(),
-                        );
-                        dismissed
-                    })
-                });
-                !shown.inner.inner
-            });
+/// The frame is cleared to the panels' colour, which costs a software driver far less than filling them.
+fn bar(x: i8, y: i8) -> Frame {
+    Frame::NONE.inner_margin(Margin::symmetric(x, y))
+}
+
+impl Layout<'_> {
+    /// Returns what to draw under the controls.
+    pub fn show(self, ui: &mut Ui, intents: &mut Vec<Intent>) -> Vec<Layer> {
+        let Self {
+            status, remote, settings, jobs, tools, canvas, panels, dialogs, notices, ..
+        } = self;
+        canvas.navigator.takes_arrows = !dialogs.is_open() && !input::is_in_widget(ui.ctx());
+        panels.follow(status);
+
+        let cx = &mut Context { status, settings, tools, jobs, intents };
+        let menus = Panel::top("menu").frame(bar(8, 5));
+        menus.show(ui, |ui: &mut Ui| guarded(notices, || menu::ui(ui, cx)));
+        let scale = canvas.navigator.camera.scale;
+        Panel::bottom("status").frame(bar(12, 2)).show(ui, |ui: &mut Ui| {
+            guarded(notices, || status_bar::ui(ui, cx, canvas.hovered, scale));
         });
+        if settings.panel {
+            let side = Panel::right("panel").frame(bar(12, 8)).resizable(false);
+            side.exact_size(PANEL_WIDTH)
+                .show(ui, |ui: &mut Ui| guarded(notices, || panels.ui(ui, cx)));
+        }
+        let controls = Panel::bottom("transport").frame(bar(10, 6));
+        controls.show(ui, |ui: &mut Ui| guarded(notices, || transport::ui(ui, cx)));
+
+        let mut shown: (Vec<Layer>, Result<()>) = (Vec::new(), Ok(()));
+        let board = CentralPanel::no_frame().show(ui, |ui: &mut Ui| {
+            guarded(notices, || shown = canvas.ui(ui, status, settings, tools, remote));
+        });
+        let (layers, tool_use) = shown;
+        if let Err(error) = tool_use {
+            notices.refuse(&error);
+        }
+        notices.ui(ui, board.response.rect);
+        intents.extend(dialogs.ui(ui, status, &settings.theme, self.board_name));
+        layers
     }
 }

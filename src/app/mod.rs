@@ -1,25 +1,34 @@
 //! The window. [`App`] is all of its behaviour, and needs no display; `shell` gives it one.
 //!
-//! Panels read the state and return [`Intent`]s, which `App` carries out between frames.
+//! `App` is made of parts that each own their state. Keys, panels and dialogs read that state and
+//! return [`Intent`]s, which `perform` carries out after the frame is laid out. What takes a while
+//! is a job, and comes back as an [`Outcome`]. The board changes only by a [`Command`].
 
 mod action;
 mod canvas;
 mod checks;
 mod chooser;
+mod clipboard;
 mod dialogs;
-mod files;
+mod document;
 pub mod frames;
-pub mod icon;
+mod gesture;
+mod icon;
+mod input;
 mod inspector;
+mod intent;
 mod jobs;
 mod layout;
-mod minimap;
-mod navigation;
-mod overlay;
+mod live_board;
+mod notices;
+mod opening;
+mod outcome;
 mod panels;
 mod perform;
+mod preferences;
 mod recovery;
-mod selection;
+mod saved_view;
+mod saving;
 mod settings;
 pub mod shell;
 mod style;
@@ -27,180 +36,136 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod widgets;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use action::Action;
 use canvas::Canvas;
-use dialogs::Dialog;
-use files::Document;
-use jobs::{Jobs, Outcome};
-use panels::Panels;
+use checks::Found;
+use chooser::Answer;
+use dialogs::{Dialog, Dialogs};
+use document::Document;
+use input::Input;
+use intent::Intent;
+use jobs::{JobKind, Jobs};
+use layout::Layout;
+use live_board::LiveBoard;
+use notices::Notices;
+use opening::Opened;
+use outcome::Outcome;
+use panels::{Panels, Tab};
+use preferences::Preferences;
 use recovery::Recovery;
+use saved_view::SavedView;
+use saving::Saved;
 pub use settings::Folders;
-use settings::{Settings, SettingsFile};
 use tools::Tools;
 
 use crate::engine::Backend;
-use crate::engine::choice::{EngineKind, EngineOptions};
-use crate::error::Result;
-use crate::live::{Command, Event, Live, Status};
-use crate::priority::giving_way;
-use crate::rule::Rule;
+use crate::engine::choice::EngineOptions;
+use crate::error::{Error, Result, shown};
+use crate::live::{Command, Event};
 use crate::scene::request::Request;
-use crate::scene::scene::Scene;
-use crate::space::Cells;
-use crate::universe::edit::Edit;
-use crate::universe::explorer::Explorer;
+use crate::space::{Board, Topology};
+use crate::unwind;
 use crate::view::draw::Layer;
-
-/// Something that the user wants done.
-pub enum Intent {
-    Do(Action),
-    Send(Command),
-    /// A gesture of its own.
-    Edit(Edit),
-    Open(Request),
-    Engine(EngineKind),
-    /// Loads text from the clipboard as the board.
-    OpenText(String),
-    /// Takes text from the clipboard as a pattern to place.
-    PasteText(String),
-    /// Takes up a pattern to place, made for this rule.
-    Hold(Arc<Cells>, Rule),
-    /// Centres the view on a cell, from close by.
-    Visit([i64; 2]),
-    /// Asks for a file's name, for one of several purposes.
-    Choose(chooser::Purpose),
-    Use(chooser::Purpose, PathBuf),
-    Restore,
-    /// Carries on, though that discards unsaved drawing.
-    Confirmed(Box<Intent>),
-    /// Saves, and then carries on.
-    SaveThen(Box<Intent>),
-}
 
 /// What the window starts with.
 pub struct Start {
     pub backend: Backend,
-    /// For changing to another engine.
-    pub setup: EngineOptions,
-    pub scene: Scene,
+    /// The options that any other engine is opened with.
+    pub engine_options: EngineOptions,
+    pub board: Board,
     pub request: Request,
     pub warnings: Vec<String>,
     pub folders: Option<Folders>,
 }
 
-/// A message over the board. An error stays until it is dismissed.
-struct Notice {
-    text: String,
-    is_error: bool,
-    since: Instant,
-}
-
 pub struct App {
     context: egui::Context,
-    setup: EngineOptions,
-    live: Live,
-    status: Status,
-    settings: Settings,
-    settings_file: SettingsFile,
+    board: LiveBoard,
+    preferences: Preferences,
     document: Document,
     recovery: Recovery,
+    input: Input,
     canvas: Canvas,
     tools: Tools,
     panels: Panels,
-    jobs: Jobs,
-    dialog: Option<Dialog>,
-    notices: Vec<Notice>,
-    /// The rule that hex mode goes back to.
-    other_lattices_rule: Option<Rule>,
+    dialogs: Dialogs,
+    jobs: Jobs<Outcome>,
+    notices: Notices,
     /// Whether the user has asked to quit; that waits for saves to end.
     quitting: bool,
-    /// Whether the next text from the clipboard is to be opened, not pasted.
-    opens_clipboard: bool,
-    /// Set once the system's file dialog has failed to appear.
-    typed_paths_only: bool,
-    frames_per_second: f64,
 }
 
 impl App {
     pub fn new(context: &egui::Context, start: Start) -> Result<Self> {
-        let (settings_file, settings, complaint) = SettingsFile::load(start.folders.as_ref());
+        let Start { backend, engine_options, board, request, warnings, folders } = start;
         style::install(context);
-        let opening = files::Opening::new(&start.scene, Some(&start.request), start.warnings);
-        let history = settings.history_bytes();
-        let explorer = giving_way(|| Explorer::new(start.backend, start.scene, history))?;
-        let (status, waker) = (Status::new(&explorer), context.clone());
-        let recovery = Recovery::new(start.folders.as_ref());
+        let (preferences, complaint) = Preferences::load(folders.as_ref());
+        let (board, opened) = opening::prepare(board, Some(&request), warnings)?;
+        let history = preferences.settings.history_bytes();
+        let board = LiveBoard::start(context, backend, engine_options, board, history)?;
         let mut app = Self {
             context: context.clone(),
-            setup: start.setup,
-            live: Live::start(explorer, move || waker.request_repaint()),
-            panels: Panels::new(&status),
-            status,
-            settings,
-            settings_file,
+            panels: Panels::new(&board.status),
+            board,
+            preferences,
             document: Document::default(),
-            dialog: recovery.orphan().map(|_| Dialog::Recover),
-            recovery,
+            recovery: Recovery::new(folders.as_ref()),
+            input: Input::default(),
             canvas: Canvas::default(),
             tools: Tools::default(),
+            dialogs: Dialogs::default(),
             jobs: Jobs::new(context),
-            notices: Vec::new(),
-            other_lattices_rule: None,
+            notices: Notices::new(context),
             quitting: false,
-            opens_clipboard: false,
-            typed_paths_only: false,
-            frames_per_second: 0.0,
         };
-        app.tell_board_settings(None);
-        app.opened(opening);
-        complaint.into_iter().for_each(|text| app.notify(text, true));
+        if app.recovery.orphan().is_some() {
+            app.dialogs.open(Dialog::Recover);
+        }
+        app.show_opened(opened);
+        if let Some(complaint) = complaint {
+            app.notices.error(complaint);
+        }
         Ok(app)
     }
 
     /// Runs one frame, and returns what to draw under it.
     pub fn frame(&mut self, ui: &mut egui::Ui) -> Vec<Layer> {
-        self.catch_up();
-        let before = self.settings.clone();
-        let mut intents = self.read_input();
-        let layers = self.lay_out(ui, &mut intents);
-        intents.into_iter().for_each(|intent| self.carry_out(intent));
-        if self.settings != before {
-            self.tell_board_settings(Some(&before));
-            self.context.request_repaint();
+        self.guarded(Self::catch_up);
+        let mut intents: Vec<Intent> = Vec::new();
+        if !self.dialogs.is_open() {
+            self.guarded(|app: &mut Self| intents = app.input.read(&app.context));
         }
-        self.housekeep();
+        let mut layers: Vec<Layer> = Vec::new();
+        self.guarded(|app: &mut Self| layers = app.lay_out(ui, &mut intents));
+        for intent in intents {
+            self.guarded(|app: &mut Self| app.carry_out(intent));
+        }
+        self.guarded(Self::housekeep);
         layers
     }
 
     /// What a frame does that cannot wait until there is one.
     pub fn work_unseen(&mut self) {
-        self.catch_up();
-        self.housekeep();
+        self.guarded(Self::catch_up);
+        self.guarded(Self::housekeep);
     }
 
     pub fn title(&self) -> String {
-        format!("{}{} - agar", if self.has_unsaved_drawing() { "*" } else { "" }, self.board_name())
-    }
-
-    pub fn count_frame(&mut self, since_last: Duration) {
-        const SMOOTHING: f64 = 0.5;
-        let seconds = since_last.as_secs_f64().max(1e-4);
-        self.frames_per_second +=
-            (1.0 / seconds - self.frames_per_second) * (seconds / SMOOTHING).min(1.0);
+        let status = &self.board.status;
+        let mark = if self.document.has_unsaved_drawing(status) { "*" } else { "" };
+        format!("{mark}{} - agar", self.document.name(status))
     }
 
     pub fn ask_to_quit(&mut self) {
         self.carry_out(Intent::Do(Action::Quit));
-        self.context.request_repaint();
     }
 
     pub fn has_finished(&self) -> bool {
-        self.quitting && !self.jobs.is_saving()
+        self.quitting && !self.jobs.is_running(JobKind::Save)
     }
 
     /// Keeps the settings, and leaves nothing to recover.
@@ -209,73 +174,200 @@ impl App {
         if self.quitting {
             self.recovery.clear();
         }
-        // The window has gone, and with it the place to complain.
-        let _ = self.settings_file.flush(&self.settings);
+        if let Err(error) = self.preferences.flush() {
+            // The window has gone, so the log is the only place to complain.
+            tracing::error!("the settings were not kept: {error}");
+        }
     }
 
-    fn send(&self, command: Command) {
-        self.live.remote.send(command);
+    /// Reports a panic in `work` as a bug. The board is on a thread of its own, and is not harmed.
+    fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
+        let outcome = unwind::as_bug(|| {
+            work(self);
+            Ok(())
+        });
+        if let Err(bug) = outcome {
+            self.notices.error(bug.to_string());
+        }
     }
 
-    fn notify(&mut self, text: impl Into<String>, is_error: bool) {
-        const MOST_NOTICES: usize = 4;
-        let text = text.into();
-        self.notices.retain(|notice| notice.text != text);
-        self.notices.push(Notice { text, is_error, since: Instant::now() });
-        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
-        self.context.request_repaint();
+    fn lay_out(&mut self, ui: &mut egui::Ui, intents: &mut Vec<Intent>) -> Vec<Layer> {
+        let layout = Layout {
+            status: &self.board.status,
+            remote: self.board.remote(),
+            settings: &self.preferences.settings,
+            board_name: &self.document.name(&self.board.status),
+            jobs: &self.jobs.running(),
+            tools: &mut self.tools,
+            canvas: &mut self.canvas,
+            panels: &mut self.panels,
+            dialogs: &mut self.dialogs,
+            notices: &mut self.notices,
+        };
+        layout.show(ui, intents)
     }
 
     /// Takes in what other threads have done since the last frame.
     fn catch_up(&mut self) {
-        // Outcomes come first: the status that follows an opened board is then never older than it.
-        let outcomes: Vec<Outcome> = self.jobs.take_outcomes();
-        if let Some(status) = self.live.take_status() {
-            if status.world.size != self.status.world.size {
-                self.canvas.navigator.board_resized(self.status.world.size, status.world.size);
-                self.tools.selection = None;
-            }
-            self.status = status;
+        // Outcomes are taken first: the status that follows an opened board is then never older than it.
+        let finished = self.jobs.take_finished();
+        if let Some(before) = self.board.update()
+            && before.board == self.board.status.board
+            && before.world.topology != self.board.status.world.topology
+        {
+            self.topology_changed(before.world.topology);
         }
-        outcomes.into_iter().for_each(|outcome| outcome(self));
-        for event in self.live.take_events() {
+        for (kind, outcome) in finished {
+            match outcome {
+                Ok(outcome) => self.guarded(|app: &mut Self| app.take_in(outcome)),
+                Err(error) => self.job_failed(kind, &error),
+            }
+        }
+        for event in self.board.take_events() {
             match event {
                 Event::Failed(text) => {
                     self.panels.rule.revert();
-                    self.notify(text, true);
+                    self.notices.error(text);
                 }
-                Event::Notice(text) => self.notify(text, false),
-                Event::Moved(region) => self.tools.selection = region,
+                Event::Notice(text) => self.notices.tell(text),
+                Event::Moved(rect) => self.tools.selection = rect,
             }
         }
     }
 
-    /// Sends the board's thread those of its settings that differ from `before`.
-    fn tell_board_settings(&self, before: Option<&Settings>) {
-        let now = &self.settings;
-        if before.is_none_or(|before| before.speed != now.speed) {
-            self.send(Command::Speed(now.speed));
+    fn topology_changed(&mut self, old: Topology) {
+        let new = self.board.status.world.topology;
+        if old.rect() != new.rect() {
+            self.canvas.navigator.topology_changed(old, new);
+            self.tools.selection = None;
         }
-        if before.is_none_or(|before| before.pause_when_settled != now.pause_when_settled) {
-            self.send(Command::PauseWhenSettled(now.pause_when_settled));
+        if old.rect() != new.rect() && (old.is_endless() || new.is_endless()) {
+            // A pattern that lay outside its new bounds has been moved to their middle.
+            let work = checks::find_pattern(&self.board);
+            self.jobs.start(JobKind::FindPattern, work, Outcome::FoundAgain);
         }
-        if before.is_none_or(|before| before.history_mebibytes != now.history_mebibytes) {
-            self.send(Command::Budget(now.history_bytes()));
+    }
+
+    /// A save that failed also calls off quitting.
+    fn job_failed(&mut self, kind: JobKind, error: &Error) {
+        self.quitting &= kind != JobKind::Save;
+        match error {
+            Error::Cancelled => self.notices.tell(format!("{} was cancelled.", kind.label())),
+            _ => self.notices.error(format!("{} failed: {error}", kind.label())),
         }
-        self.context.set_theme(now.appearance.preference());
+    }
+
+    fn take_in(&mut self, outcome: Outcome) {
+        match outcome {
+            Outcome::Opened(opened) => self.show_opened(opened),
+            Outcome::Restored(opened) => {
+                self.show_opened(opened);
+                self.document.forget_saving();
+                self.recovery.adopt_orphan();
+            }
+            Outcome::Saved(saved) => self.note_saved(saved),
+            Outcome::Written(messages) => self.notices.tell_each(messages),
+            Outcome::KeptCopy(cost) => self.recovery.note_cost(cost),
+            Outcome::Chosen(Answer::Path(purpose, path)) => {
+                self.carry_out(Intent::Use(purpose, path));
+            }
+            Outcome::Chosen(Answer::Cancelled) => self.carry_out(Intent::CallOffSaving),
+            Outcome::Chosen(Answer::NeverShown(question)) => {
+                self.dialogs.typed_paths_only = true;
+                self.dialogs.open(Dialog::path(&question));
+            }
+            Outcome::Copied(text) => self.carry_out(Intent::CopyText(text)),
+            Outcome::Pasted(pasted) => {
+                self.notices.tell_each(pasted.warnings);
+                self.carry_out(Intent::Hold(pasted.pattern, pasted.rule));
+            }
+            Outcome::Engine(backend) => self.board.send(Command::Engine(backend)),
+            Outcome::Rival((rival, warnings)) => {
+                self.notices.tell_each(warnings);
+                self.board.send(Command::Compare(Some(rival)));
+            }
+            Outcome::Found(found) => self.canvas.navigator.fit_pattern(found.board, found.pattern),
+            Outcome::FoundAgain(found) => {
+                let view = self.canvas.visible(&self.board.status.world);
+                if found.pattern.is_some_and(|pattern| {
+                    view.and_then(|view| view.intersection(pattern)).is_none()
+                }) {
+                    self.canvas.navigator.fit_pattern(found.board, found.pattern);
+                }
+            }
+            Outcome::FoundToSelect(Found { pattern: None, .. }) => {
+                self.notices.tell("There are no cells to select.")
+            }
+            Outcome::FoundToSelect(found) => {
+                self.tools.selection = Some(self.board.status.world.topology.frame(found.pattern));
+            }
+            Outcome::Proposed((size, edges)) => self.panels.board.bounds.propose(size, edges),
+            Outcome::Identified(identity) => {
+                self.show_tab(Tab::Data);
+                self.panels.data.identity = Some(identity);
+            }
+            Outcome::Verified(verdict) => {
+                if verdict.differs_at.is_some() {
+                    self.notices.error(&verdict.text);
+                } else {
+                    self.notices.tell(&verdict.text);
+                }
+                self.panels.compare.verdict = Some(verdict);
+            }
+        }
+    }
+
+    fn show_opened(&mut self, opened: Opened) {
+        opened.stage(&mut self.preferences.settings, &mut self.tools);
+        self.preferences.announce(&self.context, self.board.remote());
+        self.panels.note_opened(opened.seed);
+        self.canvas.navigator.frame(opened.board, opened.framing());
+        self.board.send(Command::Run(opened.runs_at_once()));
+        self.document = Document::opened(opened.path, opened.board);
+        self.notices.tell_each(opened.warnings);
+    }
+
+    fn note_saved(&mut self, saved: Saved) {
+        self.notices.tell(format!("Saved {}", shown(&saved.path)));
+        self.notices.tell_each(saved.warnings.clone());
+        if self.document.note_saved(&saved) {
+            self.preferences.settings.remember(&saved.path);
+            if let Some(next) = saved.next {
+                self.carry_out(*next);
+            }
+        } else if saved.next.is_some() {
+            self.notices.tell("A picture does not keep your drawing, so the board stays open.");
+        }
+    }
+
+    fn show_tab(&mut self, tab: Tab) {
+        self.panels.tab = tab;
+        self.preferences.settings.panel = true;
+    }
+
+    fn saved_view(&self) -> SavedView {
+        SavedView::new(self.canvas.navigator.camera, &self.preferences.settings)
     }
 
     fn housekeep(&mut self) {
-        const NOTICE_LASTS: Duration = Duration::from_secs(7);
-        self.notices.retain(|notice| notice.is_error || notice.since.elapsed() < NOTICE_LASTS);
-        let fading = self.notices.iter().filter(|notice| !notice.is_error);
-        let mut waits: Vec<Duration> =
-            fading.map(|notice| NOTICE_LASTS.saturating_sub(notice.since.elapsed())).collect();
-        match self.settings_file.keep(&self.settings) {
+        self.preferences.announce(&self.context, self.board.remote());
+        let mut waits: Vec<Duration> = Vec::from_iter(self.notices.fade());
+        match self.preferences.keep() {
             Ok(wait) => waits.extend(wait),
-            Err(error) => self.notify(format!("Settings will not be remembered: {error}"), true),
+            Err(error) => self.notices.error(format!("Settings will not be remembered: {error}")),
         }
-        waits.extend(self.keep_recovery_file());
+        if !self.jobs.is_running(JobKind::KeepCopy) {
+            let status = &self.board.status;
+            let unsaved = self.document.has_unsaved_drawing(status);
+            match self.recovery.due_in(unsaved.then_some(status.timeline.drawing)) {
+                Some(Duration::ZERO) => {
+                    let view = self.saved_view();
+                    let work = self.recovery.keep(&self.board, view);
+                    self.jobs.start(JobKind::KeepCopy, work, Outcome::KeptCopy);
+                }
+                wait => waits.extend(wait),
+            }
+        }
         if let Some(wait) = waits.into_iter().min() {
             self.context.request_repaint_after(wait);
         }

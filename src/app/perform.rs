@@ -1,310 +1,256 @@
-//! From keys and intents to what they do.
+//! What each intent and each action does.
 
-use egui::{Event, ViewportCommand};
+use std::path::PathBuf;
+
+use egui::ViewportCommand;
 
 use super::action::Action;
-use super::chooser::Purpose;
+use super::canvas::Framing;
+use super::chooser::{Purpose, Question};
 use super::dialogs::Dialog;
-use super::jobs::{Kind, outcome};
-use super::navigation::Framing;
-use super::panels::Tab;
-use super::settings::{Appearance, FASTEST, SLOWEST};
+use super::intent::Intent;
+use super::jobs::JobKind;
+use super::opening::{self, Source};
+use super::outcome::Outcome;
+use super::panels::{self, Tab};
+use super::settings::Appearance;
 use super::tools::Tool;
-use super::{App, Intent};
+use super::{App, checks, clipboard, gesture, saving};
 use crate::error::{Error, Result};
 use crate::live::Command;
-use crate::rule::{Entropy, Lattice, Rule};
-use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
-use crate::scene::scene::Scene;
-use crate::space::{Edges, Soup, World};
+use crate::space::World;
 use crate::universe::edit::Edit;
 use crate::universe::edit::symmetry::Motion;
+use crate::view::look::can_tile;
 
 impl App {
-    /// Keys, the clipboard and dropped files. Keys are left to a widget that has the focus.
-    pub(super) fn read_input(&mut self) -> Vec<Intent> {
-        let context = &self.context;
-        let typing = context.text_edit_focused();
-        let in_widget =
-            context.memory(|memory| memory.focused().is_some()) || context.any_popup_open();
-        let (events, dropped) =
-            context.input(|input| (input.events.clone(), input.raw.dropped_files.clone()));
-        if self.dialog.is_some() {
-            return Vec::new();
-        }
-        self.canvas.navigator.takes_arrows = !in_widget;
-        let mut intents: Vec<Intent> = dropped
-            .iter()
-            .take(1)
-            .map(|file| Intent::Use(Purpose::Open, file.path().into()))
-            .collect();
-        for event in events {
-            intents.extend(match event {
-                Event::Copy if !typing => Some(Intent::Do(Action::Copy)),
-                Event::Cut if !typing => Some(Intent::Do(Action::Cut)),
-                Event::Paste(text) if std::mem::take(&mut self.opens_clipboard) => {
-                    Some(Intent::OpenText(text))
-                }
-                Event::Paste(text) if !typing => Some(Intent::PasteText(text)),
-                Event::Key { key, pressed: true, modifiers, .. } => Action::for_key(key, modifiers)
-                    .filter(|action| match key {
-                        egui::Key::Enter | egui::Key::Space | egui::Key::Escape => !in_widget,
-                        _ => {
-                            !typing
-                                || modifiers.command
-                                    && action.describe().menu != super::action::Menu::Edit
-                        }
-                    })
-                    .map(Intent::Do),
-                _ => None,
-            });
-        }
-        intents
-    }
-
-    fn discards_drawing(&self, intent: &Intent) -> bool {
-        self.has_unsaved_drawing()
-            && match intent {
-                Intent::Open(_)
-                | Intent::OpenText(_)
-                | Intent::Do(Action::NewBoard | Action::Quit) => true,
-                Intent::Do(Action::Reset) => self.status.timeline.drawn_since_start,
-                _ => false,
-            }
-    }
-
+    /// Asks first, if that would discard unsaved drawing.
     pub(super) fn carry_out(&mut self, intent: Intent) {
         self.context.request_repaint();
-        let intent = match intent {
-            Intent::Confirmed(intent) => *intent,
-            _ if self.discards_drawing(&intent) => {
-                return self.dialog = Some(Dialog::Unsaved(Box::new(intent)));
-            }
-            _ => intent,
-        };
+        if self.document.would_lose_drawing(&intent, &self.board.status) {
+            self.dialogs.open(Dialog::Unsaved(Box::new(intent)));
+        } else if let Err(error) = self.obey(intent) {
+            self.notices.refuse(&error);
+        }
+    }
+
+    fn obey(&mut self, intent: Intent) -> Result<()> {
         match intent {
-            Intent::Do(action) => {
-                if let Err(error) = self.perform(action) {
-                    self.notify(error.to_string(), !matches!(error, Error::Usage(_)));
-                }
+            Intent::Do(action) => self.perform(action)?,
+            Intent::Send(command) => self.board.send(command),
+            Intent::Set(setting) => self.preferences.settings.set(setting),
+            Intent::SetTools(options) => self.tools.options = options,
+            Intent::SetSoupDensity(density) => self.panels.board.density = density,
+            Intent::Open(request) => self.open(Source::Request(request)),
+            Intent::Engine(kind) => {
+                let work = self.board.open_backend(kind);
+                self.jobs.start(JobKind::ChangeEngine, work, Outcome::Engine);
             }
-            Intent::Send(command) => self.send(command),
-            Intent::Edit(edit) => self.edit(edit),
-            Intent::Open(request) => self.open_request(request),
+            Intent::ProposeBounds(edges) => {
+                let work = checks::propose_bounds(&self.board, edges);
+                self.jobs.start(JobKind::FindPattern, work, Outcome::Proposed);
+            }
             Intent::OpenText(text) | Intent::PasteText(text) if text.is_empty() => {
-                self.notify("The clipboard holds no text.", false)
+                self.notices.tell("The clipboard holds no text.");
             }
             Intent::OpenText(text) => {
-                let origin = Origin::Bytes { name: "the clipboard", bytes: text.as_bytes().into() };
-                self.open_request(Request::new(origin));
+                let origin = Origin::Bytes { name: clipboard::NAME, bytes: text.as_bytes().into() };
+                self.open(Source::Request(Request::new(origin)));
             }
-            Intent::Engine(kind) => {
-                let setup = self.setup.clone();
-                self.jobs.start("Changing the engine", Kind::Task, move |_| {
-                    let backend = kind.open(&setup, u128::MAX)?;
-                    outcome(move |app| app.send(Command::Engine(backend)))
-                });
+            Intent::PasteText(text) => {
+                self.jobs.start(JobKind::Paste, clipboard::paste(text), Outcome::Pasted);
             }
-            Intent::PasteText(text) => self.paste(text),
-            Intent::Hold(cells, rule) => self.hold(cells, &rule),
+            Intent::CopyText(text) => self.context.copy_text(text),
+            Intent::Hold(pattern, rule) => {
+                let warnings = self.tools.hold(pattern, &rule, &self.board.status.world)?;
+                self.notices.tell_each(warnings);
+            }
             Intent::Visit(cell) => self.canvas.navigator.visit(cell),
             Intent::Choose(purpose) => self.choose(purpose),
             Intent::Use(purpose, path) => self.use_path(purpose, path),
-            Intent::Restore => self.restore(),
+            Intent::Cancel(job) => self.jobs.cancel(job),
+            Intent::RestoreOrphan => {
+                if let Some(path) = self.recovery.orphan() {
+                    let work = opening::open(Source::Orphan(path.into()), self.board.remote());
+                    self.jobs.start(JobKind::Open, work, Outcome::Restored);
+                }
+            }
+            Intent::DiscardOrphan => self.recovery.discard_orphan(),
+            Intent::Confirmed(intent) => self.obey(*intent)?,
             Intent::SaveThen(next) => {
                 self.document.after_saving = Some(Box::new(Intent::Confirmed(next)));
-                self.save();
+                self.perform(Action::Save)?;
             }
-            Intent::Confirmed(intent) => self.carry_out(Intent::Confirmed(intent)),
+            Intent::CallOffSaving => self.document.after_saving = None,
         }
-    }
-
-    pub(super) fn edit(&mut self, edit: Edit) {
-        let gesture = self.tools.next_gesture();
-        self.send(Command::Edit(gesture, edit));
-    }
-
-    /// Whether a menu shows `action` with a tick; `None` if it is not that kind.
-    pub(super) fn is_on(&self, action: Action) -> Option<bool> {
-        Some(match action {
-            Action::PauseWhenSettled => self.settings.pause_when_settled,
-            Action::HexMode => self.status.world.rule.lattice() == Lattice::Hex,
-            Action::Compare => self.status.comparison.is_some(),
-            Action::Follow => self.status.followed.is_some(),
-            Action::Grid => self.settings.grid,
-            Action::Minimap => self.settings.minimap,
-            Action::Tiled => self.settings.tiled,
-            Action::Panel => self.settings.panel,
-            Action::Light => self.context.theme() == egui::Theme::Light,
-            Action::FullScreen => {
-                self.context.input(|input| input.viewport().fullscreen == Some(true))
-            }
-            _ => return Tool::of(action).map(|tool| tool == self.tools.tool),
-        })
+        Ok(())
     }
 
     fn perform(&mut self, action: Action) -> Result<()> {
-        let (world, on) = (self.status.world.clone(), self.is_on(action) == Some(true));
+        let world = self.board.status.world.clone();
+        let settings = &mut self.preferences.settings;
+        let on = panels::is_on(action, &self.context, &self.board.status, settings, &self.tools)
+            == Some(true);
         match action {
             Action::NewBoard => {
-                let scene = Scene::soup(
-                    World { size: self.panels.board.size(), ..world },
-                    Soup { density: 0.0, seed: 0 },
-                );
-                self.open(move || Ok((scene, None, Vec::new())), |_| {});
+                let topology = self.panels.board.new_topology();
+                self.open(Source::Empty(World { topology, ..world }));
             }
             Action::NewSoup => {
-                let (form, random) =
-                    (&self.panels.board, Request::new(Origin::Preset(Preset::Soup)));
-                let (rule, edges) = (Some(self.panels.rule.rule().clone()), Some(world.edges));
-                let seed = form.seed()?.unwrap_or(random.seed);
-                self.carry_out(Intent::Open(Request {
-                    rule,
-                    edges,
-                    size: Some(form.size()),
-                    density: Some(form.density),
-                    seed,
-                    ..random
-                }));
+                let soup = self.panels.board.soup(self.panels.rule.rule())?;
+                self.carry_out(Intent::Open(soup));
             }
             Action::Open => self.choose(Purpose::Open),
-            Action::OpenClipboard | Action::Paste => {
-                self.opens_clipboard = action == Action::OpenClipboard;
-                self.context.send_viewport_cmd(ViewportCommand::RequestPaste);
-            }
-            Action::Library => self.dialog = Some(Dialog::Library),
-            Action::Save => self.save(),
+            Action::OpenClipboard => self.input.request_clipboard(&self.context, true),
+            Action::Library => self.dialogs.open(Dialog::Library),
+            Action::Save => match self.document.path_to_replace() {
+                Some(path) => self.use_path(Purpose::Save, path),
+                None => self.choose(Purpose::Save),
+            },
             Action::SaveAs => self.choose(Purpose::Save),
-            Action::Export => self.export(),
+            Action::Export if self.jobs.is_running(JobKind::Export) => {
+                self.notices.tell("An export is already running.");
+            }
+            Action::Export => {
+                let export =
+                    self.panels.export.export(&world, &settings.theme, self.document.path());
+                let work = saving::export(&self.board, export);
+                self.jobs.start(JobKind::Export, work, Outcome::Written);
+            }
             Action::Quit => self.quitting = true,
 
-            Action::Undo => self.send(Command::Undo),
-            Action::Redo => self.send(Command::Redo),
-            Action::Copy | Action::Cut => self.copy(action == Action::Cut)?,
-            Action::Clear => self.edit(Edit::Clear(self.selection()?)),
-            Action::SelectAll => self.tools.selection = Some(world.size.region()),
+            Action::Undo => self.board.send(Command::Undo),
+            Action::Redo => self.board.send(Command::Redo),
+            Action::Cut | Action::Copy => {
+                let work = clipboard::copy(
+                    self.board.remote(),
+                    self.tools.selected()?,
+                    action == Action::Cut,
+                );
+                self.jobs.start(JobKind::Copy, work, Outcome::Copied);
+            }
+            Action::Paste => self.input.request_clipboard(&self.context, false),
+            Action::Clear => self.board.send(gesture::alone(Edit::Clear(self.tools.selected()?))),
+            Action::SelectAll if world.topology.is_endless() => {
+                let work = checks::find_pattern(&self.board);
+                self.jobs.start(JobKind::FindPattern, work, Outcome::FoundToSelect);
+            }
+            Action::SelectAll => self.tools.selection = Some(world.topology.rect()),
             Action::Deselect => self.tools.let_go(),
             Action::TurnRight => self.transform(Motion::Clockwise)?,
             Action::TurnLeft => self.transform(Motion::Anticlockwise)?,
             Action::FlipLeftRight => self.transform(Motion::FlipLeftRight)?,
             Action::FlipTopBottom => self.transform(Motion::FlipTopBottom)?,
-            Action::RandomFill => {
-                let soup = Soup { density: self.tools.density, seed: fastrand::u64(..) };
-                self.edit(Edit::Soup(
-                    self.selection()?,
-                    soup,
-                    self.tools.symmetry_on(world.rule.lattice()),
-                ));
+            Action::RandomFill => self.board.send(self.tools.random_fill(&world)?),
+            Action::Identify => {
+                let work = checks::identify(&self.board, self.tools.selection);
+                self.jobs.start(JobKind::Identify, work, Outcome::Identified);
             }
-            Action::Identify => self.identify(),
 
-            Action::Draw
-            | Action::Pick
-            | Action::Select
-            | Action::Pan
-            | Action::Erase
-            | Action::Line
-            | Action::Spray => {
-                Tool::of(action).into_iter().for_each(|tool| self.tools.choose(tool));
-            }
-            Action::UseTool => self.canvas.click_at_centre = true,
+            Action::Draw => self.tools.choose(Tool::Draw),
+            Action::Pick => self.tools.choose(Tool::Pick),
+            Action::Select => self.tools.choose(Tool::Select),
+            Action::Pan => self.tools.choose(Tool::Pan),
+            Action::Erase => self.tools.choose(Tool::Erase),
+            Action::Line => self.tools.choose(Tool::Line),
+            Action::Spray => self.tools.choose(Tool::Spray),
+            Action::UseTool => self.canvas.click_at_centre(),
 
-            Action::RunOrPause => {
-                // Set at once, so that a second press within a frame undoes the first.
-                self.status.running = !self.status.running && self.status.journey.is_none();
-                self.send(Command::Run(self.status.running));
+            Action::RunOrPause => self.board.run_or_pause(),
+            Action::Step => self.board.send(Command::Step),
+            Action::StepBack => self.board.send(Command::StepBack),
+            Action::Reset => self.board.send(Command::Reset(gesture::next())),
+            Action::GoToGeneration => self.dialogs.open(Dialog::Generation(String::new())),
+            Action::Faster => settings.go_faster(),
+            Action::Slower => settings.go_slower(),
+            Action::PauseWhenSettled => settings.pause_when_settled = !on,
+            Action::HexMode => {
+                let rule = self.panels.rule.swap_lattice();
+                self.board.send(gesture::alone(Edit::Rule(rule)));
             }
-            Action::Step => self.send(Command::Step),
-            Action::StepBack => self.send(Command::StepBack),
-            Action::Reset => {
-                let gesture = self.tools.next_gesture();
-                self.send(Command::Reset(gesture));
+            Action::Verify if self.jobs.is_running(JobKind::Verify) => {}
+            Action::Verify => {
+                let work = checks::verify(&self.board, self.panels.compare.generations);
+                self.jobs.start(JobKind::Verify, work, Outcome::Verified);
             }
-            Action::GoToGeneration => self.dialog = Some(Dialog::Generation(String::new())),
-            Action::Faster => {
-                self.settings.speed =
-                    self.settings.speed.map(|speed| 2.0 * speed).filter(|&speed| speed <= FASTEST)
-            }
-            Action::Slower => {
-                self.settings.speed =
-                    Some(self.settings.speed.map_or(FASTEST, |speed| (speed / 2.0).max(SLOWEST)))
-            }
-            Action::PauseWhenSettled => self.settings.pause_when_settled = !on,
-            Action::HexMode => self.swap_lattice(),
-            Action::Verify => self.verify(),
-            Action::Compare if on => self.send(Command::Compare(None)),
+            Action::Compare if on => self.board.send(Command::Compare(None)),
             Action::Compare => {
-                (self.panels.tab, self.settings.panel) = (Tab::Compare, true);
-                let intent = self.panels.compare.start(self.canvas.centre_cell(&world))?;
-                self.carry_out(intent);
+                self.show_tab(Tab::Compare);
+                self.carry_out(self.panels.compare.start(self.canvas.centre_cell(&world))?);
             }
 
             Action::ZoomIn => self.canvas.navigator.zoom_by(2.0, [0.0; 2]),
             Action::ZoomOut => self.canvas.navigator.zoom_by(0.5, [0.0; 2]),
-            Action::FitBoard => self.canvas.navigator.frame(self.status.board, Framing::Board),
-            Action::FitPattern => {
-                let found = self.live.remote.ask(|explorer| {
-                    Ok((
-                        explorer.boards,
-                        explorer
-                            .engine()
-                            .bounding_box_in(explorer.engine().world().size.region())?,
-                    ))
-                });
-                self.jobs.start("Finding the pattern", Kind::Task, move |progress| {
-                    let (board, found) = found.wait_unless(progress)?;
-                    outcome(move |app| {
-                        app.canvas
-                            .navigator
-                            .frame(board, found.map_or(Framing::Board, Framing::Region))
-                    })
-                });
+            Action::FitBoard if !world.topology.is_endless() => {
+                self.canvas.navigator.frame(self.board.status.board, Framing::Board)
             }
-            Action::GoToCell => self.dialog = Some(Dialog::Cell(String::new())),
-            Action::Follow if on => self.send(Command::Follow(None)),
+            Action::FitBoard | Action::FitPattern => {
+                let work = checks::find_pattern(&self.board);
+                self.jobs.start(JobKind::FindPattern, work, Outcome::Found);
+            }
+            Action::GoToCell => self.dialogs.open(Dialog::Cell(String::new())),
+            Action::Follow if on => self.board.send(Command::Follow(None)),
             Action::Follow => {
-                let region = self.tools.selection.take().or(self.canvas.visible(&world));
-                self.send(Command::Follow(region));
+                let rect = self.tools.selection.take().or(self.canvas.visible(&world));
+                self.board.send(Command::Follow(rect));
             }
-            Action::Grid => self.settings.grid = !on,
-            Action::Minimap => self.settings.minimap = !on,
-            Action::Tiled if !on && world.edges != Edges::Wrap => {
-                return Err(Error::Usage(
-                    "Only a torus can be tiled; set the edges to wrap under Board.".into(),
-                ));
+            Action::Grid => settings.grid = !on,
+            Action::Minimap => settings.minimap = !on,
+            Action::Tiled if !on && !can_tile(world.topology) => {
+                let advice = "Only a torus can be tiled; set the edges to wrap under Board.";
+                return Err(Error::Usage(advice.into()));
             }
-            Action::Tiled => self.settings.tiled = !on,
-            Action::Panel => self.settings.panel = !on,
-            Action::Light => {
-                self.settings.appearance = if on { Appearance::Dark } else { Appearance::Light }
-            }
+            Action::Tiled => settings.tiled = !on,
+            Action::Panel => settings.panel = !on,
+            Action::Light if on => settings.appearance = Appearance::Dark,
+            Action::Light => settings.appearance = Appearance::Light,
             Action::FullScreen => self.context.send_viewport_cmd(ViewportCommand::Fullscreen(!on)),
-            Action::Help => self.dialog = Some(Dialog::Help),
+            Action::Help => self.dialogs.open(Dialog::Help),
         }
         Ok(())
     }
 
-    fn swap_lattice(&mut self) {
-        let now = self.panels.rule.rule().clone();
-        let remembered =
-            self.other_lattices_rule.take().filter(|other| other.lattice() != now.lattice());
-        let (lattice, life) = match now.lattice() {
-            Lattice::Square => (Lattice::Hex, Rule::hex_life()),
-            Lattice::Hex => (Lattice::Square, Rule::life()),
-        };
-        let next = match now {
-            // With as many states as now, so that every cell is kept.
-            Rule::Life(_) => (remembered.filter(Rule::is_life_family))
-                .unwrap_or_else(|| Rule::plain(*life.transition_at(0), now.states())),
-            Rule::Sandpile(_) => Rule::Sandpile(lattice),
-            Rule::Entropy(entropy) => Rule::Entropy(Entropy { lattice, ..entropy }),
-        };
-        if self.status.world.edges == Edges::Dish {
-            self.notify("The dish holds other cells on this lattice; any outside it are dropped. Undo brings them back.", false);
+    fn open(&mut self, source: Source) {
+        self.jobs.start(JobKind::Open, opening::open(source, self.board.remote()), Outcome::Opened);
+    }
+
+    fn transform(&mut self, motion: Motion) -> Result<()> {
+        self.tools.transform(motion, self.board.status.world.rule.lattice(), self.board.remote())
+    }
+
+    /// Asks with the system's dialog, or for a typed path where none answers.
+    fn choose(&mut self, purpose: Purpose) {
+        let question = Question::new(purpose, self.document.path());
+        // A dialog that is asked for while the last one has not answered may never have appeared.
+        if self.dialogs.typed_paths_only || self.jobs.is_running(JobKind::FileDialog) {
+            self.dialogs.open(Dialog::path(&question));
+        } else {
+            self.jobs.start(JobKind::FileDialog, question.ask(), Outcome::Chosen);
         }
-        self.panels.rule.show(&next);
-        self.edit(Edit::Rule(next));
-        self.other_lattices_rule = Some(now);
+    }
+
+    fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
+        match purpose {
+            Purpose::Open => self.carry_out(Intent::Open(Request::new(Origin::File(path)))),
+            Purpose::Save => {
+                let theme = self.preferences.settings.theme.clone();
+                let next = self.document.after_saving.take();
+                let work = saving::save(&self.board, path, self.saved_view(), theme, next);
+                self.jobs.start(JobKind::Save, work, Outcome::Saved);
+            }
+            Purpose::Rival => {
+                let rule = self.board.status.world.rule.clone();
+                let work = opening::open_rival(path, rule, !self.panels.compare.hold_still);
+                self.jobs.start(JobKind::Open, work, Outcome::Rival);
+            }
+            Purpose::Counts => {
+                let work = saving::save_counts(self.board.status.counts.clone(), path);
+                self.jobs.start(JobKind::Save, work, Outcome::Written);
+            }
+            Purpose::ExportFolder => {
+                self.panels.export.folder = path.to_string_lossy().into_owned();
+            }
+        }
     }
 }

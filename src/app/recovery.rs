@@ -7,13 +7,16 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::jobs::{Kind, outcome};
-use super::{App, Folders};
+use super::jobs::Work;
+use super::live_board::LiveBoard;
+use super::saved_view::SavedView;
+use super::settings::Folders;
 use crate::error::{Error, Result, shown};
 use crate::export::save;
 use crate::format::Format;
+use crate::progress::Progress;
+use crate::universe::explorer::Explorer;
 
-const JOB: &str = "Keeping a copy of unsaved drawing";
 const DELAY: Duration = Duration::from_secs(1);
 
 /// A snapshot's path, and the lock that makes it ours.
@@ -64,7 +67,9 @@ impl Recovery {
     }
 
     pub fn discard_orphan(&mut self) {
-        self.orphan.take().into_iter().for_each(Claim::discard);
+        if let Some(orphan) = self.orphan.take() {
+            orphan.discard();
+        }
     }
 
     /// Makes the orphan our own snapshot, so that there is no moment without a copy.
@@ -74,56 +79,60 @@ impl Recovery {
     }
 
     pub fn clear(&mut self) {
-        self.own.take().into_iter().for_each(Claim::discard);
-        (self.kept, self.due) = (None, None);
+        if let Some(own) = self.own.take() {
+            own.discard();
+        }
+        self.kept = None;
+        self.due = None;
     }
 
-    fn own_path(&mut self, folder: &Path) -> Result<PathBuf> {
+    /// How long it is until the snapshot should be brought up to date, if it is behind. `unsaved`
+    /// is the drawing on the board, unless that is safe on disk.
+    pub fn due_in(&mut self, unsaved: Option<u64>) -> Option<Duration> {
+        if unsaved.is_none() {
+            self.clear();
+        }
+        if self.kept == unsaved || self.folder.is_none() {
+            return None;
+        }
+        let due = self.due.get_or_insert_with(|| Instant::now() + DELAY.max(10 * self.cost));
+        Some(due.saturating_duration_since(Instant::now()))
+    }
+
+    /// Writes the snapshot, and gives the time that took.
+    pub fn keep(&mut self, live: &LiveBoard, view: SavedView) -> impl Work<Duration> + use<> {
+        self.kept = Some(live.status.timeline.drawing);
+        self.due = None;
+        let path = self.own_path();
+        let started = Instant::now();
+        let copy = live.remote().ask(Explorer::board);
+        move |progress: &Progress| {
+            let mut board = copy.wait_unless(progress)?;
+            board.header.view = Some(view.to_json());
+            save(
+                &path?,
+                Format::Agar,
+                &board.header,
+                &progress.watch(&board.pattern),
+                &Default::default(),
+            )?;
+            Ok(started.elapsed())
+        }
+    }
+
+    pub fn note_cost(&mut self, cost: Duration) {
+        self.cost = cost;
+    }
+
+    fn own_path(&mut self) -> Result<PathBuf> {
         if let Some(claim) = &self.own {
             return Ok(claim.0.clone());
         }
+        let folder = self.folder.as_ref().expect("no copy is due without a folder");
         let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let path = folder.join(format!("{seconds:012}-{:08x}.agar", fastrand::u32(..)));
         let claim = fs::create_dir_all(folder).and_then(|()| Claim::new(path.clone()));
         self.own = Some(claim.map_err(|source| Error::Write { file: shown(&path), source })?);
         Ok(path)
-    }
-}
-
-impl App {
-    /// Brings the snapshot up to date when that is due, and says how long it is until then.
-    pub(super) fn keep_recovery_file(&mut self) -> Option<Duration> {
-        let (drawing, unsaved) = (self.status.timeline.drawing, self.has_unsaved_drawing());
-        let recovery = &mut self.recovery;
-        if self.jobs.is_running(JOB) || unsaved && recovery.kept == Some(drawing) {
-            return None;
-        }
-        if !unsaved {
-            recovery.clear();
-            return None;
-        }
-        let folder = recovery.folder.clone()?;
-        let due =
-            *recovery.due.get_or_insert_with(|| Instant::now() + DELAY.max(10 * recovery.cost));
-        if let Some(wait) = due.checked_duration_since(Instant::now()) {
-            return Some(wait);
-        }
-        (recovery.kept, recovery.due) = (Some(drawing), None);
-        let (path, view, started) = (recovery.own_path(&folder), self.saved_view(), Instant::now());
-        let scene = self.live.remote.ask(|explorer| explorer.scene());
-        self.jobs.start(JOB, Kind::Quiet, move |progress| {
-            let mut scene = scene.wait_unless(progress)?;
-            scene.header.view = Some(view);
-            save(
-                &path?,
-                Format::Agar,
-                &scene.header,
-                &progress.watch(&scene),
-                &Default::default(),
-            )?;
-            let cost = started.elapsed();
-            outcome(move |app| app.recovery.cost = cost)
-        });
-        None
     }
 }

@@ -100,7 +100,38 @@ impl Default for Settings {
     }
 }
 
+/// A new value for one of the settings that are more than a switch in a menu.
+pub enum Setting {
+    Appearance(Appearance),
+    Theme(Theme),
+    Colouring(Colouring),
+    Trails(bool),
+    Smooth(bool),
+    Speed(Option<f64>),
+    HistoryMebibytes(u32),
+}
+
 impl Settings {
+    pub fn set(&mut self, setting: Setting) {
+        match setting {
+            Setting::Appearance(appearance) => self.appearance = appearance,
+            Setting::Theme(theme) => self.theme = theme,
+            Setting::Colouring(colouring) => self.colouring = colouring,
+            Setting::Trails(trails) => self.trails = trails,
+            Setting::Smooth(smooth) => self.smooth = smooth,
+            Setting::Speed(speed) => self.speed = speed,
+            Setting::HistoryMebibytes(mebibytes) => self.history_mebibytes = mebibytes,
+        }
+    }
+
+    pub fn go_faster(&mut self) {
+        self.speed = self.speed.map(|speed: f64| 2.0 * speed).filter(|&speed| speed <= FASTEST);
+    }
+
+    pub fn go_slower(&mut self) {
+        self.speed = Some(self.speed.map_or(FASTEST, |speed: f64| (speed / 2.0).max(SLOWEST)));
+    }
+
     pub fn history_bytes(&self) -> u64 {
         u64::from(self.history_mebibytes) << 20
     }

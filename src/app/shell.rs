@@ -165,7 +165,10 @@ impl Shell<'_> {
         let Some(Open { surface, input, info, title, window }) = &mut self.open else {
             return Ok(true);
         };
-        self.app.count_frame(std::mem::replace(&mut self.last_frame, Instant::now()).elapsed());
+        self.app
+            .panels
+            .frame_rate
+            .count(std::mem::replace(&mut self.last_frame, Instant::now()).elapsed());
         egui_winit::update_viewport_info(info, &self.context, window, false);
         let mut raw = input.take_egui_input(window);
         input.egui_input_mut().events = split_off_later_input(&mut raw.events);
@@ -207,7 +210,11 @@ impl Shell<'_> {
             self.last_loss.replace(Instant::now()).is_some_and(|at| at.elapsed() < AT_ONCE);
         let Some(open) = self.open.take().filter(|_| !is_again) else { return Err(error) };
         self.open = Some(Open { surface: open.surface.renewed()?, ..open });
-        self.app.notify(format!("{error}. The window is drawn afresh."), false);
+        let text = format!("{error}. The window is drawn afresh.");
+        match error {
+            Error::Bug { .. } => self.app.notices.error(text),
+            _ => self.app.notices.tell(text),
+        }
         Ok(true)
     }
 
@@ -252,12 +259,12 @@ impl ApplicationHandler<Wake> for Shell<'_> {
         match event {
             WindowEvent::RedrawRequested => {
                 self.overdue = None;
-                let goes_on = self.frame().or_else(|error| self.recover(error));
+                let goes_on = unwind::as_bug(|| self.frame()).or_else(|error| self.recover(error));
                 self.stop_unless(event_loop, goes_on);
             }
             WindowEvent::CloseRequested => {
                 self.app.ask_to_quit();
-                if self.app.dialog.is_some() {
+                if self.app.dialogs.is_open() {
                     open.window.set_minimized(false);
                     open.window.focus_window();
                 }
@@ -293,7 +300,8 @@ impl ApplicationHandler<Wake> for Shell<'_> {
             if open.surface.gpu.is_software() { SOFTWARE_FRAME } else { Duration::from_millis(3) };
         let next = self.due.map(|due| due.max(self.last_frame + shortest));
         if next.is_some_and(|next| next <= Instant::now()) {
-            (self.due, self.overdue) = (None, self.overdue.or(Some(Instant::now())));
+            self.due = None;
+            self.overdue.get_or_insert_with(Instant::now);
             open.window.request_redraw();
         }
         let wake = self.due.and(next).or(self.overdue.map(|since| since + HIDDEN));

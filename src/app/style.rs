@@ -47,11 +47,14 @@ pub fn install(context: &egui::Context) {
             style.text_styles.insert(TextStyle::Heading, FontId::proportional(17.0));
 
             let visuals = &mut style.visuals;
-            (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-                (panel, panel, field);
-            (visuals.window_stroke, visuals.weak_text_color, visuals.hyperlink_color) =
-                (Stroke::new(1.0, line), Some(faint), good);
-            (visuals.selection.bg_fill, visuals.selection.stroke.color) = (accent, on_accent);
+            visuals.panel_fill = panel;
+            visuals.window_fill = panel;
+            visuals.extreme_bg_color = field;
+            visuals.window_stroke = Stroke::new(1.0, line);
+            visuals.weak_text_color = Some(faint);
+            visuals.hyperlink_color = good;
+            visuals.selection.bg_fill = accent;
+            visuals.selection.stroke.color = on_accent;
             visuals.slider_trailing_fill = true;
             // A blinking cursor would keep an untouched window drawing.
             visuals.text_cursor.blink = false;
@@ -64,7 +67,9 @@ pub fn install(context: &egui::Context) {
                 (&mut widgets.active, hovered),
                 (&mut widgets.open, control),
             ] {
-                (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, text);
+                state.bg_fill = fill;
+                state.weak_bg_fill = fill;
+                state.fg_stroke.color = text;
                 state.corner_radius = CornerRadius::same(5);
             }
             widgets.active.bg_stroke = Stroke::new(1.5, good);

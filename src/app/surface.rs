@@ -73,7 +73,9 @@ impl Surface {
         // A window has one swap chain at a time.
         drop(self);
         let mut renewed = Self::new(window, display)?;
-        textures.into_iter().for_each(|(id, delta)| renewed.upload(id, delta));
+        for (id, delta) in textures {
+            renewed.upload(id, delta);
+        }
         Ok(renewed)
     }
 
@@ -94,7 +96,8 @@ impl Surface {
         if std::mem::take(&mut self.stale)
             || size != (self.configuration.width, self.configuration.height)
         {
-            (self.configuration.width, self.configuration.height) = size;
+            self.configuration.width = size.0;
+            self.configuration.height = size.1;
             self.surface.configure(&self.gpu.device, &self.configuration);
         }
         let current = self.surface.get_current_texture();
@@ -127,7 +130,9 @@ impl Surface {
         pixels_per_point: f32,
     ) -> Result<()> {
         for (id, deltas) in textures.set.drain() {
-            deltas.into_iter().for_each(|delta| self.upload(id, delta));
+            for delta in deltas {
+                self.upload(id, delta);
+            }
         }
         let drawn =
             self.gpu.clone().guarded(|| self.draw(background, layers, shapes, pixels_per_point));
@@ -149,15 +154,17 @@ impl Surface {
         if let Some(frame) = self.acquire()? {
             let size_in_pixels = [self.configuration.width, self.configuration.height];
             let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
-            let mut encoder = self.gpu.encoder();
+            let mut encoder = self.gpu.encoder("window");
             self.controls.update_buffers(&device, &queue, &mut encoder, shapes, &screen);
-            let [r, g, b, a] = match self.configuration.format.is_srgb() {
-                true => egui::Rgba::from(background).to_array(),
-                false => background.to_normalized_gamma_f32(),
-            }
-            .map(f64::from);
+            let channels = if self.configuration.format.is_srgb() {
+                egui::Rgba::from(background).to_array()
+            } else {
+                background.to_normalized_gamma_f32()
+            };
+            let [r, g, b, a] = channels.map(f64::from);
             let target = frame.texture.create_view(&Default::default());
-            let mut pass = gpu::clearing_pass(&mut encoder, &target, wgpu::Color { r, g, b, a });
+            let mut pass =
+                gpu::clearing_pass("window", &mut encoder, &target, wgpu::Color { r, g, b, a });
             self.board.draw(&mut pass, size_in_pixels, layers);
             self.controls.render(&mut pass, shapes, &screen);
             drop(pass);

@@ -37,12 +37,12 @@ pub fn main(args: Args) -> Result<()> {
     if !to_standard_output {
         file::check_writable(&args.output)?;
     }
-    let (scene, warnings) = args.world.request(Origin::File(args.input))?.scene()?;
-    let header = &scene.header;
+    let (board, warnings) = args.world.request(Origin::File(args.input))?.board()?;
+    let header = &board.header;
     terminal::warnings(warnings.into_iter().chain(format.check(header)?));
     let options = format::Options { size_line: true, ..args.picture.options(&header.world.rule) };
     if !to_standard_output {
-        return save(&args.output, format, header, &scene, &options);
+        return save(&args.output, format, header, &board.pattern, &options);
     }
     let mut out = std::io::stdout().lock();
     terminal::unless_closed(format::write(
@@ -50,7 +50,7 @@ pub fn main(args: Args) -> Result<()> {
         terminal::STANDARD_OUTPUT,
         format,
         header,
-        &scene,
+        &board.pattern,
         &options,
     ))
 }

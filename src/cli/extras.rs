@@ -6,7 +6,6 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, terminal};
-use crate::app::icon;
 use crate::error::{Error, Result, shown};
 use crate::format::file;
 
@@ -71,8 +70,8 @@ pub fn main(args: Args) -> Result<()> {
         include_str!("../../assets/agar.desktop").replace("Exec=agar", &format!("Exec={program}"));
     for (name, content) in [
         ("applications/agar.desktop", entry.as_bytes()),
-        ("icons/hicolor/scalable/apps/agar.svg", icon::SVG.as_bytes()),
-        ("icons/hicolor/128x128/apps/agar.png", icon::PNG),
+        ("icons/hicolor/scalable/apps/agar.svg", include_bytes!("../../assets/agar.svg")),
+        ("icons/hicolor/128x128/apps/agar.png", include_bytes!("../../assets/agar.png")),
         ("bash-completion/completions/agar", &script(Shell::Bash)),
         ("fish/vendor_completions.d/agar.fish", &script(Shell::Fish)),
         ("zsh/site-functions/_agar", &script(Shell::Zsh)),

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::{options, terminal};
 use crate::error::{Result, printable};
 use crate::rule::catalogue;
-use crate::scene::request::read_file;
+use crate::scene::read_file;
+use crate::space::{Axis, Board, CellMap, Point, Topology};
 use crate::units;
 
 #[derive(clap::Args)]
@@ -27,22 +28,21 @@ pub struct Args {
 pub fn main(args: Args) -> Result<()> {
     let loaded = read_file(&args.file, options::rule(args.rule.as_deref())?.as_ref())?;
     terminal::warnings(loaded.warnings);
-    let (header, cells) = (&loaded.board.header, &loaded.board.cells);
-    let (world, notes, population) = (&header.world, &header.notes, header.world.population(cells));
-    // An empty pattern is held as one dead cell, but its bounding box has none.
-    let side = |axis: usize| match header.endless[axis] {
-        Some(_) if cells.population() == 0 => 0,
-        _ => world.size.sides()[axis],
+    let Board { header, pattern } = &loaded.board;
+    let (world, notes, population) = (&header.world, &header.notes, pattern.population()?);
+    let (topology, extent) = (world.topology, pattern.extent());
+    let side = |axis: Axis| {
+        topology.side(axis).map_or(extent.map_or(0, |extent| extent.side(axis)), u64::from)
     };
     let rule = (!loaded.needs_rule).then(|| world.rule.to_string());
     if args.json {
         return terminal::result(json!({
             "format": loaded.format,
             "rule": rule,
-            "edges": world.edges.name(),
-            "width": side(0),
-            "height": side(1),
-            "bounded": !header.is_endless(),
+            "edges": topology.edges().name(),
+            "width": side(Axis::X),
+            "height": side(Axis::Y),
+            "bounded": !topology.is_endless(),
             "generation": header.generation,
             "population": population,
             "name": notes.name,
@@ -55,16 +55,24 @@ pub fn main(args: Args) -> Result<()> {
         (Some(rule), Some(named)) => format!("{rule} ({})", named.name),
         (Some(rule), None) => rule,
     };
-    let edges = match header.endless {
-        [None, None] => world.edges.to_string(),
-        [Some(x), Some(y)] => format!("none: the endless plane, with the top left at ({x}, {y})"),
-        [Some(_), None] => format!("{} above and below, endless sideways", world.edges),
-        [None, Some(_)] => format!("{} at the sides, endless up and down", world.edges),
+    let edges = topology.edges();
+    let edges = match topology {
+        Topology::Bounded { .. } => edges.to_string(),
+        Topology::Plane => {
+            let Point { x, y } = loaded.board.frame().corner();
+            format!("none: the endless plane, with the top left at ({x}, {y})")
+        }
+        Topology::Tube { along: Axis::X, .. } => {
+            format!("{edges} above and below, endless sideways")
+        }
+        Topology::Tube { along: Axis::Y, .. } => {
+            format!("{edges} at the sides, endless up and down")
+        }
     };
     let mut rows: Vec<(&str, String)> = vec![
         ("format", loaded.format.into()),
         ("rule", rule),
-        ("size", format!("{} × {}", side(0), side(1))),
+        ("size", format!("{} × {}", side(Axis::X), side(Axis::Y))),
         ("edges", edges),
         ("generation", units::count(header.generation)),
         ("population", units::count(population)),

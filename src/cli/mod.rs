@@ -5,11 +5,15 @@ mod bench;
 mod convert;
 mod extras;
 mod info;
+mod logging;
 mod options;
 mod patterns;
 mod run;
 mod suite;
 mod terminal;
+#[cfg(all(test, feature = "window"))]
+mod tests;
+mod timing;
 mod tune;
 mod verify;
 mod window;
@@ -27,7 +31,7 @@ use crate::error::Result;
 #[derive(Parser)]
 #[command(name = "agar", version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Exit status: 0 done; 1 results differ; 2 bad input or usage; \
-    3 the machine could not (no adapter, display, memory or disk); 130 interrupted.")]
+    3 the machine could not (no adapter, display, memory or disk); 101 a bug in agar; 130 interrupted.")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -59,6 +63,7 @@ enum Command {
 }
 
 fn dispatch(cli: Cli) -> Result<u8> {
+    logging::start()?;
     match cli.command {
         Some(Command::Verify(args)) => return verify::main(args),
         Some(Command::Run(args)) => run::main(args),
@@ -78,7 +83,8 @@ fn dispatch(cli: Cli) -> Result<u8> {
 pub fn main() -> ExitCode {
     Tuner::install();
     crate::unwind::hush();
-    let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
+    let cli = Cli::parse();
+    let status = crate::unwind::as_bug(|| dispatch(cli)).unwrap_or_else(|error| {
         terminal::error(&error);
         error.exit_status()
     });

@@ -9,10 +9,10 @@ use crate::engine::choice::{self, EngineKind, EngineOptions};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::rule::sandpile::MAX_GRAINS;
+use crate::scene::framing;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
-use crate::scene::scene::Scene;
-use crate::space::{Edges, Header, Size};
+use crate::space::{Board, EdgeChoice, Size};
 use crate::view::theme::Stock;
 
 /// The file that `run` reads when it is given nothing else.
@@ -62,9 +62,9 @@ pub struct WorldArgs {
     #[arg(long)]
     rule: Option<String>,
 
-    /// What lies beyond the board [default: the file's, else dead]
+    /// What lies beyond the board [default: the file's; plane for a pattern with no bounds, dead for a soup]
     #[arg(long)]
-    edges: Option<Edges>,
+    edges: Option<EdgeChoice>,
 
     /// The pattern is centred on a board of this size [default: the file's]
     #[arg(long, value_name = "WxH")]
@@ -91,6 +91,18 @@ fn grains(text: &str) -> Result<u32, String> {
 /// Parsed here, not by clap, so that the caret in a message keeps its place.
 pub fn rule(text: Option<&str>) -> Result<Option<Rule>> {
     Ok(text.map(str::parse).transpose()?)
+}
+
+/// For work that needs bounds: gives an endless board roomy ones, and says so.
+pub fn within_bounds(board: Board) -> Result<Board> {
+    if !board.header.world.topology.is_endless() {
+        return Ok(board);
+    }
+    let size = framing::roomy_size(&board);
+    terminal::warnings([format!(
+        "the pattern has no bounds, so it is put on a {size} board; --size chooses another"
+    )]);
+    framing::centred_on(board, size)
 }
 
 impl BoardArgs {
@@ -131,14 +143,14 @@ impl BoardArgs {
         })
     }
 
-    /// Makes the scene, and prints its warnings and a seed that was drawn at random.
-    pub fn scene(&self, request: &Request) -> Result<Scene> {
-        let (scene, warnings) = request.scene()?;
+    /// Makes the board, and prints its warnings and a seed that was drawn at random.
+    pub fn board(&self, request: &Request) -> Result<Board> {
+        let (board, warnings) = request.board()?;
         if let (Some(seed), None) = (request.seed_in_use(), self.seed) {
             terminal::message(format_args!("seed {seed}"));
         }
         terminal::warnings(warnings);
-        Ok(scene)
+        Ok(board)
     }
 }
 
@@ -189,8 +201,8 @@ impl SetupArgs {
     }
 
     /// A backend for stepping this board for `generations`.
-    pub fn open(&self, kind: EngineKind, header: &Header, generations: u64) -> Result<Backend> {
-        kind.open(&self.setup(), choice::work(header, generations))
+    pub fn open(&self, kind: EngineKind, board: &Board, generations: u64) -> Result<Backend> {
+        kind.open(&self.setup(), choice::work(board, generations))
     }
 }
 

@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, default_value = ".", value_name = "DIR")]
     out: PathBuf,
 
-    /// What to write [default: txt, or agar where txt cannot hold the states]
+    /// What to write [default: txt, or agar where txt cannot hold the states or the distances]
     #[arg(long)]
     format: Option<Format>,
 
@@ -69,36 +69,46 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<()> {
+    run(args, cancel_on_interrupt, terminal::result)
+}
+
+/// `watch` is given the run's progress just before the stepping, and `print` each result.
+pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<()>) -> Result<()> {
     let request = args.board.request(Origin::File(DEFAULT_INPUT.into()), 1024)?;
-    let scene = args.board.scene(&request).map_err(|error| match error {
+    let board = args.board.board(&request).map_err(|error| match error {
         Error::Read { source, .. } if source.kind() == ErrorKind::NotFound && !args.board.names_a_board() => {
             Error::Usage(format!("there is no {DEFAULT_INPUT} in this folder; name a file, or give --soup, --grains or --preset"))
         }
         other => other,
     })?;
-    let header = scene.header.clone();
+    let (header, frame) = (board.header.clone(), board.frame());
     let export = Export {
-        goal: match args.until_stable {
-            true => Goal::Stable { within: args.within.unwrap_or(u64::MAX - 1) },
-            false => Goal::At(args.at),
+        goal: if args.until_stable {
+            Goal::Stable { within: args.within.unwrap_or(u64::MAX - 1) }
+        } else {
+            Goal::At(args.at)
         },
         folder: args.out,
         format: args.format.unwrap_or(Format::default_for(&header.world.rule)),
+        falls_back_to_snapshot: args.format.is_none(),
         options: args.picture.options(&header.world.rule),
         input: request.file().filter(|_| !args.overwrite).map(PathBuf::from),
         checkpoint_every: args.checkpoint_every,
-        checkpoint_on_cancel: true,
+        checkpoint_on_stop: true,
         stats: args.stats.map(|path| (path, args.stats_every)),
     };
-    terminal::warnings(export.check(&header)?);
+    terminal::warnings(export.check(&board)?);
     // A board takes about as many generations to settle as it has cells, if it is a sandpile.
     let generations = export.goal.generations(0);
-    let likely =
-        if args.until_stable { generations.min(header.world.size.area()) } else { generations };
-    let backend = args.engine.setup.open(args.engine.engine, &header, likely)?;
+    let likely = if args.until_stable {
+        generations.min(frame.area().try_into().unwrap_or(u64::MAX))
+    } else {
+        generations
+    };
+    let backend = args.engine.setup.open(args.engine.engine, &board, likely)?;
 
     let progress = Progress::default();
-    cancel_on_interrupt(progress.clone());
+    watch(progress.clone());
     let mut outputs: Vec<Value> = Vec::new();
     let mut unprinted: Option<Error> = None;
     let mut report = |event: Event| match event {
@@ -112,32 +122,35 @@ pub fn main(args: Args) -> Result<()> {
                 units::count(generation),
                 units::count(population)
             );
-            unprinted = unprinted.take().or(terminal::result(line).err());
+            unprinted = unprinted.take().or(print(line).err());
         }
         Event::Warning(warning) => terminal::warnings([warning]),
         Event::Interrupted { path, after } => terminal::message(format_args!(
             "stopped after {after} generations. For the rest, with your other options: agar run {} {}",
             shown(&path),
-            match args.until_stable {
-                true => "--until-stable".into(),
-                false => format!("--at {}", generations - after),
+            if args.until_stable {
+                "--until-stable".into()
+            } else {
+                format!("--at {}", generations - after)
             }
         )),
     };
-    terminal::with_bar(&progress, || export.run(&backend, scene, &progress, &mut report))?;
+    let backend =
+        terminal::with_bar(&progress, || export.run(&backend, board, &progress, &mut report))?;
     if !args.json {
         return unprinted.map_or(Ok(()), Err);
     }
-    terminal::result(json!({
+    let object = json!({
         "engine": backend.name,
         "adapter": backend.adapter,
         "rule": header.world.rule.to_string(),
-        "edges": header.world.edges.name(),
-        "width": header.world.size.width,
-        "height": header.world.size.height,
+        "edges": header.world.topology.edges().name(),
+        "width": frame.width(),
+        "height": frame.height(),
         "seed": request.seed_in_use(),
         "outputs": outputs,
-    }))
+    });
+    print(object.to_string())
 }
 
 /// The first Ctrl-C lets the run leave a checkpoint; a second one ends it at once.

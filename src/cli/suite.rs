@@ -4,16 +4,15 @@ use std::env::consts;
 
 use serde_json::json;
 
-use super::bench::{Bench, Timing};
+use super::timing::{Bench, Timing};
 use super::{adapters, terminal};
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error::Result;
 use crate::gpu;
 use crate::rule::Rule;
 use crate::scene::request::{Origin, Request};
-use crate::scene::scene::Scene;
 use crate::space::Edges::{self, Dead, Dish, Wrap};
-use crate::space::{Size, Soup, World};
+use crate::space::{Arena, Board, Size, Soup};
 
 /// The others are measured against the first.
 #[rustfmt::skip]
@@ -42,30 +41,30 @@ const CASES: &[(&str, &str, Edges, u32)] = &[
 ];
 
 /// Times a run that lasts at least a third of a second.
-fn long_enough(bench: &Bench, scene: &Scene) -> Result<Timing> {
+fn long_enough(bench: &Bench, board: &Board) -> Result<Timing> {
     const SECONDS: f64 = 1.0 / 3.0;
-    let area = scene.header.world.size.area();
-    let first_try = match scene.header.world.rule {
+    let area = board.frame().area() as u64;
+    let first_try = match board.header.world.rule {
         _ if bench.backend.name == "reference" => 1,
         Rule::Life(_) => ((1 << 34) / area).clamp(32, 1 << 14),
         Rule::Sandpile(_) | Rule::Entropy(_) => 32,
     };
-    let mut timing = bench.time(scene, first_try)?;
+    let mut timing = bench.time(board, first_try)?;
     while timing.seconds < SECONDS {
         let longer = (SECONDS / timing.seconds).ceil() as u64;
-        timing = bench.time(scene, timing.generations * longer.next_power_of_two().min(64))?;
+        timing = bench.time(board, timing.generations * longer.next_power_of_two().min(64))?;
     }
     Ok(timing)
 }
 
-/// Each scene's best of three. The scenes take turns, so that a slow spell of the machine does
+/// Each board's best of three. The boards take turns, so that a slow spell of the machine does
 /// not fall on one of them alone.
-pub fn best(bench: &Bench, scenes: &[Scene]) -> Result<Vec<Timing>> {
+pub fn best(bench: &Bench, boards: &[Board]) -> Result<Vec<Timing>> {
     let mut timings: Vec<Timing> =
-        scenes.iter().map(|scene| long_enough(bench, scene)).collect::<Result<_>>()?;
+        boards.iter().map(|board| long_enough(bench, board)).collect::<Result<_>>()?;
     for _ in 0..2 {
-        for (scene, best) in scenes.iter().zip(&mut timings) {
-            let again = bench.time(scene, best.generations)?;
+        for (board, best) in boards.iter().zip(&mut timings) {
+            let again = bench.time(board, best.generations)?;
             if again.seconds < best.seconds {
                 *best = again;
             }
@@ -74,11 +73,13 @@ pub fn best(bench: &Bench, scenes: &[Scene]) -> Result<Vec<Timing>> {
     Ok(timings)
 }
 
+const GUN_SIDE: u32 = 32_768;
+
 /// A glider gun on a huge board, which is nearly all asleep.
-fn gun() -> Result<(Scene, u64)> {
+fn gun() -> Result<(Board, u64)> {
     let origin = Origin::Pattern("gosper-glider-gun".into());
-    let request = Request { size: Some(Size::new(32_768, 32_768)), ..Request::new(origin) };
-    Ok((request.scene()?.0, 10_000))
+    let request = Request { size: Some(Size::new(GUN_SIDE, GUN_SIDE)), ..Request::new(origin) };
+    Ok((request.board()?.0, 10_000))
 }
 
 /// What a reader of the report needs to know of the machine: a label, a JSON key and a value.
@@ -93,8 +94,8 @@ fn facts(bench: &Bench) -> Result<Vec<(&'static str, &'static str, String)>> {
     if let Some(adapter) = bench.adapter() {
         let info = adapter.get_info();
         let shape = |side: u32| -> Result<String> {
-            let world = World { size: Size::new(side, side), rule: Rule::life(), edges: Wrap };
-            Ok(format!("{} at {side}²", bench.shape(&world)?.unwrap_or_default()))
+            let arena = Arena { size: Size::new(side, side), rule: Rule::life(), edges: Wrap };
+            Ok(format!("{} at {side}²", bench.shape(&arena)?.unwrap_or_default()))
         };
         facts.extend([
             ("Kind", "kind", gpu::kind_name(info.device_type).into()),
@@ -116,22 +117,23 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
         "timing {} cases three times each; that takes a minute or two",
         CASES.len()
     ));
-    let scene = |&(_, rule, edges, side): &(&str, &str, Edges, u32)| {
-        let world = World { size: Size::new(side, side), rule: rule.parse()?, edges };
-        Ok(Scene::soup(world, Soup { density: 0.5, seed: 1 }))
+    let board = |&(_, rule, edges, side): &(&str, &str, Edges, u32)| {
+        let arena = Arena { size: Size::new(side, side), rule: rule.parse()?, edges };
+        Ok(Board::soup(arena, Soup { density: 0.5, seed: 1 }))
     };
     let mut cases = CASES.to_vec();
-    let mut timings = best(&dense, &cases.iter().map(scene).collect::<Result<Vec<Scene>>>()?)?;
+    let mut timings = best(&dense, &cases.iter().map(board).collect::<Result<Vec<Board>>>()?)?;
     let sleeping = Bench::open(kind, setup)?;
     if sleeping.sleeps {
-        let (scene, generations) = gun()?;
-        let world = &scene.header.world;
-        cases.push(("Glider gun", "B3/S23", world.edges, world.size.width));
-        timings.push(sleeping.time(&scene, generations)?);
+        let (board, generations) = gun()?;
+        cases.push(("Glider gun", "B3/S23", Dead, GUN_SIDE));
+        timings.push(sleeping.time(&board, generations)?);
     }
     if as_json {
         let mut object = json!({ "results": timings });
-        facts.into_iter().for_each(|(_, key, value)| object[key] = value.into());
+        for (_, key, value) in facts {
+            object[key] = value.into();
+        }
         return terminal::result(object);
     }
     let mut lines: Vec<String> =

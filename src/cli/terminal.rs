@@ -35,7 +35,9 @@ pub fn message(text: impl Display) {
 }
 
 pub fn warnings(warnings: impl IntoIterator<Item = String>) {
-    warnings.into_iter().for_each(|warning| message(format_args!("warning: {warning}")));
+    for warning in warnings {
+        message(format_args!("warning: {warning}"));
+    }
 }
 
 pub fn error(error: &Error) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::options::{BoardArgs, DEFAULT_INPUT, SetupArgs};
+use super::options::{self, BoardArgs, DEFAULT_INPUT, SetupArgs};
 use super::terminal;
 use crate::analysis::patches;
 use crate::analysis::verify;
@@ -13,7 +13,8 @@ use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result, shown};
 use crate::progress::Progress;
 use crate::scene::preset::Preset;
-use crate::scene::request::{Origin, read_file};
+use crate::scene::read_file;
+use crate::scene::request::Origin;
 use crate::units;
 
 #[derive(clap::Args)]
@@ -68,32 +69,33 @@ impl Args {
 
 /// Returns the exit status.
 pub fn main(args: Args) -> Result<u8> {
-    let fallback = match Path::new(DEFAULT_INPUT).exists() {
-        true => Origin::File(DEFAULT_INPUT.into()),
-        false => Origin::Preset(Preset::Soup),
+    let fallback = if Path::new(DEFAULT_INPUT).exists() {
+        Origin::File(DEFAULT_INPUT.into())
+    } else {
+        Origin::Preset(Preset::Soup)
     };
     let (kinds, request) = (args.kinds()?, args.board.request(fallback, 1024)?);
-    let mut scene = args.board.scene(&request)?;
-    if args.sample.is_some() {
-        scene = scene.bounded();
+    let mut board = args.board.board(&request)?;
+    if args.sample.is_some() && board.header.world.overflows() {
+        board = options::within_bounds(board)?;
     }
-    let (world, generations) = (&scene.header.world, args.generations);
+    let (world, generations) = (&board.header.world, args.generations);
     let saved = args.against.as_ref().map(|path| read_file(path, Some(&world.rule))).transpose()?;
     let backends: Vec<Backend> = kinds
         .iter()
-        .map(|&kind| args.setup.open(kind, &scene.header, generations))
+        .map(|&kind| args.setup.open(kind, &board, generations))
         .collect::<Result<_>>()?;
 
     let progress = Progress::default();
     let (verdict, coverage) = terminal::with_bar(&progress, || match (&saved, args.sample) {
         (Some(saved), _) => {
-            Ok((verify::against(&backends, &scene, generations, saved, &progress)?, None))
+            Ok((verify::against(&backends, &board, generations, saved, &progress)?, None))
         }
         (_, Some(patches)) => {
-            patches::verify(&backends[0], &scene, generations, patches, request.seed, &progress)
+            patches::verify(&backends[0], &board, generations, patches, request.seed, &progress)
                 .map(|(verdict, coverage)| (verdict, Some(coverage)))
         }
-        _ => Ok((verify::engines(&backends, &scene, generations, &progress)?, None)),
+        _ => Ok((verify::engines(&backends, &board, generations, &progress)?, None)),
     })?;
     terminal::warnings(verdict.warnings);
 
@@ -113,21 +115,21 @@ pub fn main(args: Args) -> Result<u8> {
         sides.join(" and "),
         units::count(generations),
         world.rule,
-        if scene.header.is_endless() {
-            "no bounds".into()
-        } else {
-            format!("{}, {} edges", world.size, world.edges)
-        },
+        world
+            .arena()
+            .map_or("no bounds".into(), |arena| format!("{}, {} edges", arena.size, arena.edges)),
         units::count(verdict.population),
     );
     if let Some((found, between)) = verdict.difference {
-        (object["generation"], object["cells"]) = (json!(found.generation), json!(found.cells));
-        [object["x"], object["y"]] = found.cell.map(|at| json!(at));
+        object["generation"] = json!(found.generation);
+        object["cells"] = json!(found.cells);
+        object["x"] = json!(found.cell.x);
+        object["y"] = json!(found.cell.y);
         text = found.describe(between.map(|side| sides[side].as_str()));
     }
     if let Some(coverage) = coverage {
-        (object["patches"], object["coverage"]) =
-            (json!(coverage.patches), json!(coverage.share()));
+        object["patches"] = json!(coverage.patches);
+        object["coverage"] = json!(coverage.share());
         text += &format!("\nchecked {coverage}");
     }
     terminal::result(if args.json { object.to_string() } else { text })?;

@@ -1,13 +1,14 @@
 //! `agar [FILE]`
 
 use super::options::{BoardArgs, EngineArgs};
-use crate::app::shell::Display;
-use crate::app::{Folders, Start};
-use crate::engine::choice::EngineOptions;
 use crate::error::Result;
-use crate::priority::giving_way;
-use crate::scene::preset::Preset;
-use crate::scene::request::Origin;
+#[cfg(feature = "window")]
+use crate::{
+    app::{Folders, Start, shell::Display},
+    engine::choice::EngineOptions,
+    priority::giving_way,
+    scene::{preset::Preset, request::Origin},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +20,7 @@ pub struct Args {
 }
 
 /// Everything that can be refused before a window appears: the board, the display, the adapter.
+#[cfg(feature = "window")]
 pub fn prepare(
     board: &BoardArgs,
     engine: &EngineArgs,
@@ -26,14 +28,25 @@ pub fn prepare(
     folders: Option<Folders>,
 ) -> Result<(Display, Start)> {
     let request = board.request(Origin::Preset(Preset::Soup), soup_side)?;
-    let (scene, warnings) = request.scene()?;
+    let (board, warnings) = request.board()?;
     let display = Display::connect()?;
     let setup = EngineOptions { interactive: true, ..engine.setup.setup() };
     let backend = giving_way(|| engine.engine.open(&setup, u128::MAX))?;
-    Ok((display, Start { backend, setup, scene, request, warnings, folders }))
+    Ok((display, Start { backend, engine_options: setup, board, request, warnings, folders }))
 }
 
+#[cfg(feature = "window")]
 pub fn main(args: Args) -> Result<()> {
     let (display, start) = prepare(&args.board, &args.engine, 4096, Folders::of_user())?;
     display.run(start, &mut |_| true)
+}
+
+#[cfg(not(feature = "window"))]
+pub fn missing() -> crate::error::Error {
+    crate::error::Error::NoDisplay("this agar was built without its `window` feature".into())
+}
+
+#[cfg(not(feature = "window"))]
+pub fn main(_: Args) -> Result<()> {
+    Err(missing())
 }

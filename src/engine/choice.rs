@@ -8,8 +8,7 @@ use crate::engine::cpu::Threads;
 use crate::engine::{self, Backend};
 use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
-use crate::rule::Rule;
-use crate::space::Header;
+use crate::space::{Axis, Board, CellMap, Rect, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum EngineKind {
@@ -45,41 +44,58 @@ impl Default for EngineOptions {
 }
 
 /// The size of a job, in updates of cells that are as cheap as Life's.
-pub fn work(header: &Header, generations: u64) -> u128 {
+pub fn work(board: &Board, generations: u64) -> u128 {
+    let World { rule, topology } = &board.header.world;
+    let occupied = board.pattern.occupied(Rect::EVERYWHERE).unwrap_or_default();
+    let extent = topology.frame(board.pattern.extent());
     // Most patterns spread far slower than light, and the space between their gliders sleeps.
-    let growth = |endless: Option<i64>| endless.map_or(0, |_| generations.min(1 << 23) / 8);
-    let [width, height] = [0, 1]
-        .map(|axis| u64::from(header.world.size.sides()[axis]) + growth(header.endless[axis]));
-    // Roughly, as the cpu engine goes.
-    let cost: u32 = match &header.world.rule {
-        life @ Rule::Life(_) => life.planes(),
-        Rule::Sandpile(_) => 4,
-        Rule::Entropy(_) => 400,
+    let growth = u128::from(generations.min(1 << 23) / 8);
+    let grown = |rect: Rect| -> u128 {
+        let room = |axis: Axis| if topology.side(axis).is_none() { growth } else { 0 };
+        Axis::BOTH.into_iter().map(|axis| u128::from(rect.side(axis)) + room(axis)).product()
     };
-    u128::from(width * height) * u128::from(generations.max(1)) * u128::from(cost)
+    let area = if topology.is_endless() {
+        grown(extent).min(occupied.into_iter().map(grown).sum())
+    } else {
+        extent.area()
+    };
+    area.saturating_mul(generations.max(1).into()).saturating_mul(rule.cost().into())
 }
 
 impl EngineKind {
     /// A backend for a job of about `cell_updates`, as [`work`] counts them.
-    pub fn open(self, setup: &EngineOptions, cell_updates: u128) -> Result<Backend> {
-        let EngineOptions { ref adapter, threads, sleep, interactive } = *setup;
+    pub fn open(self, options: &EngineOptions, cell_updates: u128) -> Result<Backend> {
+        let EngineOptions { ref adapter, threads, sleep, interactive } = *options;
         // Counting the cores reads several files, so the engine is told the answer.
         let count = Threads::new(threads).count();
         let threads = NonZeroUsize::new(count);
-        let cpu = || Ok(Backend::cpu(engine::cpu::Options { threads, sleep }));
+        let cpu = || Backend::cpu(engine::cpu::Options { threads, sleep });
+        let chosen = |backend: Backend, why: &str| {
+            tracing::info!(backend.name, backend.adapter, why, "chose an engine");
+            Ok(backend)
+        };
         let may_choose = self == Self::Auto && adapter.is_none();
-        let is_small = cell_updates < WORTH_A_GPU * count as u128;
-        if self == Self::Reference {
-            return Ok(Backend::reference());
+        match self {
+            Self::Reference => return chosen(Backend::reference(), "it was asked for"),
+            Self::Cpu => return chosen(cpu(), "it was asked for"),
+            Self::Auto | Self::Gpu => {}
         }
-        if self == Self::Cpu || may_choose && is_small {
-            return cpu();
+        if may_choose && cell_updates < WORTH_A_GPU * count as u128 {
+            return chosen(cpu(), "the job would not repay starting a GPU");
+        }
+        let found = match gpu::choose(&gpu::instance(None), adapter.as_deref()) {
+            Err(Error::NoAdapter) if may_choose => return chosen(cpu(), "there is no adapter"),
+            found => found?,
+        };
+        if may_choose && found.get_info().device_type == DeviceType::Cpu {
+            return chosen(cpu(), "the only adapters are software");
         }
         let options = engine::gpu::Options { sleep, interactive, ..Default::default() };
-        match gpu::choose(&gpu::instance(None), adapter.as_deref()) {
-            Err(Error::NoAdapter) if may_choose => cpu(),
-            Ok(found) if may_choose && found.get_info().device_type == DeviceType::Cpu => cpu(),
-            found => Ok(Backend::gpu(Gpu::open(&found?)?, options)),
+        let gpu = Backend::gpu(Gpu::open(&found)?, options);
+        if may_choose {
+            chosen(Backend { fallback: Some(Box::new(cpu())), ..gpu }, "the job is large")
+        } else {
+            chosen(gpu, "it was asked for")
         }
     }
 }

@@ -1,30 +1,34 @@
-//! Engines hold a board and step it. They know nothing of files or windows.
+//! Engines hold the cells of an arena and step them. They know nothing of files or windows.
 
+mod backend;
 pub mod choice;
 pub mod cpu;
 pub mod gpu;
+mod groups;
+mod occupancy;
 mod reference;
 #[cfg(test)]
 pub mod rigged;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
 use std::time::Duration;
 
+pub use backend::Backend;
+pub use groups::{Groups, Tally, Unit};
+
 use crate::error::Result;
-use crate::gpu::Gpu;
-use crate::space::{Cells, Region, Soup, Source, World};
+use crate::space::{Arena, Cells, Region, Soup, Source, memory};
 
 /// The largest blocks that [`Engine::density`] counts are 2⁸ cells a side.
 pub const MAX_LEVEL: u32 = 8;
 
 pub trait Engine: Source + Send {
-    fn world(&self) -> &World;
+    fn arena(&self) -> &Arena;
 
-    /// Changes the rule or the edges. The cells must already suit the new world, whose size and
-    /// planes stay the same.
-    fn set_world(&mut self, world: World);
+    /// Changes the rule or the edges. The cells must already suit the new arena, whose size,
+    /// family and kind of cell stay the same.
+    fn set_arena(&mut self, arena: Arena);
 
     /// The generation's number picks a schedule's phase.
     fn generation(&self) -> u64;
@@ -40,8 +44,8 @@ pub trait Engine: Source + Send {
 
     /// Replaces the whole board with a soup.
     fn fill_with_soup(&mut self, soup: Soup) -> Result<()> {
-        for band in self.world().size.region().bands() {
-            self.write(0, band.y, &self.world().soup(soup, band)?)?;
+        for band in self.arena().size.region().bands() {
+            self.write(0, band.y, &self.arena().soup(soup, band)?)?;
         }
         Ok(())
     }
@@ -51,9 +55,10 @@ pub trait Engine: Source + Send {
         Ok(())
     }
 
-    /// Whether empty space takes neither time nor memory until something reaches it.
-    fn spares_empty_space(&self) -> bool {
-        false
+    /// Regions that do not overlap, and hold every cell whose state is not 0. An engine that
+    /// knows where it is empty makes this cost what is occupied, and not the arena's area.
+    fn occupied(&self) -> Result<Vec<Region>> {
+        Ok(vec![self.arena().size.region()])
     }
 
     /// Works towards `limit` more generations for about `budget`, and returns how many were
@@ -61,23 +66,24 @@ pub trait Engine: Source + Send {
     /// board shows the last whole generation.
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64>;
 
-    /// As [`World::population`] counts it.
+    /// As [`Arena::population`] counts it.
     fn population(&self) -> Result<u64>;
 
     /// For each block of 2^`level` cells a side in `blocks`, row by row, the share of it that is
     /// populated, in 255ths rounded up: only an empty block gives 0. `level` is 1 to [`MAX_LEVEL`].
+    /// The blocks may reach past the arena, where they are empty.
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {
-        let (world, mut shares) = (self.world(), Vec::new());
-        let block = |x: u32, y: u32| Region::new(x << level, y << level, 1 << level, 1 << level);
-        for y in blocks.y..blocks.bottom() {
-            for x in blocks.x..blocks.right() {
-                let part = block(x, y).intersection(world.size.region());
-                let cells = part.map(|part| self.read(part)).transpose()?;
-                let count = cells.map_or(0, |cells| world.population(&cells));
-                shares.push((255 * count).div_ceil(1 << (2 * level)) as u8);
+        let (arena, Region { x, y, size }) = (self.arena(), blocks);
+        let mut counts: Vec<u32> = memory::zeroed(size.area(), || "a picture".into())?;
+        let cells = Region::new(x << level, y << level, size.width << level, size.height << level);
+        let on_board = cells.intersection(arena.size.region());
+        for band in on_board.iter().flat_map(|region| region.bands_of(arena.rule.planes())) {
+            for [column, row] in self.read(band)?.populated(arena.rule.kind())?.positions() {
+                let row = (band.y - cells.y + row) >> level;
+                counts[row as usize * size.width as usize + (column >> level) as usize] += 1;
             }
         }
-        Ok(shares)
+        Ok(counts.into_iter().map(|count| (255 * count).div_ceil(1 << (2 * level)) as u8).collect())
     }
 
     /// For each block of 2^`level` cells a side in `blocks`, row by row, the state of its first
@@ -93,93 +99,20 @@ pub trait Engine: Source + Send {
         Ok(samples)
     }
 
-    /// `Some` under Entropy.
+    /// `Some` where the kind of cell has groups.
     fn groups(&self) -> Option<&dyn Groups> {
         None
     }
 }
 
-/// What can be asked about an Entropy board.
-pub trait Groups {
-    fn tally(&self) -> Result<Tally>;
-
-    /// The group that holds this cell of the board, or the cell alone if it is in none.
-    fn unit(&self, x: u32, y: u32) -> Result<Unit>;
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub groups: u64,
-    /// The cells in the largest group.
-    pub largest: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unit {
-    pub cells: u64,
-    /// The distinct other units around it, and how many of them are alive.
-    pub neighbours: u64,
-    pub live_neighbours: u64,
-}
-
-type Maker = dyn Fn(World) -> Result<Box<dyn Engine>> + Send + Sync;
-
-/// A kind of engine, ready to make boards.
-#[derive(Clone)]
-pub struct Backend {
-    pub name: &'static str,
-    /// What the engine runs on.
-    pub adapter: String,
-    pub make: Arc<Maker>,
-    pub device: Option<(Gpu, gpu::Options)>,
-}
-
-impl Backend {
-    pub fn gpu(gpu: Gpu, options: gpu::Options) -> Self {
-        Self {
-            name: "gpu",
-            adapter: gpu.name(),
-            device: Some((gpu.clone(), options)),
-            make: Arc::new(move |world| gpu::engine(gpu.clone(), options, world)),
-        }
-    }
-
-    pub fn cpu(options: cpu::Options) -> Self {
-        let threads = cpu::Threads::new(options.threads);
-        Self {
-            name: "cpu",
-            adapter: cpu::describe(&threads),
-            device: None,
-            make: Arc::new(move |world| cpu::engine(threads.clone(), options, world)),
-        }
-    }
-
-    pub fn reference() -> Self {
-        Self {
-            name: "reference",
-            adapter: "CPU".into(),
-            device: None,
-            make: Arc::new(reference::engine),
-        }
-    }
-
-    /// Fails once the device is lost or has run out of memory. Its engines are then of no use.
-    pub fn check(&self) -> Result<()> {
-        self.device.as_ref().map_or(Ok(()), |(gpu, _)| gpu.probe())
-    }
-
-    /// The same on a new device. All that is on the old one is freed.
-    pub fn renewed(&self) -> Result<Self> {
-        let Some((old, options)) = &self.device else { return Ok(self.clone()) };
-        old.device.destroy();
-        // Resources go at the next poll, which has only the known fault to report.
-        let _ = old.probe();
-        Ok(Self::gpu(Gpu::open(&old.adapter)?, *options))
-    }
-
-    /// An engine with an empty board at generation 0.
-    pub fn engine(&self, world: World) -> Result<Box<dyn Engine>> {
-        world.check()?;
-        (self.make)(world)
-    }
+/// What [`Engine::set_arena`] requires. Two kinds of cell may take the same planes, so an engine
+/// that was handed the wrong one would step it without noticing.
+#[track_caller]
+fn debug_assert_alike(old: &Arena, new: &Arena) {
+    let essence = |arena: &Arena| (arena.size, arena.rule.family(), arena.rule.kind());
+    debug_assert_eq!(
+        essence(old),
+        essence(new),
+        "an engine keeps its size, family and kind of cell"
+    );
 }

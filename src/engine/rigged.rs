@@ -6,44 +6,57 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use crate::engine::{Backend, Engine};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::testing::gpu;
-use crate::space::{Cells, Region, Soup, Source, World};
+use crate::space::{Arena, Cells, Region, Soup, Source};
 
+/// A generation, and the cell that is flipped on reaching it.
 type Fault = Option<(u64, [u32; 2])>;
 
-fn rigged(sound: Backend, fault: Fault, moved: Arc<AtomicU64>) -> Backend {
-    let make = move |world| {
-        Ok(Box::new(Rigged(sound.engine(world)?, fault, moved.clone())) as Box<dyn Engine>)
+fn rigged(sound: Backend, fault: Fault, moved: Arc<AtomicU64>, full_row: Option<u32>) -> Backend {
+    let make = move |arena| {
+        Ok(Box::new(Rigged { inner: sound.engine(arena)?, fault, moved: moved.clone(), full_row })
+            as Box<dyn Engine>)
     };
-    Backend { name: "rigged", adapter: String::new(), device: None, make: Arc::new(make) }
+    Backend { name: "rigged", make: Arc::new(make), ..Backend::reference() }
 }
 
 /// The `gpu` engine, but it flips `cell` whenever it steps to `generation`.
 pub fn faulty(generation: u64, cell: [u32; 2]) -> Backend {
-    rigged(Backend::gpu(gpu(), Default::default()), Some((generation, cell)), Arc::default())
+    rigged(Backend::gpu(gpu(), Default::default()), Some((generation, cell)), Arc::default(), None)
 }
 
-/// The reference engine, and a count of the cells read, written and sown.
+/// The reference engine, and a count of the cells read, written and filled with soup.
 pub fn metered() -> (Backend, Arc<AtomicU64>) {
     let moved = Arc::<AtomicU64>::default();
-    (rigged(Backend::reference(), None, moved.clone()), moved)
+    (rigged(Backend::reference(), None, moved.clone(), None), moved)
 }
 
-struct Rigged(Box<dyn Engine>, Fault, Arc<AtomicU64>);
+/// The reference engine, but it has no memory for live cells that are written from `row` down.
+pub fn full_from(row: u32) -> Backend {
+    rigged(Backend::reference(), None, Arc::default(), Some(row))
+}
+
+struct Rigged {
+    inner: Box<dyn Engine>,
+    fault: Fault,
+    /// The cells that have gone in or out.
+    moved: Arc<AtomicU64>,
+    full_row: Option<u32>,
+}
 
 impl Source for Rigged {
     fn read(&self, region: Region) -> Result<Cells> {
-        self.2.fetch_add(region.size.area(), Relaxed);
-        self.0.read(region)
+        self.moved.fetch_add(region.size.area(), Relaxed);
+        self.inner.read(region)
     }
 }
 
 impl Engine for Rigged {
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
-        let engine = &mut self.0;
+        let engine = &mut self.inner;
         let Some((generation, [x, y])) =
-            self.1.filter(|(generation, _)| *generation > engine.generation())
+            self.fault.filter(|(generation, _)| *generation > engine.generation())
         else {
             return engine.advance(limit, budget);
         };
@@ -56,37 +69,40 @@ impl Engine for Rigged {
         Ok(done)
     }
 
-    fn world(&self) -> &World {
-        self.0.world()
+    fn arena(&self) -> &Arena {
+        self.inner.arena()
     }
 
-    fn set_world(&mut self, world: World) {
-        self.0.set_world(world);
+    fn set_arena(&mut self, arena: Arena) {
+        self.inner.set_arena(arena);
     }
 
     fn generation(&self) -> u64 {
-        self.0.generation()
+        self.inner.generation()
     }
 
     fn set_generation(&mut self, generation: u64) {
-        self.0.set_generation(generation);
+        self.inner.set_generation(generation);
     }
 
     fn write(&mut self, x: u32, y: u32, cells: &Cells) -> Result<()> {
-        self.2.fetch_add(cells.size().area(), Relaxed);
-        self.0.write(x, y, cells)
+        if self.full_row.is_some_and(|row| y >= row) && cells.population() > 0 {
+            return Err(Error::Allocation { what: "the write".into(), needed: cells.bytes() });
+        }
+        self.moved.fetch_add(cells.size().area(), Relaxed);
+        self.inner.write(x, y, cells)
     }
 
     fn fill_with_soup(&mut self, soup: Soup) -> Result<()> {
-        self.2.fetch_add(self.world().size.area(), Relaxed);
-        self.0.fill_with_soup(soup)
+        self.moved.fetch_add(self.arena().size.area(), Relaxed);
+        self.inner.fill_with_soup(soup)
     }
 
     fn population(&self) -> Result<u64> {
-        self.0.population()
+        self.inner.population()
     }
 
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {
-        self.0.density(blocks, level)
+        self.inner.density(blocks, level)
     }
 }

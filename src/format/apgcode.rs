@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::fault::Outcome;
 use super::rule_field;
 use super::text::Text;
-use crate::space::Cells;
+use crate::space::{Cells, Point};
 
 const STRIP: i64 = 5;
 
@@ -32,7 +32,11 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
         match digit {
             Some(column @ 0..32) => {
                 for row in 0..STRIP {
-                    draft.canvas.stamp(x, top + row, 0, u64::from(column >> row & 1))?;
+                    draft.buffer.stamp(
+                        Point::new(x, top + row),
+                        0,
+                        u64::from(column >> row & 1),
+                    )?;
                 }
                 x += 1;
             }
@@ -42,7 +46,10 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
                 Some((_, Some(blanks))) => x += 4 + i64::from(blanks),
                 _ => return Err(line.expected(&rest[1..], "a digit or a letter after y")),
             },
-            Some(_) => (x, top) = (0, top + STRIP),
+            Some(_) => {
+                x = 0;
+                top += STRIP;
+            }
             None if rest.starts_with('_') => {
                 return Err(line.fault(rest, "apgcodes of several states are not supported"));
             }

@@ -4,12 +4,12 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use flate2::bufread::GzDecoder;
 
-use super::draft::Draft;
+use super::draft::{Draft, Loaded};
 use super::fault::{Fault, Outcome};
-use super::notes::MAX_LINE;
+use super::limits::MAX_LINE;
 use super::text::{Encoding, Line, Text, after, decode, trim};
 use super::{
-    Loaded, apgcode, grid, life, macrocell, mcell, notes, npy, plaintext, png, rle, rows, snapshot,
+    apgcode, grid, life, macrocell, mcell, notes, npy, plaintext, png, rle, rows, snapshot,
 };
 
 const FORMATS: &str = "grid text, RLE, plaintext, Life 1.05 and 1.06, Macrocell, MCell, apgcodes, \
@@ -137,15 +137,18 @@ fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
         return life::read_105(text, draft, &above).map(|()| "life105");
     }
     if !matches!(kind, Kind::Rle | Kind::Runs | Kind::Life105) {
-        above.iter().for_each(|line| notes::take(&mut draft.notes, line));
+        for line in &above {
+            notes::take(&mut draft.notes, line);
+        }
     }
     match kind {
         Kind::Sized => grid::read_sized(text, draft).map(|()| "txt"),
         Kind::Rows => {
             let commented = above.iter().any(|line| line.text.starts_with('!'));
-            match commented || plaintext::has_its_symbols(text.ahead(MAX_LINE)?) {
-                true => plaintext::read(text, draft).map(|()| "cells"),
-                false => grid::read(text, draft, None).map(|()| "txt"),
+            if commented || plaintext::has_its_symbols(text.ahead(MAX_LINE)?) {
+                plaintext::read(text, draft).map(|()| "cells")
+            } else {
+                grid::read(text, draft, None).map(|()| "txt")
             }
         }
         Kind::Rle | Kind::Runs => rle::read(text, draft, &above).map(|()| "rle"),

@@ -1,44 +1,58 @@
 //! What a reader has learned so far, and how that becomes a board.
 
-use super::Loaded;
-use super::canvas::{Canvas, FAR, lacking_state, too_far};
+use super::buffer::{CellBuffer, lacking_state};
 use super::fault::{Fault, Outcome};
+use super::limits::too_far;
 use super::text::Line;
-use crate::rule::{Rule, entropy, sandpile};
-use crate::space::{Board, Cells, Edges, Header, Notes, Size, World, groups};
+use crate::error::Error;
+use crate::rule::{CellKind, Rule, Transition, sandpile};
+use crate::space::{Board, CellMap, Cells, Edges, FAR, Header, Notes, Offset, Pattern};
+use crate::space::{Point, Rect, Size, Topology, World};
 
-/// Cells in more planes than this come with their rule.
-const BYTE_PLANES: u32 = 8;
+/// A board as a file described it.
+#[derive(Debug)]
+pub struct Loaded {
+    /// Under a rule of another lattice than the file's, its cells may reach outside the dish, as
+    /// the caller may yet give it other edges.
+    pub board: Board,
+    /// `txt`, `rle`, `cells`, `life105`, `life106`, `mc`, `mcl`, `apgcode`, `png`, `npy` or `agar`.
+    pub format: &'static str,
+    pub warnings: Vec<String>,
+    /// The cells have states above 1, but there is no rule for them: the board's is a stand-in.
+    pub needs_rule: bool,
+    /// Whether the file says where its pattern lies, so that the place is not just a convention.
+    pub placed: bool,
+}
 
 pub struct Draft<'a> {
     /// The rule that replaces the file's.
     pub chosen: Option<&'a Rule>,
     own_rule: Option<Rule>,
-    /// The width and the height; `None` on an endless axis.
-    pub bounds: [Option<u32>; 2],
-    pub edges: Edges,
+    pub topology: Topology,
     pub generation: u64,
     pub notes: Notes,
     pub view: Option<serde_json::Value>,
     pub warnings: Vec<String>,
-    pub canvas: Canvas,
-    /// Where the canvas's (0, 0) lies in Golly's coordinates.
-    pub origin: [i64; 2],
-    /// Whether the file fixes that place.
+    pub buffer: CellBuffer,
+    /// From a reader that makes a pattern by itself, in place of the buffer's.
+    pub pattern: Option<Pattern>,
+    /// How many cells that reader left out of it.
+    pub outside_the_dish: u64,
+    /// The way from the reader's coordinates to Golly's.
+    pub shift: Offset,
+    /// Whether the file fixes that way.
     pub placed: bool,
-    /// From a reader that fills a whole board by itself, with its top left at the canvas's (0, 0).
-    pub cells: Option<Cells>,
 }
 
 /// `x` and `y`, parted by blanks or a comma.
-pub fn position(line: &Line, part: &str) -> Outcome<[i64; 2]> {
+pub fn position(line: &Line, part: &str) -> Outcome<Point> {
     let (x, y) = (part.split_once(',').or_else(|| part.split_once(char::is_whitespace)))
         .ok_or_else(|| line.expected(part, "two coordinates, x and y"))?;
     let coordinate = |part: &str| {
         (part.trim().parse().ok().filter(|value| (-FAR..=FAR).contains(value)))
             .ok_or_else(|| line.expected(part.trim(), "a whole coordinate within ±10¹⁸"))
     };
-    Ok([coordinate(x)?, coordinate(y)?])
+    Ok(Point::new(coordinate(x)?, coordinate(y)?))
 }
 
 pub fn generation(line: &Line, part: &str) -> Outcome<u64> {
@@ -47,21 +61,19 @@ pub fn generation(line: &Line, part: &str) -> Outcome<u64> {
 
 impl<'a> Draft<'a> {
     pub fn new(chosen: Option<&'a Rule>) -> Self {
-        let mut canvas = Canvas::new();
-        canvas.states = chosen.map_or(canvas.states, Rule::states);
         Self {
             chosen,
             own_rule: None,
-            bounds: [None; 2],
-            edges: Edges::Dead,
+            topology: Topology::Plane,
             generation: 0,
             notes: Notes::default(),
             view: None,
             warnings: Vec::new(),
-            canvas,
-            origin: [0; 2],
+            buffer: CellBuffer::new(chosen.map(|rule| rule.kind())),
+            pattern: None,
+            outside_the_dish: 0,
+            shift: Offset::ZERO,
             placed: true,
-            cells: None,
         }
     }
 
@@ -71,7 +83,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn set_own_rule(&mut self, rule: Rule) {
-        self.canvas.states = self.chosen.unwrap_or(&rule).states();
+        self.buffer.kind = Some(self.chosen.unwrap_or(&rule).kind());
         self.own_rule = Some(rule);
     }
 
@@ -87,126 +99,141 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Makes the board exactly `size`, with its top left at the canvas's (0, 0).
-    pub fn set_size(&mut self, size: Size) {
-        self.bounds = size.sides().map(Some);
-        self.origin = size.sides().map(|side| -i64::from(side / 2));
+    /// For a reader whose coordinates are the board's own.
+    pub fn set_board(&mut self, topology: Topology) {
+        self.topology = topology;
+        self.shift = -topology.middle().offset();
     }
 
-    /// Puts the middle of the population at (0, 0), which is the middle of any bounds.
+    /// Makes the board exactly `size`, with its top left at the reader's (0, 0).
+    pub fn set_size(&mut self, size: Size) {
+        self.set_board(Topology::Bounded { size, edges: Edges::Dead });
+    }
+
+    /// Puts the middle of the population at Golly's (0, 0), which is the middle of any bounds.
     pub fn centre(&mut self) {
         self.placed = false;
-        if let Some(extent) = self.canvas.extent() {
-            self.origin = extent.map(|[first, last]| -first - (last - first + 1) / 2);
+        if let Some(extent) = self.extent() {
+            self.shift = -extent.middle().offset();
         }
     }
 
-    /// The board's first and last coordinate on `axis`, on the canvas.
-    fn reach(&self, axis: usize) -> [i64; 2] {
-        match (self.bounds[axis], self.canvas.extent()) {
-            (Some(side), _) => {
-                let first = -i64::from(side / 2) - self.origin[axis];
-                [first, first + i64::from(side) - 1]
-            }
-            (None, Some(extent)) => extent[axis],
-            (None, None) => [0, 0],
-        }
+    fn extent(&self) -> Option<Rect> {
+        self.pattern.as_ref().map_or(self.buffer.extent(), Pattern::extent)
+    }
+
+    /// The way from the reader's coordinates to the board's.
+    fn to_board(&self) -> Offset {
+        self.shift + self.topology.middle().offset()
     }
 
     /// Whether every cell lies within the bounds.
     pub fn fits(&self) -> bool {
-        self.canvas.extent().is_none_or(|extent| {
-            (0..2).all(|axis| {
-                let [first, last] = self.reach(axis);
-                first <= extent[axis][0] && extent[axis][1] <= last
-            })
-        })
+        self.extent().is_none_or(|extent| self.is_within_bounds(extent + self.to_board()))
     }
 
-    fn misfit(&self) -> Fault {
-        let spans = |extent: [[i64; 2]; 2]| {
-            let [[left, right], [top, bottom]] =
-                [0, 1].map(|axis| extent[axis].map(|at| at + self.origin[axis]));
-            format!("({left}, {top}) to ({right}, {bottom})")
-        };
-        Fault::new(format!(
-            "the pattern does not fit its bounds: its cells reach from {}, and the board from {}",
-            spans(self.canvas.extent().unwrap_or_default()),
-            spans([self.reach(0), self.reach(1)]),
-        ))
+    fn is_within_bounds(&self, cells: Rect) -> bool {
+        self.topology.frame(Some(cells)).holds(cells)
     }
 
-    pub fn finish(self, format: &'static str) -> Outcome<Loaded> {
-        if !self.fits() {
-            return Err(self.misfit());
+    /// Refuses cells that reach over `extent`, in the reader's coordinates, if the board does not.
+    pub fn check_extent(&self, extent: Rect) -> Outcome {
+        let cells = extent + self.to_board();
+        if !self.is_within_bounds(cells) {
+            let span = |rect: Rect| {
+                let Rect { left, top, right, bottom } = rect - self.topology.middle().offset();
+                format!("({left}, {top}) to ({}, {})", right - 1, bottom - 1)
+            };
+            return Err(Fault::new(format!(
+                "the pattern does not fit its bounds: its cells reach from {}, and the board from {}",
+                span(cells),
+                span(self.topology.frame(Some(cells))),
+            )));
         }
-        let reach = [self.reach(0), self.reach(1)];
-        let endless = [0, 1]
-            .map(|axis| self.bounds[axis].is_none().then(|| self.origin[axis] + reach[axis][0]));
-        if endless.iter().flatten().any(|at| at.abs() > FAR) {
+        if !Rect::EVERYWHERE.holds(cells) {
             return Err(too_far());
         }
+        Ok(())
+    }
+
+    pub fn finish(mut self, format: &'static str) -> Outcome<Loaded> {
+        if let Some(extent) = self.extent() {
+            self.check_extent(extent)?;
+        }
+        let to_board = self.to_board();
+        let highest = self.buffer.highest_state();
         let rule = self.chosen.cloned().or(self.own_rule);
-        let cells = match self.cells {
-            Some(cells) => cells,
+        let needs_rule = rule.is_none() && highest > 1;
+        let rule = rule.unwrap_or_else(|| Rule::plain(Transition::life(), u16::from(highest) + 1));
+        let world = World { rule, topology: self.topology };
+        let pattern = match self.pattern {
+            Some(pattern) => under(&world, &pattern.shifted(to_board), &mut self.warnings)?,
             None => {
-                let [width, height] = reach.map(|[first, last]| (last - first + 1) as u32);
-                let planes = rule.as_ref().map_or(1, Rule::planes).min(BYTE_PLANES);
-                let planes = self.canvas.planes().max(planes);
-                let mut cells = Cells::new(Size::new(width, height), planes)?;
-                self.canvas.pour(&mut cells, reach.map(|[first, _]| first));
-                cells
+                check_state(highest, &world.rule)?;
+                self.buffer.finish(world.rule.kind())?.shifted(to_board)
             }
         };
-
-        let (mut warnings, mut needs_rule) = (self.warnings, false);
-        let (rule, cells) = match rule {
-            Some(rule) if cells.planes() > BYTE_PLANES => {
-                let world = World { size: cells.size(), rule, edges: Edges::Dead };
-                if cells.planes() != world.rule.planes() {
-                    warnings.push(format!(
-                        "the board is of another family than {}, so its populated cells are taken as \
-                         alive, and all else is dropped",
-                        world.rule
-                    ));
-                }
-                let cells = world.adopt(checked(cells)?, 0, 0)?;
-                (world.rule, cells)
-            }
-            _ => {
-                let highest = highest_state(&cells) as u8;
-                needs_rule = rule.is_none() && highest > 1;
-                let rule = rule.unwrap_or_else(|| {
-                    Rule::plain(*Rule::life().transition_at(0), u16::from(highest.max(1)) + 1)
-                });
-                if u16::from(highest) >= rule.states() {
-                    return Err(lacking_state(highest, rule.states()));
-                }
-                let cells = cells.with_planes(rule.planes())?;
-                (rule, cells)
-            }
-        };
-        let world = World { size: cells.size(), rule, edges: self.edges };
-        let Self { generation, notes, view, placed, .. } = self;
-        let header = Header { world, generation, endless, notes, view };
-        Ok(Loaded { board: Board { header, cells }, format, warnings, needs_rule, placed })
+        if self.outside_the_dish > 0 {
+            let lost = self.outside_the_dish;
+            self.warnings.push(format!("{lost} cells lie outside the dish, and were dropped"));
+        }
+        let Self { generation, notes, view, warnings, placed, .. } = self;
+        let header = Header { world, generation, notes, view };
+        Ok(Loaded { board: Board { header, pattern }, format, warnings, needs_rule, placed })
     }
 }
 
-/// A sandpile's or an Entropy board's cells, if a generation could hold them.
-fn checked(mut cells: Cells) -> Outcome<Cells> {
-    if cells.planes() == entropy::PLANES {
-        groups::renumber(&mut cells).map_err(|mixed| Fault::new(mixed.to_string()))?;
-    } else if let grains = highest_state(&cells)
-        && grains > sandpile::CEILING.into()
-    {
-        return Err(Fault::new(format!("a cell has {grains} grains, and 2³¹ is the most")));
+fn check_state(highest: u8, rule: &Rule) -> Outcome {
+    if u16::from(highest) >= rule.states() {
+        return Err(lacking_state(highest, rule.states()));
     }
-    Ok(cells)
+    Ok(())
 }
 
-/// The highest state in `cells`, or 1 if they can have none above that.
-fn highest_state(cells: &Cells) -> u64 {
+/// `pattern`, which lies on the board, in the world's kind of cell. Refused if no generation could
+/// hold it.
+fn under(world: &World, pattern: &Pattern, warnings: &mut Vec<String>) -> Outcome<Pattern> {
+    let checked = match pattern.kind() {
+        CellKind::States(_) => {
+            check_state(highest_state(pattern)? as u8, &world.rule)?;
+            pattern.clone()
+        }
+        CellKind::Grains => {
+            let grains = highest_state(pattern)?;
+            if grains > sandpile::CEILING.into() {
+                return Err(Fault::new(format!("a cell has {grains} grains, and 2³¹ is the most")));
+            }
+            pattern.clone()
+        }
+        CellKind::Entropy => pattern.renumbered().map_err(|error| match error {
+            Error::Usage(mixed_group) => Fault::new(mixed_group),
+            other => other.into(),
+        })?,
+    };
+    if checked.kind() == world.rule.kind() {
+        return Ok(checked);
+    }
+    if checked.kind().beyond_a_byte().is_some() {
+        warnings.push(format!(
+            "the board is of another family than {}, so its populated cells are taken as alive, \
+             and all else is dropped",
+            world.rule
+        ));
+    }
+    Ok(World::plane(world.rule.clone()).adopt(&checked)?)
+}
+
+pub fn highest_state(pattern: &Pattern) -> Outcome<u64> {
+    let mut highest = 0;
+    pattern.each_piece(|_, cells| {
+        highest = highest.max(highest_in_piece(cells));
+        Ok(())
+    })?;
+    Ok(highest)
+}
+
+fn highest_in_piece(cells: &Cells) -> u64 {
+    // No piece is empty.
     if cells.planes() == 1 {
         return 1;
     }

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 
 use gif::{Encoder, EncodingError, Frame, Repeat};
 
-use super::Options;
+use super::extract::Extract;
 use super::fault::{Fault, Outcome};
+use super::options::Options;
 use super::picture::Picture;
 use crate::error::Result;
-use crate::space::{Source, World, memory};
+use crate::space::{CellMap, Rect, World, memory};
 
 /// How long a frame shows, in hundredths of a second.
 const DELAY: u16 = 10;
@@ -23,7 +24,7 @@ impl From<EncodingError> for Fault {
     }
 }
 
-/// A GIF that loops, written a frame at a time. Every frame shows the whole board.
+/// A GIF that loops, written a frame at a time. Every frame shows the same rectangle.
 pub struct Animation<W: Write> {
     name: String,
     picture: Picture,
@@ -32,12 +33,12 @@ pub struct Animation<W: Write> {
 
 impl<W: Write> Animation<W> {
     /// `name` is for messages.
-    pub fn new(out: W, name: &str, world: &World, options: &Options) -> Result<Self> {
-        let (picture, encoder) = start(out, world, options).map_err(|f| f.writing(name))?;
+    pub fn new(out: W, name: &str, world: &World, frame: Rect, options: &Options) -> Result<Self> {
+        let (picture, encoder) = start(out, world, frame, options).map_err(|f| f.writing(name))?;
         Ok(Self { name: name.to_owned(), picture, encoder })
     }
 
-    pub fn frame(&mut self, cells: &dyn Source) -> Result<()> {
+    pub fn frame(&mut self, cells: &dyn CellMap) -> Result<()> {
         add_frame(&mut self.picture, &mut self.encoder, cells).map_err(|f| f.writing(&self.name))
     }
 
@@ -47,14 +48,19 @@ impl<W: Write> Animation<W> {
 }
 
 /// Writes a GIF of one frame.
-pub fn write(out: &mut dyn Write, world: &World, cells: &dyn Source, options: &Options) -> Outcome {
-    let (mut picture, mut encoder) = start(out, world, options)?;
-    add_frame(&mut picture, &mut encoder, cells)?;
+pub fn write(out: &mut dyn Write, extract: &Extract, options: &Options) -> Outcome {
+    let (mut picture, mut encoder) = start(out, &extract.header.world, extract.rect, options)?;
+    add_frame(&mut picture, &mut encoder, extract.cells)?;
     end(encoder)
 }
 
-fn start<W: Write>(out: W, world: &World, options: &Options) -> Outcome<(Picture, Encoder<W>)> {
-    let picture = Picture::new(world, world.size.region(), options, false)?;
+fn start<W: Write>(
+    out: W,
+    world: &World,
+    frame: Rect,
+    options: &Options,
+) -> Outcome<(Picture, Encoder<W>)> {
+    let picture = Picture::new(world, frame, options, false)?;
     let [width, height] = picture.size.sides().map(|side| side as u16);
     let mut encoder = Encoder::new(out, width, height, picture.palette.as_flattened())?;
     encoder.set_repeat(Repeat::Infinite)?;
@@ -64,7 +70,7 @@ fn start<W: Write>(out: W, world: &World, options: &Options) -> Outcome<(Picture
 fn add_frame(
     picture: &mut Picture,
     encoder: &mut Encoder<impl Write>,
-    cells: &dyn Source,
+    cells: &dyn CellMap,
 ) -> Outcome {
     let size = picture.size;
     let mut pixels = memory::zeroed(size.area(), || format!("a frame of {size} pixels"))?;

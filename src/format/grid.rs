@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use super::canvas::too_large;
 use super::draft::Draft;
 use super::extract::Extract;
 use super::fault::{Fault, Outcome, Place};
-use super::rows;
+use super::limits::too_large;
+use super::rows::{self, Width};
 use super::text::Text;
-use crate::space::{MAX_SIDE, Size};
+use crate::space::{MAX_SIDE, Point, Size};
 
 /// The rows and the columns, if `line` is a size such as `10 10`, `10x10` or `10,10`.
 pub fn size_line(line: &str) -> Option<[&str; 2]> {
@@ -35,7 +35,8 @@ pub fn read(text: &mut Text, draft: &mut Draft, stated: Option<Size>) -> Outcome
     let mut first_wrong: Option<(Place, String)> = None;
     while text.skip_space()?.is_some() {
         let start = text.place();
-        let width = rows::read(text, &mut draft.canvas, 0, found.height.into())?.width;
+        let corner = Point::new(0, found.height.into());
+        let width = rows::read(text, &mut draft.buffer, corner, Width::Limited)?.width as u32;
         let columns = stated.map_or(found.width, |size| size.width);
         let wrong_width = || format!("expected {columns} cells in this row, found {width}");
         if stated.is_some() && width != columns {
@@ -64,7 +65,7 @@ pub fn read(text: &mut Text, draft: &mut Draft, stated: Option<Size>) -> Outcome
 
 pub fn write(out: &mut dyn Write, extract: &Extract, size_line: bool) -> Outcome {
     if size_line {
-        writeln!(out, "{} {}", extract.region.size.height, extract.region.size.width)?;
+        writeln!(out, "{} {}", extract.rect.height(), extract.rect.width())?;
     }
     rows::write(out, extract, b'X')
 }

@@ -1,12 +1,13 @@
 //! Life 1.05, which draws blocks of rows, and Life 1.06, which lists live cells.
 
-use super::canvas::too_large;
 use super::draft::{Draft, position};
 use super::fault::Outcome;
+use super::limits::Gap;
+use super::rows::{self, Width};
 use super::text::{Line, Text};
-use super::{notes, rows, rule_field};
+use super::{notes, rule_field};
 use crate::rule::Rule;
-use crate::space::MAX_SIDE;
+use crate::space::Point;
 
 fn take_comment(line: &Line, draft: &mut Draft) -> Outcome {
     if let Some(field) = line.tagged("#R") {
@@ -27,15 +28,14 @@ pub fn is_directive(line: &Line) -> bool {
 /// Where the next row goes.
 #[derive(Default)]
 struct Block {
-    corner: [i64; 2],
-    rows: u32,
+    next_row: Point,
 }
 
 impl Block {
     fn take(&mut self, line: &Line, draft: &mut Draft) -> Outcome {
         match line.tagged("#P") {
             Some("") => *self = Self::default(),
-            Some(corner) => *self = Self { corner: position(line, corner)?, rows: 0 },
+            Some(corner) => *self = Self { next_row: position(line, corner)? },
             None => take_comment(line, draft)?,
         }
         Ok(())
@@ -45,22 +45,28 @@ impl Block {
 /// Reads what follows `#Life 1.05`. `above` are the lines that have been passed already.
 pub fn read_105(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
     let mut block = Block::default();
+    let (mut empty_blocks, mut empty_rows) = (Gap::default(), Gap::default());
     above.iter().try_for_each(|line| block.take(line, draft))?;
     while text.skip_space()?.is_some() {
         match text.ahead(3)? {
             // A pattern may have any number of blocks, so these lines are not comments.
-            [b'#', b'P' | b'p', b' ' | b'\t', ..] => block.take(&text.line()?, draft)?,
+            [b'#', b'P' | b'p', b' ' | b'\t', ..] => {
+                block.take(&text.line()?, draft)?;
+                empty_blocks.widen(1, "blocks")?;
+            }
             [b'#', b'P' | b'p', b'-' | b'0'..=b'9', ..] => {
                 text.advance(2);
                 return Err(text.expected("a space after #P"));
             }
             [b'#', ..] => block.take(&text.comment()?, draft)?,
             _ => {
-                let [x, top] = block.corner;
-                let row = rows::read(text, &mut draft.canvas, x, top + i64::from(block.rows))?;
-                block.rows += 1;
-                if block.rows > MAX_SIDE {
-                    return Err(too_large(row.width.into(), block.rows.into()));
+                let row = rows::read(text, &mut draft.buffer, block.next_row, Width::Endless)?;
+                block.next_row.y += 1;
+                if row.has_live_cells {
+                    empty_blocks.close();
+                    empty_rows.close();
+                } else {
+                    empty_rows.widen(1, "rows")?;
                 }
             }
         }
@@ -75,8 +81,8 @@ pub fn read_106(text: &mut Text, draft: &mut Draft) -> Outcome {
             take_comment(&text.comment()?, draft)?;
         } else {
             let line = text.line()?;
-            let [x, y] = position(&line, &line.text)?;
-            draft.canvas.run(x, y, 1, 1).map_err(|fault| fault.at(line.place_of(&line.text)))?;
+            let cell = position(&line, &line.text)?;
+            draft.buffer.run(cell, 1, 1).map_err(|fault| fault.at(line.place_of(&line.text)))?;
         }
     }
     Ok(())

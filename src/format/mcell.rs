@@ -5,7 +5,7 @@ use super::fault::{Outcome, quoted};
 use super::runs::{Decoder, Dialect};
 use super::text::{Line, Text};
 use super::{notes, rule_field};
-use crate::space::Edges;
+use crate::space::{Axis, Edges, Offset};
 
 /// Passes over the `#L` that starts a line of cells, if one is next.
 fn enter_cells(text: &mut Text) -> Outcome<bool> {
@@ -22,8 +22,8 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
     }
     take_header(&header, draft)?;
 
-    let mut decoder = Decoder::new(Dialect::MCell);
-    while decoder.read(text, &mut draft.canvas)? == Some(b'#') {
+    let mut decoder = Decoder::new(Dialect::MCell, draft.topology);
+    while decoder.read(text, &mut draft.buffer)? == Some(b'#') {
         if !enter_cells(text)? {
             let line = text.comment()?;
             if line.tagged("#DIV").is_some() {
@@ -35,9 +35,10 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
     }
     draft.centre();
     // On an odd board, MCell leaves the odd cell of margin before the pattern.
-    for (axis, [first, last]) in draft.canvas.extent().into_iter().flatten().enumerate() {
-        let is_odd = draft.bounds[axis].is_some_and(|side| side % 2 == 1);
-        draft.origin[axis] += i64::from(is_odd && (last - first) % 2 == 1);
+    if let Some(extent) = draft.buffer.extent() {
+        let is_odd = |axis: Axis| draft.topology.side(axis).is_some_and(|side| side % 2 == 1);
+        let margin = Offset::from_fn(|axis| i64::from(is_odd(axis) && extent.side(axis) % 2 == 0));
+        draft.shift = draft.shift + margin;
     }
     Ok(())
 }
@@ -50,7 +51,9 @@ fn take_description(line: &Line, draft: &mut Draft) {
 
 fn take_header(lines: &[Line], draft: &mut Draft) -> Outcome {
     let field = |tag: &str| lines.iter().find_map(|line| Some((line, line.tagged(tag)?)));
-    lines.iter().for_each(|line| take_description(line, draft));
+    for line in lines {
+        take_description(line, draft);
+    }
 
     if let Some((line, size)) = field("#BOARD") {
         let (width, height) =
@@ -78,7 +81,7 @@ fn take_header(lines: &[Line], draft: &mut Draft) -> Outcome {
     let is_life = field("#GAME").is_none_or(|(_, game)| game.eq_ignore_ascii_case("Life"));
     if draft.own_rule().map_or(is_life, |rule| rule.states() == 2) {
         // MCell colours Life's cells by age, and saves the colours as states.
-        draft.canvas.meaning = |state| state.min(1);
+        draft.buffer.meaning = |state| state.min(1);
     }
     Ok(())
 }

@@ -1,10 +1,11 @@
 //! Bytes to boards and back. `docs/formats.md` describes each format.
 //!
 //! A reader fills in a [`draft::Draft`], which holds the rules that all formats share. A writer
-//! pulls bands of rows from an [`extract::Extract`].
+//! goes over what is occupied with [`bands`], or over every row of an [`extract::Extract`].
 
 mod apgcode;
-mod canvas;
+mod bands;
+mod buffer;
 mod detect;
 mod draft;
 mod extract;
@@ -13,16 +14,21 @@ pub mod file;
 mod gif;
 mod grid;
 mod life;
+mod limits;
 mod macrocell;
 mod mcell;
 mod notes;
 mod npy;
+mod options;
+mod overview;
 mod picture;
 mod plaintext;
 mod png;
+mod renumbered;
 mod rle;
 mod rows;
 mod rule_field;
+mod run_encoder;
 mod runs;
 mod shaded;
 mod snapshot;
@@ -35,14 +41,17 @@ use std::path::Path;
 
 pub use self::gif::Animation;
 pub use apgcode::strips as apgcode_strips;
+pub use draft::Loaded;
+pub use options::Options;
 pub use picture::fitting_scale;
 
 use crate::error::{Error, Result};
-use crate::rule::{Phase, Rule};
-use crate::space::{Board, Edges, Header, Source, World};
+use crate::rule::{CellKind, Phase, Rule};
+use crate::space::{CellMap, Edges, Header, MAX_SIDE, Rect, Topology, World};
 use draft::Draft;
 use extract::Extract;
 use fault::Outcome;
+use renumbered::Renumbered;
 
 /// The formats that are written. More are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -101,17 +110,16 @@ impl Format {
     }
 
     pub fn default_for(rule: &Rule) -> Self {
-        if rule.is_life_family() && rule.states() == 2 { Self::Txt } else { Self::Agar }
+        if rule.kind() == CellKind::BINARY { Self::Txt } else { Self::Agar }
     }
 
     /// Refuses a board that the format cannot hold, and otherwise warns about what it drops.
     pub fn check(self, header: &Header) -> Result<Vec<String>> {
-        let World { rule, edges, size } = &header.world;
+        let World { rule, topology } = &header.world;
         let name = self.extension();
-        if matches!(self, Self::Txt | Self::Cells | Self::Rle | Self::Mc) && !rule.is_life_family()
+        if matches!(self, Self::Txt | Self::Cells | Self::Rle | Self::Mc)
+            && let Some(content) = rule.kind().beyond_a_byte()
         {
-            let content =
-                if matches!(rule, Rule::Entropy(_)) { "groups and entropy" } else { "grains" };
             return Err(Error::Usage(format!(
                 "{name} cannot hold the {content} of a board under {rule}; use npy or agar"
             )));
@@ -126,17 +134,13 @@ impl Format {
         let mut warnings = Vec::new();
         match self {
             Self::Rle | Self::Mc => {
-                if *edges == Edges::Dish {
+                if topology.edges().edges().is_some_and(Edges::is_masked) {
                     warnings.push(format!(
                         "{name} cannot hold the dish, so the board is saved as a rectangle with \
                          dead edges; the agar format keeps it"
                     ));
                 }
-                let stays_full = |phase: &Phase| phase.transition.next(0x1ff);
-                if self == Self::Mc
-                    && rule.fills_empty_space()
-                    && !rule.phases().iter().all(stays_full)
-                {
+                if self == Self::Mc && flashes(rule) {
                     warnings.push(format!(
                         "Golly opens a board under {rule} from rle, but not from mc"
                     ));
@@ -148,9 +152,10 @@ impl Format {
                 }
             }
             Self::Cells => {
-                if header.endless.contains(&None) {
+                if *topology != Topology::Plane {
+                    let edges = topology.edges();
                     warnings.push(format!(
-                        "cells cannot hold the board's bounds ({size}, {edges} edges), so the \
+                        "cells cannot hold the board's bounds ({topology}, {edges} edges), so the \
                          pattern will load on the endless plane"
                     ));
                 }
@@ -164,21 +169,46 @@ impl Format {
         }
         Ok(warnings)
     }
+
+    /// Refuses cells that are spread too widely for a format that spells out every dead one.
+    /// A bounded board always fits, as it has the size that its user chose.
+    pub fn fits(self, header: &Header, cells: &dyn CellMap) -> Result<()> {
+        /// A frame of more cells than this must have a live one in every [`SPARSE`].
+        const LARGE: u128 = 1 << 32;
+        const SPARSE: u128 = 1024;
+        match self {
+            Self::Txt | Self::Cells | Self::Npy => {}
+            Self::Rle | Self::Mc | Self::Png | Self::Gif | Self::Agar => return Ok(()),
+        }
+        if !header.world.topology.is_endless() {
+            return Ok(());
+        }
+        let frame = header.frame(cells)?;
+        let cause = if frame.size().is_err() {
+            format!("a side can be at most {MAX_SIDE}")
+        } else if frame.area() > LARGE && u128::from(cells.population()?) * SPARSE < frame.area() {
+            "nearly all of them are dead".into()
+        } else {
+            return Ok(());
+        };
+        let instead =
+            if cells.kind().beyond_a_byte().is_some() { "agar" } else { "rle, mc or agar" };
+        Err(Error::Usage(format!(
+            "{} would spell out all {frame} cells of this board, but {cause}; use {instead}",
+            self.extension()
+        )))
+    }
 }
 
-/// A board as a file described it.
-///
-/// On an endless axis the cells are cropped to their bounding box, or are one dead cell.
-#[derive(Debug)]
-pub struct Loaded {
-    pub board: Board,
-    /// `txt`, `rle`, `cells`, `life105`, `life106`, `mc`, `mcl`, `apgcode`, `png`, `npy` or `agar`.
-    pub format: &'static str,
-    pub warnings: Vec<String>,
-    /// The cells have states above 1, but there is no rule for them: the board's is a stand-in.
-    pub needs_rule: bool,
-    /// Whether the file says where its pattern lies, so that the place is not just a convention.
-    pub placed: bool,
+/// Whether empty space comes alive under `rule`, and then does not stay so.
+fn flashes(rule: &Rule) -> bool {
+    let stays_full = |phase: &Phase| phase.transition.next(0x1ff);
+    match rule {
+        Rule::Life(schedule) => {
+            rule.fills_empty_space() && !schedule.phases().iter().all(stays_full)
+        }
+        Rule::Sandpile(_) | Rule::Entropy(_) => false,
+    }
 }
 
 /// Reads a board in any format, gzipped or not. `name` is for messages.
@@ -188,51 +218,31 @@ pub fn read(mut input: impl Read, name: &str, rule: Option<&Rule>) -> Result<Loa
     detect::read(&mut input, Draft::new(rule)).map_err(|fault| fault.reading(name))
 }
 
-/// The choices that some writers leave open.
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// Whether grid text starts with its size.
-    pub size_line: bool,
-    /// Pixels a cell. With `None` a PNG of squares has 1, other pictures have [`fitting_scale`],
-    /// and a huge board is drawn as its density.
-    pub scale: Option<u32>,
-    /// By state, from dead, or by [shade](crate::space::shade). States past the end use the last one.
-    pub colours: Vec<[u8; 3]>,
-    /// Beyond the dish, or a hex board's rhombus.
-    pub outside: [u8; 3],
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        let colours = vec![[16, 18, 24], [236, 240, 232], [70, 110, 170]];
-        Self { size_line: false, scale: None, colours, outside: [44, 46, 54] }
-    }
-}
-
-/// Refuses, before any work, a scale at which `world` cannot be drawn.
-pub fn check_scale(format: Format, world: &World, options: &Options) -> Result<()> {
+/// Refuses, before any work, a scale at which `frame` cannot be drawn.
+pub fn check_scale(format: Format, world: &World, frame: Rect, options: &Options) -> Result<()> {
     match format {
-        Format::Png | Format::Gif => {
-            picture::Picture::new(world, world.size.region(), options, false)
-                .map(drop)
-                .map_err(|fault| fault.writing("the picture"))
+        Format::Png | Format::Gif => picture::Picture::new(world, frame, options, false)
+            .map(drop)
+            .map_err(|fault| fault.writing("the picture")),
+        Format::Txt | Format::Rle | Format::Cells | Format::Mc | Format::Npy | Format::Agar => {
+            Ok(())
         }
-        _ => Ok(()),
     }
 }
 
 /// Writes a board, pulling `cells` a band at a time. `name` is for messages.
 ///
-/// Endless axes are cropped to the bounding box, except in a GIF, which gets one frame.
+/// Endless axes are cropped to the bounding box. A GIF gets one frame.
 pub fn write(
     out: &mut dyn Write,
     name: &str,
     format: Format,
     header: &Header,
-    cells: &dyn Source,
+    cells: &dyn CellMap,
     options: &Options,
 ) -> Result<()> {
     format.check(header)?;
+    format.fits(header, cells)?;
     let mut out = BufWriter::with_capacity(1 << 16, out);
     encode(&mut out, format, header, cells, options).map_err(|fault| fault.writing(name))
 }
@@ -241,9 +251,11 @@ fn encode(
     out: &mut dyn Write,
     format: Format,
     header: &Header,
-    cells: &dyn Source,
+    cells: &dyn CellMap,
     options: &Options,
 ) -> Outcome {
+    let renumbered = Renumbered::new(header, cells)?;
+    let cells = renumbered.as_ref().map_or(cells, |renumbered| renumbered);
     let board = || Extract::board(header, cells);
     match format {
         Format::Txt => grid::write(out, &board()?, options.size_line),
@@ -251,9 +263,9 @@ fn encode(
         Format::Cells => plaintext::write(out, &board()?),
         Format::Mc => macrocell::write(out, &Extract::population(header, cells)?),
         Format::Png => png::write(out, &board()?, options),
-        Format::Gif => gif::write(out, &header.world, cells, options),
+        Format::Gif => gif::write(out, &board()?, options),
         Format::Npy => npy::write(out, &board()?),
-        Format::Agar => snapshot::write(out, &board()?),
+        Format::Agar => snapshot::write(out, header, cells),
     }?;
     Ok(out.flush()?)
 }

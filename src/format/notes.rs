@@ -1,47 +1,14 @@
-//! Names and comments: their limits, and the lines that carry them.
+//! Names and comments, and the lines that carry them.
 
 use std::io::Write;
 
-use super::fault::{Fault, Outcome};
+use super::fault::Outcome;
 use super::text::{Line, after};
 use crate::error::printable;
 use crate::space::Notes;
 
-pub const MAX_LINE: usize = 1 << 20;
-const MAX_BYTES: usize = 16 << 20;
-/// Even an empty comment takes memory.
-const MAX_LINES: usize = 1 << 20;
-
 /// Golly reads the tail of a line of more than 20,000 bytes as cells.
 const LONGEST_WRITTEN: usize = 4000;
-
-/// How much of the limit on comments a file has used.
-#[derive(Default)]
-pub struct Budget {
-    bytes: usize,
-    lines: usize,
-}
-
-impl Budget {
-    pub fn check_line(bytes: usize) -> Outcome {
-        match bytes > MAX_LINE {
-            true => Err(Fault::new("a comment or header line is longer than the limit of 1 MiB")),
-            false => Ok(()),
-        }
-    }
-
-    pub fn spend(&mut self, line: &str) -> Outcome {
-        Self::check_line(line.len())?;
-        self.bytes += line.len();
-        self.lines += 1;
-        match self.bytes > MAX_BYTES || self.lines > MAX_LINES {
-            true => Err(Fault::new(format!(
-                "the comments are past the limit of 16 MiB and {MAX_LINES} lines in all"
-            ))),
-            false => Ok(()),
-        }
-    }
-}
 
 /// How a format starts the line of a name, an author and a comment.
 pub struct Tags {

@@ -2,13 +2,12 @@
 
 use std::io::{self, Read, Write};
 
-use super::canvas::check_room;
-use super::draft::Draft;
+use super::draft::{Draft, highest_state};
 use super::extract::Extract;
 use super::fault::{Fault, Outcome, quoted};
-use super::notes::Budget;
-use crate::rule::{Lattice, Rule, entropy, sandpile};
-use crate::space::{Cells, Size};
+use super::limits::Budget;
+use crate::rule::{CellKind, Lattice, Rule, entropy, sandpile};
+use crate::space::{Cells, Pattern, PatternBuilder, Point, Rect, Region, Size, World};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -36,9 +35,10 @@ impl Element {
 
     fn value(&self, bytes: &[u8]) -> i128 {
         let shift_in = |value: u64, byte: &u8| value << 8 | u64::from(*byte);
-        let value = match self.big_endian {
-            true => bytes.iter().fold(0, shift_in),
-            false => bytes.iter().rfold(0, shift_in),
+        let value = if self.big_endian {
+            bytes.iter().fold(0, shift_in)
+        } else {
+            bytes.iter().rfold(0, shift_in)
         };
         let unused = 64 - 8 * self.bytes;
         match self.kind {
@@ -100,28 +100,28 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {
             )));
         }
     };
-    check_room(size)?;
     draft.set_size(size);
 
     let mut array = Array { input, element, by_column, size };
-    if is_layered {
-        draft.cells = Some(array.wide(&ENTROPY, entropy::PLANES)?);
-        if draft.chosen.is_none() {
-            assume(draft, Rule::Entropy(Default::default()));
+    match draft.chosen.map(|rule| rule.kind()) {
+        chosen if is_layered => {
+            draft.pattern = Some(array.wide(&ENTROPY, CellKind::Entropy)?);
+            if chosen.is_none() {
+                assume(draft, Rule::Entropy(Default::default()));
+            }
         }
-    } else if matches!(draft.chosen, Some(Rule::Sandpile(_))) {
-        draft.cells = Some(array.wide(&SANDPILE, sandpile::PLANES)?);
-    } else if draft.chosen.is_none() && (array.element.kind, array.element.bytes) == (b'u', 4) {
+        Some(CellKind::Grains) => draft.pattern = Some(array.wide(&SANDPILE, CellKind::Grains)?),
         // This is the type that sandpiles are saved in.
-        let mut cells = array.wide(&SANDPILE, sandpile::PLANES)?;
-        if cells.clone().limit_states(2) == 0 {
-            cells = cells.with_planes(1)?;
-        } else {
-            assume(draft, Rule::Sandpile(Lattice::Square));
+        None if (array.element.kind, array.element.bytes) == (b'u', 4) => {
+            let mut pattern = array.wide(&SANDPILE, CellKind::Grains)?;
+            if highest_state(&pattern)? > 1 {
+                assume(draft, Rule::sandpile(Lattice::Square));
+            } else {
+                pattern = World::plane(Rule::life()).adopt(&pattern)?;
+            }
+            draft.pattern = Some(pattern);
         }
-        draft.cells = Some(cells);
-    } else {
-        array.narrow(draft)?;
+        None | Some(CellKind::States(_) | CellKind::Entropy) => array.narrow(draft)?,
     }
     if input.read(&mut [0])? > 0 {
         draft.warnings.push("the file goes on after its first array; the rest is ignored".into());
@@ -157,7 +157,7 @@ struct Array<'a> {
 }
 
 impl Array<'_> {
-    /// Reads a byte a cell onto the canvas.
+    /// Reads a byte a cell into the buffer.
     fn narrow(&mut self, draft: &mut Draft) -> Outcome {
         let Self { input, element, by_column, size } = self;
         let [length, lines] = if *by_column { [size.height, size.width] } else { size.sides() };
@@ -181,21 +181,34 @@ impl Array<'_> {
                     })?;
                 }
             }
-            match by_column {
-                true => {
-                    (0..).zip(&states).try_for_each(|(y, &s)| draft.canvas.run(line, y, 1, s))?
+            if *by_column {
+                for (y, &state) in (0..).zip(&states) {
+                    draft.buffer.run(Point::new(line, y), 1, state)?;
                 }
-                false => draft.canvas.row(line, &states)?,
+            } else {
+                draft.buffer.row(line, &states)?;
             }
         }
         Ok(())
     }
 
     /// Reads states that are put together from `layers`.
-    fn wide(&mut self, layers: &[Layer], planes: u32) -> Outcome<Cells> {
-        let Self { input, element, by_column, size } = self;
-        let mut cells = Cells::new(*size, planes)?;
-        let part = |bytes: &[u8], layer: usize, [x, y]: [u32; 2]| {
+    fn wide(&mut self, layers: &[Layer], kind: CellKind) -> Outcome<Pattern> {
+        // In any other layout no row is complete until the array nearly is.
+        let is_by_row = layers.len() == 1 && !self.by_column;
+        let rows = if is_by_row { ((1 << 20) / self.size.width).max(16) } else { self.size.height };
+        let mut pattern = PatternBuilder::new(kind);
+        for band in self.size.region().cut(rows) {
+            pattern.add(Rect::from(band).corner(), self.band(layers, kind, band)?)?;
+        }
+        Ok(pattern.finish())
+    }
+
+    fn band(&mut self, layers: &[Layer], kind: CellKind, band: Region) -> Outcome<Cells> {
+        let Self { input, element, by_column, .. } = self;
+        let size = band.size;
+        let mut cells = Cells::new(size, kind.planes())?;
+        let part = |bytes: &[u8], layer: usize, x: u32, y: u32| {
             let (value, Layer { first_plane, most, meaning }) =
                 (element.value(bytes), &layers[layer]);
             if (0..=i128::from(*most)).contains(&value) {
@@ -211,7 +224,7 @@ impl Array<'_> {
             for (x, y) in (0..size.width).flat_map(|x| (0..size.height).map(move |y| (x, y))) {
                 fill(input, &mut bytes)?;
                 let parts = bytes.chunks(element.bytes).enumerate();
-                let state = parts.map(|(layer, bytes)| part(bytes, layer, [x, y]));
+                let state = parts.map(|(layer, bytes)| part(bytes, layer, x, y));
                 cells.set(x, y, state.sum::<Outcome<u64>>()?);
             }
             return Ok(cells);
@@ -222,7 +235,7 @@ impl Array<'_> {
             fill(input, &mut bytes)?;
             cells.unpack_wide_row(y, &mut states);
             for ((x, state), bytes) in (0..).zip(&mut states).zip(bytes.chunks(element.bytes)) {
-                *state |= part(bytes, layer, [x, y])?;
+                *state |= part(bytes, layer, x, band.y + y)?;
             }
             cells.pack_wide_row(y, &states);
         }
@@ -233,11 +246,11 @@ impl Array<'_> {
 pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
     // As NumPy pads it: the cells start at byte 128.
     const HEADER: usize = 118;
-    let Size { width, height } = extract.region.size;
-    let (descr, depth, layers): (_, _, &[Layer]) = match extract.header.world.rule {
-        Rule::Life(_) => ("|u1", "", &[]),
-        Rule::Sandpile(_) => ("<u4", "", &SANDPILE),
-        Rule::Entropy(_) => ("<u4", "3, ", &ENTROPY),
+    let Size { width, height } = extract.rect.size()?;
+    let (descr, depth, layers): (_, _, &[Layer]) = match extract.header.world.rule.kind() {
+        CellKind::States(_) => ("|u1", "", &[]),
+        CellKind::Grains => ("<u4", "", &SANDPILE),
+        CellKind::Entropy => ("<u4", "3, ", &ENTROPY),
     };
     let header = format!(
         "{{'descr': '{descr}', 'fortran_order': False, 'shape': ({depth}{height}, {width}), }}"
@@ -250,7 +263,7 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
     }
     let mut states = vec![0; width as usize];
     for layer in layers {
-        let (mask, mut rows) = (u32::MAX >> layer.most.leading_zeros(), extract.rows());
+        let (mask, mut rows) = (u32::MAX >> layer.most.leading_zeros(), extract.rows()?);
         while let Some((band, y)) = rows.next()? {
             band.unpack_wide_row(y, &mut states);
             let parts = states.iter().map(|state| (state >> layer.first_plane) as u32 & mask);

@@ -2,13 +2,14 @@
 
 use std::io::Write;
 
-use super::canvas::too_large;
 use super::draft::Draft;
 use super::extract::Extract;
 use super::fault::{Fault, Outcome};
+use super::limits::too_large;
+use super::notes;
+use super::rows::{self, Width};
 use super::text::Text;
-use super::{notes, rows};
-use crate::space::{MAX_SIDE, Notes};
+use crate::space::{MAX_SIDE, Notes, Point};
 
 /// Whether rows with no size and no comment above them are plaintext rather than grid text.
 pub fn has_its_symbols(rows: &[u8]) -> bool {
@@ -31,9 +32,9 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
             }
             Some(_) => {
                 let start = text.place();
-                let row = rows::read(text, &mut draft.canvas, 0, y)?;
+                let row = rows::read(text, &mut draft.buffer, Point::new(0, y), Width::Limited)?;
                 if y >= MAX_SIDE.into() {
-                    return Err(too_large(row.width.into(), y as u64 + 1).at(start));
+                    return Err(too_large(row.width, y as u64 + 1).at(start));
                 }
                 has_dead_cells |= row.has_dead_cells;
                 if row.has_gaps || indent != *first_indent.get_or_insert(indent) {

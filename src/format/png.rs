@@ -5,13 +5,13 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use png::chunk::ChunkType;
 use png::{BitDepth, ColorType, DecodingError, EncodingError, Transformations};
 
-use super::Options;
-use super::canvas::check_room;
 use super::draft::Draft;
 use super::extract::Extract;
 use super::fault::{Fault, Outcome};
+use super::options::Options;
 use super::picture::Picture;
-use crate::space::{Cells, Size};
+use crate::rule::CellKind;
+use crate::space::{Cells, Pattern, Point, Size};
 
 pub const MAGIC: &[u8] = b"\x89PNG";
 
@@ -53,7 +53,7 @@ impl From<DecodingError> for Fault {
 }
 
 pub fn write(out: &mut dyn Write, extract: &Extract, options: &Options) -> Outcome {
-    let mut picture = Picture::new(&extract.header.world, extract.region, options, true)?;
+    let mut picture = Picture::new(&extract.header.world, extract.rect, options, true)?;
     let depth = match picture.palette.len() {
         ..=2 => BitDepth::One,
         3..=4 => BitDepth::Two,
@@ -110,14 +110,14 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {
     decoder.set_ignore_iccp_chunk(true);
     let info = decoder.read_header_info()?;
     let size = Size::checked(info.width, info.height)?;
-    check_room(size)?;
     draft.set_size(size);
     let indexed = info.color_type == ColorType::Indexed && !info.interlaced;
     match last_state(&start).filter(|_| indexed) {
         Some(last) => read_states(decoder.read_info()?, last, draft),
         None => {
             decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
-            draft.cells = Some(read_contrast(decoder.read_info()?, size)?);
+            let cells = read_contrast(decoder.read_info()?, size)?;
+            draft.pattern = Some(Pattern::dense(CellKind::BINARY, Point::ORIGIN, cells)?);
             Ok(())
         }
     }
@@ -140,7 +140,7 @@ fn read_states<R: BufRead + Seek>(
             let index = row[x * bits / 8] << (x * bits % 8) >> (8 - bits);
             *state = if index <= last { index } else { 0 };
         }
-        draft.canvas.row(y.into(), &states)?;
+        draft.buffer.row(y.into(), &states)?;
     }
     Ok(reader.finish()?)
 }
@@ -166,12 +166,12 @@ fn read_contrast<R: BufRead + Seek>(mut reader: png::Reader<R>, size: Size) -> O
         }
     }
     reader.finish()?;
-    let mut cells = match (1..size.area()).contains(&dark.population()) {
-        true => dark,
-        false if colours.len() < 3 => unlike_first,
-        false => {
-            return Err(Fault::new("the picture is all dark or all light; raise its contrast"));
-        }
+    let mut cells = if (1..size.area()).contains(&dark.population()) {
+        dark
+    } else if colours.len() < 3 {
+        unlike_first
+    } else {
+        return Err(Fault::new("the picture is all dark or all light; raise its contrast"));
     };
     if cells.population() * 2 > size.area() {
         for y in 0..size.height {

@@ -5,11 +5,11 @@ use std::io::Write;
 use super::draft::{Draft, generation, position};
 use super::extract::Extract;
 use super::fault::Outcome;
-use super::notes::MAX_LINE;
+use super::limits::MAX_LINE;
 use super::runs::{Decoder, Dialect};
 use super::text::{Line, Text, after, decode};
-use super::{notes, rule_field, runs};
-use crate::space::MAX_SIDE;
+use super::{notes, rule_field, run_encoder};
+use crate::space::{Axis, FAR, MAX_SIDE, Offset, Point, Topology};
 
 /// What follows `key =` at the start of `text`.
 fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
@@ -52,18 +52,19 @@ pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
     }
     let mut preamble = Preamble::default();
     for line in above.iter().chain(&lines) {
-        match is_part_of_header(&line.text) {
-            true => preamble.take_header(line)?,
-            false => preamble.take_comment(line, draft)?,
+        if is_part_of_header(&line.text) {
+            preamble.take_header(line)?;
+        } else {
+            preamble.take_comment(line, draft)?;
         }
     }
     if let Some((line, field)) = preamble.rule {
         rule_field::read(draft, line, field)?;
     }
 
-    let mut decoder = Decoder::new(dialect(text.ahead(MAX_LINE)?, draft));
+    let mut decoder = Decoder::new(dialect(text.ahead(MAX_LINE)?, draft), draft.topology);
     let closed = loop {
-        match decoder.read(text, &mut draft.canvas)? {
+        match decoder.read(text, &mut draft.buffer)? {
             Some(b'#') => notes::take(&mut draft.notes, &text.comment()?),
             end => break end.is_some(),
         }
@@ -94,10 +95,8 @@ fn dialect(body: &[u8], draft: &Draft) -> Dialect {
     };
     let may_have_states =
         draft.own_rule().is_none() && draft.chosen.is_some_and(|r| r.states() > 2);
-    match letters().all(|b| b"BObo".contains(b)) && letters().any(|&b| b == b'O') {
-        true if !may_have_states => Dialect::Capitals,
-        _ => Dialect::TwoStates,
-    }
+    let has_capitals = letters().all(|b| b"BObo".contains(b)) && letters().any(|&b| b == b'O');
+    if has_capitals && !may_have_states { Dialect::Capitals } else { Dialect::TwoStates }
 }
 
 /// What the lines above the cells say about where they go, and their rule.
@@ -105,7 +104,7 @@ fn dialect(body: &[u8], draft: &Draft) -> Dialect {
 struct Preamble<'a> {
     /// The header's x and y, which are often wrong; 0 where it has none.
     size: [u128; 2],
-    position: Option<[i64; 2]>,
+    position: Option<Point>,
     /// The last one given, and its line.
     rule: Option<(&'a Line, &'a str)>,
 }
@@ -160,16 +159,20 @@ impl<'a> Preamble<'a> {
 
     /// Puts the cells where Golly does.
     fn place(&self, draft: &mut Draft) {
-        draft.placed = self.position.is_some()
-            || draft.bounds.map(|side| side.map(u128::from)) == self.size.map(Some);
+        let bounds = Axis::BOTH.map(|axis| draft.topology.side(axis).map(u128::from));
+        draft.placed = self.position.is_some() || bounds == self.size.map(Some);
         if let Some(position) = self.position {
-            draft.origin = position;
-        } else if draft.bounds != [None; 2] {
-            let sides = match self.size.contains(&0) {
-                true => draft.bounds.map(|side| side.unwrap_or(0)),
-                false => self.size.map(|side| side.min(MAX_SIDE.into()) as u32),
+            draft.shift = position.offset();
+        } else if draft.topology != Topology::Plane {
+            let side = |axis: Axis| {
+                let bound = draft.topology.side(axis);
+                if self.size.contains(&0) {
+                    return bound.map_or(0, i64::from);
+                }
+                let longest = if bound.is_some() { MAX_SIDE.into() } else { 2 * FAR };
+                axis.pick(self.size[0], self.size[1]).min(longest as u128) as i64
             };
-            draft.origin = sides.map(|side| -i64::from(side / 2));
+            draft.shift = Offset::from_fn(|axis| -(side(axis) / 2));
             if !draft.fits() {
                 draft.centre();
                 draft.warnings.push("the header's x and y are wrong; the cells are centred".into());
@@ -184,14 +187,20 @@ fn is_pair(text: &str) -> bool {
 }
 
 pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
-    let (header, size) = (extract.header, extract.region.size);
-    let [x, y] = extract.origin();
+    let (header, rect) = (extract.header, extract.rect);
+    let Point { x, y } = extract.golly_corner();
     if header.generation != 0 {
         writeln!(out, "#CXRLE Pos={x},{y} Gen={}", header.generation)?;
-    } else if [x, y] != [0, 0] || header.endless.contains(&None) {
+    } else if [x, y] != [0, 0] || header.world.topology != Topology::Plane {
         writeln!(out, "#CXRLE Pos={x},{y}")?;
     }
     notes::write(out, &header.notes, &notes::HASH)?;
-    writeln!(out, "x = {}, y = {}, rule = {}", size.width, size.height, rule_field::print(header))?;
-    runs::write(out, extract)
+    writeln!(
+        out,
+        "x = {}, y = {}, rule = {}",
+        rect.width(),
+        rect.height(),
+        rule_field::print(header)
+    )?;
+    run_encoder::write(out, extract)
 }

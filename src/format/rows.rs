@@ -2,11 +2,12 @@
 
 use std::io::Write;
 
-use super::canvas::{Canvas, too_large};
+use super::buffer::CellBuffer;
 use super::extract::Extract;
 use super::fault::Outcome;
+use super::limits::{Gap, too_large};
 use super::text::Text;
-use crate::space::MAX_SIDE;
+use crate::space::{MAX_SIDE, Point};
 
 const DEAD: &[u8] = b".0";
 const ALIVE: &[u8] = b"XxOo*#1";
@@ -34,26 +35,41 @@ pub fn is_row(line: &str) -> bool {
 /// What a row looked like.
 #[derive(Default)]
 pub struct Row {
-    pub width: u32,
+    pub width: u64,
+    pub has_live_cells: bool,
     pub has_dead_cells: bool,
     /// Whether blanks or commas part its cells.
     pub has_gaps: bool,
 }
 
-/// Draws the row that starts here from (`x`, `y`) on, and stops at the line's end.
-pub fn read(text: &mut Text, canvas: &mut Canvas, x: i64, y: i64) -> Outcome<Row> {
+/// Whether a row is held to the side of a bounded board.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Width {
+    Limited,
+    Endless,
+}
+
+/// Draws the row that starts here from `start` on, and stops at the line's end.
+pub fn read(text: &mut Text, buffer: &mut CellBuffer, start: Point, width: Width) -> Outcome<Row> {
     let mut row = Row::default();
+    let mut gap = Gap::default();
     loop {
         let states = text.ahead(1)?.iter().take(64).map(|&byte| STATES[usize::from(byte)]);
         let (bits, count) = (states.take_while(|&state| state != NOT_A_CELL))
             .fold((0, 0), |(bits, count), state| (bits | u64::from(state) << count, count + 1));
         if count > 0 {
-            canvas.stamp(x + i64::from(row.width), y, 0, bits)?;
+            buffer.stamp(Point::new(start.x + row.width as i64, start.y), 0, bits)?;
             text.advance(count as usize);
-            row.width += count;
+            row.width += u64::from(count);
+            row.has_live_cells |= bits != 0;
             row.has_dead_cells |= bits.count_ones() < count;
-            if row.width > MAX_SIDE {
-                return Err(too_large(row.width.into(), 1));
+            if width == Width::Limited && row.width > MAX_SIDE.into() {
+                return Err(too_large(row.width, 1));
+            }
+            if bits == 0 {
+                gap.widen(count.into(), "cells")?;
+            } else {
+                gap.close();
             }
             continue;
         }
@@ -71,9 +87,15 @@ pub fn read(text: &mut Text, canvas: &mut Canvas, x: i64, y: i64) -> Outcome<Row
     }
 }
 
+fn spell(states: &mut [u8], alive: u8) {
+    for cell in states {
+        *cell = if *cell == 0 { b'.' } else { alive };
+    }
+}
+
 pub fn write(out: &mut dyn Write, extract: &Extract, alive: u8) -> Outcome {
     extract.each_row(|states| {
-        states.iter_mut().for_each(|cell| *cell = if *cell == 0 { b'.' } else { alive });
+        spell(states, alive);
         out.write_all(states)?;
         Ok(out.write_all(b"\n")?)
     })

@@ -5,7 +5,7 @@ use super::fault::{Fault, Outcome, quoted};
 use super::text::Line;
 use crate::error::RuleError;
 use crate::rule::Rule;
-use crate::space::{Edges, Header, Size};
+use crate::space::{Axis, EdgeChoice, Edges, Header, Size, Topology};
 
 /// Takes the rule and the bounds from `field`, a part of `line`.
 pub fn read(draft: &mut Draft, line: &Line, field: &str) -> Outcome {
@@ -15,7 +15,7 @@ pub fn read(draft: &mut Draft, line: &Line, field: &str) -> Outcome {
         draft.warnings.push(format!(
             "{name} is loaded as {rule}: odd states are alive, and marks and boundaries are dropped"
         ));
-        draft.canvas.meaning = |state| state & 1;
+        draft.buffer.meaning = |state| state & 1;
         draft.set_own_rule(rule);
     } else if !name.is_empty() {
         match parse(name) {
@@ -79,8 +79,8 @@ pub fn set_bounds(draft: &mut Draft, line: &Line, sides: [&str; 2], edges: Edges
     let height: u128 = line.parse(sides[1], "the board's height")?;
     Size::checked(width.max(1), height.max(1))
         .map_err(|error| Fault::from(error).at(line.place_of(sides[0])))?;
-    draft.bounds = [width, height].map(|side| (side != 0).then_some(side as u32));
-    draft.edges = if draft.bounds == [None; 2] { Edges::Dead } else { edges };
+    let [width, height] = [width, height].map(|side| (side != 0).then_some(side as u32));
+    draft.topology = Topology::from_sides(width, height, edges);
     Ok(())
 }
 
@@ -88,10 +88,11 @@ pub fn set_bounds(draft: &mut Draft, line: &Line, sides: [&str; 2], edges: Edges
 pub fn print(header: &Header) -> String {
     let world = &header.world;
     let rule = world.rule.for_golly().unwrap_or_else(|| world.rule.to_string());
-    let sides = world.size.sides();
-    let letter = if world.edges == Edges::Wrap { 'T' } else { 'P' };
-    match [0, 1].map(|axis| if header.endless[axis].is_some() { 0 } else { sides[axis] }) {
-        [0, 0] => rule,
-        [width, height] => format!("{rule}:{letter}{width},{height}"),
-    }
+    let letter = match world.topology.edges() {
+        EdgeChoice::Plane => return rule,
+        EdgeChoice::Dead | EdgeChoice::Dish => 'P',
+        EdgeChoice::Wrap => 'T',
+    };
+    let [width, height] = Axis::BOTH.map(|axis| world.topology.side(axis).unwrap_or(0));
+    format!("{rule}:{letter}{width},{height}")
 }

@@ -1,57 +1,68 @@
 //! A sandpile or an Entropy board as a picture needs it: with a shade for each cell's state.
 
+use super::bands::each_stretch;
 use crate::error::Result;
-use crate::rule::Rule;
-use crate::rule::entropy::{Cell, PLANES};
-use crate::space::{Cells, Lineage, Region, Source, shade};
+use crate::rule::entropy::Cell;
+use crate::rule::{CellKind, MAX_STATES, Rule};
+use crate::space::{CellMap, Cells, Lineage, Point, Rect, shade};
 
 pub struct Shaded<'a> {
-    cells: &'a dyn Source,
+    cells: &'a dyn CellMap,
     rule: &'a Rule,
-    region: Region,
-    lineage: Option<&'a Lineage>,
+    lineage: &'a Lineage,
 }
 
-/// Where a cell lies in `region`, counted row by row.
-fn index(region: Region, x: u32, y: u32) -> usize {
-    (y - region.y) as usize * region.size.width as usize + (x - region.x) as usize
+/// The place and the group of each of `states`, which lie in a row from `start` on.
+fn groups(start: Point, states: &[u64]) -> Vec<(Point, u32)> {
+    let group = |(x, &state): (i64, &u64)| (Point::new(x, start.y), Cell::from(state).group);
+    (start.x..).zip(states).map(group).collect()
 }
 
 impl<'a> Shaded<'a> {
-    /// `lineage` carries the groups' colours from one frame of `region` to the next.
+    /// `lineage` carries the groups' colours from one picture of `frame` to the next.
     pub fn new(
-        cells: &'a dyn Source,
+        cells: &'a dyn CellMap,
         rule: &'a Rule,
-        region: Region,
-        lineage: &'a mut Option<Lineage>,
+        frame: Rect,
+        lineage: &'a mut Lineage,
     ) -> Result<Self> {
-        if matches!(rule, Rule::Entropy(_)) {
-            let known = lineage.take().map_or_else(|| Lineage::new(region.size), Ok)?;
-            lineage.insert(known).follow(|visit| {
-                for band in region.bands_of(PLANES) {
-                    cells.read(band)?.each_row(|y, states| {
-                        let groups = states.iter().map(|&state| Cell::from(state).group);
-                        visit(
-                            &(index(region, band.x, band.y + y)..).zip(groups).collect::<Vec<_>>(),
-                        );
-                    });
-                }
-                Ok(())
+        if rule.kind().has_groups() {
+            lineage.follow(|visit| {
+                let shown = each_stretch(cells, frame, |start, cells, row| {
+                    let mut states = vec![0; cells.size().width as usize];
+                    cells.unpack_wide_row(row, &mut states);
+                    visit(&groups(start, &states));
+                    Ok(())
+                });
+                shown.map_err(|fault| fault.writing("the picture"))
             })?;
         }
-        Ok(Self { cells, rule, region, lineage: lineage.as_ref() })
+        Ok(Self { cells, rule, lineage })
     }
 }
 
-impl Source for Shaded<'_> {
-    fn read(&self, part: Region) -> Result<Cells> {
-        let cells = self.cells.read(part)?;
-        Cells::from_rows(part.size, 8, |y, states| {
+impl CellMap for Shaded<'_> {
+    fn kind(&self) -> CellKind {
+        CellKind::States(MAX_STATES)
+    }
+
+    fn read(&self, rect: Rect) -> Result<Cells> {
+        let cells = self.cells.read(rect)?;
+        let mut names = vec![0; cells.size().width as usize];
+        Cells::from_rows(cells.size(), self.kind().planes(), |y, states| {
             cells.unpack_wide_row(y, states);
-            for (cell, state) in (index(self.region, part.x, part.y + y)..).zip(states) {
-                let name = self.lineage.map_or(0, |lineage| lineage.name(cell));
+            if self.rule.kind().has_groups() {
+                let start = Point::new(rect.left, rect.top + i64::from(y));
+                names = self.lineage.names(&groups(start, states)).collect();
+            }
+            for (state, &name) in states.iter_mut().zip(&names) {
                 *state = shade::of(self.rule, *state, name).into();
             }
         })
+    }
+
+    /// State 0 has shade 0.
+    fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
+        self.cells.occupied(within)
     }
 }

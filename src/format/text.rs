@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::str::FromStr;
 
 use super::fault::{Fault, Outcome, Place, quoted};
-use super::notes::{Budget, MAX_LINE};
+use super::limits::{Budget, MAX_LINE};
 
 const CHUNK: u64 = 1 << 16;
 
@@ -137,7 +137,8 @@ impl<'a> Text<'a> {
             budget: Budget::default(),
         };
         if text.ahead(3)?.starts_with("\u{feff}".as_bytes()) {
-            (text.at, text.counted) = (3, 3);
+            text.at = 3;
+            text.counted = 3;
         }
         Ok(text)
     }
@@ -146,7 +147,8 @@ impl<'a> Text<'a> {
     fn refill(&mut self) -> Outcome {
         self.place();
         self.buffer.drain(..self.at);
-        (self.at, self.counted) = (0, 0);
+        self.at = 0;
+        self.counted = 0;
 
         let chunk = self.encoding.chunk(self.input)?;
         self.ended = chunk.is_empty();

@@ -46,6 +46,10 @@ pub fn adapters(instance: &Instance) -> Vec<Adapter> {
         };
         (rank, info.backend == Backend::Gl)
     });
+    for info in adapters.iter().map(Adapter::get_info) {
+        let (name, kind) = (info.name, kind_name(info.device_type));
+        tracing::debug!(name, kind, backend = %info.backend, "found an adapter");
+    }
     adapters
 }
 

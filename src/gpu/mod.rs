@@ -1,4 +1,7 @@
 //! A GPU as the rest of agar needs it: chosen by name, with errors as values, and readable.
+//!
+//! Whatever is made on a device takes a label, which wgpu's errors quote. With `WGPU_DEBUG=1` the
+//! driver and capture tools see the labels too.
 
 mod adapter;
 pub mod layout;
@@ -8,7 +11,7 @@ mod sabotage;
 pub mod testing;
 
 use std::sync::{Arc, Mutex, MutexGuard, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use adapter::{adapters, choose, instance, kind_name, shares_memory};
 
@@ -30,6 +33,7 @@ impl Gpu {
     /// and with subgroups if it has them.
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("agar"),
             required_limits: adapter.limits(),
             required_features: adapter.features() & wgpu::Features::SUBGROUP,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
@@ -39,15 +43,20 @@ impl Gpu {
             Error::Device(format!("cannot open {}: {error}", adapter.get_info().name))
         })?;
 
+        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = adapter.get_info();
+        tracing::info!(name, %backend, driver, driver_info, "opened a device");
+
         let fault: Arc<Mutex<Option<String>>> = Arc::default();
         let (lost, failed) = (fault.clone(), fault.clone());
         // A loss is told last, but is the cause of any error before it.
-        device.set_device_lost_callback(move |_, why| {
+        device.set_device_lost_callback(move |reason, why| {
+            tracing::warn!(name, ?reason, why, "the device was lost");
             let cause =
                 format!("the device was lost{}{why}", if why.is_empty() { "" } else { ": " });
             *lost.lock().expect("no holder panics") = Some(cause);
         });
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            tracing::warn!(%error, "the device reported an error");
             failed.lock().expect("no holder panics").get_or_insert(error.to_string());
         }));
         #[cfg(debug_assertions)]
@@ -108,6 +117,7 @@ impl Gpu {
     pub fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
         let outcome = unwind::caught(calls);
         if let Err(panic) = &outcome {
+            tracing::warn!(panic, "a call to the device panicked");
             self.fault().get_or_insert_with(|| panic.clone());
         }
         self.check()?;
@@ -127,6 +137,9 @@ impl Gpu {
         let created = create(&self.device);
         let errors: Vec<wgpu::Error> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        for error in &errors {
+            tracing::warn!(%error, "the device refused a request");
+        }
         errors.into_iter().next().map_or(Ok(created), Err)
     }
 
@@ -137,6 +150,7 @@ impl Gpu {
         source: &str,
         layout: &wgpu::PipelineLayout,
     ) -> Result<wgpu::ComputePipeline> {
+        let start = Instant::now();
         self.attempt(|device| {
             let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(label),
@@ -151,20 +165,26 @@ impl Gpu {
                 cache: None,
             })
         })
+        .inspect(|_| tracing::debug!(label, took = ?start.elapsed(), "compiled a kernel"))
         .map_err(|error| self.failure(error))
     }
 
-    pub fn buffer_of(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub fn buffer_of(
+        &self,
+        label: &str,
+        contents: &[u8],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
         // Mapping at creation would panic on a lost device.
         let buffer =
-            self.zeroed_buffer(contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+            self.zeroed_buffer(label, contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
     }
 
-    pub fn zeroed_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub fn zeroed_buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
+            label: Some(label),
             size,
             usage,
             mapped_at_creation: false,
@@ -174,6 +194,7 @@ impl Gpu {
     /// Binds `resources` to bindings 0, 1, 2…
     pub fn bind(
         &self,
+        label: &str,
         layout: &wgpu::BindGroupLayout,
         resources: &[wgpu::BindingResource<'_>],
     ) -> wgpu::BindGroup {
@@ -182,14 +203,14 @@ impl Gpu {
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
             .collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
+            label: Some(label),
             layout,
             entries: &entries,
         })
     }
 
-    pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
@@ -211,13 +232,17 @@ impl Gpu {
     /// Lets `fill` copy into a buffer of `size` bytes, waits, and shows the bytes to `take`.
     pub fn read_back<T>(
         &self,
+        label: &str,
         size: u64,
         fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
         take: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
-        let buffer =
-            self.zeroed_buffer(size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
-        let mut encoder = self.encoder();
+        let buffer = self.zeroed_buffer(
+            label,
+            size,
+            wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+        );
+        let mut encoder = self.encoder(label);
         fill(&mut encoder, &buffer);
         let (sender, mapped) = mpsc::channel();
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
@@ -231,8 +256,17 @@ impl Gpu {
     }
 }
 
+pub fn compute_pass<'a>(
+    label: &str,
+    encoder: &'a mut wgpu::CommandEncoder,
+) -> wgpu::ComputePass<'a> {
+    let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
+    encoder.begin_compute_pass(&descriptor)
+}
+
 /// A render pass that starts by clearing `target` to `colour`.
 pub fn clearing_pass(
+    label: &str,
     encoder: &mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
     colour: wgpu::Color,
@@ -244,7 +278,10 @@ pub fn clearing_pass(
         resolve_target: None,
         ops,
     };
-    let descriptor =
-        wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+    let descriptor = wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: &[Some(attachment)],
+        ..Default::default()
+    };
     encoder.begin_render_pass(&descriptor).forget_lifetime()
 }

@@ -7,7 +7,8 @@ use crate::error::Result;
 use crate::format;
 use crate::space::{Board, Notes};
 
-pub struct Pattern {
+/// A pattern of the library, and what is known about it.
+pub struct Entry {
     pub name: &'static str,
     /// "Still life", "Gun" and so on.
     pub kind: &'static str,
@@ -16,7 +17,7 @@ pub struct Pattern {
     rle: &'static str,
 }
 
-impl Pattern {
+impl Entry {
     /// The pattern on the endless plane, under its own rule.
     pub fn board(&self) -> Result<Board> {
         let mut board = format::read(self.rle.as_bytes(), self.name, None)?.board;
@@ -30,12 +31,12 @@ impl Pattern {
 }
 
 /// Every pattern, with those of one kind together.
-pub fn patterns() -> &'static [Pattern] {
+pub fn patterns() -> &'static [Entry] {
     PATTERNS
 }
 
 /// The pattern called `name`. Case, spaces and punctuation do not matter.
-pub fn find(name: &str) -> Option<&'static Pattern> {
+pub fn find(name: &str) -> Option<&'static Entry> {
     fn letters(text: &str) -> impl Iterator<Item = char> {
         text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
     }
@@ -44,7 +45,7 @@ pub fn find(name: &str) -> Option<&'static Pattern> {
 
 macro_rules! pattern {
     ($file:literal, $name:literal, $kind:literal, $discoverer:expr, $description:literal) => {
-        Pattern {
+        Entry {
             name: $name,
             kind: $kind,
             discoverer: $discoverer,
@@ -55,7 +56,7 @@ macro_rules! pattern {
 }
 
 #[rustfmt::skip]
-const PATTERNS: &[Pattern] = &[
+const PATTERNS: &[Entry] = &[
     pattern!("block", "Block", "Still life", None,
         "Four cells in a square: what soups leave most of."),
     pattern!("beehive", "Beehive", "Still life", None,

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{find, patterns};
-use crate::rule::Rule;
+use crate::rule::{Rule, Schedule};
 
 /// What a pattern's description claims.
 enum Fate {
@@ -79,7 +79,7 @@ const FATES: &[(&str, Fate)] = &[
     ("HighLife replicator", Doubles { at: 12, apart: [4, 4] }),
 ];
 
-/// A pattern on the endless plane, which the engines' boards cannot stand in for.
+/// A pattern on the endless plane, stepped apart from the engines.
 #[derive(Clone, Debug, PartialEq)]
 struct Plane {
     rule: Rule,
@@ -89,12 +89,8 @@ struct Plane {
 impl Plane {
     fn of(name: &str) -> Self {
         let board = find(name).unwrap().board().unwrap();
-        let size = board.cells.size();
-        let states = (0..size.height)
-            .flat_map(|y| (0..size.width).map(move |x| (x, y)))
-            .map(|(x, y)| ([x.into(), y.into()], board.cells.get(x, y) as u8))
-            .filter(|&(_, state)| state != 0)
-            .collect();
+        let cells = board.pattern.cells().unwrap().into_iter();
+        let states = cells.map(|(cell, state)| ([cell.x, cell.y], state as u8)).collect();
         Self { rule: board.header.world.rule, states }
     }
 
@@ -108,7 +104,7 @@ impl Plane {
         }
         let next = |(at, block): ([i64; 2], u16)| {
             let state = u16::from(self.states.get(&at).copied().unwrap_or(0));
-            let state = match (state, self.rule.transition_at(0).next(block)) {
+            let state = match (state, Schedule::of(&self.rule).transition_at(0).next(block)) {
                 (0 | 1, true) => 1,
                 (0, false) => 0,
                 _ => (state + 1) % self.rule.states(),

@@ -2,16 +2,13 @@
 
 use std::fmt;
 
-use super::Lattice;
+use super::{CellKind, Family, Lattice, Rule};
 
 /// Alive, 8 of entropy and 32 of the group's number: see [`Cell`].
-pub const PLANES: u32 = 41;
+pub const PLANES: u32 = CellKind::Entropy.planes();
 
 /// The planes of a cell in no group.
 pub const LONE_PLANES: u32 = 9;
-
-/// The shortest side of a board.
-pub const LEAST_SIDE: u32 = 3;
 
 /// A range of percentages, without its upper end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +54,15 @@ impl Default for Entropy {
 }
 
 impl Entropy {
+    /// For the family's own engines, which are given no other rule.
+    #[track_caller]
+    pub fn of(rule: &Rule) -> Self {
+        match rule {
+            Rule::Entropy(entropy) => *entropy,
+            other => panic!("{other} is not of the Entropy family"),
+        }
+    }
+
     /// Whether a unit is alive next, before any marriage or divorce.
     pub fn lives(&self, alive: bool, live_neighbours: u64, neighbours: u64) -> bool {
         if alive { self.survival } else { self.birth }.holds(live_neighbours, neighbours)
@@ -65,6 +71,51 @@ impl Entropy {
     /// Whether the step that makes `generation` cools the cells.
     pub fn cools(&self, generation: u64) -> bool {
         self.cooling > 0 && generation.is_multiple_of(self.cooling.into())
+    }
+}
+
+impl Family for Entropy {
+    fn family(&self) -> &'static str {
+        "Entropy"
+    }
+
+    fn kind(&self) -> CellKind {
+        CellKind::Entropy
+    }
+
+    fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    /// From one cooling to the next.
+    fn period(&self) -> u64 {
+        self.cooling.max(1).into()
+    }
+
+    /// A cell that is born beside the pattern can marry the next one out.
+    fn reach(&self) -> u32 {
+        2
+    }
+
+    /// A group lives or dies as one, however large it is.
+    fn is_local(&self) -> bool {
+        false
+    }
+
+    fn fills_empty_space(&self) -> bool {
+        self.birth.holds(0, 1)
+    }
+
+    fn least_side(&self) -> u32 {
+        3
+    }
+
+    fn cost(&self) -> u32 {
+        400
+    }
+
+    fn for_golly(&self) -> Option<String> {
+        None
     }
 }
 

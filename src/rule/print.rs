@@ -1,8 +1,6 @@
-//! A rule's canonical string, and the spelling that Golly reads.
+//! A transition's canonical string, and the spelling that Golly reads.
 
-use std::fmt;
-
-use super::{CENTRE, Neighbourhood, Rule, Transition, isotropic, map};
+use super::{CENTRE, Neighbourhood, Transition, isotropic, map};
 
 /// What follows `B` or `S`, or `None` if the table is not isotropic.
 fn conditions(transition: &Transition, alive: bool) -> Option<String> {
@@ -25,10 +23,8 @@ fn conditions(transition: &Transition, alive: bool) -> Option<String> {
                 if on.is_empty() {
                     return None;
                 }
-                text += &match off.len() + 1 < on.len() {
-                    true => format!("{count}-{off}"),
-                    false => format!("{count}{on}"),
-                };
+                let letters = if off.len() + 1 < on.len() { format!("-{off}") } else { on };
+                text += &format!("{count}{letters}");
             }
         }
     }
@@ -44,7 +40,7 @@ fn as_map(transition: &Transition, states: u16) -> String {
     if states == 2 { table } else { format!("{table}/{states}") }
 }
 
-fn canonical(transition: &Transition, states: u16) -> String {
+pub(super) fn canonical(transition: &Transition, states: u16) -> String {
     let suffix = transition.neighbourhood().suffix();
     match birth_and_survival(transition) {
         Some((b, s)) if states == 2 => format!("B{b}/S{s}{suffix}"),
@@ -53,36 +49,13 @@ fn canonical(transition: &Transition, states: u16) -> String {
     }
 }
 
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Life(_) => {}
-            Self::Sandpile(lattice) => return write!(f, "Sandpile{}", lattice.suffix()),
-            Self::Entropy(entropy) => return entropy.fmt(f),
-        }
-        for (index, phase) in self.phases().iter().enumerate() {
-            let bar = if index == 0 { "" } else { "|" };
-            write!(f, "{bar}{}", canonical(&phase.transition, self.states()))?;
-            if phase.generations > 1 {
-                write!(f, "*{}", phase.generations)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Rule {
-    /// The same rule as Golly spells it, or `None` for a schedule or family that it lacks.
-    pub fn for_golly(&self) -> Option<String> {
-        let [phase] = self.phases() else { return None };
-        let (transition, states) = (&phase.transition, self.states());
-        let neighbourhood = transition.neighbourhood();
-        // Golly has no o, m and p, but runs the same table as a MAP.
-        let has_letters = neighbourhood == Neighbourhood::Moore || transition.is_totalistic();
-        Some(match birth_and_survival(transition).filter(|_| has_letters) {
-            Some(_) if states == 2 => self.to_string(),
-            Some((b, s)) => format!("{s}/{b}/{states}{}", neighbourhood.suffix()),
-            None => as_map(transition, states),
-        })
+pub(super) fn for_golly(transition: &Transition, states: u16) -> String {
+    let neighbourhood = transition.neighbourhood();
+    // Golly has no o, m and p, but runs the same table as a MAP.
+    let has_letters = neighbourhood == Neighbourhood::Moore || transition.is_totalistic();
+    match birth_and_survival(transition).filter(|_| has_letters) {
+        Some(_) if states == 2 => canonical(transition, states),
+        Some((b, s)) => format!("{s}/{b}/{states}{}", neighbourhood.suffix()),
+        None => as_map(transition, states),
     }
 }

@@ -1,8 +1,10 @@
 //! The Abelian sandpile of Per Bak, Chao Tang and Kurt Wiesenfeld. A cell's state is its grains.
 
-use super::Lattice;
+use std::fmt;
 
-pub const PLANES: u32 = 32;
+use super::{CellKind, Family, Lattice};
+
+pub const PLANES: u32 = CellKind::Grains.planes();
 
 /// The most grains that a cell may start with.
 pub const MAX_GRAINS: u32 = 1 << 31;
@@ -14,4 +16,57 @@ pub const CEILING: u32 = MAX_GRAINS + 3;
 /// A cell topples when it has a grain for each of its neighbours.
 pub fn threshold(lattice: Lattice) -> u32 {
     lattice.sides().len() as u32
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sandpile {
+    pub lattice: Lattice,
+}
+
+impl Family for Sandpile {
+    fn family(&self) -> &'static str {
+        "Sandpile"
+    }
+
+    fn kind(&self) -> CellKind {
+        CellKind::Grains
+    }
+
+    fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    fn period(&self) -> u64 {
+        1
+    }
+
+    fn reach(&self) -> u32 {
+        1
+    }
+
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    fn fills_empty_space(&self) -> bool {
+        false
+    }
+
+    fn least_side(&self) -> u32 {
+        1
+    }
+
+    fn cost(&self) -> u32 {
+        4
+    }
+
+    fn for_golly(&self) -> Option<String> {
+        None
+    }
+}
+
+impl fmt::Display for Sandpile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Sandpile{}", self.lattice.suffix())
+    }
 }

@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 
 use super::entropy::Shares;
-use super::{CENTRE, Entropy, Lattice, Neighbourhood, Phase, Rule, Transition, isotropic};
+use super::{
+    CENTRE, Entropy, Lattice, Neighbourhood, Phase, Rule, Schedule, Transition, isotropic,
+};
 
 pub fn neighbourhood() -> impl Strategy<Value = Neighbourhood> {
     prop::sample::select(&Neighbourhood::ALL[..])
@@ -67,7 +69,7 @@ pub fn schedule() -> impl Strategy<Value = Rule> {
                     generations,
                 }
             });
-            Rule::schedule(phases.collect(), states).unwrap()
+            Rule::Life(Schedule::new(phases.collect(), states).unwrap())
         },
     )
 }
@@ -107,7 +109,7 @@ pub fn entropy() -> impl Strategy<Value = Entropy> {
 pub fn any_family() -> impl Strategy<Value = Rule> {
     prop_oneof![
         3 => rule(),
-        1 => lattice().prop_map(Rule::Sandpile),
+        1 => lattice().prop_map(Rule::sandpile),
         1 => entropy().prop_map(Rule::Entropy),
     ]
 }

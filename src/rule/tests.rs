@@ -105,7 +105,8 @@ fn the_letters_of_a_count_share_out_its_arrangements() {
 #[test]
 fn the_generation_number_picks_the_phase() {
     let rule: Rule = "B2/S*3|B3/S*2".parse().unwrap();
-    let phases = [0, 2, 3, 4, 5, u64::MAX].map(|generation| rule.phase_at(generation));
+    let phases =
+        [0, 2, 3, 4, 5, u64::MAX].map(|generation| Schedule::of(&rule).phase_at(generation));
     assert_eq!(phases, [(0, 3), (0, 1), (1, 2), (1, 1), (0, 3), (0, 3)]);
 }
 

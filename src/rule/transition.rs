@@ -64,6 +64,11 @@ pub struct Transition {
 }
 
 impl Transition {
+    /// Conway's, `B3/S23`.
+    pub fn life() -> Self {
+        Self::totalistic(Neighbourhood::Moore, 1 << 3, 1 << 2 | 1 << 3)
+    }
+
     /// `alive` is shown only the centre and the neighbours of each block.
     pub fn from_fn(neighbourhood: Neighbourhood, alive: impl Fn(u16) -> bool) -> Self {
         let mut table = [0; 8];

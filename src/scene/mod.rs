@@ -1,7 +1,13 @@
 //! The boards that users ask for: files, built-in scenes and soups, with their changes.
 
+mod built_in;
+mod files;
+pub mod framing;
+mod making;
 pub mod piles;
 pub mod preset;
 pub mod request;
-#[allow(clippy::module_inception)]
-pub mod scene;
+#[cfg(test)]
+mod tests;
+
+pub use files::read_file;

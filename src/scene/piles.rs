@@ -1,29 +1,31 @@
 //! Sandpiles to start from, and whether one on a torus will ever settle.
 
-use std::sync::Arc;
-
 use crate::error::{Error, Result};
 use crate::rule::sandpile::{MAX_GRAINS, PLANES, threshold};
-use crate::rule::{Lattice, Rule};
-use crate::scene::scene::{Fill, Scene};
-use crate::space::{Board, Cells, Edges, Header, Size, World};
+use crate::rule::{CellKind, Lattice, Rule};
+use crate::space::{Arena, Board, CellMap, Cells, Pattern, Point};
 
-fn lattice_of(world: &World) -> Result<Lattice> {
-    match &world.rule {
-        Rule::Sandpile(lattice) => Ok(*lattice),
-        other => {
+fn lattice_of(arena: &Arena) -> Result<Lattice> {
+    match &arena.rule {
+        Rule::Sandpile(sandpile) => Ok(sandpile.lattice),
+        other @ (Rule::Life(_) | Rule::Entropy(_)) => {
             Err(Error::Usage(format!("grains need the rule Sandpile or SandpileH, not {other}")))
         }
     }
 }
 
 fn checked(grains: u64) -> Result<u64> {
-    match grains <= MAX_GRAINS.into() {
-        true => Ok(grains),
-        false => Err(Error::Usage(format!(
-            "that puts {grains} grains on one cell, and {MAX_GRAINS} (2³¹) is the most"
-        ))),
+    if grains <= MAX_GRAINS.into() {
+        return Ok(grains);
     }
+    Err(Error::Usage(format!(
+        "that puts {grains} grains on one cell, and {MAX_GRAINS} (2³¹) is the most"
+    )))
+}
+
+/// Piles on every cell of the arena.
+fn filled(arena: Arena, cells: Cells) -> Result<Board> {
+    Board::new(arena.into(), &Pattern::dense(CellKind::Grains, Point::ORIGIN, cells)?)
 }
 
 /// An odd side that holds all that a pile of `grains` spreads into: about 0.73 √grains on squares,
@@ -33,20 +35,15 @@ pub fn side_for(grains: u32) -> u32 {
 }
 
 /// `fill` grains on every cell, and `grains` more on the middle one.
-pub fn central(world: World, grains: u32, fill: u32) -> Result<Scene> {
-    lattice_of(&world)?;
-    let ([x, y], top) =
-        (world.size.sides().map(|side| side / 2), checked(u64::from(grains) + u64::from(fill))?);
-    let (mut cells, corner) = match fill {
-        0 => (Cells::new(Size::new(1, 1), PLANES)?, [x, y]),
-        _ => (Cells::from_rows(world.size, PLANES, |_, row| row.fill(fill.into()))?, [0, 0]),
-    };
-    cells.set(x - corner[0], y - corner[1], top);
-    world.clip(&mut cells, corner[0], corner[1]);
-    Ok(Scene {
-        header: Header::new(world),
-        fill: Fill::Cells(Arc::new(cells), corner.map(i64::from)),
-    })
+pub fn central(arena: Arena, grains: u32, fill: u32) -> Result<Board> {
+    lattice_of(&arena)?;
+    let (middle, top) = (arena.topology().middle(), checked(u64::from(grains) + u64::from(fill))?);
+    if fill == 0 {
+        return Board::new(arena.into(), &Pattern::from_cells(CellKind::Grains, [(middle, top)])?);
+    }
+    let mut cells = Cells::from_rows(arena.size, PLANES, |_, row| row.fill(fill.into()))?;
+    cells.set(middle.x as u32, middle.y as u32, top);
+    filled(arena, cells)
 }
 
 /// A board that settles into the identity element e of its sandpile group.
@@ -55,32 +52,35 @@ pub fn central(world: World, grains: u32, fill: u32) -> Result<Scene> {
 /// any multiple n of that is equivalent to no grains at all. It settles into e once n is at least
 /// the most topplings that e is away from the empty board. With at most k − 1 grains a cell, the
 /// parabola across a strip of the board's shorter side s bounds those by 3(s + 1)² / 8.
-pub fn towards_identity(world: World) -> Result<Scene> {
-    let sides = lattice_of(&world)?.sides();
-    if world.edges == Edges::Wrap {
+pub fn towards_identity(arena: Arena) -> Result<Board> {
+    let sides = lattice_of(&arena)?.sides();
+    if arena.edges.wraps() {
         let cause = "a torus loses no grains, so its sandpiles have no identity element";
         return Err(Error::Usage(format!("{cause}; choose dead edges or the dish")));
     }
-    let times = 3 * (u64::from(world.size.width.min(world.size.height)) + 1).pow(2) / 8 + 1;
+    let times = 3 * (u64::from(arena.size.width.min(arena.size.height)) + 1).pow(2) / 8 + 1;
     checked(times * sides.len() as u64)?;
-    let spans: Vec<_> = world.spans().collect();
+    let spans: Vec<_> = arena.spans().collect();
     let is_inside = |x: u32, y: u32, [dx, dy]: [i32; 2]| {
         let span = spans.get(y.wrapping_add_signed(dy) as usize);
         span.is_some_and(|span| span.contains(&x.wrapping_add_signed(dx)))
     };
-    let cells = Cells::from_rows(world.size, PLANES, |y, row| {
+    let cells = Cells::from_rows(arena.size, PLANES, |y, row| {
         row.fill(0);
         for x in spans[y as usize].clone() {
             row[x as usize] =
                 times * sides.iter().filter(|&&to| !is_inside(x, y, to)).count() as u64;
         }
     })?;
-    Ok(Board { header: Header::new(world), cells }.into())
+    filled(arena, cells)
 }
 
-/// Whether every cell of a torus can topple once, in some order. That brings back the same
+/// Whether `board` is a sandpile on a torus, and every cell can topple once, in some order. That brings back the same
 /// board, so it topples for ever; and a board that does passes this test once each cell has toppled.
-pub fn topples_for_ever(cells: &Cells, lattice: Lattice) -> bool {
+pub fn topples_for_ever(board: &Board) -> Result<bool> {
+    let torus = board.header.world.arena().filter(|torus| torus.edges.wraps());
+    let Some(Ok(lattice)) = torus.as_ref().map(lattice_of) else { return Ok(false) };
+    let cells = board.pattern.read(board.frame())?;
     let ([width, height], k) = (cells.size().sides().map(i64::from), threshold(lattice) as u8);
     let mut grains: Vec<u8> = Vec::new();
     cells.each_row(|_, row| grains.extend(row.iter().map(|&pile| pile.min(k.into()) as u8)));
@@ -96,7 +96,7 @@ pub fn topples_for_ever(cells: &Cells, lattice: Lattice) -> bool {
             due.extend((grains[other] == k).then_some(other));
         }
     }
-    toppled == grains.len()
+    Ok(toppled == grains.len())
 }
 
 #[cfg(test)]
@@ -105,24 +105,27 @@ mod tests {
 
     use super::*;
     use crate::engine::Backend;
+    use crate::space::{Blocks, Edges, Size};
+    use crate::universe::Universe;
 
-    fn settled(scene: Scene) -> Vec<u64> {
-        let (world, mut engine) = (&scene.header.world, scene.load(&Backend::reference()).unwrap());
+    fn settled(board: Board) -> Vec<u64> {
+        let (rule, mut universe) =
+            (&board.header.world.rule, Universe::new(Backend::reference(), &board).unwrap());
         loop {
-            engine.advance(50, Duration::MAX).unwrap();
-            let grains = engine.sample(world.size.region(), 0).unwrap();
-            if grains.iter().all(|&pile| pile < threshold(world.rule.lattice()).into()) {
+            universe.advance(50, Duration::MAX).unwrap();
+            let grains = universe.sample(Blocks::covering(board.frame(), 0).unwrap()).unwrap();
+            if grains.iter().all(|&pile| pile < threshold(rule.lattice()).into()) {
                 return grains;
             }
         }
     }
 
-    fn scene_of(world: &World, grains: impl Fn(usize) -> u64) -> Scene {
-        let width = world.size.width as usize;
-        let cells = Cells::from_rows(world.size, PLANES, |y, row| {
+    fn board_of(arena: &Arena, grains: impl Fn(usize) -> u64) -> Board {
+        let width = arena.size.width as usize;
+        let cells = Cells::from_rows(arena.size, PLANES, |y, row| {
             (y as usize * width..).zip(row).for_each(|(cell, pile)| *pile = grains(cell));
         });
-        Board { header: Header::new(world.clone()), cells: cells.unwrap() }.into()
+        filled(arena.clone(), cells.unwrap()).unwrap()
     }
 
     #[test]
@@ -134,12 +137,12 @@ mod tests {
             ("SandpileH", Edges::Dead, 15, 40),
             ("SandpileH", Edges::Dish, 20, 20),
         ] {
-            let world =
-                World { size: Size::new(width, height), rule: rule.parse().unwrap(), edges };
-            let double = 2 * u64::from(threshold(world.rule.lattice()) - 1);
-            let first = settled(scene_of(&world, |_| double));
-            let identity = settled(scene_of(&world, |cell| double - first[cell]));
-            assert_eq!(settled(towards_identity(world).unwrap()), identity, "{rule} {edges}");
+            let arena =
+                Arena { size: Size::new(width, height), rule: rule.parse().unwrap(), edges };
+            let double = 2 * u64::from(threshold(arena.rule.lattice()) - 1);
+            let first = settled(board_of(&arena, |_| double));
+            let identity = settled(board_of(&arena, |cell| double - first[cell]));
+            assert_eq!(settled(towards_identity(arena).unwrap()), identity, "{rule} {edges}");
         }
     }
 
@@ -147,9 +150,9 @@ mod tests {
     fn a_pile_keeps_its_grains_on_the_board_that_is_chosen_for_it() {
         for lattice in [Lattice::Square, Lattice::Hex] {
             for grains in [1, 4, 100, 5000] {
-                let (side, rule) = (side_for(grains), Rule::Sandpile(lattice));
-                let world = World { size: Size::new(side, side), rule, edges: Edges::Dead };
-                let kept: u64 = settled(central(world, grains, 0).unwrap()).iter().sum();
+                let (side, rule) = (side_for(grains), Rule::sandpile(lattice));
+                let arena = Arena { size: Size::new(side, side), rule, edges: Edges::Dead };
+                let kept: u64 = settled(central(arena, grains, 0).unwrap()).iter().sum();
                 assert_eq!(kept, u64::from(grains));
             }
         }

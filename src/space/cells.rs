@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Region, Size, memory};
+use super::{Offset, Point, Rect, Region, Size, memory};
 use crate::error::Result;
+use crate::rule::CellKind;
 
 /// Plane p holds bit p of every state. Cell x of a row is bit x % 64 of word x / 64, and the
 /// bits past the last cell are always 0.
@@ -260,6 +261,16 @@ impl Cells {
         }
     }
 
+    /// Replaces the cells under `source`, whose top left is `at` this far from ours. What does not
+    /// fit is left out.
+    pub fn paste(&mut self, at: Offset, source: &Self) {
+        let placed = Rect::at(Point::ORIGIN + at, source.size);
+        if let Some(part) = placed.intersection(self.size.region().into()) {
+            let to = part.region_from(Point::ORIGIN);
+            self.copy_from(to.x, to.y, source, part.region_from(placed.corner()));
+        }
+    }
+
     pub fn crop(&self, region: Region) -> Result<Self> {
         let mut cropped = Self::new(region.size, self.planes)?;
         cropped.copy_from(0, 0, self, region);
@@ -274,6 +285,26 @@ impl Cells {
         let mut cells = Self::new(self.size, planes)?;
         cells.copy_from(0, 0, &self, self.size.region());
         Ok(cells)
+    }
+
+    /// One plane, with a live cell for each that counts in the population.
+    pub fn populated(self, kind: CellKind) -> Result<Self> {
+        let planes = kind.populated_planes().min(self.planes);
+        let cells = self.with_planes(planes)?;
+        if planes == 1 { Ok(cells) } else { cells.silhouette() }
+    }
+
+    /// These cells of one kind as cells of another. States that it lacks die. Of grains, groups
+    /// and entropy, another kind sees only which cells are populated.
+    pub fn converted(self, from: CellKind, to: CellKind) -> Result<Self> {
+        let mut cells = self;
+        if from != to {
+            if from.beyond_a_byte().is_some() {
+                cells = cells.populated(from)?;
+            }
+            cells.limit_states(to.states());
+        }
+        cells.with_planes(to.planes())
     }
 
     /// The cells of word `index` in row `y` whose state is `states` or more.
@@ -310,6 +341,19 @@ impl Cells {
             1 => self.words.iter().copied().map(ones).sum(),
             _ => (0..self.size.height).flat_map(|y| self.occupied(y)).map(ones).sum(),
         }
+    }
+
+    /// How many cells count in the population, if they are of `kind`.
+    pub fn population_of(&self, kind: CellKind) -> u64 {
+        let planes = kind.populated_planes();
+        if planes >= self.planes {
+            return self.population();
+        }
+        let populated = |y: u32, index: usize| {
+            (0..planes).fold(0, |any, plane| any | self.row(plane, y)[index]).count_ones()
+        };
+        let in_row = |y: u32| (0..self.stride()).map(|index| populated(y, index)).sum::<u32>();
+        (0..self.size.height).map(|y| u64::from(in_row(y))).sum()
     }
 
     /// It has no branch a word, so it beats a search for a live cell that finds none.

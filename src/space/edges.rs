@@ -1,4 +1,4 @@
-//! What lies beyond the board's last cell.
+//! What lies beyond the last cell of a bounded board.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,20 +6,36 @@ use std::ops::Range;
 use super::Size;
 use crate::rule::Lattice;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Edges {
-    /// Everything off the board is dead
+    /// Everything off the board is dead.
     #[default]
     Dead,
-    /// A torus
+    /// A torus.
     Wrap,
-    /// A round petri dish
+    /// A round petri dish.
     Dish,
 }
 
 impl Edges {
     #[cfg(test)]
     pub const ALL: [Self; 3] = [Self::Dead, Self::Wrap, Self::Dish];
+
+    /// Whether each edge is joined to the opposite one.
+    pub fn wraps(self) -> bool {
+        match self {
+            Self::Wrap => true,
+            Self::Dead | Self::Dish => false,
+        }
+    }
+
+    /// Whether some cells of the rectangle cannot hold life.
+    pub fn is_masked(self) -> bool {
+        match self {
+            Self::Dish => true,
+            Self::Dead | Self::Wrap => false,
+        }
+    }
 
     pub fn name(self) -> &'static str {
         match self {

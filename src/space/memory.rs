@@ -1,5 +1,8 @@
 //! Allocations that are refused with a message, where the system would kill the process.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use bytemuck::Zeroable;
 
 use crate::error::{Error, Result};
@@ -24,6 +27,26 @@ pub fn check(needed: u64, what: impl FnOnce() -> String) -> Result<()> {
             Err(Error::Memory { what: what(), needed, holder: "this machine".into(), available })
         }
         _ => Ok(()),
+    }
+}
+
+/// For what grows by many small allocations: call it before each takes `more` bytes, with the
+/// `total` that `what` then holds. It refuses while there is still some memory to stop cleanly in.
+pub fn claim(more: u64, total: u64, what: impl Fn() -> String) -> Result<()> {
+    const BETWEEN_CHECKS: u64 = WORTH_CHECKING / 4;
+    static CLAIMED: AtomicU64 = AtomicU64::new(0);
+    if CLAIMED.fetch_add(more, Relaxed) % BETWEEN_CHECKS + more < BETWEEN_CHECKS {
+        return Ok(());
+    }
+    // Pages that are never touched cost nothing, but they do meet a limit on the address space.
+    match zeroed::<u8>(WORTH_CHECKING + more, &what).map(std::hint::black_box) {
+        Err(Error::Memory { what, holder, available, .. }) => {
+            let held = total - more;
+            let needed = total + WORTH_CHECKING;
+            Err(Error::Memory { what, needed, holder, available: held + available })
+        }
+        Err(_) => Err(Error::Allocation { what: what(), needed: total + WORTH_CHECKING }),
+        Ok(_) => Ok(()),
     }
 }
 

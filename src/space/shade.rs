@@ -2,7 +2,7 @@
 //! and in pictures alike.
 
 use crate::rule::entropy::Cell;
-use crate::rule::{Rule, sandpile};
+use crate::rule::{Rule, Sandpile, sandpile};
 
 /// What a shade stands for. A theme gives each its colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub fn all(rule: &Rule) -> Vec<Shade> {
     let steps = |count: u8, last: u8| (0..count).map(move |n| f32::from(n) / f32::from(last));
     match rule {
         Rule::Life(_) => Vec::new(),
-        Rule::Sandpile(lattice) => (0..sandpile::threshold(*lattice) as u8)
+        Rule::Sandpile(Sandpile { lattice }) => (0..sandpile::threshold(*lattice) as u8)
             .map(Shade::Pile)
             .chain(steps(TOPPLINGS, TOPPLINGS - 1).map(Shade::Toppling))
             .collect(),
@@ -46,7 +46,7 @@ pub fn all(rule: &Rule) -> Vec<Shade> {
 pub fn of(rule: &Rule, state: u64, name: u32) -> u8 {
     match rule {
         Rule::Life(_) => state as u8,
-        Rule::Sandpile(lattice) => match u64::from(sandpile::threshold(*lattice)) {
+        Rule::Sandpile(Sandpile { lattice }) => match u64::from(sandpile::threshold(*lattice)) {
             threshold if state < threshold => state as u8,
             threshold => threshold as u8 + ((state / threshold).ilog2() as u8).min(TOPPLINGS - 1),
         },

@@ -2,22 +2,22 @@
 
 use proptest::prelude::*;
 
-use super::{Cells, Edges, World, groups};
+use super::{Arena, Cells, Edges, groups};
 use crate::rule::{Rule, entropy::Cell, sandpile};
 
 pub fn edges() -> impl Strategy<Value = Edges> {
     prop::sample::select(&Edges::ALL[..])
 }
 
-/// Cells for `world`. In the Life family about 40% are alive, 40% dead, and the rest in any state.
-pub fn random_cells(world: &World, seed: u64) -> Cells {
+/// Cells for `arena`. In the Life family about 40% are alive, 40% dead, and the rest in any state.
+pub fn random_cells(arena: &Arena, seed: u64) -> Cells {
     let mut rng = fastrand::Rng::with_seed(seed);
     let (most_groups, grouped) = (rng.u32(1..40), rng.f32());
     let mut group = 0;
-    let mut state = || match (&world.rule, rng.u8(0..5)) {
+    let mut state = || match (&arena.rule, rng.u8(0..5)) {
         (Rule::Life(_), 0 | 1) => 0,
         (Rule::Life(_), 2 | 3) => 1,
-        (Rule::Life(_), _) => rng.u16(0..world.rule.states()).into(),
+        (Rule::Life(_), _) => rng.u16(0..arena.rule.states()).into(),
         (Rule::Sandpile(_), 0) if seed.is_multiple_of(2) => {
             (sandpile::MAX_GRAINS >> rng.u8(..32)).into()
         }
@@ -32,10 +32,10 @@ pub fn random_cells(world: &World, seed: u64) -> Cells {
         }
     };
     let mut cells =
-        Cells::from_rows(world.size, world.rule.planes(), |_, row| row.fill_with(&mut state))
+        Cells::from_rows(arena.size, arena.rule.planes(), |_, row| row.fill_with(&mut state))
             .unwrap();
-    world.clip(&mut cells, 0, 0);
-    if matches!(world.rule, Rule::Entropy(_)) {
+    arena.clip(&mut cells, 0, 0);
+    if arena.rule.kind().has_groups() {
         groups::renumber(&mut cells).unwrap();
     }
     cells

@@ -1,6 +1,13 @@
-//! A running board: stepping, edits and history.
+//! A running board. A [`Universe`] is its one owner; edits and history are built on that.
 
+mod atlas;
 pub mod edit;
 pub mod explorer;
-pub mod run;
-pub mod torus;
+mod layout;
+mod owner;
+mod spacing;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use owner::{Universe, end_of};

@@ -1,88 +1,141 @@
-//! Between points on the screen and cells on the board.
+//! Between points on the screen and places on the board.
 //!
-//! Positions are `f64`, which is exact to a billionth of a cell on the largest board. Only offsets
-//! from the middle of the view are ever narrowed to `f32`.
+//! Offsets on the screen are from the middle of the view, and only they are ever floats, so a
+//! camera is as exact at the end of the plane as at its origin.
 
 use serde::{Deserialize, Serialize};
 
+use super::look::{block_numbers, size_of};
+use super::place::Place;
 use crate::rule::Lattice;
-use crate::space::{Edges, Region, Size, World};
-use crate::view::picture::Look;
+use crate::space::{Axis, Blocks, EdgeChoice, Point, Rect, World};
 
 pub const LARGEST_SCALE: f64 = 128.0;
+/// A small pattern on an endless board is fitted no closer than this, so that it has room to move.
+const ROOMY_SCALE: f64 = 16.0;
 /// A board this small is always pictured whole, so that its cells keep their ages off the screen.
-const ALWAYS_WHOLE: u64 = 512 * 512;
+const ALWAYS_WHOLE: u128 = 512 * 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Saved", into = "Saved")]
 pub struct Camera {
-    /// What is in the middle of the view, in board coordinates.
-    pub centre: [f64; 2],
+    /// What is in the middle of the view.
+    pub centre: Place,
     /// Points from one cell's centre to the next.
     pub scale: f64,
 }
 
-/// The centre of the dish in board coordinates, and its radius on the plane.
-pub fn dish(world: &World) -> ([f64; 2], f64) {
-    let across = f64::from(world.size.width.min(world.size.height));
-    let radius = world.rule.lattice().to_plane([0.0, across / 2.0])[1];
-    (world.size.sides().map(|side| f64::from(side) / 2.0), radius)
+/// A camera in a snapshot. Those of version 1 have no anchor.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    #[serde(default)]
+    anchor: [i64; 2],
+    /// In cells from the anchor.
+    centre: [f64; 2],
+    scale: f64,
+}
+
+impl From<Saved> for Camera {
+    fn from(Saved { anchor: [x, y], centre, scale }: Saved) -> Self {
+        Self { centre: Place::corner_of(Point::new(x, y)).moved(centre), scale }
+    }
+}
+
+impl From<Camera> for Saved {
+    fn from(Camera { centre, scale }: Camera) -> Self {
+        let Point { x, y } = centre.anchor();
+        Self { anchor: [x, y], centre: centre.fraction(), scale }
+    }
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { centre: Place::default(), scale: 1.0 }
+    }
+}
+
+/// If the board is a dish: its centre, and its radius in the spacing of cells.
+pub fn dish(world: &World) -> Option<(Place, f64)> {
+    match world.topology.edges() {
+        EdgeChoice::Dish => {
+            let board = world.topology.rect();
+            let across = board.width().min(board.height()) as f64;
+            let [_, radius] = world.rule.lattice().to_plane([0.0, across / 2.0]);
+            Some((Place::middle_of(board), radius))
+        }
+        EdgeChoice::Plane | EdgeChoice::Dead | EdgeChoice::Wrap => None,
+    }
 }
 
 impl Camera {
-    /// Shows all of `region` in a view of `size` points.
-    pub fn fitting(region: Region, lattice: Lattice, size: [f64; 2]) -> Self {
-        let [width, height] = region.size.sides().map(f64::from);
+    /// Shows all of `rect` in a view of `size` points.
+    pub fn fitting(rect: Rect, lattice: Lattice, size: [f64; 2]) -> Self {
+        let (width, height) = (rect.width() as f64, rect.height() as f64);
         let span = [lattice.to_plane([width, -height])[0], lattice.to_plane([0.0, height])[1]];
-        let centre = [f64::from(region.x) + width / 2.0, f64::from(region.y) + height / 2.0];
-        Self {
-            centre,
-            scale: (0.96 * (size[0] / span[0]).min(size[1] / span[1])).min(LARGEST_SCALE / 2.0),
+        let scale = 0.96 * (size[0] / span[0]).min(size[1] / span[1]);
+        Self { centre: Place::middle_of(rect), scale: scale.min(LARGEST_SCALE / 2.0) }
+    }
+
+    /// Shows the whole of each bounded axis, and the pattern's `extent` on each endless one.
+    pub fn fitting_board(world: &World, extent: Option<Rect>, size: [f64; 2]) -> Self {
+        if let Some((centre, radius)) = dish(world) {
+            let scale = 0.45 * size[0].min(size[1]) / (radius + 1.0);
+            return Self { centre, scale: scale.min(LARGEST_SCALE / 2.0) };
+        }
+        let tight = Self::fitting(world.topology.frame(extent), world.rule.lattice(), size);
+        if world.topology.is_endless() {
+            Self { scale: (0.9 * tight.scale).min(ROOMY_SCALE), ..tight }
+        } else {
+            tight
         }
     }
 
-    pub fn fitting_board(world: &World, size: [f64; 2]) -> Self {
-        if world.edges != Edges::Dish {
-            return Self::fitting(world.size.region(), world.rule.lattice(), size);
-        }
-        let (centre, radius) = dish(world);
-        Self {
-            centre,
-            scale: (0.45 * size[0].min(size[1]) / (radius + 1.0)).min(LARGEST_SCALE / 2.0),
-        }
+    /// How far a view may zoom out: somewhat past where every cell that there can be is in it.
+    pub fn least_scale(world: &World, size: [f64; 2], tiled: bool) -> f64 {
+        let whole = Self::fitting_board(world, Some(Rect::EVERYWHERE), size);
+        whole.scale / if tiled { 8.0 } else { 2.0 }
     }
 
-    /// What lies `offset` points from the middle of the view, in board coordinates.
-    pub fn to_board(self, offset: [f64; 2], lattice: Lattice) -> [f64; 2] {
-        let [dx, dy] = lattice.to_board(offset.map(|points| points / self.scale));
-        [self.centre[0] + dx, self.centre[1] + dy]
+    /// The nearest camera that has not lost sight of the board.
+    pub fn kept_in_reach(self, world: &World, size: [f64; 2], tiled: bool) -> Self {
+        let scale = self.scale.min(LARGEST_SCALE).max(Self::least_scale(world, size, tiled));
+        let centre = if tiled { self.centre } else { self.centre.clamped(world.topology.rect()) };
+        Self { centre, scale }
     }
 
-    /// How far from the middle of the view a place on the board lies, in points.
-    pub fn to_offset(self, place: [f64; 2], lattice: Lattice) -> [f64; 2] {
-        lattice
-            .to_plane([place[0] - self.centre[0], place[1] - self.centre[1]])
-            .map(|cells| cells * self.scale)
+    pub fn place_at(self, offset: [f64; 2], lattice: Lattice) -> Place {
+        self.centre.moved(lattice.to_board(offset.map(|points: f64| points / self.scale)))
     }
 
-    pub fn cell_at(self, offset: [f64; 2], lattice: Lattice) -> [i64; 2] {
-        lattice.cell_at(self.to_board(offset, lattice))
+    pub fn cell_at(self, offset: [f64; 2], lattice: Lattice) -> Point {
+        self.place_at(offset, lattice).cell(lattice)
+    }
+
+    pub fn offset_of(self, place: Place, lattice: Lattice) -> [f64; 2] {
+        lattice.to_plane(self.centre.way_to(place)).map(|cells: f64| cells * self.scale)
+    }
+
+    /// With what lay at `offset` in the middle.
+    pub fn panned(self, offset: [f64; 2], lattice: Lattice) -> Self {
+        Self { centre: self.place_at(offset, lattice), ..self }
     }
 
     /// Changes the scale, and keeps what lies at `offset` where it is.
     pub fn zoomed(self, scale: f64, offset: [f64; 2], lattice: Lattice) -> Self {
-        let pinned = Self { centre: self.to_board(offset, lattice), scale };
-        Self { centre: pinned.to_board(offset.map(|points| -points), lattice), scale }
+        let shift = offset.map(|points: f64| points / self.scale - points / scale);
+        Self { centre: self.centre.moved(lattice.to_board(shift)), scale }
     }
 
-    /// The least and the greatest board coordinates in a view of `size` points.
-    pub fn bounds(self, size: [f64; 2], lattice: Lattice) -> [[f64; 2]; 2] {
-        [-0.5, 0.5].map(|half| self.to_board(size.map(|side| side * half), lattice))
+    /// The cells in a view of `size` points, whether or not they are on the board.
+    pub fn visible(self, size: [f64; 2], lattice: Lattice) -> Rect {
+        let corner = |half: f64| self.place_at(size.map(|side: f64| side * half), lattice).anchor();
+        Rect::spanning(corner(-0.5), corner(0.5))
     }
 
-    /// The level of detail and the samples that cover a view of `size` points, with `margin`
-    /// samples to spare on each side, rounded outwards to a multiple of that. A side has at `most`
-    /// so many, which is what a texture holds.
-    pub fn samples(
+    /// The blocks that cover the board's part of a view of `size` points, the smallest that are
+    /// at least a pixel. There is a `margin` of blocks to spare on each side, rounded outwards
+    /// to a multiple of that. A side has at `most` so many, which is what a texture holds.
+    pub fn blocks(
         self,
         world: &World,
         size: [f64; 2],
@@ -90,35 +143,39 @@ impl Camera {
         tiled: bool,
         margin: u32,
         most: u32,
-    ) -> (u32, Region) {
-        let level = (-(self.scale * pixels_per_point).log2()).ceil().clamp(0.0, 20.0) as u32;
-        let extent = Look::extent(level, world.size);
-        if level == 0
-            && world.size.area() <= ALWAYS_WHOLE
-            && extent.width.max(extent.height) <= most
-        {
-            return (0, extent.region());
+    ) -> Blocks {
+        let halvings = -(self.scale * pixels_per_point).log2();
+        let level = (halvings.ceil() as u32).min(Blocks::MAX_LEVEL);
+        let whole = world.topology.rect();
+        let board = block_numbers(whole, level);
+        let is_small =
+            whole.area() <= ALWAYS_WHOLE && whole.width().max(whole.height()) <= most.into();
+        if level == 0 && is_small {
+            return Blocks { level, first: board.corner(), size: size_of(board) };
         }
-        let [low, high] = self.bounds(size, world.rule.lattice());
-        let step = i64::from(margin.max(1));
-        let [(x, width), (y, height)] = [0, 1].map(|axis| {
-            let (side, samples) =
-                (f64::from(world.size.sides()[axis]), i64::from(extent.sides()[axis]));
-            let turns = if tiled { (low[axis] / side).floor() * side } else { 0.0 };
-            let sample = |at: f64| ((at - turns).floor() as i64) >> level;
-            let first = (sample(low[axis] - 1.0) - i64::from(margin)).div_euclid(step) * step;
-            let end =
-                ((sample(high[axis] + 1.0) + i64::from(margin)).div_euclid(step) + 1) * step + 1;
-            let (first, length) = match tiled {
-                true if end - first >= samples => (0, samples),
-                true => (first.rem_euclid(samples), end - first),
-                false => (
-                    first.clamp(0, samples - 1),
-                    end.clamp(1, samples) - first.clamp(0, samples - 1),
-                ),
+        // A hexagon reaches into the squares beside its own.
+        let mut cells = self.visible(size, world.rule.lattice()).grown(1);
+        if tiled {
+            let corner = Place::corner_of(cells.corner());
+            cells = cells + (corner.wrapped(world.topology).anchor() - corner.anchor());
+        }
+        let wanted = block_numbers(cells, level).grown(margin).aligned(margin.max(1));
+        let numbers = Rect::from_fn(|axis: Axis| {
+            let (wanted, board) = (wanted.range(axis), board.range(axis));
+            let (first, length) = if tiled {
+                // The last block before a seam may be partly empty, so one more is needed.
+                let length = wanted.end - wanted.start + 1;
+                if length < board.end {
+                    (wanted.start.rem_euclid(board.end), length)
+                } else {
+                    (0, board.end)
+                }
+            } else {
+                let first = wanted.start.clamp(board.start, board.end - 1);
+                (first, wanted.end.min(board.end) - first)
             };
-            (first as u32, (length as u32).clamp(1, most))
+            first..first + length.min(most.into()).max(1)
         });
-        (level, Region { x, y, size: Size::new(width, height) })
+        Blocks { level, first: numbers.corner(), size: size_of(numbers) }
     }
 }

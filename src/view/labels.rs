@@ -30,9 +30,11 @@ pub fn place(groups: &[u32], width: usize) -> Vec<Label> {
             let is_over = |x: usize| y > 0 && groups[(y - 1) * width + x] == group;
             let label = best.entry(group).or_insert(Label { group, sample: [0; 2], room: 0 });
             for x in columns.clone() {
-                sides[x] = match x > columns.start && is_over(x) && is_over(x - 1) {
-                    true => 1 + sides[x - 1].min(above[x]).min(above[x - 1]),
-                    false => 1,
+                let extends_a_square = x > columns.start && is_over(x) && is_over(x - 1);
+                sides[x] = if extends_a_square {
+                    1 + sides[x - 1].min(above[x]).min(above[x - 1])
+                } else {
+                    1
                 };
                 // An odd side has a sample in its middle.
                 let room = (sides[x] - 1) | 1;

@@ -2,9 +2,13 @@
 
 pub mod camera;
 pub mod draw;
-mod labels;
+pub mod labels;
+mod layer;
+mod loners;
+pub mod look;
 pub mod picture;
 pub mod picture_maker;
+pub mod place;
 #[cfg(test)]
 mod tests;
 pub mod theme;

@@ -5,12 +5,11 @@ use std::f32::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
+use super::look::Look;
+use super::tones::{Colouring, FIRST_LIVE_TONE};
 use crate::format;
-use crate::rule::{Rule, sandpile};
+use crate::rule::{CellKind, Rule, sandpile};
 use crate::space::shade::{self, Shade};
-use crate::view::picture::Look;
-use crate::view::tones::Colouring;
-use crate::view::tones::FIRST_LIVE_TONE;
 
 pub type Rgb = [u8; 3];
 pub type Palette = [[u8; 4]; 256];
@@ -150,7 +149,11 @@ impl Theme {
 
     /// The colour of each tone in a picture with this look.
     pub fn palette(&self, look: &Look, rule: &Rule) -> Palette {
-        let (shades, phases) = (self.shades(rule), rule.phases().len());
+        let shades = self.shades(rule);
+        let phases = match rule {
+            Rule::Life(schedule) => schedule.phases().len(),
+            Rule::Sandpile(_) | Rule::Entropy(_) => 1,
+        };
         let mut heat = vec![self.background];
         heat.extend([0x2c1a6e, 0x9c2f7f, 0xf2682a, 0xffd24d].map(rgb));
         let mut density =
@@ -166,7 +169,7 @@ impl Theme {
             let [r, g, b] = match (look.colouring, tone.checked_sub(first_live)) {
                 _ if !shades.is_empty() => shades[tone.min(shades.len() - 1)],
                 (Colouring::Heat, _) => along(&heat, tone as f32 / 255.0),
-                _ if look.level > 0 => along(&density, tone as f32 / 255.0),
+                _ if look.blocks.level > 0 => along(&density, tone as f32 / 255.0),
                 (_, None) => {
                     mix(self.background, self.dying, tone as f32 / (first_live - 1) as f32)
                 }
@@ -183,9 +186,11 @@ impl Theme {
         let dying = (0..dying_states).map(|n| {
             mix(self.dying, self.background, 0.7 * f32::from(n) / f32::from(dying_states))
         });
-        let colours = match rule.is_life_family() {
-            true => [self.background, self.live()].into_iter().chain(dying).collect(),
-            false => self.shades(rule),
+        let colours = match rule.kind() {
+            CellKind::States(_) => {
+                [self.background, self.live()].into_iter().chain(dying).collect()
+            }
+            CellKind::Grains | CellKind::Entropy => self.shades(rule),
         };
         format::Options { size_line: false, scale, colours, outside: self.outside }
     }

@@ -44,7 +44,8 @@ impl Trace {
     /// Notes a tone that owes nothing to the past, and gives it with the one pictured before.
     pub fn shade(&mut self, tone: u8, elapsed: u64) -> [u8; 2] {
         let before = if self.known && elapsed > 0 { self.tone } else { tone };
-        (self.tone, self.known) = (tone, true);
+        self.tone = tone;
+        self.known = true;
         [tone, before]
     }
 }
@@ -87,16 +88,20 @@ impl Shading {
             (top - (state as u32).saturating_sub(2).min(dying_states) * (top - LAST_DYING_TONE)
                 / dying_states) as u8
         });
-        let phase = rule.phase_at(generation.saturating_sub(1)).0 as u8;
+        let phase = match rule {
+            Rule::Life(schedule) => schedule.phase_at(generation.saturating_sub(1)).0 as u8,
+            Rule::Sandpile(_) | Rule::Entropy(_) => 0,
+        };
         let fading = if trails { elapsed.saturating_mul(3) } else { u8::MAX };
         Self { colouring, elapsed, phase, fading, live_tones, dying_tones }
     }
 
     fn warm(&self, trace: &mut Trace, value: u8) {
         if self.elapsed > 0 && trace.known {
-            trace.heat = match value == trace.value {
-                true => trace.heat.saturating_sub(1 + trace.heat / 32),
-                false => trace.heat.saturating_add(1 + (u8::MAX - trace.heat) / 6),
+            trace.heat = if value == trace.value {
+                trace.heat.saturating_sub(1 + trace.heat / 32)
+            } else {
+                trace.heat.saturating_add(1 + (u8::MAX - trace.heat) / 6)
             };
         }
     }
@@ -110,7 +115,10 @@ impl Shading {
         match (trace.value, state) {
             (1, 1) if trace.age > 0 => trace.age = trace.age.saturating_add(self.elapsed),
             (1, 1) => {}
-            (_, 1) => (trace.age, trace.phase) = (trace.known.into(), self.phase),
+            (_, 1) => {
+                trace.age = trace.known.into();
+                trace.phase = self.phase;
+            }
             // An erased cell leaves no trail.
             (1.., 0) if self.elapsed == 0 => trace.fade = 0,
             (1, 0) => trace.fade = (FIRST_LIVE_TONE * 3 / 4).saturating_sub(self.fading),
@@ -125,7 +133,9 @@ impl Shading {
             _ => trace.fade,
         };
         let before = if trace.known && self.elapsed > 0 { trace.tone } else { tone };
-        (trace.value, trace.tone, trace.known) = (state, tone, true);
+        trace.value = state;
+        trace.tone = tone;
+        trace.known = true;
         [tone, before]
     }
 
@@ -134,7 +144,9 @@ impl Shading {
         let mut tone = self.live_tones[usize::from(density)];
         if self.colouring == Colouring::Heat {
             self.warm(trace, density);
-            (trace.value, trace.known, tone) = (density, true, trace.heat.max(tone / 4));
+            trace.value = density;
+            trace.known = true;
+            tone = trace.heat.max(tone / 4);
         }
         [tone, tone]
     }

@@ -1,23 +1,25 @@
 //! The board: its size and edges, new soups and scenes, files, and its history's memory.
 
 use clap::ValueEnum;
-use egui::{Button, ComboBox, DragValue, TextEdit, Ui};
+use egui::{ComboBox, DragValue, TextEdit, Ui};
 use indicatif::HumanBytes;
 
-use super::{Context, choice, density_slider, field, named};
+use super::bounds::BoundsForm;
+use super::context::Context;
 use crate::app::action::Action;
-use crate::app::settings::HISTORY_MEBIBYTES;
-use crate::app::{Intent, style};
+use crate::app::intent::Intent;
+use crate::app::settings::{HISTORY_MEBIBYTES, Setting};
+use crate::app::style;
+use crate::app::widgets::{choice, density_slider, field};
 use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result};
+use crate::rule::Rule;
 use crate::scene::preset::Preset;
-use crate::space::{Edges, MAX_SIDE, Size};
-use crate::universe::edit::Edit;
+use crate::scene::request::{Origin, Request};
+use crate::space::{EdgeChoice, Topology};
 
 pub struct BoardPanel {
-    size: Size,
-    /// The board's size, as last seen.
-    seen: Size,
+    pub bounds: BoundsForm,
     pub density: f64,
     /// Empty for a random one.
     seed: String,
@@ -25,28 +27,38 @@ pub struct BoardPanel {
 }
 
 impl BoardPanel {
-    pub fn new(size: Size) -> Self {
+    pub fn new(topology: Topology) -> Self {
         Self {
-            size,
-            seen: size,
+            bounds: BoundsForm::new(topology),
             density: Preset::SOUP_DENSITY,
             seed: String::new(),
             last_seed: None,
         }
     }
 
-    pub fn size(&self) -> Size {
-        self.size
+    /// That of a new empty board.
+    pub fn new_topology(&self) -> Topology {
+        let (size, edges) = self.bounds.bounds();
+        let edges = if self.bounds.bounds_new_boards { edges.into() } else { EdgeChoice::Plane };
+        edges.around(size)
     }
 
-    pub fn follow(&mut self, size: Size) {
-        if std::mem::replace(&mut self.seen, size) != size {
-            self.size = size;
-        }
+    /// The soup that the form describes.
+    pub fn soup(&self, rule: &Rule) -> Result<Request> {
+        let (size, edges) = self.bounds.bounds();
+        let random = Request::new(Origin::Preset(Preset::Soup));
+        Ok(Request {
+            rule: Some(rule.clone()),
+            edges: Some(edges.into()),
+            size: Some(size),
+            density: Some(self.density),
+            seed: self.seed()?.unwrap_or(random.seed),
+            ..random
+        })
     }
 
     /// The seed typed in, if there is one.
-    pub fn seed(&self) -> Result<Option<u64>> {
+    fn seed(&self) -> Result<Option<u64>> {
         let typed = Some(self.seed.trim()).filter(|text| !text.is_empty());
         typed.map(str::parse).transpose().map_err(|_| {
             Error::Usage("The seed must be a whole number, or empty for a random one.".into())
@@ -54,43 +66,7 @@ impl BoardPanel {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        let world = &cx.status.world;
-        ui.horizontal(|ui| {
-            ui.label("Size");
-            for (side, name) in [(&mut self.size.width, "Width"), (&mut self.size.height, "Height")]
-            {
-                named(
-                    ui.add_sized([66.0, 22.0], DragValue::new(side).range(1..=MAX_SIDE).speed(4.0)),
-                    name,
-                )
-                .on_hover_text(name);
-            }
-            let resize = ui.add_enabled(self.size != world.size, Button::new("Resize"));
-            if resize.on_hover_text("Keeps the cells about the centre").clicked() {
-                cx.intents.push(Intent::Edit(Edit::Resize(self.size)));
-            }
-        });
-        let sides = [
-            (256, "256²"),
-            (1024, "1024²"),
-            (4096, "4096²"),
-            (16_384, "16384²"),
-            (65_536, "65536²"),
-        ];
-        choice(ui, &mut self.size, &sides.map(|(side, label)| (Size::new(side, side), label)));
-
-        style::heading(ui, "Edges");
-        let mut edges = world.edges;
-        if choice(
-            ui,
-            &mut edges,
-            &[(Edges::Dead, "Dead"), (Edges::Wrap, "Wrap"), (Edges::Dish, "Dish")],
-        ) {
-            cx.intents.push(Intent::Edit(Edit::Edges(edges)));
-        }
-        if world.edges == Edges::Wrap {
-            cx.button(ui, Action::Tiled);
-        }
+        self.bounds.ui(ui, cx);
 
         style::heading(ui, "Start afresh");
         field(ui, "Soup density", |ui| ui.add(density_slider(&mut self.density)));
@@ -100,7 +76,16 @@ impl BoardPanel {
                 TextEdit::singleline(&mut self.seed).hint_text(last).desired_width(f32::INFINITY),
             )
         });
-        ui.horizontal(|ui| [Action::NewSoup, Action::NewBoard].map(|action| cx.button(ui, action)));
+        let (size, _) = self.bounds.bounds();
+        ui.horizontal(|ui: &mut Ui| {
+            cx.button(ui, Action::NewSoup);
+            style::hint(ui, format!("on {size} cells"));
+        });
+        ui.horizontal(|ui: &mut Ui| {
+            cx.button(ui, Action::NewBoard);
+            let tip = format!("Makes it {size}; otherwise it is endless");
+            ui.checkbox(&mut self.bounds.bounds_new_boards, "with bounds").on_hover_text(tip);
+        });
         field(ui, "Scenes", |ui| {
             let list = ComboBox::from_id_salt("scenes").width(ui.available_width()).height(420.0);
             list.selected_text("Open a scene")
@@ -126,9 +111,10 @@ impl BoardPanel {
 
         style::heading(ui, "Time");
         cx.button(ui, Action::PauseWhenSettled);
+        let mut history = cx.settings.history_mebibytes;
         field(ui, "History", |ui| {
             let budget = ui.add(
-                DragValue::new(&mut cx.settings.history_mebibytes)
+                DragValue::new(&mut history)
                     .range(HISTORY_MEBIBYTES)
                     .suffix(" MiB")
                     .update_while_editing(false),
@@ -138,5 +124,7 @@ impl BoardPanel {
                 "Memory for checkpoints and undoing. With less, going back takes longer.",
             )
         });
+        let now = cx.settings.history_mebibytes;
+        cx.set(Setting::HistoryMebibytes, &now, history);
     }
 }

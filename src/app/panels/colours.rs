@@ -2,17 +2,20 @@
 
 use egui::{Button, ComboBox, Mesh, Sense, Ui, Vec2};
 
-use super::{Context, choice, field, named};
+use super::context::Context;
 use crate::app::action::Action;
-use crate::app::settings::Appearance;
+use crate::app::settings::{Appearance, Setting};
 use crate::app::style;
+use crate::app::widgets::{choice, field, named};
+use crate::rule::CellKind;
 use crate::view::theme::{Rgb, Stock, along};
 use crate::view::tones::Colouring;
 
 const MOST_STOPS: usize = 8;
 
 pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
-    let settings = &mut *cx.settings;
+    let settings = cx.settings;
+    let mut theme = settings.theme.clone();
     field(ui, "Theme", |ui| {
         let stock = Stock::ALL.into_iter().find(|stock| stock.theme() == settings.theme);
         let list = ComboBox::from_id_salt("theme")
@@ -20,18 +23,18 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
             .selected_text(stock.map_or("Your own", Stock::title));
         let shown = list.show_ui(ui, |ui| {
             for stock in Stock::ALL {
-                ui.selectable_value(&mut settings.theme, stock.theme(), stock.title());
+                ui.selectable_value(&mut theme, stock.theme(), stock.title());
             }
         });
         shown.response
     });
 
-    if cx.status.world.rule.is_life_family() {
-        colouring(ui, &mut settings.colouring);
+    match cx.status.world.rule.kind() {
+        CellKind::States(_) => colouring(ui, cx),
+        CellKind::Grains | CellKind::Entropy => {}
     }
 
     style::heading(ui, "Gradient");
-    let theme = &mut settings.theme;
     gradient(ui, &mut theme.gradient);
     ui.horizontal(|ui| {
         ui.spacing_mut().interact_size.x = 24.0;
@@ -45,24 +48,35 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
         }
     });
 
+    cx.set(Setting::Theme, &settings.theme, theme);
+
     style::heading(ui, "Show");
+    let mut trails = settings.trails;
+    let mut smooth = settings.smooth;
     ui.columns(2, |columns| {
-        columns[0].checkbox(&mut cx.settings.trails, "Fading trails");
+        columns[0].checkbox(&mut trails, "Fading trails");
         columns[1]
-            .checkbox(&mut cx.settings.smooth, "Smooth changes")
+            .checkbox(&mut smooth, "Smooth changes")
             .on_hover_text("At up to 20 generations a second");
         cx.button(&mut columns[0], Action::Grid);
         cx.button(&mut columns[1], Action::Minimap);
     });
+    cx.set(Setting::Trails, &settings.trails, trails);
+    cx.set(Setting::Smooth, &settings.smooth, smooth);
+
     style::heading(ui, "Controls");
+    let mut appearance = settings.appearance;
     choice(
         ui,
-        &mut cx.settings.appearance,
+        &mut appearance,
         &[(Appearance::System, "System"), (Appearance::Light, "Light"), (Appearance::Dark, "Dark")],
     );
+    cx.set(Setting::Appearance, &settings.appearance, appearance);
 }
 
-fn colouring(ui: &mut Ui, colouring: &mut Colouring) {
+fn colouring(ui: &mut Ui, cx: &mut Context<'_>) {
+    let settings = cx.settings;
+    let mut colouring = settings.colouring;
     style::heading(ui, "Colour cells by");
     let colourings = [
         (Colouring::State, "State"),
@@ -70,7 +84,8 @@ fn colouring(ui: &mut Ui, colouring: &mut Colouring) {
         (Colouring::Phase, "Phase"),
         (Colouring::Heat, "Activity"),
     ];
-    choice(ui, colouring, &colourings);
+    choice(ui, &mut colouring, &colourings);
+    cx.set(Setting::Colouring, &settings.colouring, colouring);
     style::hint(
         ui,
         match colouring {
@@ -87,11 +102,13 @@ fn gradient(ui: &mut Ui, stops: &mut Vec<Rgb>) {
     let (mut mesh, steps) = (Mesh::default(), stops.len().max(2) as u32 - 1);
     for step in 0..=steps {
         let share = step as f32 / steps as f32;
-        [0.0, 1.0].into_iter().for_each(|y| {
-            mesh.colored_vertex(rect.lerp_inside([share, y]), style::colour(along(stops, share)))
-        });
+        for y in [0.0, 1.0] {
+            mesh.colored_vertex(rect.lerp_inside([share, y]), style::colour(along(stops, share)));
+        }
     }
-    (0..2 * steps).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+    for first in 0..2 * steps {
+        mesh.add_triangle(first, first + 1, first + 2);
+    }
     ui.painter().add(mesh);
 
     ui.horizontal(|ui| {

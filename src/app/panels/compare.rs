@@ -2,14 +2,17 @@
 
 use egui::{Button, DragValue, Ui};
 
-use super::{Context, field};
+use super::context::Context;
 use crate::analysis::patches;
 use crate::app::action::Action;
+use crate::app::checks::Verdict;
 use crate::app::chooser::Purpose;
-use crate::app::{Intent, style};
+use crate::app::intent::Intent;
+use crate::app::style;
+use crate::app::widgets::field;
 use crate::error::{Error, Result};
 use crate::live::{Command, Report, Rival};
-use crate::space::World;
+use crate::space::{Point, World};
 use crate::units;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,8 +30,8 @@ pub struct ComparePanel {
     pub hold_still: bool,
     /// How far Verify steps.
     pub generations: u64,
-    /// What Verify last found, and the first cell that differed.
-    pub verdict: Option<(String, Option<[i64; 2]>)>,
+    /// What Verify last found.
+    pub verdict: Option<Verdict>,
 }
 
 impl Default for ComparePanel {
@@ -47,7 +50,7 @@ fn show_verdict(
     ui: &mut Ui,
     cx: &mut Context<'_>,
     text: &str,
-    differs_at: Option<[i64; 2]>,
+    differs_at: Option<Point>,
     is_fault: bool,
 ) {
     let tint = match differs_at {
@@ -65,7 +68,7 @@ fn show_verdict(
 
 impl ComparePanel {
     /// What starts the comparison that the form describes.
-    pub fn start(&self, centre: [i64; 2]) -> Result<Intent> {
+    pub fn start(&self, centre: Point) -> Result<Intent> {
         let rival = match self.side {
             Side::File => return Ok(Intent::Choose(Purpose::Rival)),
             Side::Reference => Rival::Reference,
@@ -90,7 +93,7 @@ impl ComparePanel {
             ui.add(DragValue::new(&mut self.generations).range(1..=u32::MAX).suffix(" generations"))
         });
         match &self.verdict {
-            Some((text, cell)) => show_verdict(ui, cx, text, *cell, true),
+            Some(verdict) => show_verdict(ui, cx, &verdict.text, verdict.differs_at, true),
             None => {
                 style::hint(ui, "The button below checks copies of the board in the background.")
             }

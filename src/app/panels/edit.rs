@@ -2,26 +2,30 @@
 
 use egui::{ComboBox, Slider, Ui};
 
-use super::{Context, density_slider, field};
+use super::context::Context;
+use super::sandpile;
 use crate::app::action::Action::*;
 use crate::app::style;
-use crate::rule::Rule;
+use crate::app::widgets::{density_slider, field};
+use crate::rule::CellKind;
 use crate::universe::edit::brush::MAX_DIAMETER;
 use crate::universe::edit::symmetry::Symmetry;
 
 pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     let rule = &cx.status.world.rule;
+    let mut options = cx.tools.options;
     field(ui, "Brush size", |ui| {
-        ui.add(Slider::new(cx.tools.diameter_mut(), 1..=MAX_DIAMETER).logarithmic(true))
+        ui.add(Slider::new(options.diameter_mut(cx.tools.tool), 1..=MAX_DIAMETER).logarithmic(true))
     });
-    let last_state = (rule.states() - 1) as u8;
-    cx.tools.state = cx.tools.state.min(last_state);
-    if matches!(rule, Rule::Sandpile(_)) {
-        super::sandpile::dab(ui, cx);
-    } else if last_state > 1 {
-        field(ui, "Draw state", |ui| ui.add(Slider::new(&mut cx.tools.state, 1..=last_state)));
+    match rule.kind() {
+        CellKind::Grains => sandpile::grains_per_click(ui, cx),
+        CellKind::States(count @ 3..) => {
+            let states = 1..=(count - 1) as u8;
+            field(ui, "Draw state", |ui| ui.add(Slider::new(&mut options.state, states)));
+        }
+        CellKind::States(_) | CellKind::Entropy => {}
     }
-    field(ui, "Fill density", |ui| ui.add(density_slider(&mut cx.tools.density)))
+    field(ui, "Fill density", |ui| ui.add(density_slider(&mut options.density)))
         .on_hover_text("For the spray and for random fills");
 
     style::heading(ui, "Selection");
@@ -35,18 +39,23 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
         &[FlipLeftRight, FlipTopBottom],
     ];
     for row in rows {
-        ui.horizontal(|ui| row.iter().for_each(|&action| cx.button(ui, action)));
+        ui.horizontal(|ui| {
+            for &action in row {
+                cx.button(ui, action);
+            }
+        });
     }
     field(ui, "Symmetry", |ui| {
         let list = ComboBox::from_id_salt("symmetry")
             .width(64.0)
-            .selected_text(format!("{:?}", cx.tools.symmetry_on(rule.lattice())));
+            .selected_text(format!("{:?}", options.symmetry_on(rule.lattice())));
         let shown = list.show_ui(ui, |ui| {
             for &symmetry in Symmetry::on(rule.lattice()) {
-                ui.selectable_value(&mut cx.tools.symmetry, symmetry, format!("{symmetry:?}"));
+                ui.selectable_value(&mut options.symmetry, symmetry, format!("{symmetry:?}"));
             }
         });
         cx.button(ui, RandomFill);
         shown.response
     });
+    cx.set_tools(options);
 }

@@ -2,9 +2,10 @@
 
 use egui::{DragValue, Slider, SliderClamping, Ui};
 
-use super::data::{self, Series};
-use super::{Context, choice, field, named};
+use super::context::Context;
+use super::plot::{Series, plot};
 use crate::app::style;
+use crate::app::widgets::{choice, field, named};
 use crate::rule::Entropy;
 use crate::rule::entropy::Shares;
 use crate::units;
@@ -64,13 +65,19 @@ impl EntropyPanel {
         let (counts, now) = (&cx.status.counts, cx.status.generation);
         let latest = counts.iter().rfind(|count| count.generation <= now);
         let [groups, largest] = match latest.and_then(|count| Some((count.tally?, count.area))) {
-            Some((tally, area)) => {
+            Some((tally, None)) => [tally.groups, tally.largest].map(units::count),
+            Some((tally, Some(area))) => {
                 [units::count(tally.groups), units::percent(tally.largest as f64 / area as f64)]
             }
             None => Default::default(),
         };
         let labels = [format!("Groups {groups}"), format!("Largest {largest}")];
         choice(ui, &mut self.plots_largest, &[(false, &labels[0]), (true, &labels[1])]);
-        data::plot(ui, cx, if self.plots_largest { Series::Largest } else { Series::Groups }, 96.0);
+        let largest = if cx.status.world.topology.is_endless() {
+            Series::Largest
+        } else {
+            Series::LargestShare
+        };
+        plot(ui, cx, if self.plots_largest { largest } else { Series::Groups }, 96.0);
     }
 }

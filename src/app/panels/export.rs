@@ -1,17 +1,25 @@
 //! Which generations to export, as what, and where.
 
+use std::path::{Path, PathBuf};
+
 use egui::{ComboBox, TextEdit, Ui};
 
-use super::{Context, complaint, field};
+use super::context::Context;
 use crate::app::chooser::Purpose;
-use crate::app::{Intent, style};
+use crate::app::intent::Intent;
+use crate::app::style;
+use crate::app::widgets::{complaint, field};
+use crate::error::Result;
 use crate::export::stops::Stops;
+use crate::export::{Export, Goal};
 use crate::format::Format;
+use crate::space::World;
+use crate::view::theme::Theme;
 
 pub struct ExportPanel {
-    pub at: String,
+    at: String,
     /// `None` is the default for the board's rule.
-    pub format: Option<Format>,
+    format: Option<Format>,
     pub folder: String,
 }
 
@@ -22,6 +30,21 @@ impl Default for ExportPanel {
 }
 
 impl ExportPanel {
+    /// The export that the form describes. `input` is the board's own file, which it will not replace.
+    pub fn export(&self, world: &World, theme: &Theme, input: Option<&Path>) -> Result<Export> {
+        Ok(Export {
+            goal: Goal::At(self.at.parse()?),
+            folder: self.folder.clone().into(),
+            format: self.format.unwrap_or(Format::default_for(&world.rule)),
+            falls_back_to_snapshot: self.format.is_none(),
+            options: theme.export_options(&world.rule, None),
+            input: input.map(PathBuf::from),
+            checkpoint_every: None,
+            checkpoint_on_stop: false,
+            stats: None,
+        })
+    }
+
     pub fn button_label(&self) -> String {
         format!("Export generations {}", self.at.replace(' ', "").replace(',', "/"))
     }

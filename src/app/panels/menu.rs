@@ -3,10 +3,10 @@
 use clap::ValueEnum;
 use egui::{Button, Ui};
 
-use super::Context;
-use crate::app::Intent;
+use super::context::Context;
 use crate::app::action::{Action, Menu};
 use crate::app::chooser::Purpose;
+use crate::app::intent::Intent;
 use crate::app::tools::Tool;
 use crate::error::shown;
 use crate::scene::preset::Preset;
@@ -51,7 +51,7 @@ fn items(ui: &mut Ui, cx: &mut Context<'_>, menu: Menu) {
         }
         let mut button =
             Button::new(description.label).shortcut_text(action.shortcut_text(ui.ctx()));
-        if let Some(on) = cx.is_on(action) {
+        if let Some(on) = cx.is_on(ui, action) {
             button = button.selected(on);
         }
         cx.control(ui, action, button);

@@ -1,125 +1,101 @@
-//! The rule: by family, by name, as text, as birth and survival toggles, and as a schedule.
+//! The rule: its family, its text, and that family's own controls.
 
-use egui::{Button, ComboBox, RichText, TextEdit, Ui};
+use egui::Ui;
 
+use super::context::Context;
 use super::entropy::EntropyPanel;
+use super::life::LifePanel;
+use super::rule_text::RuleText;
 use super::sandpile::SandpilePanel;
-use super::schedule::ScheduleEditor;
-use super::{Context, choice, complaint, field, named};
 use crate::app::action::Action;
-use crate::app::{Intent, style};
-use crate::error::RuleError;
-use crate::rule::{Entropy, Lattice, MAX_STATES, Rule, catalogue};
+use crate::app::intent::Intent;
+use crate::app::widgets::{choice, field, named};
+use crate::rule::{Entropy, Lattice, Rule};
 use crate::universe::edit::Edit;
-
-/// A rule's text, as it is being typed.
-#[derive(Default)]
-pub struct RuleText {
-    pub text: String,
-    error: Option<RuleError>,
-}
-
-impl RuleText {
-    pub fn new(rule: &Rule) -> Self {
-        Self { text: rule.to_string(), error: None }
-    }
-
-    /// The field alone. Returns its response, and the rule once it is entered and sound.
-    pub fn ui(
-        &mut self,
-        ui: &mut Ui,
-        width: f32,
-        parse: impl Fn(&str) -> Result<Rule, RuleError>,
-    ) -> (egui::Response, Option<Rule>) {
-        let response = ui.add(
-            TextEdit::singleline(&mut self.text)
-                .font(egui::TextStyle::Monospace)
-                .desired_width(width),
-        );
-        // An error shows once the text is entered, and from then on follows the typing.
-        if response.lost_focus() || response.changed() && self.error.is_some() {
-            self.error = parse(&self.text).err();
-        }
-        let rule = parse(&self.text).ok().filter(|_| response.lost_focus());
-        (response, rule)
-    }
-
-    pub fn show_error(&self, ui: &mut Ui) {
-        if let Some(error) = &self.error {
-            complaint(ui, error.summary());
-            ui.add(
-                egui::Label::new(
-                    RichText::new(error.pointer(28)).monospace().color(ui.visuals().error_fg_color),
-                )
-                .extend(),
-            );
-        }
-    }
-}
 
 pub struct RulePanel {
     /// What the user last asked for, which the board may not have yet.
     rule: Rule,
     /// The board's rule, as last seen.
     seen: Rule,
+    /// The rules that were asked for and have not been seen yet, oldest first.
+    on_their_way: Vec<Rule>,
     text: RuleText,
-    schedule: ScheduleEditor,
+    /// The rule that hex mode goes back to.
+    on_other_lattice: Option<Rule>,
     /// The rules that other families had when they were left.
     left: [Option<Rule>; 3],
+    life: LifePanel,
     entropy: EntropyPanel,
     sandpile: SandpilePanel,
 }
 
 impl RulePanel {
     pub fn new(rule: &Rule) -> Self {
-        Self {
+        let mut panel = Self {
             rule: rule.clone(),
             seen: rule.clone(),
+            on_their_way: Vec::new(),
             text: RuleText::new(rule),
-            schedule: ScheduleEditor::new(rule),
+            on_other_lattice: None,
             left: Default::default(),
+            life: Default::default(),
             entropy: Default::default(),
             sandpile: Default::default(),
-        }
+        };
+        panel.show(rule);
+        panel
     }
 
     pub fn rule(&self) -> &Rule {
         &self.rule
     }
 
-    pub fn show(&mut self, rule: &Rule) {
-        (self.rule, self.text) = (rule.clone(), RuleText::new(rule));
-        self.schedule.show(rule);
+    fn show(&mut self, rule: &Rule) {
+        self.rule = rule.clone();
+        self.text = RuleText::new(rule);
+        match rule {
+            Rule::Life(schedule) => self.life.show(schedule),
+            Rule::Sandpile(_) | Rule::Entropy(_) => {}
+        }
     }
 
+    fn ask_for(&mut self, rule: &Rule) {
+        self.on_their_way.push(rule.clone());
+        self.show(rule);
+    }
+
+    /// Shows the board's rule when that changes, unless a later one is on its way.
     pub fn follow(&mut self, rule: &Rule) {
-        if self.seen != *rule {
-            self.seen = rule.clone();
-            self.show(rule);
+        let has_changed = std::mem::replace(&mut self.seen, rule.clone()) != *rule;
+        match self.on_their_way.iter().rposition(|asked: &Rule| asked == rule) {
+            Some(arrived) => drop(self.on_their_way.drain(..=arrived)),
+            None if has_changed => self.revert(),
+            None => {}
         }
     }
 
     /// After a refusal, the board's rule is the one to show.
     pub fn revert(&mut self) {
+        self.on_their_way.clear();
         self.show(&self.seen.clone());
     }
 
-    /// Choosing a named rule sets `density` to one that shows it well.
-    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>, density: &mut f64) {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let mut next = self.family(ui);
-        if self.rule.is_life_family() {
-            next = next.or(self.catalogue(ui, density));
-        }
-        let is_long = matches!(self.rule, Rule::Entropy(_));
-        let mut text = |ui: &mut Ui| {
+        let mut text = |ui: &mut Ui, next: &mut Option<Rule>| {
             let (response, entered) = self.text.ui(ui, f32::INFINITY, str::parse);
-            next = next.take().or(entered);
+            *next = next.take().or(entered);
             response
         };
-        if is_long {
-            named(text(ui), "Rule text")
-        } else {
-            field(ui, "Rule text", text)
+        match self.rule {
+            Rule::Life(_) => {
+                next = next.or(LifePanel::catalogue(ui, cx, &self.rule));
+                field(ui, "Rule text", |ui: &mut Ui| text(ui, &mut next))
+            }
+            Rule::Sandpile(_) => field(ui, "Rule text", |ui: &mut Ui| text(ui, &mut next)),
+            // Its text is too long to share the line with a label.
+            Rule::Entropy(_) => named(text(ui, &mut next), "Rule text"),
         };
         self.text.show_error(ui);
         ui.horizontal(|ui| {
@@ -129,7 +105,9 @@ impl RulePanel {
             });
         });
         match self.rule {
-            Rule::Life(_) => next = next.or(self.life(ui, cx)),
+            Rule::Life(ref schedule) => {
+                next = next.or(self.life.ui(ui, cx, schedule).map(Rule::Life))
+            }
             Rule::Sandpile(_) => self.sandpile.ui(ui, cx, &self.rule),
             Rule::Entropy(mut entropy) => {
                 self.entropy.ui(ui, cx, &mut entropy);
@@ -137,11 +115,13 @@ impl RulePanel {
             }
         }
 
-        if let Some(rule) = next {
-            if rule != self.rule {
-                cx.intents.push(Intent::Edit(Edit::Rule(rule.clone())));
+        match next {
+            Some(rule) if rule == self.rule => self.show(&rule),
+            Some(rule) => {
+                self.ask_for(&rule);
+                cx.intents.push(Intent::edit(Edit::Rule(rule)));
             }
-            self.show(&rule);
+            None => {}
         }
     }
 
@@ -149,9 +129,9 @@ impl RulePanel {
     fn family(&mut self, ui: &mut Ui) -> Option<Rule> {
         let lattice = self.rule.lattice();
         let usual = [
-            if lattice == Lattice::Hex { Rule::hex_life() } else { Rule::life() },
+            LifePanel::usual_rule(lattice, 2),
             Rule::Entropy(Entropy { lattice, ..Entropy::default() }),
-            Rule::Sandpile(lattice),
+            Rule::sandpile(lattice),
         ];
         let mut chosen = usual.iter().position(|rule| rule.is_same_family(&self.rule))?;
         self.left[chosen] = Some(self.rule.clone());
@@ -162,76 +142,50 @@ impl RulePanel {
         })
     }
 
-    fn catalogue(&self, ui: &mut Ui, density: &mut f64) -> Option<Rule> {
-        let (entry, mut next) = (catalogue::entry_for(&self.rule), None);
-        field(ui, "Named rule", |ui| {
-            let list = ComboBox::from_id_salt("named").width(ui.available_width()).height(420.0);
-            let shown =
-                list.selected_text(entry.map_or("Unnamed", |entry| entry.name)).show_ui(ui, |ui| {
-                    for named in catalogue::RULES {
-                        let chosen = entry.is_some_and(|entry| entry.name == named.name);
-                        if ui
-                            .selectable_label(chosen, named.name)
-                            .on_hover_text(named.description)
-                            .clicked()
-                        {
-                            (next, *density) = (Some(named.rule()), named.density);
-                        }
-                    }
-                });
-            shown.response
-        });
-        if let Some(entry) = entry {
-            style::hint(ui, entry.description);
-        }
+    /// Goes over to the other lattice, and returns the rule for it: the one that was left there, or
+    /// else the like of this one.
+    pub fn swap_lattice(&mut self) -> Rule {
+        let now = self.rule.clone();
+        let lattice = match now.lattice() {
+            Lattice::Square => Lattice::Hex,
+            Lattice::Hex => Lattice::Square,
+        };
+        let left = self.on_other_lattice.replace(now.clone());
+        let left =
+            left.filter(|left: &Rule| left.lattice() == lattice && left.is_same_family(&now));
+        let next = match now {
+            // It has as many states as now, so that every cell is kept.
+            Rule::Life(_) => left.unwrap_or_else(|| LifePanel::usual_rule(lattice, now.states())),
+            Rule::Sandpile(_) => Rule::sandpile(lattice),
+            Rule::Entropy(entropy) => Rule::Entropy(Entropy { lattice, ..entropy }),
+        };
+        self.ask_for(&next);
         next
     }
 
-    fn life(&mut self, ui: &mut Ui, cx: &Context<'_>) -> Option<Rule> {
-        let mut next = self.toggles(ui);
-        let mut states = self.rule.states();
-        if field(ui, "States", |ui| ui.add(egui::DragValue::new(&mut states).range(2..=MAX_STATES).update_while_editing(false).speed(0.1)))
-            .on_hover_text("Above 2, a cell that does not survive fades through the further states before it is dead")
-            .changed()
-        {
-            next = Rule::schedule(self.rule.phases().to_vec(), states);
-        }
-        next.or(self.schedule.ui(ui, &self.rule, cx))
+    pub fn forget_other_lattice(&mut self) {
+        self.on_other_lattice = None;
     }
+}
 
-    /// For the schedule's chosen phase. A count that only some arrangements obey is outlined.
-    fn toggles(&self, ui: &mut Ui) -> Option<Rule> {
-        let (index, mut phases) = (self.schedule.chosen, self.rule.phases().to_vec());
-        style::heading(
-            ui,
-            &if phases.len() > 1 {
-                format!("Live neighbours, in phase {}", index + 1)
-            } else {
-                "Live neighbours".into()
-            },
-        );
-        let transition = phases[index].transition;
-        for (alive, label) in [(false, "Birth"), (true, "Survival")] {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                ui.spacing_mut().button_padding.x = 2.0;
-                let width = ui.label(label).rect.width();
-                ui.add_space(58.0 - width);
-                for count in 0..=transition.neighbourhood().size() {
-                    let now = transition.for_count(alive, count);
-                    let mut button = Button::new(count.to_string()).selected(now == Some(true));
-                    if now.is_none() {
-                        button = button.stroke((1.0, style::good(ui)));
-                    }
-                    if named(ui.add_sized([23.0, 23.0], button), &format!("{label} with {count}"))
-                        .clicked()
-                    {
-                        phases[index].transition =
-                            transition.with_count(alive, count, now != Some(true));
-                    }
-                }
-            });
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_status_that_lags_does_not_take_back_a_later_choice() {
+        let [first, second, other] =
+            ["B36/S23", "B368/S23", "B2/S"].map(|text| text.parse().unwrap());
+        let mut panel = RulePanel::new(&Rule::life());
+        panel.ask_for(&first);
+        panel.ask_for(&second);
+        for seen in [&Rule::life(), &first, &second] {
+            panel.follow(seen);
+            assert_eq!(panel.rule(), &second);
         }
-        Rule::schedule(phases, self.rule.states()).filter(|rule| *rule != self.rule)
+        for seen in [&first, &other] {
+            panel.follow(seen);
+            assert_eq!(panel.rule(), seen);
+        }
     }
 }

@@ -2,14 +2,16 @@
 
 use egui::{Align2, Button, DragValue, FontId, Sense, Slider, Ui, Vec2};
 
-use super::{Context, field};
-use crate::app::{Intent, style};
+use super::context::Context;
+use crate::app::intent::Intent;
+use crate::app::style;
+use crate::app::widgets::field;
 use crate::rule::Rule;
 use crate::rule::sandpile::{MAX_GRAINS, threshold};
 use crate::scene::piles;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
-use crate::space::{Edges, Size};
+use crate::space::{EdgeChoice, Edges, Size};
 
 pub struct SandpilePanel {
     grains: u32,
@@ -22,11 +24,13 @@ impl Default for SandpilePanel {
     }
 }
 
-pub fn dab(ui: &mut Ui, cx: &mut Context<'_>) {
-    field(ui, "Grains a dab", |ui| {
-        ui.add(Slider::new(&mut cx.tools.grains, 1..=1 << 20).logarithmic(true))
+pub fn grains_per_click(ui: &mut Ui, cx: &mut Context<'_>) {
+    let mut options = cx.tools.options;
+    field(ui, "Grains per click", |ui| {
+        ui.add(Slider::new(&mut options.grains, 1..=1 << 20).logarithmic(true))
     })
     .on_hover_text("Drawing pours this many on each cell. Hold the button to keep pouring.");
+    cx.set_tools(options);
 }
 
 fn legend(ui: &mut Ui, cx: &Context<'_>, rule: &Rule) {
@@ -49,14 +53,15 @@ impl SandpilePanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>, rule: &Rule) {
         style::heading(ui, "Grains on a cell");
         legend(ui, cx, rule);
-        dab(ui, cx);
+        grains_per_click(ui, cx);
 
         style::heading(ui, "Start afresh");
-        let world = &cx.status.world;
+        let topology = cx.status.world.topology;
+        // A fill and the identity need bounds, so from an endless board they get their usual ones.
         let here = Request {
             rule: Some(rule.clone()),
-            size: Some(world.size),
-            edges: Some(world.edges),
+            size: topology.size(),
+            edges: topology.size().map(|_| topology.edges()),
             ..Request::new(Origin::Preset(Preset::Sandpile))
         };
         let mut form =
@@ -73,6 +78,7 @@ impl SandpilePanel {
             };
         form("In the middle", &mut self.grains, "New pile", &|n| Request {
             grains: Some(n),
+            edges: here.edges.or(Some(EdgeChoice::Plane)),
             ..here.clone()
         });
         form("On every cell", &mut self.fill, "Fill", &|n| Request {
@@ -80,7 +86,7 @@ impl SandpilePanel {
             ..here.clone()
         });
         let side = piles::side_for(self.grains);
-        if !world.size.holds(Size::new(side, side)) {
+        if topology.size().is_some_and(|size: Size| !size.holds(Size::new(side, side))) {
             style::hint(
                 ui,
                 format!(
@@ -88,8 +94,14 @@ impl SandpilePanel {
                 ),
             );
         }
+        let is_torus = here.edges.and_then(EdgeChoice::edges).is_some_and(Edges::wraps);
+        let label = if topology.is_endless() {
+            "Compute a bounded board's identity"
+        } else {
+            "Compute this board's identity"
+        };
         let identity = ui
-            .add_enabled(world.edges != Edges::Wrap, Button::new("Compute this board's identity"))
+            .add_enabled(!is_torus, Button::new(label))
             .on_disabled_hover_text("A torus has none");
         if identity
             .on_hover_text("The pile that changes no recurrent pile when added to it")

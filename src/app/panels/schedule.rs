@@ -2,15 +2,17 @@
 
 use egui::{Button, DragValue, Rect, Sense, Ui, Vec2};
 
-use super::rule::RuleText;
-use super::{Context, Icon, named, paint_icon};
+use super::context::Context;
+use super::rule_text::RuleText;
 use crate::app::style;
+use crate::app::widgets::{Icon, named, paint_icon};
 use crate::error::RuleError;
-use crate::rule::{MAX_PHASES, Phase, Rule};
+use crate::rule::{Family, MAX_PHASES, Phase, Rule, Schedule};
 
 const UP: Icon = &[&[[0.0, -3.0], [4.0, 2.5], [-4.0, 2.5]]];
 const DOWN: Icon = &[&[[-4.0, -2.5], [4.0, -2.5], [0.0, 3.0]]];
 
+#[derive(Default)]
 pub struct ScheduleEditor {
     texts: Vec<RuleText>,
     /// The phase that the birth and survival toggles show.
@@ -18,13 +20,7 @@ pub struct ScheduleEditor {
 }
 
 impl ScheduleEditor {
-    pub fn new(rule: &Rule) -> Self {
-        let mut editor = Self { texts: Vec::new(), chosen: 0 };
-        editor.show(rule);
-        editor
-    }
-
-    pub fn show(&mut self, rule: &Rule) {
+    pub fn show(&mut self, rule: &Schedule) {
         self.texts = rule
             .phases()
             .iter()
@@ -34,7 +30,7 @@ impl ScheduleEditor {
     }
 
     /// Returns the rule, if it was changed.
-    pub fn ui(&mut self, ui: &mut Ui, rule: &Rule, cx: &Context<'_>) -> Option<Rule> {
+    pub fn ui(&mut self, ui: &mut Ui, rule: &Schedule, cx: &Context<'_>) -> Option<Schedule> {
         style::heading(ui, "Schedule");
         let mut phases = rule.phases().to_vec();
         if phases.len() == 1 {
@@ -53,19 +49,23 @@ impl ScheduleEditor {
             self.chosen = phases.len();
             phases.push(phases[phases.len() - 1]);
         }
-        Rule::schedule(phases, rule.states()).filter(|changed| changed != rule)
+        Schedule::new(phases, rule.states()).filter(|changed| changed != rule)
     }
 
-    fn row(&mut self, ui: &mut Ui, rule: &Rule, index: usize, phases: &mut Vec<Phase>) {
+    fn row(&mut self, ui: &mut Ui, rule: &Schedule, index: usize, phases: &mut Vec<Phase>) {
         let (number, last) = (index + 1, rule.phases().len() - 1);
-        let parse = |text: &str| {
-            let typed: Rule = text.parse()?;
-            let fits = typed.phases().len() == 1
-                && (typed.lattice(), typed.states()) == (rule.lattice(), rule.states());
-            let cause =
-                "a phase is one rule, with the lattice and the number of states of the others"
-                    .into();
-            if fits { Ok(typed) } else { Err(RuleError { text: text.into(), position: 0, cause }) }
+        let parse = |text: &str| match text.parse()? {
+            Rule::Life(typed)
+                if typed.phases().len() == 1
+                    && (typed.lattice(), typed.states()) == (rule.lattice(), rule.states()) =>
+            {
+                Ok(*typed.transition_at(0))
+            }
+            Rule::Life(_) | Rule::Sandpile(_) | Rule::Entropy(_) => {
+                let cause =
+                    "a phase is one rule, with the lattice and the number of states of the others";
+                Err(RuleError { text: text.into(), position: 0, cause: cause.into() })
+            }
         };
         // An earlier row may have been removed in this very frame.
         if phases.len() <= last {
@@ -85,7 +85,7 @@ impl ScheduleEditor {
                 self.chosen = index;
             }
             if let Some(entered) = entered {
-                phases[index].transition = *entered.transition_at(0);
+                phases[index].transition = entered;
             }
             let length = DragValue::new(&mut phases[index].generations)
                 .range(1..=u32::MAX)
@@ -116,7 +116,7 @@ impl ScheduleEditor {
 }
 
 /// The phases side by side, each as wide as it is long, with the one now running lit.
-fn timeline(ui: &mut Ui, rule: &Rule, cx: &Context<'_>) {
+fn timeline(ui: &mut Ui, rule: &Schedule, cx: &Context<'_>) {
     let (rect, _) = ui.allocate_exact_size(Vec2::new(ui.available_width(), 16.0), Sense::hover());
     let (running, left) = rule.phase_at(cx.status.generation);
     let x = |generations: u64| {

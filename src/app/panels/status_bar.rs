@@ -4,15 +4,26 @@ use std::time::Duration;
 
 use egui::{Align, Layout, ProgressBar, Ui};
 
-use super::{Context, named};
-use crate::app::jobs::Kind;
+use super::context::Context;
+use crate::app::inspector;
+use crate::app::intent::Intent;
 use crate::app::style::hint;
-use crate::app::{Intent, inspector};
+use crate::app::widgets::named;
 use crate::live::Command;
+use crate::space::Point;
 use crate::units;
 
 /// A job that ends sooner is never shown.
 const WORTH_SHOWING: Duration = Duration::from_millis(250);
+
+/// Points to cells.
+fn zoom(scale: f64) -> String {
+    match 1.0 / scale {
+        ..=1.0 => format!("{scale:.0}:1"),
+        cells @ ..1e9 => format!("1:{}", units::count(cells.round() as u64)),
+        cells => format!("1:{cells:.1e}"),
+    }
+}
 
 /// Returns whether the work was cancelled.
 fn progress(ui: &mut Ui, label: &str, done: u64, total: u64) -> bool {
@@ -30,10 +41,10 @@ fn progress(ui: &mut Ui, label: &str, done: u64, total: u64) -> bool {
     named(ui.small_button("Cancel"), &format!("Cancel {}", label.to_lowercase())).clicked()
 }
 
-pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<[u32; 2]>, scale: f64) {
+pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<Point>, scale: f64) {
     let (status, world) = (cx.status, &cx.status.world);
     ui.horizontal(|ui| {
-        let place = hovered.map(|cell @ [x, y]| {
+        let place = hovered.map(|cell @ Point { x, y }| {
             format!("{x}, {y}  {}", inspector::state(status, cell).unwrap_or_default())
         });
         ui.allocate_ui_with_layout(
@@ -46,17 +57,17 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<[u32; 2]>, scale: f
         );
 
         let mut busy = false;
-        for job in cx.jobs.iter().filter(|job| matches!(job.kind, Kind::Task | Kind::Save)) {
+        for job in cx.jobs.iter().filter(|job| job.kind.is_shown()) {
             ui.ctx().request_repaint_after(Duration::from_millis(100));
             let (done, total) = job.progress.done_and_total();
             if job.started.elapsed() > WORTH_SHOWING {
                 busy = true;
-                if progress(ui, job.label, done, total) {
-                    job.progress.cancel();
+                if progress(ui, job.kind.label(), done, total) {
+                    cx.intents.push(Intent::Cancel(job.id));
                 }
             }
         }
-        if let Some([from, to]) = status.journey {
+        if let Some([from, to]) = status.seek {
             busy = true;
             if progress(
                 ui,
@@ -69,16 +80,12 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<[u32; 2]>, scale: f
         }
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let zoom = if scale >= 1.0 {
-                format!("{scale:.0}:1")
-            } else {
-                format!("1:{:.0}", 1.0 / scale)
-            };
+            let zoom = zoom(scale);
             hint(
                 ui,
                 format!(
                     "{}   ·   {zoom}   ·   {} on {}",
-                    world.size, status.backend.name, status.backend.adapter
+                    world.topology, status.backend.name, status.backend.adapter
                 ),
             );
             let advice = match (&cx.tools.held, cx.tools.selection) {
@@ -87,9 +94,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<[u32; 2]>, scale: f
                     "Click to place, with Shift for more; R turns, X and Y flip, Escape cancels"
                         .into()
                 }
-                (_, Some(region)) => {
-                    format!("Selected {} at {}, {}", region.size, region.x, region.y)
-                }
+                (_, Some(rect)) => format!("Selected {rect} at {}, {}", rect.left, rect.top),
                 _ => format!(
                     "{}. The wheel zooms. F1 for help.",
                     cx.tools.tool.action().describe().tip

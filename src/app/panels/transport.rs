@@ -2,10 +2,12 @@
 
 use egui::{Button, Slider, Ui, Vec2};
 
-use super::{Context, Icon, named, paint_icon};
+use super::context::Context;
 use crate::app::action::Action;
-use crate::app::settings::{FASTEST, SLOWEST};
-use crate::app::{Intent, style};
+use crate::app::intent::Intent;
+use crate::app::settings::{FASTEST, SLOWEST, Setting};
+use crate::app::style;
+use crate::app::widgets::{Icon, named, paint_icon};
 use crate::live::Command;
 use crate::units;
 
@@ -28,7 +30,7 @@ const RESET: Icon = &[
 
 pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     ui.horizontal(|ui| {
-        let moving = cx.status.running || cx.status.journey.is_some();
+        let moving = cx.status.running || cx.status.seek.is_some();
         for (action, icon, name) in [
             (Action::Reset, RESET, "Reset"),
             (Action::StepBack, BACK, "Step back"),
@@ -59,9 +61,8 @@ fn timeline(ui: &mut Ui, cx: &mut Context<'_>, width: f32) {
     let timeline = &cx.status.timeline;
     let length = (timeline.reached - timeline.start).max(1);
     // Counted from the start, since a slider holds only 53 bits.
-    let mut place =
-        cx.status.journey.map_or(cx.status.generation, |[_, to]| to.min(timeline.reached))
-            - timeline.start;
+    let mut place = cx.status.seek.map_or(cx.status.generation, |[_, to]| to.min(timeline.reached))
+        - timeline.start;
     ui.spacing_mut().slider_width = width;
     let slider = Slider::new(&mut place, 0..=length)
         .show_value(false)
@@ -96,7 +97,8 @@ fn speed(ui: &mut Ui, cx: &mut Context<'_>) {
         .on_hover_text("Generations a second  (+ and -)")
         .changed()
     {
-        cx.settings.speed = Some(doublings.exp2().round()).filter(|&speed| speed <= FASTEST);
+        let speed = Some(doublings.exp2().round()).filter(|&speed| speed <= FASTEST);
+        cx.intents.push(Intent::Set(Setting::Speed(speed)));
     }
     ui.label(
         cx.settings

@@ -8,14 +8,14 @@ fn entropy_is_set_from_its_panel_and_tells_of_a_group() {
     window.click("Entropy of Life");
     window.has_rule("Entropy/B28-39/S17-39/M3/C0/D0");
     (0..5).for_each(|_| window.click("Step"));
-    window.until(|app| app.status.counts.last().is_some_and(|count| count.generation == 5));
+    window.until(|app| app.board.status.counts.last().is_some_and(|count| count.generation == 5));
     window.harness.get_by_label("Groups 1");
-    window.until(|app| app.status.pictures[0].labels.len() == 1);
+    window.until(|app| app.board.status.pictures[0].labels.len() == 1);
 
-    window.app().send(Command::Inspect(Some([20, 20])));
-    window.until(|app| app.status.inspection.is_some());
+    window.app().board.send(Command::Inspect(Some(Point::new(20, 20))));
+    window.until(|app| app.board.status.inspection.is_some());
     assert_eq!(
-        inspector::group(&window.app().status, [20, 20]).unwrap(),
+        inspector::group(&window.app().board.status, Point::new(20, 20)).unwrap(),
         "Group 1: 9 cells, alive\n0 of 22 neighbours alive (0%)\nNext it dies, unless a neighbour marries it"
     );
 
@@ -42,10 +42,10 @@ fn drawing_on_a_sandpile_pours_grains() {
     let mut window = Window::new("blinker");
     window.click("Sandpile");
     window.has_rule("Sandpile");
-    window.enter("Grains a dab", "1000");
+    window.enter("Grains per click", "1000");
     let grains = |window: &mut Window| -> u64 {
-        let read = |explorer: &mut Explorer| explorer.engine().sample(Region::new(0, 0, 40, 40), 0);
-        window.app().live.remote.ask(read).wait().unwrap().iter().sum()
+        let board = window.app().board.remote().ask(Explorer::board).wait().unwrap();
+        board.pattern.cells().unwrap().into_iter().map(|(_, grains)| grains).sum()
     };
     for _ in 0..2 {
         window.app().carry_out(Intent::Do(Action::UseTool));

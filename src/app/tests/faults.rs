@@ -1,6 +1,7 @@
 //! The window on a desktop that lets it down.
 
 use super::*;
+use crate::progress::Progress;
 
 #[test]
 fn no_size_or_scale_factor_upsets_the_view() {
@@ -13,7 +14,9 @@ fn no_size_or_scale_factor_upsets_the_view() {
         window.harness.set_size(size.into());
         window.press(Modifiers::NONE, Key::Space);
     }
-    window.until(|app| app.status.generation == 4 && app.status.pictures[0].look.level == 0);
+    window.until(|app| {
+        app.board.status.generation == 4 && app.board.status.pictures[0].look.blocks.level == 0
+    });
     assert_eq!(window.app().canvas.navigator.camera, camera);
     assert_eq!(window.live_cells(), BLINKER);
 }
@@ -23,10 +26,9 @@ fn a_file_dialog_that_never_answers_gives_way_to_a_typed_path() {
     let mut window = Window::new("blinker");
     let (_still_open, answer) = std::sync::mpsc::channel::<()>();
     let app = window.app();
-    app.jobs.start(chooser::DIALOG, jobs::Kind::Dialog, move |_| {
-        answer.recv().map_err(|_| crate::error::Error::Cancelled).and(jobs::outcome(|_| {}))
-    });
-    app.typed_paths_only = false;
+    let wait = move |_: &Progress| answer.recv().map_err(|_| Error::Cancelled);
+    app.jobs.start(JobKind::FileDialog, wait, |()| Outcome::Chosen(Answer::Cancelled));
+    app.dialogs.typed_paths_only = false;
     app.carry_out(Intent::Do(Action::SaveAs));
     window.harness.run_steps(2);
     let path = window.path("typed.agar");
@@ -51,7 +53,7 @@ fn settings_that_are_read_only_are_reported_and_left_alone() {
 #[test]
 fn a_second_window_leaves_the_first_ones_copy_alone() {
     let mut window = Window::new("blinker");
-    window.app().carry_out(Intent::Edit(Edit::Clear(Region::new(19, 20, 1, 1))));
+    window.app().carry_out(Intent::edit(Edit::Clear(Rect::cell(Point::new(19, 20)))));
     let folders =
         Folders { settings: window.folder.path().into(), recovery: window.path("recovery").into() };
     let has_copy = || {
@@ -63,4 +65,34 @@ fn a_second_window_leaves_the_first_ones_copy_alone() {
     assert_eq!(second.orphan(), None);
     second.clear();
     assert!(has_copy());
+}
+
+#[test]
+fn a_panic_in_a_job_is_reported_as_a_bug_with_its_place() {
+    let mut window = Window::new("blinker");
+    let (work, line) = (|_: &Progress| panic!("out of order"), line!());
+    window.app().jobs.start(JobKind::Verify, work, Outcome::Verified);
+    window.told(&format!("this is a bug in agar, at {}:{line}: out of order", file!()));
+    window.click("Step");
+    assert_eq!(window.live_cells(), [[20, 19], [20, 20], [20, 21]]);
+}
+
+#[test]
+fn a_panic_in_a_frame_is_reported_as_a_bug_with_its_place() {
+    #[derive(Debug)]
+    struct Nameless;
+    impl egui::DroppedFile for Nameless {
+        fn path(&self) -> &std::path::Path {
+            panic!("it has no name")
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            Ok(Vec::new())
+        }
+    }
+    let line = line!() - 6;
+    let mut window = Window::new("blinker");
+    window.harness.input_mut().dropped_files.push(Arc::new(Nameless));
+    window.told(&format!("this is a bug in agar, at {}:{line}: it has no name", file!()));
+    window.click("Step");
+    assert_eq!(window.live_cells(), [[20, 19], [20, 20], [20, 21]]);
 }

@@ -2,8 +2,12 @@
 
 mod families;
 mod faults;
+mod plane;
 
 use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
 
 use egui::{Key, Modifiers};
 use egui_kittest::Harness;
@@ -14,9 +18,14 @@ use super::*;
 use crate::engine::rigged::faulty;
 use crate::rule::Lattice;
 use crate::scene::request::Origin;
-use crate::space::{Edges, Region, Size, Source};
+use crate::space::{Edges, Point, Rect, Region, Size, Source};
+use crate::universe::edit::Edit;
+use crate::universe::explorer::Explorer;
+use crate::view::place::Place;
 use crate::view::theme::Stock;
 use crate::view::tones::Colouring;
+
+const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Window {
     harness: Harness<'static, Option<App>>,
@@ -34,29 +43,33 @@ impl Window {
             size: Some(Size::new(40, 40)),
             ..Request::new(Origin::Pattern(pattern.into()))
         };
-        let (scene, warnings) = request.scene().unwrap();
+        Self::start(backend, request, folder)
+    }
+
+    fn start(backend: Backend, request: Request, folder: TempDir) -> Self {
+        let (board, warnings) = request.board().unwrap();
         let folders = Some(Folders {
             settings: folder.path().into(),
             recovery: folder.path().join("recovery"),
         });
         let mut start = Some(Start {
             backend,
-            setup: EngineOptions::default(),
-            scene,
+            engine_options: EngineOptions::default(),
+            board,
             request,
             warnings,
             folders,
         });
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             let app = app.get_or_insert_with(|| App::new(ui.ctx(), start.take().unwrap()).unwrap());
-            app.typed_paths_only = true;
+            app.dialogs.typed_paths_only = true;
             app.frame(ui);
         };
         let mut window = Self {
             harness: Harness::builder().with_size([1280.0, 720.0]).build_ui_state(frame, None),
             folder,
         };
-        window.until(|app| !app.status.pictures.is_empty());
+        window.until(|app| !app.board.status.pictures.is_empty());
         window
     }
 
@@ -68,12 +81,8 @@ impl Window {
     fn until(&mut self, wanted: impl Fn(&App) -> bool) {
         let started = Instant::now();
         while !wanted(self.app()) {
-            let notices: Vec<_> =
-                self.app().notices.iter().map(|notice| notice.text.clone()).collect();
-            assert!(
-                started.elapsed() < Duration::from_secs(30),
-                "it never happened; notices: {notices:?}"
-            );
+            let notices = self.app().notices.texts();
+            assert!(started.elapsed() < PATIENCE, "it never happened; notices: {notices:?}");
             std::thread::sleep(Duration::from_millis(2));
             self.harness.step();
         }
@@ -82,7 +91,7 @@ impl Window {
 
     #[track_caller]
     fn told(&mut self, text: &str) {
-        self.until(|app| app.notices.iter().any(|notice| notice.text.contains(text)));
+        self.until(|app| app.notices.texts().iter().any(|notice| notice.contains(text)));
         self.harness.get_all_by_label_contains(text).next().unwrap();
     }
 
@@ -109,25 +118,25 @@ impl Window {
 
     #[track_caller]
     fn has_rule(&mut self, rule: &str) {
-        self.until(|app| app.status.world.rule.to_string() == rule);
+        self.until(|app| app.board.status.world.rule.to_string() == rule);
     }
 
-    fn live_cells(&mut self) -> Vec<[u32; 2]> {
-        let read = |explorer: &mut Explorer| explorer.read(explorer.engine().world().size.region());
-        self.app().live.remote.ask(read).wait().unwrap().positions().collect()
+    fn live_cells(&mut self) -> Vec<[i64; 2]> {
+        let board = self.app().board.remote().ask(Explorer::board).wait().unwrap();
+        board.pattern.cells().unwrap().into_iter().map(|(Point { x, y }, _)| [x, y]).collect()
     }
 
     fn path(&self, name: &str) -> String {
         self.folder.path().join(name).to_str().unwrap().into()
     }
 
-    fn select(&mut self, region: Region) {
-        self.app().tools.selection = Some(region);
+    fn select(&mut self, rect: impl Into<Rect>) {
+        self.app().tools.selection = Some(rect.into());
         self.harness.run_steps(2);
     }
 }
 
-const BLINKER: [[u32; 2]; 3] = [[19, 20], [20, 20], [21, 20]];
+const BLINKER: [[i64; 2]; 3] = [[19, 20], [20, 20], [21, 20]];
 
 #[test]
 fn the_transport_steps_scrubs_runs_and_resets() {
@@ -135,23 +144,24 @@ fn the_transport_steps_scrubs_runs_and_resets() {
     let start = window.live_cells();
     (0..4).for_each(|_| window.click("Step"));
     assert_eq!(window.live_cells(), start.iter().map(|[x, y]| [x + 1, y + 1]).collect::<Vec<_>>());
-    window.until(|app| app.status.generation == 4);
+    window.until(|app| app.board.status.generation == 4);
     window.click("Step back");
-    window.until(|app| app.status.generation == 3);
+    window.until(|app| app.board.status.generation == 3);
     window.harness.get_by_label("Timeline").set_value_accesskit(1.0);
-    window.until(|app| app.status.generation == 1);
+    window.until(|app| app.board.status.generation == 1);
 
     window.harness.get_all_by_label("Speed").last().unwrap().set_value_accesskit(99.0);
     window.click("Run the board");
-    window.until(|app| app.status.generation > 200 && app.settings.speed.is_none());
+    window
+        .until(|app| app.board.status.generation > 200 && app.preferences.settings.speed.is_none());
     window.click("Pause the board");
-    window.until(|app| !app.status.running);
+    window.until(|app| !app.board.status.running);
     window.click("Reset");
     assert_eq!(window.live_cells(), start);
 
     window.press(Modifiers::COMMAND, Key::G);
     window.enter("A generation, or +n or -n from here", "1,234");
-    window.until(|app| app.status.generation == 1234);
+    window.until(|app| app.board.status.generation == 1234);
     window.harness.get_by_label("1,234");
 }
 
@@ -194,31 +204,36 @@ fn a_schedule_is_edited_while_the_board_runs() {
     window.harness.get_by_label_contains("is running, with");
     window.click("Remove phase 2");
     window.has_rule("B36/S238");
-    assert!(window.app().status.running);
+    assert!(window.app().board.status.running);
 }
 
 #[test]
-fn the_board_is_resized_rimmed_and_sown() {
+fn the_board_is_resized_given_edges_and_filled_with_a_soup() {
     let mut window = Window::new("blinker");
     window.click("Board tab");
     window.click("256²");
     window.click("Resize");
     assert_eq!(window.live_cells(), BLINKER.map(|[x, y]| [x + 108, y + 108]));
+    window.until(|app| app.board.status.world.topology.size() == Some(Size::new(256, 256)));
     window.click("Wrap");
-    window.until(|app| app.status.world.edges == Edges::Wrap);
+    window.until(|app| app.board.status.world.topology.edges() == Edges::Wrap.into());
 
     window.enter("Seed", "7");
     window.click("New soup");
-    window.until(|app| app.status.board == 1 && app.status.running);
+    window.until(|app| app.board.status.board == 1 && app.board.status.running);
     window.click("Reset");
     let soup =
         crate::space::Soup { density: 0.35, seed: 7 }.read(Region::new(0, 0, 256, 256)).unwrap();
-    assert_eq!(window.live_cells(), soup.positions().collect::<Vec<_>>());
+    assert_eq!(
+        window.live_cells(),
+        soup.positions().map(|cell| cell.map(i64::from)).collect::<Vec<_>>()
+    );
 
     window.click("Scenes");
     window.click("Bacteria");
     window.until(|app| {
-        (app.status.world.edges, app.status.world.rule.lattice()) == (Edges::Dish, Lattice::Hex)
+        (app.board.status.world.topology.edges(), app.board.status.world.rule.lattice())
+            == (Edges::Dish.into(), Lattice::Hex)
     });
     assert_eq!(window.app().tools.tool, tools::Tool::Spray);
 }
@@ -249,7 +264,7 @@ fn a_selection_is_turned_cleared_filled_and_undone() {
     window.select(Region::new(19, 20, 3, 1));
     window.click("Turn right");
     assert_eq!(window.live_cells(), [[20, 19], [20, 20], [20, 21]]);
-    window.until(|app| app.tools.selection == Some(Region::new(20, 19, 1, 3)));
+    window.until(|app| app.tools.selection == Some(Region::new(20, 19, 1, 3).into()));
     window.click("Clear");
     assert!(window.live_cells().is_empty());
 
@@ -290,8 +305,11 @@ fn the_library_is_searched_and_stamped_from() {
     assert!(window.harness.query_by_label("Stamp Block").is_none());
     window.click("Stamp Gosper glider gun");
     window.press(Modifiers::NONE, Key::R);
-    assert_eq!(window.app().tools.held.as_ref().unwrap().size(), Size::new(9, 36));
-    window.app().canvas.navigator.centre_on([6.5, 20.5]);
+    assert_eq!(
+        window.app().tools.held.as_ref().unwrap().extent().unwrap().size().unwrap(),
+        Size::new(9, 36)
+    );
+    window.app().canvas.navigator.centre_on(Place::centre_of(Point::new(6, 20)));
     window.press(Modifiers::NONE, Key::Period);
     assert_eq!(window.live_cells().len(), 3 + 36);
 }
@@ -302,11 +320,11 @@ fn colours_are_chosen_and_remembered() {
     for label in ["Colour tab", "Theme", "Paper (light)", "Add a colour", "Activity", "Light"] {
         window.click(label);
     }
-    window.until(|app| app.status.pictures[0].look.colouring == Colouring::Heat);
+    window.until(|app| app.board.status.pictures[0].look.colouring == Colouring::Heat);
     window.harness.state_mut().take().unwrap().close();
 
     let mut again = Window::on(Backend::reference(), "blinker", window.folder);
-    let settings = &again.app().settings;
+    let settings = &again.app().preferences.settings;
     assert_eq!(
         (settings.theme.background, settings.theme.gradient.len()),
         (Stock::Paper.theme().background, 5)
@@ -323,7 +341,7 @@ fn the_data_tab_identifies_plots_and_exports() {
     window.harness.get_by_label("xq4_153");
 
     window.click("Step");
-    window.until(|app| app.status.counts.len() == 2);
+    window.until(|app| app.board.status.counts.len() == 2);
     window.click("Export CSV…");
     window.enter("Path", &window.path("plot.csv"));
     window.told("plot.csv");
@@ -343,7 +361,7 @@ fn the_data_tab_identifies_plots_and_exports() {
             .unwrap()
             .starts_with("#CXRLE Pos=0,0 Gen=4")
     );
-    assert_eq!(window.app().status.generation, 1);
+    assert_eq!(window.app().board.status.generation, 1);
 }
 
 #[test]
@@ -353,7 +371,7 @@ fn verifying_and_comparing_find_a_wrong_cell() {
     window.click("Verify against CPU");
     window.told("differ at generation 5 in 1 cell, first at x = 3, y = 33");
     window.click("Go to the first difference");
-    assert_eq!(window.app().canvas.navigator.camera.centre, [3.5, 33.5]);
+    assert_eq!(window.app().canvas.navigator.camera.centre, Place::centre_of(Point::new(3, 33)));
 
     window.harness.get_all_by_label("Verify for").last().unwrap().set_value_accesskit(4.0);
     window.harness.run_steps(2);
@@ -362,8 +380,8 @@ fn verifying_and_comparing_find_a_wrong_cell() {
 
     window.click("Start comparing");
     (0..4).for_each(|_| window.click("Step"));
-    let checked = |app: &App| app.status.comparison.as_ref().map(|report| report.checked[1]);
-    window.until(|app| app.status.pictures.len() == 2 && checked(app) == Some(4));
+    let checked = |app: &App| app.board.status.comparison.as_ref().map(|report| report.checked[1]);
+    window.until(|app| app.board.status.pictures.len() == 2 && checked(app) == Some(4));
     window.harness.get_by_label("No difference in generations 0 to 4.");
     window.click("Step");
     window.until(|app| checked(app) == Some(5));
@@ -373,7 +391,7 @@ fn verifying_and_comparing_find_a_wrong_cell() {
 #[test]
 fn unsaved_drawing_is_asked_about_and_saved_with_its_view() {
     let mut window = Window::new("blinker");
-    window.app().canvas.navigator.centre_on([2.5, 2.5]);
+    window.app().canvas.navigator.centre_on(Place::centre_of(Point::new(2, 2)));
     window.press(Modifiers::NONE, Key::Period);
     window.until(|app| app.title() == "*Blinker - agar");
     window.press(Modifiers::COMMAND, Key::Q);
@@ -383,17 +401,17 @@ fn unsaved_drawing_is_asked_about_and_saved_with_its_view() {
     window.press(Modifiers::COMMAND, Key::N);
     window.click("Save first");
     window.enter("Path", &window.path("mine.agar"));
-    window.until(|app| app.status.board == 1);
+    window.until(|app| app.board.status.board == 1);
     assert!(window.live_cells().is_empty());
 
     window.click("File");
     window.harness.get_by_label_contains("Open recent").click();
     window.harness.run_steps(3);
     window.click(&window.path("mine.agar"));
-    window.until(|app| app.title() == "mine.agar - agar" && app.status.board == 2);
+    window.until(|app| app.title() == "mine.agar - agar" && app.board.status.board == 2);
     assert_eq!(
         (window.live_cells().len(), window.app().canvas.navigator.camera.centre),
-        (4, [2.5, 2.5])
+        (4, Place::centre_of(Point::new(2, 2)))
     );
 }
 
@@ -413,12 +431,12 @@ fn a_dropped_file_and_the_clipboard_are_opened() {
     fs::write(window.path("dropped"), "2 3\n..X\n...\n").unwrap();
     let file = Dropped(window.path("dropped").into());
     window.harness.input_mut().dropped_files.push(Arc::new(file));
-    window.until(|app| app.status.board == 1);
+    window.until(|app| app.board.status.board == 1);
     assert_eq!(window.live_cells(), [[2, 0]]);
 
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::O);
     window.harness.event(egui::Event::Paste("xs4_33".into()));
-    window.until(|app| app.status.board == 2);
+    window.until(|app| app.board.status.board == 2);
     assert_eq!(window.live_cells().len(), 4);
 }
 
@@ -451,7 +469,8 @@ fn every_action_is_in_a_menu_and_on_the_help_page() {
 #[test]
 fn a_paused_untouched_window_asks_for_no_frames() {
     let mut window = Window::new("blinker");
-    window.until(|app| app.status.population.is_some() && !app.context.has_requested_repaint());
+    window
+        .until(|app| app.board.status.population.is_some() && !app.context.has_requested_repaint());
     let output = &window.harness.output().viewport_output[&egui::ViewportId::ROOT];
     assert_eq!(output.repaint_delay, Duration::MAX);
 }
@@ -463,9 +482,21 @@ fn the_engine_is_changed_and_the_history_kept() {
     for (label, name) in [("CPU", "cpu"), ("GPU", "gpu")] {
         window.click("Step");
         window.click(label);
-        window.until(|app| app.status.backend.name == name);
+        window.until(|app| app.board.status.backend.name == name);
     }
-    assert_eq!((window.app().status.generation, window.live_cells()), (2, BLINKER.into()));
+    assert_eq!((window.app().board.status.generation, window.live_cells()), (2, BLINKER.into()));
     window.click("Step back");
     assert_eq!(window.live_cells(), [[20, 19], [20, 20], [20, 21]]);
+}
+
+/// The first release's window saved this file: a glider that it had given bounds, seen from aside.
+#[test]
+fn a_snapshot_of_version_1_shows_what_it_did() {
+    let bytes = include_bytes!("../../../tests/files/version-1-view.agar")[..].into();
+    let request = Request::new(Origin::Bytes { name: "the snapshot", bytes });
+    let mut window = Window::start(Backend::reference(), request, tempfile::tempdir().unwrap());
+    let camera = window.app().canvas.navigator.camera;
+    assert_eq!((camera.centre, camera.scale), (Place::centre_of(Point::new(520, 507)), 32.0));
+    assert_eq!(window.live_cells(), [[512, 511], [513, 512], [511, 513], [512, 513], [513, 513]]);
+    assert_eq!(window.app().notices.texts(), Vec::<String>::new());
 }

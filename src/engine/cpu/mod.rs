@@ -13,8 +13,8 @@ use vector::Path;
 
 use super::Engine;
 use crate::error::Result;
-use crate::rule::Rule;
-use crate::space::World;
+use crate::rule::{Family, Rule};
+use crate::space::Arena;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -36,16 +36,27 @@ pub fn describe(threads: &Threads) -> String {
     format!("CPU ({}), {} thread{plural}", Path::fastest().name(), threads.count())
 }
 
-pub fn engine(threads: Threads, options: Options, world: World) -> Result<Box<dyn Engine>> {
-    match world.rule {
+/// Whether the engine for `rule` holds only the parts of its arena that something has reached.
+pub fn spares_empty_space(rule: &Rule) -> bool {
+    match rule {
+        Rule::Life(schedule) => !schedule.fills_empty_space(),
+        Rule::Sandpile(_) | Rule::Entropy(_) => false,
+    }
+}
+
+pub fn engine(threads: Threads, options: Options, arena: Arena) -> Result<Box<dyn Engine>> {
+    match arena.rule {
         Rule::Life(_) => {
-            Ok(Box::new(life::Life::new(threads, Path::fastest(), options.sleep, world)?))
+            Ok(Box::new(life::LifeEngine::new(threads, Path::fastest(), options.sleep, arena)?))
         }
-        Rule::Sandpile(_) => {
-            Ok(Box::new(sandpile::Sandpile::new(threads, Path::fastest(), options.sleep, world)?))
-        }
+        Rule::Sandpile(_) => Ok(Box::new(sandpile::SandpileEngine::new(
+            threads,
+            Path::fastest(),
+            options.sleep,
+            arena,
+        )?)),
         Rule::Entropy(_) => {
-            Ok(Box::new(entropy::EntropyEngine::new(threads, options.sleep, world)?))
+            Ok(Box::new(entropy::EntropyEngine::new(threads, options.sleep, arena)?))
         }
     }
 }

@@ -10,7 +10,7 @@ use super::Engine;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::space::World;
+use crate::space::Arena;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -33,19 +33,21 @@ impl Default for Options {
     }
 }
 
-pub fn engine(gpu: Gpu, mut options: Options, world: World) -> Result<Box<dyn Engine>> {
+pub fn engine(gpu: Gpu, mut options: Options, arena: Arena) -> Result<Box<dyn Engine>> {
     // There a compilation locks the whole adapter, and wgpu panics in a thread that waits for long.
     if gpu.is_opengl() {
         options.interactive = false;
-        options.tuner.into_iter().for_each(tune::Tuner::stay_idle);
+        if let Some(tuner) = options.tuner {
+            tuner.stay_idle();
+        }
     }
-    match world.rule {
-        Rule::Life(_) => Ok(Box::new(life::Life::new(gpu, options, world)?)),
-
-        Rule::Sandpile(_) => Ok(Box::new(sandpile::Sandpile::new(gpu, options.sleep, world)?)),
-
+    match arena.rule {
+        Rule::Life(_) => Ok(Box::new(life::LifeEngine::new(gpu, options, arena)?)),
+        Rule::Sandpile(_) => {
+            Ok(Box::new(sandpile::SandpileEngine::new(gpu, options.sleep, arena)?))
+        }
         Rule::Entropy(_) => {
-            Ok(Box::new(entropy::EntropyEngine::new(entropy::Kernels::new(gpu)?.into(), world)?))
+            Ok(Box::new(entropy::EntropyEngine::new(entropy::Kernels::new(gpu)?.into(), arena)?))
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{Family, Map, Reference};
+use super::{Definition, Map, Reference};
 use crate::engine::{Groups, Tally, Unit};
 use crate::error::Result;
 use crate::rule::entropy::Cell;
-use crate::rule::{Lattice, Rule};
-use crate::space::World;
+use crate::rule::{self, Lattice};
+use crate::space::{Arena, Point};
 
 /// For each cell its unit, which is named by the index of its first cell.
 fn units(board: &[u64]) -> Vec<usize> {
@@ -26,7 +26,7 @@ fn units(board: &[u64]) -> Vec<usize> {
 /// Indexed by unit: how many of the distinct units around it are alive, and how many there are.
 fn count(map: &Map, lattice: Lattice, board: &[u64], units: &[usize]) -> Vec<[u64; 2]> {
     let mut counts = vec![[0; 2]; board.len()];
-    let mut settle = |pairs: &mut Vec<(usize, Result<usize, [i64; 2]>)>| {
+    let mut settle = |pairs: &mut Vec<(usize, Result<usize, Point>)>| {
         pairs.sort_unstable();
         pairs.dedup();
         for (unit, other) in pairs.drain(..) {
@@ -47,7 +47,7 @@ fn count(map: &Map, lattice: Lattice, board: &[u64], units: &[usize]) -> Vec<[u6
 }
 
 /// The unit that `unit` has married into, by way of any others.
-fn family_head(heads: &mut [usize], mut unit: usize) -> usize {
+fn head_of(heads: &mut [usize], mut unit: usize) -> usize {
     while heads[unit] != unit {
         heads[unit] = heads[heads[unit]];
         unit = heads[unit];
@@ -57,14 +57,14 @@ fn family_head(heads: &mut [usize], mut unit: usize) -> usize {
 
 pub struct Entropy;
 
-impl Family for Entropy {
+impl Definition for Entropy {
     type State = u64;
 
     const BYTES_A_CELL: u64 = 128;
 
-    fn step(world: &World, generation: u64, board: &[u64], _: u32, next: &mut [u64]) -> u32 {
-        let Rule::Entropy(rule) = world.rule else { unreachable!("the family stays the same") };
-        let (map, mut heads) = (Map::new(world), units(board));
+    fn step(arena: &Arena, generation: u64, board: &[u64], _: u32, next: &mut [u64]) -> u32 {
+        let rule = rule::Entropy::of(&arena.rule);
+        let (map, mut heads) = (Map::new(arena), units(board));
         let mut cells: Vec<Cell> = board.iter().map(|&state| state.into()).collect();
 
         // Count, live or die, and heat.
@@ -84,7 +84,7 @@ impl Family for Entropy {
         let mut is_wedded = vec![false; board.len()];
         for &(at, index) in &marrying {
             for other in rule.lattice.sides().iter().filter_map(|&to| map.beside(at, to).ok()) {
-                let [a, b] = [index, other].map(|cell| family_head(&mut heads, cell));
+                let [a, b] = [index, other].map(|cell| head_of(&mut heads, cell));
                 heads[a.max(b)] = a.min(b);
                 is_wedded[a.min(b)] = true;
             }
@@ -94,18 +94,19 @@ impl Family for Entropy {
         let mut highest = vec![0; board.len()];
         for (index, cell) in cells.iter_mut().enumerate() {
             cell.entropy = cell.entropy.saturating_sub(rule.cools(generation + 1).into());
-            let head = family_head(&mut heads, index);
+            let head = head_of(&mut heads, index);
             highest[head] = highest[head].max(cell.entropy);
         }
 
         // Divorce, and number the groups that are left.
         let mut groups = 0;
         for index in 0..board.len() {
-            let (head, mut cell) = (family_head(&mut heads, index), cells[index]);
+            let (head, mut cell) = (head_of(&mut heads, index), cells[index]);
             if cell.group != 0 || is_wedded[head] {
                 cell.alive |= is_wedded[head];
                 if u16::from(highest[head]) < rule.divorce {
-                    (cell.alive, cell.group) = (cell.entropy > 0, 0);
+                    cell.alive = cell.entropy > 0;
+                    cell.group = 0;
                 } else {
                     groups += u32::from(head == index);
                     cell.group = if head == index { groups } else { Cell::from(next[head]).group };
@@ -113,7 +114,7 @@ impl Family for Entropy {
             }
             next[index] = cell.into();
         }
-        world.size.height
+        arena.size.height
     }
 
     fn is_populated(state: u64) -> bool {
@@ -146,10 +147,10 @@ impl Groups for Reference<Entropy> {
     }
 
     fn unit(&self, x: u32, y: u32) -> Result<Unit> {
-        let (map, units) = (Map::new(&self.world), units(&self.board));
+        let (map, units) = (Map::new(&self.arena), units(&self.board));
         let unit = units[self.run(x, y, 1).start];
         let [live_neighbours, neighbours] =
-            count(&map, self.world.rule.lattice(), &self.board, &units)[unit];
+            count(&map, self.arena.rule.lattice(), &self.board, &units)[unit];
         let cells = units.iter().filter(|&&other| other == unit).count() as u64;
         Ok(Unit { cells, neighbours, live_neighbours })
     }

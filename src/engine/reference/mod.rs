@@ -8,21 +8,21 @@ mod sandpile;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::{Engine, Groups};
+use super::{Engine, Groups, debug_assert_alike};
 use crate::error::Result;
 use crate::rule::Rule;
-use crate::space::{Cells, Edges, Region, Source, World, memory};
+use crate::space::{Arena, Cells, Offset, Point, Region, Source, Topology, memory};
 
-pub fn engine(world: World) -> Result<Box<dyn Engine>> {
-    Ok(match world.rule {
-        Rule::Life(_) => Box::new(Reference::<life::Life>::new(world)?),
-        Rule::Sandpile(_) => Box::new(Reference::<sandpile::Sandpile>::new(world)?),
-        Rule::Entropy(_) => Box::new(Reference::<entropy::Entropy>::new(world)?),
+pub fn engine(arena: Arena) -> Result<Box<dyn Engine>> {
+    Ok(match arena.rule {
+        Rule::Life(_) => Box::new(Reference::<life::Life>::new(arena)?),
+        Rule::Sandpile(_) => Box::new(Reference::<sandpile::Sandpile>::new(arena)?),
+        Rule::Entropy(_) => Box::new(Reference::<entropy::Entropy>::new(arena)?),
     })
 }
 
 /// The definition of a family of rules.
-trait Family: Sized + 'static {
+trait Definition: Sized + 'static {
     type State: bytemuck::Pod + Send + Into<u64> + TryFrom<u64>;
 
     /// The memory that stepping takes, both boards included.
@@ -30,7 +30,7 @@ trait Family: Sized + 'static {
 
     /// Makes the generation after `generation` from row `y` on, and says how many rows it made.
     fn step(
-        world: &World,
+        arena: &Arena,
         generation: u64,
         board: &[Self::State],
         y: u32,
@@ -53,40 +53,43 @@ trait Family: Sized + 'static {
 struct Map {
     width: i64,
     height: i64,
-    wraps: bool,
+    topology: Topology,
     /// For each row, the cells that can hold life.
     spans: Vec<Range<u32>>,
 }
 
 impl Map {
-    fn new(world: &World) -> Self {
-        let [width, height] = world.size.sides().map(i64::from);
-        let spans = world.spans().collect();
-        Self { width, height, wraps: world.edges == Edges::Wrap, spans }
+    fn new(arena: &Arena) -> Self {
+        let [width, height] = arena.size.sides().map(i64::from);
+        let spans = arena.spans().collect();
+        Self { width, height, topology: arena.topology(), spans }
     }
 
     /// Every cell that can hold life, with its index, in reading order.
-    fn cells(&self) -> impl Iterator<Item = ([i64; 2], usize)> {
+    fn cells(&self) -> impl Iterator<Item = (Point, usize)> {
         (0..).zip(&self.spans).flat_map(move |(y, span)| {
-            span.clone().map(i64::from).map(move |x| ([x, y], (y * self.width + x) as usize))
+            span.clone()
+                .map(i64::from)
+                .map(move |x| (Point::new(x, y), (y * self.width + x) as usize))
         })
     }
 
     /// The index of the cell at a position, or else the position, off the board or the dish.
-    fn beside(&self, [x, y]: [i64; 2], [dx, dy]: [i32; 2]) -> Result<usize, [i64; 2]> {
-        let (mut x, mut y) = (x + i64::from(dx), y + i64::from(dy));
-        if self.wraps && !((0..self.width).contains(&x) && (0..self.height).contains(&y)) {
-            (x, y) = (x.rem_euclid(self.width), y.rem_euclid(self.height));
+    fn beside(&self, cell: Point, [dx, dy]: [i32; 2]) -> Result<usize, Point> {
+        let mut at = cell + Offset::new(dx.into(), dy.into());
+        if !((0..self.width).contains(&at.x) && (0..self.height).contains(&at.y)) {
+            at = self.topology.locate(at).ok_or(at)?;
         }
-        match self.spans.get(y as usize).is_some_and(|span| x >= 0 && span.contains(&(x as u32))) {
-            true => Ok((y * self.width + x) as usize),
-            false => Err([x, y]),
+        if self.spans[at.y as usize].contains(&(at.x as u32)) {
+            Ok((at.y * self.width + at.x) as usize)
+        } else {
+            Err(at)
         }
     }
 }
 
-struct Reference<F: Family> {
-    world: World,
+struct Reference<F: Definition> {
+    arena: Arena,
     generation: u64,
     /// Row after row.
     board: Vec<F::State>,
@@ -95,18 +98,18 @@ struct Reference<F: Family> {
     rows_done: u32,
 }
 
-impl<F: Family> Reference<F> {
-    fn new(world: World) -> Result<Self> {
-        let what = || format!("a {} board on the reference engine", world.size);
-        memory::check(F::BYTES_A_CELL * world.size.area(), what)?;
+impl<F: Definition> Reference<F> {
+    fn new(arena: Arena) -> Result<Self> {
+        let what = || format!("a {} board on the reference engine", arena.size);
+        memory::check(F::BYTES_A_CELL * arena.size.area(), what)?;
         let (board, next) =
-            (memory::zeroed(world.size.area(), what)?, memory::zeroed(world.size.area(), what)?);
-        Ok(Self { world, generation: 0, board, next, rows_done: 0 })
+            (memory::zeroed(arena.size.area(), what)?, memory::zeroed(arena.size.area(), what)?);
+        Ok(Self { arena, generation: 0, board, next, rows_done: 0 })
     }
 
     /// Where `length` cells from (`x`, `y`) on are stored.
     fn run(&self, x: u32, y: u32, length: u32) -> Range<usize> {
-        let start = y as usize * self.world.size.width as usize + x as usize;
+        let start = y as usize * self.arena.size.width as usize + x as usize;
         start..start + length as usize
     }
 
@@ -118,22 +121,24 @@ impl<F: Family> Reference<F> {
     }
 }
 
-impl<F: Family> Source for Reference<F> {
+impl<F: Definition> Source for Reference<F> {
     fn read(&self, region: Region) -> Result<Cells> {
-        Cells::from_rows(region.size, self.world.rule.planes(), |y, states| {
+        Cells::from_rows(region.size, self.arena.rule.planes(), |y, states| {
             let row = &self.board[self.run(region.x, region.y + y, region.size.width)];
             states.iter_mut().zip(row).for_each(|(to, &from)| *to = from.into());
         })
     }
 }
 
-impl<F: Family> Engine for Reference<F> {
-    fn world(&self) -> &World {
-        &self.world
+impl<F: Definition> Engine for Reference<F> {
+    fn arena(&self) -> &Arena {
+        &self.arena
     }
 
-    fn set_world(&mut self, world: World) {
-        (self.world, self.rows_done) = (world, 0);
+    fn set_arena(&mut self, arena: Arena) {
+        debug_assert_alike(&self.arena, &arena);
+        self.arena = arena;
+        self.rows_done = 0;
     }
 
     fn generation(&self) -> u64 {
@@ -141,7 +146,8 @@ impl<F: Family> Engine for Reference<F> {
     }
 
     fn set_generation(&mut self, generation: u64) {
-        (self.generation, self.rows_done) = (generation, 0);
+        self.generation = generation;
+        self.rows_done = 0;
     }
 
     fn write(&mut self, x: u32, y: u32, cells: &Cells) -> Result<()> {
@@ -162,8 +168,8 @@ impl<F: Family> Engine for Reference<F> {
             let y = self.rows_done;
             let rest = self.run(0, y, 0).start..;
             self.rows_done +=
-                F::step(&self.world, self.generation, &self.board, y, &mut self.next[rest]);
-            if self.rows_done == self.world.size.height {
+                F::step(&self.arena, self.generation, &self.board, y, &mut self.next[rest]);
+            if self.rows_done == self.arena.size.height {
                 std::mem::swap(&mut self.board, &mut self.next);
                 self.set_generation(self.generation + 1);
             }
@@ -175,14 +181,14 @@ impl<F: Family> Engine for Reference<F> {
     }
 
     fn population(&self) -> Result<u64> {
-        Ok(self.count(self.world.size.region()))
+        Ok(self.count(self.arena.size.region()))
     }
 
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {
         let share = |x: u32, y: u32| {
             let block = Region::new(x << level, y << level, 1 << level, 1 << level);
             let count =
-                block.intersection(self.world.size.region()).map_or(0, |part| self.count(part));
+                block.intersection(self.arena.size.region()).map_or(0, |part| self.count(part));
             (255 * count).div_ceil(block.size.area()) as u8
         };
         Ok((blocks.y..blocks.bottom())

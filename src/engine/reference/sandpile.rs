@@ -1,15 +1,15 @@
 //! The definition of a sandpile's generation.
 
-use super::{Family, Map};
-use crate::space::World;
+use super::{Definition, Map};
+use crate::space::Arena;
 
 pub struct Sandpile;
 
-impl Family for Sandpile {
+impl Definition for Sandpile {
     type State = u32;
 
-    fn step(world: &World, _: u64, grains: &[u32], _: u32, next: &mut [u32]) -> u32 {
-        let (map, sides) = (Map::new(world), world.rule.lattice().sides());
+    fn step(arena: &Arena, _: u64, grains: &[u32], _: u32, next: &mut [u32]) -> u32 {
+        let (map, sides) = (Map::new(arena), arena.rule.lattice().sides());
         let k = sides.len() as u32;
         next.fill(0);
         for (at, index) in map.cells() {
@@ -17,6 +17,6 @@ impl Family for Sandpile {
             next[index] =
                 grains[index] % k + neighbours.map(|other| grains[other] / k).sum::<u32>();
         }
-        world.size.height
+        arena.size.height
     }
 }

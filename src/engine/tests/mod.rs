@@ -1,11 +1,15 @@
 //! Facts that hold on every engine.
 
+pub mod conformance;
 mod entropy;
 mod sandpile;
 
 use std::time::Duration;
 
+use conformance::drawn;
+
 use super::*;
+use crate::rule::catalogue;
 use crate::space::{Edges, Size};
 
 fn backends() -> [Backend; 3] {
@@ -18,13 +22,13 @@ fn backends() -> [Backend; 3] {
 
 fn engine(backend: &Backend, side: u32, rule: &str, edges: Edges) -> Box<dyn Engine> {
     backend
-        .engine(World { size: Size::new(side, side), rule: rule.parse().unwrap(), edges })
+        .engine(Arena { size: Size::new(side, side), rule: rule.parse().unwrap(), edges })
         .unwrap()
 }
 
 /// The live cells, and where their bounding box is.
 fn shape(engine: &dyn Engine) -> (Cells, [i64; 2]) {
-    let found = engine.bounding_box_in(engine.world().size.region()).unwrap().unwrap();
+    let found = engine.bounding_box_in(engine.arena().size.region()).unwrap().unwrap();
     (engine.read(found).unwrap(), [found.x.into(), found.y.into()])
 }
 
@@ -39,13 +43,9 @@ fn known_hex_patterns_have_their_periods() {
         ("B2o/S2m34H", "..o o .o ..o ...oo", 4, [0, 2]),
         ("B2o3m56/S2om4oH", "oo o o o ...o", 4, [-2, -2]),
     ] {
-        let mut cells = Cells::new(Size::new(8, 8), 1).unwrap();
-        for (y, row) in (0..).zip(rows.split(' ')) {
-            row.match_indices('o').for_each(|(x, _)| cells.set(x as u32, y, 1));
-        }
         for backend in backends() {
             let mut engine = engine(&backend, 48, rule, Edges::Dead);
-            engine.write(20, 20, &cells).unwrap();
+            engine.write(20, 20, &drawn(rows)).unwrap();
             let (first, start) = shape(engine.as_ref());
             let repeat = (1..=period).find_map(|generation| {
                 engine.advance(1, Duration::MAX).unwrap();
@@ -71,7 +71,7 @@ fn b0_means_what_it_says() {
 
 #[test]
 fn each_named_rule_comes_alive_at_its_density() {
-    for named in crate::rule::catalogue::RULES {
+    for named in catalogue::RULES {
         let mut engine = engine(&Backend::reference(), 192, named.spelling, Edges::Wrap);
         engine.fill_with_soup(Soup { density: named.density, seed: 2 }).unwrap();
         engine.advance(60, Duration::MAX).unwrap();

@@ -4,15 +4,18 @@
 //! are 8 × 8 pictures for two states, and otherwise nodes of level 1 that list four states.
 
 mod read;
+mod tree;
 mod write;
 
 pub use read::read;
 pub use write::write;
 
+use crate::space::Point;
+
 const LEAF_LEVEL: u8 = 3;
 
 /// The root's centre, the top left of its south-east child, in Golly's coordinates.
-const CENTRE: [i128; 2] = [0, 1];
+const CENTRE: Point = Point::new(0, 1);
 
 /// Column and row of a node's children, in their order.
 const QUADRANTS: [[u8; 2]; 4] = [[0, 0], [1, 0], [0, 1], [1, 1]];

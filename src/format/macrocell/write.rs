@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 
 use super::{CENTRE, LEAF_LEVEL, QUADRANTS};
+use crate::format::bands::{self, Part};
 use crate::format::extract::Extract;
 use crate::format::fault::Outcome;
 use crate::format::{notes, rule_field};
-use crate::space::{Cells, Region, Size};
+use crate::space::{Axis, Cells, Point, Rect, Size};
 
 /// A node that has been forgotten is written again, which readers accept. That bounds the memory.
 const REMEMBERED: usize = 900_000;
@@ -18,6 +19,9 @@ enum Node {
     /// A level and four children, which at level 1 are states.
     Branch(u8, [u64; 4]),
 }
+
+/// 8 × 8 cells: for each plane, a byte a row.
+type Leaf = [[u8; 8]; 8];
 
 /// The row of nodes of one level that is still gathering its children.
 #[derive(Default)]
@@ -30,6 +34,8 @@ struct Builder<'a> {
     out: &'a mut dyn Write,
     numbers: HashMap<Node, u64>,
     written: u64,
+    /// Whether leaves are pictures, or else trees of states.
+    has_two_states: bool,
     /// By level, up to the root's.
     open: Vec<OpenRow>,
 }
@@ -43,59 +49,93 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
     }
     notes::write(out, &header.notes, &notes::HASH)?;
 
-    let size = extract.region.size;
-    let start = [0, 1].map(|axis| i128::from(extract.origin()[axis]) - CENTRE[axis]);
-    let reach = [0, 1].map(|axis| (-start[axis]).max(start[axis] + i128::from(size.sides()[axis])));
-    let half = (reach[0].max(reach[1]).max(8) as u128).next_power_of_two();
-    let [left, top] = start.map(|at| (at + half as i128) as u64);
+    let centre = CENTRE + header.world.topology.middle().offset();
+    let rect = extract.rect - centre.offset();
+    let reach = |axis: Axis| (-rect.range(axis).start).max(rect.range(axis).end);
+    let half = (reach(Axis::X).max(reach(Axis::Y)).max(8) as u64).next_power_of_two();
+    let root = Point::from_fn(|axis| centre[axis] - half as i64);
     let open = (0..=half.ilog2() + 1).map(|_| OpenRow::default()).collect();
-    let mut builder = Builder { out, numbers: HashMap::new(), written: 0, open };
+    let has_two_states = header.world.rule.states() == 2;
+    let mut builder = Builder { out, numbers: HashMap::new(), written: 0, has_two_states, open };
 
-    // Eight rows at a time, shifted so that each byte of a word is a row of one leaf.
-    let indent = (left % 8) as u32;
-    let blank = Cells::new(Size::new(indent + size.width, 8), header.world.rule.planes())?;
-    let (mut strip, mut rows) = (blank.clone(), extract.rows());
-    let bottom = top + u64::from(size.height) - 1;
-    let mut y = top;
-    while let Some((band, row)) = rows.next()? {
-        let from = Region::new(0, row, size.width, 1);
-        strip.copy_from(indent, (y % 8) as u32, band, from);
-        if y % 8 == 7 || y == bottom {
-            builder.add_strip(&strip, left / 8, y / 8)?;
-            strip.clone_from(&blank);
+    let mut leaves = Vec::new();
+    bands::each_band(extract.cells, extract.rect, centre.y, |rows, parts| {
+        for row in (rows.start - root.y) / 8..=(rows.end - 1 - root.y) / 8 {
+            leaves.clear();
+            for part in parts {
+                cut_leaves(part, root, row, &mut leaves)?;
+            }
+            builder.add_row(&mut leaves, row as u64)?;
         }
-        y += 1;
-    }
+        Ok(())
+    })?;
     (LEAF_LEVEL + 1..builder.open.len() as u8).try_for_each(|level| builder.close(level))
 }
 
-impl Builder<'_> {
-    fn add_strip(&mut self, strip: &Cells, first_column: u64, row: u64) -> Outcome {
-        let mut occupied = vec![0; strip.stride()];
-        for y in 0..8 {
-            occupied.iter_mut().zip(strip.occupied(y)).for_each(|(any, word)| *any |= word);
+/// Adds what `part` holds of one `row` of leaves to `leaves`, each with its column. Both count
+/// from the `root`'s top left.
+fn cut_leaves(part: &Part, root: Point, row: i64, leaves: &mut Vec<(u64, Leaf)>) -> Outcome {
+    let rect = part.rect - root.offset();
+    if rect.bottom <= 8 * row || 8 * (row + 1) <= rect.top {
+        return Ok(());
+    }
+    // The strip is shifted so that each byte of a word is a row of one leaf.
+    let place = Rect { top: 8 * row, bottom: 8 * (row + 1), ..rect.aligned(8) };
+    let mut strip = Cells::new(Size::new(place.width() as u32, 8), part.cells.planes())?;
+    strip.paste(rect.corner() - place.corner(), &part.cells);
+    let mut occupied = vec![0; strip.stride()];
+    for y in 0..8 {
+        for (any, word) in occupied.iter_mut().zip(strip.occupied(y)) {
+            *any |= word;
         }
-        let leaves = (0..).zip(occupied.into_iter().flat_map(u64::to_le_bytes));
-        for (leaf, _) in leaves.filter(|&(_, any)| any != 0) {
-            let byte = |y: usize| strip.row(0, y as u32)[leaf / 8].to_le_bytes()[leaf % 8];
-            let number = match strip.planes() {
-                1 => self.number(Node::Picture(std::array::from_fn(byte)))?,
-                _ => self.states(strip, leaf as u32 * 8, 0, LEAF_LEVEL)?,
+    }
+    let columns = (0..).zip(occupied.into_iter().flat_map(u64::to_le_bytes));
+    for (column, _) in columns.filter(|&(_, any)| any != 0) {
+        let mut leaf = Leaf::default();
+        for (plane, rows) in (0..strip.planes()).zip(&mut leaf) {
+            *rows = std::array::from_fn(|y| {
+                strip.row(plane, y as u32)[column / 8].to_le_bytes()[column % 8]
+            });
+        }
+        leaves.push((place.left as u64 / 8 + column as u64, leaf));
+    }
+    Ok(())
+}
+
+impl Builder<'_> {
+    /// A leaf that lies in several parts comes once for each.
+    fn add_row(&mut self, leaves: &mut [(u64, Leaf)], row: u64) -> Outcome {
+        leaves.sort_unstable_by_key(|&(column, _)| column);
+        for shares in leaves.chunk_by(|a, b| a.0 == b.0) {
+            let (column, mut leaf) = shares[0];
+            for (_, share) in &shares[1..] {
+                for (bits, more) in leaf.as_flattened_mut().iter_mut().zip(share.as_flattened()) {
+                    *bits |= more;
+                }
+            }
+            let number = if self.has_two_states {
+                self.number(Node::Picture(leaf[0]))?
+            } else {
+                let planes =
+                    leaf.iter().rposition(|rows| *rows != [0; 8]).map_or(0, |last| last + 1);
+                self.states(&leaf[..planes], 0, 0, LEAF_LEVEL)?
             };
-            self.adopt(LEAF_LEVEL + 1, first_column + leaf as u64, row, number)?;
+            self.adopt(LEAF_LEVEL + 1, column, row, number)?;
         }
         Ok(())
     }
 
-    /// The number of the node at (`x`, `y`) in `strip`; at level 0, the cell's state.
-    fn states(&mut self, strip: &Cells, x: u32, y: u32, level: u8) -> Outcome<u64> {
+    /// The number of the node at (`x`, `y`) in a leaf's `planes`; at level 0, the cell's state.
+    fn states(&mut self, planes: &[[u8; 8]], x: usize, y: usize, level: u8) -> Outcome<u64> {
         if level == 0 {
-            return Ok(if x < strip.size().width { strip.get(x, y) } else { 0 });
+            return Ok(planes
+                .iter()
+                .rfold(0, |state, rows| state << 1 | u64::from(rows[y] >> x & 1)));
         }
         let mut children = [0; 4];
         for (child, at) in children.iter_mut().zip(QUADRANTS) {
-            let [dx, dy] = at.map(|at| u32::from(at) << (level - 1));
-            *child = self.states(strip, x + dx, y + dy, level - 1)?;
+            let [dx, dy] = at.map(|at| usize::from(at) << (level - 1));
+            *child = self.states(planes, x + dx, y + dy, level - 1)?;
         }
         if children == [0; 4] { Ok(0) } else { self.number(Node::Branch(level, children)) }
     }

@@ -70,10 +70,10 @@ fn checking_finds_what_would_stop_the_write() {
 
 #[test]
 fn every_format_reports_a_full_disk() {
-    let Board { header, cells } = load("X").board;
+    let Board { header, pattern } = load("X").board;
     for format in Format::ALL {
         let mut disk = [0; 1];
-        let result = write(&mut &mut disk[..], "f", format, &header, &cells, &Options::default());
+        let result = write(&mut &mut disk[..], "f", format, &header, &pattern, &Options::default());
         assert!(matches!(result, Err(Error::Write { .. })), "{format:?}");
     }
 }

@@ -1,7 +1,6 @@
 //! RLE, Macrocell and MCell. The positions here are the ones that Golly gives the same files.
 
 use super::*;
-use crate::space::Edges;
 
 fn rule_of(field: &str) -> String {
     load(format!("x = 1, y = 1, rule = {field}\no!")).board.header.world.rule.to_string()
@@ -30,7 +29,7 @@ fn rle_trusts_its_cells() {
 #[test]
 fn rle_has_256_states() {
     let board = load("x = 5, y = 1, rule = /2/256\nAXpA2y\nO!").board;
-    assert_eq!([0, 1, 2, 3, 4].map(|x| board.cells.get(x, 0)), [1, 24, 25, 255, 255]);
+    assert_eq!([0, 1, 2, 3, 4].map(|x| dense(&board).get(x, 0)), [1, 24, 25, 255, 255]);
     assert_eq!(save_text(&board, Format::Rle), "x = 5, y = 1, rule = /2/256\nAXpA2yO!\n");
 }
 
@@ -39,19 +38,19 @@ fn rle_keeps_its_notes_position_and_generation() {
     let file = "#CXRLE Pos=-7,12 Gen=3480106827776\n#N Name\n#O Author\n#C one\n#C   two\n\
                 x = 2, y = 3, rule = B36/S23\nbo2$o!\n";
     let board = load(file).board;
-    assert_eq!(board.header.endless, [Some(-7), Some(12)]);
+    assert_eq!(start(&board), [Some(-7), Some(12)]);
     assert_eq!(board.header.generation, 3_480_106_827_776);
     assert_eq!(save_text(&board, Format::Rle), file);
 
-    let header = load("#c one\n#D two\n#r 23/36\n#R -1 4\nx = 2, y = 1\nbo!").board.header;
-    assert_eq!(header.notes.comments, ["one", "two"]);
+    let board = load("#c one\n#D two\n#r 23/36\n#R -1 4\nx = 2, y = 1\nbo!").board;
+    assert_eq!(board.header.notes.comments, ["one", "two"]);
     assert_eq!(
-        (header.endless, header.world.rule.to_string()),
+        (start(&board), board.header.world.rule.to_string()),
         ([Some(0), Some(4)], "B36/S23".into())
     );
-    assert_eq!(load("#P 5 6\no!").board.header.endless, [Some(5), Some(6)]);
-    let header = load("#CXRLE Gen = 4  Pos = 5, 6\no!").board.header;
-    assert_eq!((header.generation, header.endless), (4, [Some(5), Some(6)]));
+    assert_eq!(start(&load("#P 5 6\no!").board), [Some(5), Some(6)]);
+    let board = load("#CXRLE Gen = 4  Pos = 5, 6\no!").board;
+    assert_eq!((board.header.generation, start(&board)), (4, [Some(5), Some(6)]));
 }
 
 #[test]
@@ -70,7 +69,7 @@ fn rules_have_many_spellings() {
 #[test]
 fn history_rules_keep_their_odd_states() {
     let Loaded { board, warnings, .. } = load("x = 6, y = 1, rule = LifeHistory\nBACDEF!");
-    assert_eq!((drawing(&board.cells), board.header.endless), ("11.1".into(), [Some(1), Some(0)]));
+    assert_eq!((drawing(&board), start(&board)), ("11.1".into(), [Some(1), Some(0)]));
     assert_eq!(board.header.world.rule.to_string(), "B3/S23");
     assert!(warnings[0].starts_with("LifeHistory is loaded as B3/S23: odd states are alive"));
     assert_eq!(drawn("[M2]\n#R LifeHistory\n1 2 3 4 0"), "1");
@@ -84,11 +83,11 @@ fn bounds_place_the_pattern_as_golly_does() {
     assert_eq!(drawn("#CXRLE Pos=1,-1\nx = 1, y = 1, rule = B3/S23:T3,2\no!"), "..1/...");
 
     let tube = load("x = 3, y = 1, rule = B3/S23:T0,3\n2o!").board;
-    assert_eq!(drawing(&tube.cells), "../11/..");
-    assert_eq!((tube.header.endless, tube.header.world.edges), ([Some(-1), None], Edges::Wrap));
+    assert_eq!(drawing(&tube), "../11/..");
+    assert_eq!((start(&tube), edges(&tube)), ([Some(-1), None], EdgeChoice::Wrap));
 
     let wrong = load("x = 1, y = 1, rule = B3/S23:T4,1\n3o!");
-    assert_eq!((drawing(&wrong.board.cells), wrong.warnings.len()), (".111".into(), 1));
+    assert_eq!((drawing(&wrong.board), wrong.warnings.len()), (".111".into(), 1));
     assert_refusals(&[
         ("x = 3, y = 1, rule = B3/S23:T2,2\n3o!", "does not fit its bounds"),
         ("#CXRLE Pos=1,0\nx = 2, y = 1, rule = B3/S23:T4,4\n2o!", "from (1, 0) to (2, 0)"),
@@ -107,11 +106,14 @@ fn what_is_not_supported_is_refused_by_name_unless_a_rule_is_given() {
     ] {
         let file = format!("x = 1, y = 1, rule = {field}\no!");
         assert_refusals(&[(&file, name), (&file, "give --rule")]);
-        let header = load_as(&file, "B2/S").unwrap().board.header;
-        assert_eq!((header.world.rule.to_string(), header.endless), ("B2/S".into(), [Some(0); 2]));
+        let board = load_as(&file, "B2/S").unwrap().board;
+        assert_eq!(
+            (board.header.world.rule.to_string(), start(&board)),
+            ("B2/S".into(), [Some(0); 2])
+        );
     }
     let bounded = load_as("x = 1, y = 1, rule = WireWorld:T3,1\nC!", "/2/4").unwrap().board;
-    assert_eq!((drawing(&bounded.cells), bounded.header.world.edges), (".3.".into(), Edges::Wrap));
+    assert_eq!((drawing(&bounded), edges(&bounded)), (".3.".into(), EdgeChoice::Wrap));
 }
 
 #[test]
@@ -148,14 +150,11 @@ fn broken_rle_is_refused_at_its_place() {
 fn macrocell_has_its_centre_at_0_1() {
     let file = "#R B3/S23\n#G 5\n$$$$$$$*$\n4 0 1 0 0\n";
     let board = load(format!("[M2] (golly 3.3)\n{file}")).board;
-    assert_eq!((board.header.endless, board.header.generation), ([Some(0); 2], 5));
+    assert_eq!((start(&board), board.header.generation), ([Some(0); 2], 5));
     assert!(save_text(&board, Format::Mc).ends_with(file));
 
     let states = load("[M2]\n#R 345/2/4\n1 0 3 1 0\n2 0 1 0 0\n").board;
-    assert_eq!(
-        (drawing(&states.cells), states.header.endless),
-        (".3/1.".into(), [Some(0), Some(-1)])
-    );
+    assert_eq!((drawing(&states), start(&states)), (".3/1.".into(), [Some(0), Some(-1)]));
     assert_eq!(drawn("[M2]\n$\n4 1 0 0 0\n*$\n4 0 0 0 3\n5 2 2 2 4\n"), "1");
     assert_eq!(drawn("[M2]\n"), ".");
 }
@@ -177,9 +176,10 @@ fn broken_macrocell_is_refused_at_its_place() {
 fn mcell_centres_its_pattern_on_its_board() {
     let file = "#MCell 2.0\n#GAME Generations\n#RULE 345/2/40\n#BOARD 6x3\n#SPEED 10\n#WRAP 1\n\
                 #D note\n#L AaB\n#L 2\n#L C$.A\n";
-    let Board { header, cells } = load(file).board;
-    assert_eq!(drawing(&cells), "....../.1q33./..1...");
-    assert_eq!((header.world.edges, header.world.rule.states()), (Edges::Wrap, 40));
+    let board = load(file).board;
+    let header = &board.header;
+    assert_eq!(drawing(&board), "....../.1q33./..1...");
+    assert_eq!((edges(&board), header.world.rule.states()), (EdgeChoice::Wrap, 40));
     assert_eq!(header.notes.comments, ["note"]);
     assert_eq!(drawn("#MCell 2.0\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L AB.H"), "11.1");
     assert_refusals(&[(
@@ -190,10 +190,8 @@ fn mcell_centres_its_pattern_on_its_board() {
 
 #[test]
 fn formats_say_what_they_cannot_hold() {
-    let warnings = |file: &str, edges: Edges, format: Format| {
-        let mut header = load(file).board.header;
-        header.world.edges = edges;
-        format.check(&header).map(|warnings| warnings.join("; "))
+    let warnings = |board: Board, format: Format| {
+        format.check(&board.header).map(|warnings| warnings.join("; "))
     };
     let (life, schedule, brain) = ("X", "x=1,y=1,rule=B2/S|B3/S\no!", "x=1,y=1,rule=/2/3\nB!");
     for format in Format::ALL {
@@ -201,10 +199,10 @@ fn formats_say_what_they_cannot_hold() {
             !matches!(format, Format::Txt | Format::Cells),
             matches!(format, Format::Rle | Format::Mc),
         );
-        assert_eq!(warnings(brain, Edges::Dead, format).is_ok(), holds_states);
-        assert_eq!(warnings("o!", Edges::Dead, format).unwrap(), "");
+        assert_eq!(warnings(load(brain).board, format).is_ok(), holds_states);
+        assert_eq!(warnings(load("o!").board, format).unwrap(), "");
         let (dish, turns) =
-            (warnings(life, Edges::Dish, format), warnings(schedule, Edges::Dead, format));
+            (warnings(in_a_dish(load(life).board), format), warnings(load(schedule).board, format));
         assert_eq!(dish.unwrap().contains("dish"), golly || format == Format::Cells);
         assert_eq!(turns.unwrap().contains("schedules"), golly);
     }

@@ -2,18 +2,18 @@
 
 use super::*;
 use crate::rule::Rule;
-use crate::space::{Edges, Size};
+use crate::space::Size;
 
 #[test]
 fn grid_text_is_rows_then_columns_on_a_board_of_that_size() {
     let Loaded { board, format, .. } = load("3 4\n.X..\n..X.\nXXX.\n");
-    assert_eq!((format, drawing(&board.cells)), ("txt", ".1../..1./111.".into()));
+    assert_eq!((format, drawing(&board)), ("txt", ".1../..1./111.".into()));
     let world = &board.header.world;
     assert_eq!(
-        (world.size, &world.rule, world.edges),
-        (Size::new(4, 3), &Rule::life(), Edges::Dead)
+        (world.topology, &world.rule),
+        (EdgeChoice::Dead.around(Size::new(4, 3)), &Rule::life())
     );
-    assert_eq!(board.header.endless, [None; 2]);
+    assert_eq!(start(&board), [None; 2]);
     assert_eq!(save_text(&board, Format::Txt), ".X..\n..X.\nXXX.\n");
     let options = Options { size_line: true, ..Options::default() };
     assert_eq!(save(&board, Format::Txt, &options), b"3 4\n.X..\n..X.\nXXX.\n");
@@ -88,8 +88,8 @@ fn a_grid_of_the_wrong_shape_is_explained() {
 fn plaintext_has_ragged_and_empty_rows_on_the_endless_plane() {
     let Loaded { board, format, .. } =
         load("!Name: Two\n!Author: A. N.\n!\n!  x\n...\n.O\n\n..*.\n!end");
-    assert_eq!((format, drawing(&board.cells)), ("cells", "1./../.1".into()));
-    assert_eq!(board.header.endless, [Some(1), Some(1)]);
+    assert_eq!((format, drawing(&board)), ("cells", "1./../.1".into()));
+    assert_eq!(start(&board), [Some(1), Some(1)]);
     assert_eq!(
         save_text(&board, Format::Cells),
         "!Name: Two\n!Author: A. N.\n!\n!  x\n! end\nO.\n..\n.O\n"
@@ -110,8 +110,8 @@ fn blanks_for_dead_cells_are_not_taken_for_indentation() {
 #[test]
 fn life_105_places_blocks_under_its_rule() {
     let board = load("#Life 1.05\n#D two\n#R 125/36\n#P -3 2\n**\n\n#P 0 3\n*\n.*\n").board;
-    assert_eq!(drawing(&board.cells), "11.../...1./....1");
-    assert_eq!(board.header.endless, [Some(-3), Some(2)]);
+    assert_eq!(drawing(&board), "11.../...1./....1");
+    assert_eq!(start(&board), [Some(-3), Some(2)]);
     assert_eq!(board.header.world.rule.to_string(), "B36/S125");
     assert_eq!(board.header.notes.comments, ["two"]);
     let rule = load("#Life 1.05\n#R B234\n#P\n*").board.header.world.rule;
@@ -123,8 +123,8 @@ fn life_105_places_blocks_under_its_rule() {
 #[test]
 fn life_106_lists_cells_anywhere() {
     let board = load("#Life 1.06\n-4999999999 7\n-5000000000\t8\n").board;
-    assert_eq!(drawing(&board.cells), ".1/1.");
-    assert_eq!(board.header.endless, [Some(-5_000_000_000), Some(7)]);
+    assert_eq!(drawing(&board), ".1/1.");
+    assert_eq!(start(&board), [Some(-5_000_000_000), Some(7)]);
     assert_refusals(&[
         ("#Life 1.06\n1 2\n3\n", "line 3, column 1: expected two coordinates"),
         ("#Life 1.06\n1 2.5\n", "line 2, column 3: expected a whole coordinate"),

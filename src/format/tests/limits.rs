@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 
 use super::*;
-use crate::space::{MAX_SIDE, Size};
+use crate::space::{FAR, MAX_SIDE, Size};
 
 /// The message for a file that starts with `start` and then repeats `unit` for ever.
 fn refusal_of_endless(start: &str, unit: &str) -> String {
@@ -29,10 +29,17 @@ fn endless_streams_are_refused() {
         ("1 1\nX", "\u{a0}", "nothing but blanks"),
         ("!\nO", "\r", "nothing but blanks"),
         ("[M2]\n", "\t\n", "nothing but blanks"),
-        (rle, "b", "too large"),
-        (rle, "o", "too large"),
-        (rle, "$", "too large"),
-        (rle, "0", "more than 18 digits"),
+        (rle, "b", "runs follow each other with no live cell"),
+        (rle, "999b", "runs follow each other with no live cell"),
+        ("x = 1, y = 1, rule = LifeHistory\n", "B", "runs follow each other with no live cell"),
+        (rle, "$", "rows follow each other with no live cell"),
+        (rle, "9b$", "rows follow each other with no live cell"),
+        ("x = 1, y = 1, rule = B3/S23:T9,9\n", "o", "too large"),
+        ("x = 1, y = 1, rule = B3/S23:T0,9\n", "o$", "too large"),
+        ("#Life 1.05\n", ".", "cells follow each other with no live cell"),
+        ("#Life 1.05\n", "#P 0 0\n", "blocks follow each other with no live cell"),
+        ("[M2]\n", "$\n", "nodes follow each other with no live cell"),
+        (rle, "0", "more than 19 digits"),
         ("", ".", "too large"),
         ("", ".\n", "too large"),
         ("!\n", ".\n", "too large"),
@@ -48,19 +55,90 @@ fn endless_streams_are_refused() {
 }
 
 #[test]
-fn a_side_may_reach_the_limit_but_not_pass_it() {
-    assert_eq!(load("1048576o!").board.cells.population(), u64::from(MAX_SIDE));
-    assert_eq!(load("o1048575$o$!").board.cells.size(), Size::new(1, MAX_SIDE));
+fn a_bounded_side_may_reach_the_limit_but_not_pass_it() {
+    let bounded = |runs: &str| format!("x = 0, y = 0, rule = B3/S23:P1048576,1048576\n{runs}");
+    assert_eq!(load(bounded("1048576o!")).board.pattern.population().unwrap(), u64::from(MAX_SIDE));
+    assert_eq!(listed(&load(bounded("o1048575$o$!")).board), [(0, 0, 1), (0, 1_048_575, 1)]);
     assert_refusals(&[
-        ("1048577o!", "at least 1048577 × 1 cells, and a side can be at most 1048576"),
-        ("o1048576$o!", "at least 1 × 1048577 cells"),
-        ("99999999999999999999o!", "line 1, column 19: a run count has more than 18 digits"),
+        (&*bounded("1048577o!"), "at least 1048577 × 1 cells, and a side can be at most 1048576"),
+        (&bounded("o1048576$o!"), "at least 1 × 1048577 cells"),
         ("4000000000 4000000000\nX", "4000000000 × 4000000000"),
         ("x = 1, y = 1, rule = B3/S23:T4000000000\no!", "4000000000 × 4000000000"),
-        ("#Life 1.06\n0 0\n5 -1048576", "line 3, column 1: the pattern is too large"),
-        ("#Life 1.06\n1000000000000000000 0\n-1000000000000000000 0", "too large"),
-        ("#CXRLE Pos=1000000000000000000,0\nbo!", "from the origin"),
     ]);
+}
+
+#[test]
+fn an_endless_side_may_span_the_plane_but_not_leave_it() {
+    assert_eq!(frame(&load("1048577o!").board).width(), 1_048_577);
+    let corners = [(-FAR, -FAR, 1), (FAR, FAR, 1)];
+    let board = load(format!("#Life 1.06\n{FAR} {FAR}\n-{FAR} -{FAR}")).board;
+    assert_eq!(listed(&board), corners);
+    let rle = "#CXRLE Pos=-1000000000000000000,-1000000000000000000\n\
+           x = 2000000000000000001, y = 2000000000000000001, rule = B3/S23\n\
+           o2000000000000000000$2000000000000000000bo!\n";
+    assert_eq!(save_text(&board, Format::Rle), rle);
+    for format in [Format::Rle, Format::Mc, Format::Agar] {
+        assert_eq!(load(save(&board, format, &Options::default())).board, board);
+    }
+    assert_eq!(
+        listed(&load(format!("#Life 1.05\n#P -{FAR} -{FAR}\n*\n#P {FAR} {FAR}\n*")).board),
+        corners
+    );
+    let tube = load("x = 10000000001, y = 1, rule = B3/S23:T0,1\no9999999999bo!").board;
+    assert_eq!(listed(&tube), [(-5_000_000_000, 0, 1), (5_000_000_000, 0, 1)]);
+    assert_refusals(&[
+        ("99999999999999999999o!", "line 1, column 20: a run count has more than 19 digits"),
+        ("9999999999999999999b9999999999999999999bo!", "from the origin"),
+        ("o9999999999999999999$o!", "from the origin"),
+        ("#CXRLE Pos=1000000000000000000,0\nbo!", "from the origin"),
+        ("#CXRLE Pos=1000000000000000000,0\n2o!", "from the origin"),
+        ("#Life 1.05\n#P 0 1000000000000000000\n*\n*", "from the origin"),
+    ]);
+}
+
+#[test]
+fn cells_that_no_memory_holds_are_refused_before_they_are_drawn() {
+    for (file, words) in [
+        ("100000000000000000o!".into(), "a run of 100000000000000000 cells needs"),
+        (tower(40, [1; 4]), "a pattern of 1099511627769 × 1099511627769 cells needs"),
+        (tower(60, [1, 0, 0, 1]), "cells needs"),
+    ] {
+        let error = read(file.as_bytes(), "f", None).unwrap_err();
+        assert!(error.exit_status() == 3 && error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn dense_formats_refuse_cells_that_lie_far_apart() {
+    let apart = |x: i64, y: i64| load(format!("#Life 1.06\n1 1\n{x} {y}")).board;
+    let fits = |format: Format, board: &Board| format.fits(&board.header, &board.pattern).is_ok();
+    for format in Format::ALL {
+        let is_dense = matches!(format, Format::Txt | Format::Cells | Format::Npy);
+        assert!(fits(format, &apart(1 << 20, 1)) && fits(format, &apart(1 << 16, 1 << 16)));
+        for board in [apart((1 << 20) + 1, 1), apart(1 << 16, (1 << 16) + 1)] {
+            assert_eq!(fits(format, &board), !is_dense);
+            if is_dense {
+                let mut file = Vec::new();
+                let error = write(
+                    &mut file,
+                    "f",
+                    format,
+                    &board.header,
+                    &board.pattern,
+                    &Options::default(),
+                )
+                .unwrap_err();
+                assert!(
+                    error.to_string().ends_with("use rle, mc or agar") && file.is_empty(),
+                    "{error}"
+                );
+            }
+        }
+    }
+    assert!(fits(Format::Txt, &load("x = 1, y = 1, rule = B3/S23:T70000\no!").board));
+    // In 2²⁰ × 4097 cells, one in 1,024 is 4,195,328.
+    let rows = |last: u32| load(format!("{}4093${last}o!", ["1048576o"; 4].join("$"))).board;
+    assert!(fits(Format::Npy, &rows(1024)) && !fits(Format::Npy, &rows(1023)));
 }
 
 /// A tree up to `level`, whose nodes have the one before them in the quadrants marked 1.
@@ -75,13 +153,13 @@ fn tower(level: u32, quadrants: [u32; 4]) -> String {
 #[test]
 fn a_macrocell_tree_is_measured_before_it_is_expanded() {
     assert_refusals(&[
-        (tower(40, [1; 4]), "1099511627769 × 1099511627769"),
-        (tower(126, [1; 4]), "each side must be from 1"),
+        (tower(40, [1; 4]) + "#R B3/S23:T9,9", "does not fit its bounds"),
+        (tower(126, [1; 4]), "from the origin"),
         (tower(5000, [1; 4]), "a node is 2^127 cells a side"),
         (tower(100, [1, 0, 0, 0]), "from the origin"),
     ]);
     let speck = load(tower(125, [1, 0, 0, 0]) + "126 0 0 0 123").board;
-    assert_eq!((drawing(&speck.cells), speck.header.endless), ("1".into(), [Some(0), Some(1)]));
+    assert_eq!((drawing(&speck), start(&speck)), ("1".into(), [Some(0), Some(1)]));
 }
 
 #[test]
@@ -95,9 +173,28 @@ fn comments_may_fill_their_limit() {
 
 #[test]
 fn boards_of_several_bands_come_back_whole() {
-    let board = load("x = 0, y = 0, rule = /2/3\nA1048574.B31$5.A$B3.A7$1048575.A!").board;
-    assert_eq!(board.cells.size().region().bands().count(), 2);
+    let board = load("x = 0, y = 0, rule = /2/3\nA1048574.B5$5.A$B3.A$1048575.A!").board;
+    assert_eq!(frame(&board).size().unwrap(), Size::new(MAX_SIDE, 8));
     for format in [Format::Rle, Format::Mc, Format::Npy, Format::Agar] {
-        assert!(load(save(&board, format, &Options::default())).board.cells == board.cells);
+        assert_eq!(listed(&load(save(&board, format, &Options::default())).board), listed(&board));
+    }
+}
+
+/// These are past the sizes at which the writers cut a band lower, and the readers hand over cells
+/// before the file's end.
+#[test]
+fn wide_and_long_boards_come_back_whole() {
+    let wide = format!(
+        "#CXRLE Pos=-77,-3\nx = 0, y = 0, rule = /2/256\n{}!",
+        "5000A3.7000yO$".repeat(280)
+    );
+    let long = format!("x = 0, y = 0, rule = B3/S23\n{}!", "o4000b2o7$".repeat(6000));
+    for (file, population) in [(wide, 280 * 12_000), (long, 6000 * 3)] {
+        let board = load(file).board;
+        assert_eq!(board.pattern.population().unwrap(), population);
+        for format in [Format::Rle, Format::Mc, Format::Agar] {
+            let loaded = load(save(&board, format, &Options::default())).board;
+            assert_eq!((loaded.pattern.population().unwrap(), &loaded), (population, &board));
+        }
     }
 }

@@ -8,12 +8,14 @@ mod npy;
 mod pictures;
 mod round_trip;
 mod snapshot;
+mod sparse;
 mod variants;
+mod version_1;
 
 use std::io::Write;
 
 use super::{Format, Loaded, Options, read, write};
-use crate::space::{Board, Cells};
+use crate::space::{Axis, Board, CellMap, Cells, EdgeChoice, Point, Rect};
 
 const GLIDER: &str = ".1./..1/111";
 
@@ -49,7 +51,7 @@ fn assert_refusals(cases: &[(impl AsRef<[u8]>, &str)]) {
 
 fn save(board: &Board, format: Format, options: &Options) -> Vec<u8> {
     let mut file = Vec::new();
-    write(&mut file, "f", format, &board.header, &board.cells, options).unwrap();
+    write(&mut file, "f", format, &board.header, &board.pattern, options).unwrap();
     file
 }
 
@@ -57,8 +59,49 @@ fn save_text(board: &Board, format: Format) -> String {
     String::from_utf8(save(board, format, &Options::default())).unwrap()
 }
 
-/// Rows parted by `/`, with `.` for dead and a base-36 digit for any other state.
-fn drawing(cells: &Cells) -> String {
+fn snapshot(board: &Board) -> Vec<u8> {
+    save(board, Format::Agar, &Options::default())
+}
+
+/// The whole of each bounded axis, and the population's part of each endless one.
+fn frame(board: &Board) -> Rect {
+    board.header.frame(&board.pattern).unwrap()
+}
+
+fn dense(board: &Board) -> Cells {
+    board.pattern.read(frame(board)).unwrap()
+}
+
+/// Where the population starts on each endless axis.
+fn start(board: &Board) -> [Option<i64>; 2] {
+    let is_endless = |axis: Axis| board.header.world.topology.side(axis).is_none();
+    Axis::BOTH.map(|axis| is_endless(axis).then(|| frame(board).corner()[axis]))
+}
+
+fn edges(board: &Board) -> EdgeChoice {
+    board.header.world.topology.edges()
+}
+
+/// A bounded board in a dish of its size.
+fn in_a_dish(mut board: Board) -> Board {
+    board.header.world.topology = EdgeChoice::Dish.around(frame(&board).size().unwrap());
+    board
+}
+
+/// Each cell's x, y and state, in reading order.
+fn listed(board: &Board) -> Vec<(i64, i64, u64)> {
+    board
+        .pattern
+        .cells()
+        .unwrap()
+        .into_iter()
+        .map(|(Point { x, y }, state)| (x, y, state))
+        .collect()
+}
+
+/// The [`frame`]'s rows parted by `/`, with `.` for dead and a base-36 digit for any other state.
+fn drawing(board: &Board) -> String {
+    let cells = dense(board);
     let symbol =
         |state: u8| char::from_digit(state.into(), 36).filter(|_| state > 0).unwrap_or('.');
     let row =
@@ -68,7 +111,7 @@ fn drawing(cells: &Cells) -> String {
 
 #[track_caller]
 fn drawn(file: impl AsRef<[u8]>) -> String {
-    drawing(&load(file).board.cells)
+    drawing(&load(file).board)
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {

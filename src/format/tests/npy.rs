@@ -61,6 +61,16 @@ fn arrays_of_the_other_families_are_written_back_byte_for_byte() {
 }
 
 #[test]
+fn a_sandpile_of_several_bands_is_read_whole() {
+    let mut grains = vec![0; 17 << 16];
+    grains[(16 << 16) + 5] = 700;
+    let file = |grains: &[u32]| array("'<u4'", "False", "(17, 65536)", &words(grains));
+    assert_eq!(listed(&load(file(&grains)).board), [(5, 16, 700)]);
+    grains[(16 << 16) + 6] = u32::MAX;
+    assert_refusals(&[(file(&grains), "element [16, 6] is 4294967295")]);
+}
+
+#[test]
 fn groups_are_numbered_afresh_in_either_order() {
     let by_row = words(&[1, 0, 1, 0, 4_000_000_000, 7, 4_000_000_000, 0, 3, 4, 5, 255]);
     let by_column = words(&[1, 4_000_000_000, 3, 1, 4_000_000_000, 5, 0, 7, 4, 0, 0, 255]);
@@ -87,7 +97,7 @@ fn impossible_cells_of_the_other_families_are_refused() {
     ]);
     let rules = [1, 2, 300].map(|grains| load(pile(grains)).board.header.world.rule.to_string());
     assert_eq!(rules, ["B3/S23", "Sandpile", "Sandpile"]);
-    assert_eq!(load_as(pile(1 << 31), "Sandpile").unwrap().board.cells.get(0, 0), 1 << 31);
+    assert_eq!(listed(&load_as(pile(1 << 31), "Sandpile").unwrap().board), [(0, 0, 1 << 31)]);
     let error = load_as(pile((1 << 31) + 1), "Sandpile").unwrap_err().to_string();
     assert!(
         error.contains("is 2147483649, not a number of grains from 0 to 2147483648"),

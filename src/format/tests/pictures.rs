@@ -6,7 +6,7 @@ use png::{BitDepth, ColorType};
 
 use super::*;
 use crate::format::{Animation, fitting_scale};
-use crate::space::{Edges, Size};
+use crate::space::{Offset, Size};
 
 const DEAD: [u8; 3] = [0, 0, 40];
 const ALIVE: [u8; 3] = [250, 250, 0];
@@ -83,8 +83,7 @@ fn squares_are_scale_pixels_wide() {
 
 #[test]
 fn the_dish_has_an_outside() {
-    let mut board = load("....\n.X..\n....\n....").board;
-    board.header.world.edges = Edges::Dish;
+    let board = in_a_dish(load("....\n.X..\n....\n....").board);
     assert_eq!(
         pixels(&board, None)[..2],
         [[OUTSIDE, DEAD, DEAD, OUTSIDE], [DEAD, ALIVE, DEAD, DEAD]]
@@ -111,7 +110,7 @@ fn a_huge_board_is_drawn_as_its_density() {
     let full_rows = "8b8o$".repeat(8);
     let file = format!("#CXRLE Pos=-8192,-8\nx=1,y=1,rule=B3/S23:P16384,16\n{full_rows}16383bo!");
     let mut board = load(file).board;
-    assert_eq!(fitting_scale(&board.header.world), None);
+    assert_eq!(fitting_scale(&board.header.world, frame(&board)), None);
     let squares = pixels(&board, None);
     assert_eq!((squares[0].len(), squares.len()), (2048, 2));
     assert_eq!(squares[0][..3], [DEAD, ALIVE, DEAD]);
@@ -124,10 +123,48 @@ fn a_huge_board_is_drawn_as_its_density() {
 }
 
 #[test]
+fn cells_any_distance_apart_show_in_their_corners() {
+    for far in [1_i64 << 19, 1 << 21, 1_000_000_000_000_000_000] {
+        let file = format!("#Life 1.06\n{} {}\n{} {}", -far, -far / 64, far - 1, far / 64 - 1);
+        let pixels = pixels(&load(file).board, None);
+        assert_eq!((pixels[0].len(), pixels.len()), (2048, 32));
+        let shown: Vec<usize> =
+            (0..32 * 2048).filter(|at| pixels[at / 2048][at % 2048] != DEAD).collect();
+        assert_eq!(shown, [0, 32 * 2048 - 1], "{far}");
+    }
+    let file = "#Life 1.06\n0 0\n1000000000000000 10000000000000";
+    let hexagons = pixels(&load_as(file, "B2/S34H").unwrap().board, None).concat();
+    let count = |colour: [u8; 3]| hexagons.iter().filter(|&&pixel| pixel == colour).count();
+    assert_eq!(hexagons.len() - count(DEAD) - count(OUTSIDE), 2);
+    assert!((1..count(DEAD) / 100).contains(&count(OUTSIDE)));
+}
+
+#[test]
+fn a_huge_sandpile_shows_the_first_cell_of_each_pixel() {
+    let file = "#CXRLE Pos=-8192,-8\nx=1,y=1,rule=B3/S23:P16384,16\n8.A8.A8$16376.A!";
+    let pixels = pixels(&load_as(file, "Sandpile").unwrap().board, None).concat();
+    let shown: Vec<usize> = (0..pixels.len()).filter(|&at| pixels[at] != DEAD).collect();
+    assert_eq!(shown, [1, 2 * 2048 - 1]);
+}
+
+#[test]
+fn an_animation_shows_its_own_rectangle_of_the_plane() {
+    let board = load("#CXRLE Pos=-5000000000,7\nobo!").board;
+    let shown = Rect::at(frame(&board).corner() + Offset::new(-1, 0), Size::new(3, 2));
+    let mut file = Vec::new();
+    let mut animation =
+        Animation::new(&mut file, "f", &board.header.world, shown, &options(Some(1))).unwrap();
+    animation.frame(&board.pattern).unwrap();
+    animation.finish().unwrap();
+    let mut decoder = gif::Decoder::new(&file[..]).unwrap();
+    assert_eq!(*decoder.read_next_frame().unwrap().unwrap().buffer, [0, 1, 0, 0, 0, 0]);
+}
+
+#[test]
 fn a_scale_that_is_too_large_says_what_fits() {
-    let Board { header, cells } = load("1000o!").board;
+    let Board { header, pattern } = load("1000o!").board;
     for (format, scale) in [(Format::Png, 17), (Format::Gif, u32::MAX), (Format::Png, 0)] {
-        let error = write(&mut Vec::new(), "f", format, &header, &cells, &options(Some(scale)));
+        let error = write(&mut Vec::new(), "f", format, &header, &pattern, &options(Some(scale)));
         assert!(error.unwrap_err().to_string().ends_with("the scale can be from 1 to 16"));
     }
 }
@@ -136,10 +173,13 @@ fn a_scale_that_is_too_large_says_what_fits() {
 fn an_animation_has_a_frame_for_each_board() {
     let boards = ["X.........", ".X........"].map(|row| load([row; 40].join("\n")).board);
     let world = &boards[0].header.world;
-    assert_eq!((world.size, fitting_scale(world)), (Size::new(10, 40), Some(20)));
+    let shown = frame(&boards[0]);
+    assert_eq!((shown.size().unwrap(), fitting_scale(world, shown)), (Size::new(10, 40), Some(20)));
     let mut file = Vec::new();
-    let mut animation = Animation::new(&mut file, "f", world, &options(None)).unwrap();
-    boards.iter().for_each(|board| animation.frame(&board.cells).unwrap());
+    let mut animation = Animation::new(&mut file, "f", world, shown, &options(None)).unwrap();
+    for board in &boards {
+        animation.frame(&board.pattern).unwrap();
+    }
     animation.finish().unwrap();
 
     let mut decoder = gif::Decoder::new(&file[..]).unwrap();

@@ -2,12 +2,13 @@
 
 use proptest::prelude::*;
 
-use super::{load, save, save_text};
+use super::{dense, frame, load, save, save_text, start};
 use crate::format::{Format, Options, read};
 use crate::rule::strategy::{any_family, life_like, rule};
 use crate::rule::{Lattice, Rule};
 use crate::space::strategy::{edges, random_cells};
-use crate::space::{Board, Cells, Edges, Header, Notes, Region, Size, World, groups};
+use crate::space::{Arena, Board, Cells, EdgeChoice, Header, Notes, Pattern, Point};
+use crate::space::{Region, Size, Topology, World};
 use crate::testing::seeded;
 
 fn notes() -> impl Strategy<Value = Notes> {
@@ -26,50 +27,39 @@ fn board(rules: impl Strategy<Value = Rule>) -> impl Strategy<Value = Board> {
     let generation = prop_oneof![Just(0), any::<u64>()];
     (rules, edges(), [side(), side()], [place(), place()], generation, notes(), any::<u64>())
         .prop_map(|(rule, edges, [width, height], endless, generation, notes, seed)| {
-            let (edges, endless) = match (edges, endless) {
-                (Edges::Dish, _) => (Edges::Dish, [None; 2]),
-                (_, [Some(_), Some(_)]) => (Edges::Dead, endless),
-                other => other,
-            };
-            let world = World { size: Size::new(width, height), rule, edges };
+            let [x, y] = if edges.is_masked() { [None; 2] } else { endless };
+            let topology = Topology::from_sides(
+                x.is_none().then_some(width),
+                y.is_none().then_some(height),
+                edges,
+            );
+            let arena = Arena { size: Size::new(width, height), rule, edges };
             let mut rng = fastrand::Rng::with_seed(seed);
             let mut cut = |side: u32| if rng.bool() { 0 } else { rng.u32(0..=side / 2) };
             let corners = ([cut(width), cut(height)], [width - cut(width), height - cut(height)]);
-            let mut cells = Cells::new(world.size, world.rule.planes()).unwrap();
+            let mut cells = Cells::new(arena.size, arena.rule.planes()).unwrap();
             if let Some(kept) = Region::between(corners.0, corners.1).filter(|_| seed % 16 != 0) {
-                cells.copy_from(kept.x, kept.y, &random_cells(&world, seed), kept);
+                cells.copy_from(kept.x, kept.y, &random_cells(&arena, seed), kept);
             }
-            if groups::any(&cells) {
-                groups::renumber(&mut cells).unwrap();
-            }
-            Board { header: Header { world, generation, endless, notes, view: None }, cells }
+            let corner = Point::new(x.unwrap_or(0), y.unwrap_or(0));
+            let pattern =
+                Pattern::dense(arena.rule.kind(), corner, cells).unwrap().renumbered().unwrap();
+            let world = World { rule: arena.rule, topology };
+            Board { header: Header { world, generation, notes, view: None }, pattern }
         })
 }
 
-/// `board` cut down to its population on the endless axes.
-fn cropped(board: &Board) -> Board {
-    let tight = board.cells.bounding_box().unwrap_or(Region::new(0, 0, 1, 1));
-    let mut header = board.header.clone();
-    let mut region = header.world.size.region();
-    if let Some(x) = &mut header.endless[0] {
-        *x += i64::from(tight.x);
-        (region.x, region.size.width) = (tight.x, tight.size.width);
-    }
-    if let Some(y) = &mut header.endless[1] {
-        *y += i64::from(tight.y);
-        (region.y, region.size.height) = (tight.y, tight.size.height);
-    }
-    header.world.size = region.size;
-    Board { header, cells: board.cells.crop(region).unwrap() }
+fn is_in_a_dish(board: &Board) -> bool {
+    super::edges(board) == EdgeChoice::Dish
 }
 
 /// The cells that come back from a format that holds nothing else.
 fn cells_through(board: &Board, format: Format, options: &Options) -> Cells {
     let file = save(board, format, options);
     let loaded = read(&file[..], "f", Some(&board.header.world.rule)).unwrap();
-    assert_eq!((loaded.format, loaded.board.header.endless), (format.extension(), [None; 2]));
+    assert_eq!((loaded.format, start(&loaded.board)), (format.extension(), [None; 2]));
     assert_eq!(loaded.warnings, [""; 0]);
-    loaded.board.cells
+    dense(&loaded.board)
 }
 
 proptest! {
@@ -80,19 +70,16 @@ proptest! {
         board.header.notes.name = Some(name + "\n\0");
         board.header.view = Some(serde_json::json!({ "zoom": zoom, "theme": "agar" }));
         let loaded = load(save(&board, Format::Agar, &Options::default()));
-        prop_assert_eq!(loaded.board, cropped(&board));
+        prop_assert_eq!(loaded.board, board);
     }
 
     #[test]
     fn gollys_formats_keep_all_but_the_dish(board in board(rule()), tree: bool) {
         let format = if tree { Format::Mc } else { Format::Rle };
         let loaded = load(save(&board, format, &Options::default()));
-        let mut expected = cropped(&board);
-        if expected.header.world.edges == Edges::Dish {
-            expected.header.world.edges = Edges::Dead;
-        }
-        if tree && board.cells.population() == 0 {
-            expected.header.endless = expected.header.endless.map(|axis| axis.map(|_| 0));
+        let mut expected = board.clone();
+        if is_in_a_dish(&board) {
+            expected.header.world.topology = EdgeChoice::Dead.around(frame(&board).size().unwrap());
         }
         prop_assert_eq!((loaded.format, loaded.warnings), (format.extension(), vec![]));
         prop_assert_eq!(loaded.board, expected);
@@ -108,42 +95,42 @@ proptest! {
     #[test]
     fn grid_text_keeps_the_cells(board in board(life_like()), size_line: bool) {
         let options = Options { size_line, ..Options::default() };
-        prop_assert_eq!(cells_through(&board, Format::Txt, &options), cropped(&board).cells);
+        prop_assert_eq!(cells_through(&board, Format::Txt, &options), dense(&board));
     }
 
     #[test]
     fn npy_keeps_the_cells(board in board(any_family())) {
         let cells = cells_through(&board, Format::Npy, &Options::default());
-        prop_assert_eq!(cells, cropped(&board).cells);
+        prop_assert_eq!(cells, dense(&board));
     }
 
     #[test]
     fn png_keeps_square_cells_in_any_colours(board in board(rule()), colours: [[u8; 3]; 3]) {
-        let World { rule, edges, .. } = &board.header.world;
-        let full_palette = rule.states() == 256 && *edges == Edges::Dish;
+        let rule = &board.header.world.rule;
+        let full_palette = rule.states() == 256 && is_in_a_dish(&board);
         prop_assume!(rule.lattice() == Lattice::Square && !full_palette);
         let options = Options { colours: colours.to_vec(), ..Options::default() };
-        prop_assert_eq!(cells_through(&board, Format::Png, &options), cropped(&board).cells);
+        prop_assert_eq!(cells_through(&board, Format::Png, &options), dense(&board));
     }
 
     #[test]
     fn gif_shows_each_state_as_its_index(board in board(rule())) {
-        let World { rule, edges, size } = &board.header.world;
-        prop_assume!(rule.lattice() == Lattice::Square && *edges != Edges::Dish);
+        let (rule, size) = (&board.header.world.rule, frame(&board).size().unwrap());
+        prop_assume!(rule.lattice() == Lattice::Square && !is_in_a_dish(&board));
         let file = save(&board, Format::Gif, &Options { scale: Some(1), ..Options::default() });
         let mut decoder = gif::Decoder::new(&file[..]).unwrap();
         let pixels = &decoder.read_next_frame().unwrap().unwrap().buffer;
-        let mut cells = Cells::new(*size, rule.planes()).unwrap();
+        let mut cells = Cells::new(size, rule.planes()).unwrap();
         (0..).zip(pixels.chunks(size.width as usize)).for_each(|(y, row)| cells.pack_row(y, row));
-        prop_assert_eq!(cells, board.cells);
+        prop_assert_eq!(cells, dense(&board));
     }
 
     #[test]
     fn plaintext_keeps_the_pattern_and_its_notes(mut board in board(life_like())) {
         let loaded = load(save(&board, Format::Cells, &Options::default()));
-        board.header.endless = [Some(0); 2];
+        board.header.world.topology = Topology::Plane;
         prop_assert_eq!(loaded.format, "cells");
-        prop_assert_eq!(loaded.board.cells, cropped(&board).cells);
+        prop_assert_eq!(dense(&loaded.board), dense(&board));
         prop_assert_eq!(loaded.board.header.notes, board.header.notes);
     }
 }

@@ -53,7 +53,7 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
 fn encodings_line_ends_and_blanks_change_nothing() {
     for (format, text) in SAMPLES {
         let clean = load(text);
-        assert_eq!((clean.format, drawing(&clean.board.cells)), (format, GLIDER.into()));
+        assert_eq!((clean.format, drawing(&clean.board)), (format, GLIDER.into()));
         for variant in variants(text) {
             let loaded = load(&variant);
             assert_eq!((loaded.format, &loaded.board), (format, &clean.board), "{variant:?}");
@@ -86,7 +86,7 @@ fn a_pipe_may_deliver_a_byte_at_a_time() {
     for format in Format::ALL.into_iter().filter(|&format| format != Format::Gif) {
         let file = save(&board, format, &Options::default());
         for file in [gzip(&file), file] {
-            assert_eq!(read(Trickle(&file), "f", None).unwrap().board.cells, board.cells);
+            assert_eq!(read(Trickle(&file), "f", None).unwrap().board.pattern, board.pattern);
         }
     }
 }
@@ -98,7 +98,7 @@ fn nothing_is_lost_where_buffers_meet() {
         let padded = text.replacen('!', &format!("!{}", "a".repeat(padding)), 1);
         for file in [utf16(&padded, u16::to_le_bytes), padded.into_bytes()] {
             let board = load(file).board;
-            assert_eq!(drawing(&board.cells), "1/./1/1");
+            assert_eq!(drawing(&board), "1/./1/1");
             assert!(board.header.notes.comments[0].ends_with("a🦠"));
         }
     }
@@ -145,8 +145,9 @@ fn notes_stay_text_in_every_format() {
     for format in [Format::Rle, Format::Cells, Format::Mc] {
         let file = save_text(&board, format);
         assert!(file.lines().all(|line| line.len() < 20_000 && !line.contains(['\x1b', '\r'])));
-        let Board { header, cells } = load(file).board;
-        assert_eq!((drawing(&cells), header.generation), (GLIDER.into(), 0));
+        let loaded = load(file).board;
+        let header = loaded.header.clone();
+        assert_eq!((drawing(&loaded), header.generation), (GLIDER.into(), 0));
         assert_eq!(header.notes.name.unwrap(), "a x = 1, y = 1 9o!\u{fffd}[2J");
         assert_eq!(header.notes.comments[1..3], hostile[1..3]);
         assert_eq!(header.notes.comments[3..].concat(), hostile[3]);

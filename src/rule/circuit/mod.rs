@@ -161,11 +161,12 @@ fn age(b: &mut Builder, alive_next: Signal, states: u16) -> Vec<Signal> {
     let mut carry = b.or(dying, flips);
     // No state is above the last, so having all of its 1 bits means being it. With a power of
     // two the counter wraps by itself.
-    let wraps = match states.is_power_of_two() {
-        true => Signal::FALSE,
-        false => (state.iter().enumerate())
+    let wraps = if states.is_power_of_two() {
+        Signal::FALSE
+    } else {
+        (state.iter().enumerate())
             .filter(|(plane, _)| last >> plane & 1 == 1)
-            .fold(!Signal::FALSE, |all, (_, &bit)| b.and(all, bit)),
+            .fold(!Signal::FALSE, |all, (_, &bit)| b.and(all, bit))
     };
     (state.iter())
         .map(|&bit| {

@@ -3,11 +3,11 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 
 use super::*;
-use crate::rule::{Rule, strategy};
+use crate::rule::{Rule, Schedule, strategy};
 use crate::testing::seeded;
 
 fn circuit(rule: &Rule) -> Circuit {
-    Circuit::search(rule.transition_at(0), rule.states(), usize::MAX)
+    Circuit::search(Schedule::of(rule).transition_at(0), rule.states(), usize::MAX)
 }
 
 /// Feeds the circuit three rows of three states, and gives the centre's next state.
@@ -48,7 +48,7 @@ proptest! {
         let circuit = circuit(&rule);
         for block in 0..512_u16 {
             let mut rows = [2, 1, 0].map(|row| [2, 1, 0].map(|column| (block >> (3 * row + column) & 1) as u8));
-            let expected = match (rule.transition_at(0).next(block), rows[1][1]) {
+            let expected = match (Schedule::of(&rule).transition_at(0).next(block), rows[1][1]) {
                 (true, _) => 1,
                 (false, 0) => 0,
                 (false, _) => 2 % rule.states(),

@@ -4,6 +4,15 @@ use super::{Cursor, Fault, NOT_IN_A_SCHEDULE};
 use crate::rule::entropy::Shares;
 use crate::rule::{Entropy, Lattice, Rule};
 
+/// Reads what lies between a family's name and a last `H`.
+type Parameters = fn(&mut Cursor<'_>, Lattice) -> Result<Rule, Fault>;
+
+/// The families whose rules start with their name, in lower case. Any other text is a schedule.
+const NAMED: [(&str, Parameters); 2] = [
+    ("sandpile", |cursor, lattice| cursor.sandpile(lattice)),
+    ("entropy", |cursor, lattice| cursor.entropy(lattice)),
+];
+
 impl Cursor<'_> {
     fn eat_word(&mut self, word: &str) -> bool {
         let start = self.rest().iter().take(word.len()).map(char::to_ascii_lowercase);
@@ -12,28 +21,24 @@ impl Cursor<'_> {
         found
     }
 
-    /// A Sandpile or an Entropy rule, if the text starts as one.
-    pub(super) fn other_family(&mut self) -> Option<Result<Rule, Fault>> {
-        let is_sandpile = self.eat_word("sandpile");
-        if !is_sandpile && !self.eat_word("entropy") {
-            return None;
-        }
+    /// A rule of a family that is spelt by its name, if the text starts as one.
+    pub(super) fn named_family(&mut self) -> Option<Result<Rule, Fault>> {
+        let (_, parameters) = NAMED.iter().find(|(name, _)| self.eat_word(name))?;
         if let Some(at) = self.rest().iter().position(|c| matches!(c, '|' | '*')) {
             return Some(Err((self.at + at, NOT_IN_A_SCHEDULE.into())));
         }
         let is_hex = matches!(self.rest().last(), Some('h' | 'H'));
         self.end -= usize::from(is_hex);
-        let lattice = if is_hex { Lattice::Hex } else { Lattice::Square };
-        Some(match is_sandpile {
-            true => {
-                self.finish("a last H or the end of the rule").map(|()| Rule::Sandpile(lattice))
-            }
-            false => self.entropy(lattice).map(Rule::Entropy),
-        })
+        Some(parameters(self, if is_hex { Lattice::Hex } else { Lattice::Square }))
+    }
+
+    fn sandpile(&mut self, lattice: Lattice) -> Result<Rule, Fault> {
+        self.finish("a last H or the end of the rule")?;
+        Ok(Rule::sandpile(lattice))
     }
 
     /// Any of `/B28-39`, `/S17-39`, `/M3`, `/C0` and `/D0`, in any order.
-    fn entropy(&mut self, lattice: Lattice) -> Result<Entropy, Fault> {
+    fn entropy(&mut self, lattice: Lattice) -> Result<Rule, Fault> {
         let (mut rule, mut seen) = (Entropy { lattice, ..Entropy::default() }, String::new());
         while self.separator() {
             let Some(letter) = self.peek().filter(|&letter| "bsmcd".contains(letter)) else {
@@ -53,7 +58,7 @@ impl Cursor<'_> {
             }
         }
         self.finish("/ and B, S, M, C or D, or a last H")?;
-        Ok(rule)
+        Ok(Rule::Entropy(rule))
     }
 
     fn shares(&mut self) -> Result<Shares, Fault> {
@@ -63,11 +68,10 @@ impl Cursor<'_> {
             return Err(self.expected("- and the range's upper end, as in 28-39"));
         }
         let high = self.number("a percentage", 0, Shares::MOST.into())? as u8;
-        match low <= high {
-            true => Ok(Shares { low, high }),
-            false => {
-                Err((start, format!("the range {low}-{high} is reversed; write {high}-{low}")))
-            }
+        if low <= high {
+            Ok(Shares { low, high })
+        } else {
+            Err((start, format!("the range {low}-{high} is reversed; write {high}-{low}")))
         }
     }
 }

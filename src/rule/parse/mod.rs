@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::{
-    CENTRE, MAX_PHASES, MAX_STATES, Neighbourhood, Phase, Rule, Transition, catalogue, isotropic,
-    map,
+    CENTRE, MAX_PHASES, MAX_STATES, Neighbourhood, Phase, Rule, Schedule, Transition, catalogue,
+    isotropic, map,
 };
 use crate::error::{RuleError, printable};
 
@@ -22,7 +22,7 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Self, RuleError> {
         let chars: Vec<char> = text.chars().collect();
         let mut cursor = Cursor::new(&chars, 0..chars.len());
-        let rule = cursor.other_family().unwrap_or_else(|| schedule(&chars));
+        let rule = cursor.named_family().unwrap_or_else(|| schedule(&chars));
         rule.map_err(|(position, cause)| RuleError { text: text.to_owned(), position, cause })
     }
 }
@@ -39,7 +39,7 @@ fn schedule(chars: &[char]) -> Result<Rule, Fault> {
         if phases.len() == MAX_PHASES {
             return Err((first, format!("a schedule has at most {MAX_PHASES} rules")));
         }
-        if cursor.clone().other_family().is_some() {
+        if cursor.clone().named_family().is_some() {
             return Err((first, NOT_IN_A_SCHEDULE.into()));
         }
         let (transition, its_states) = cursor.rule()?;
@@ -65,7 +65,7 @@ fn schedule(chars: &[char]) -> Result<Rule, Fault> {
         phases.push(Phase { transition, generations });
         start = end + 1;
     }
-    Ok(Rule::schedule(phases, states).expect("each phase has been checked"))
+    Ok(Rule::Life(Schedule::new(phases, states).expect("each phase has been checked")))
 }
 
 #[derive(Clone)]
@@ -163,13 +163,15 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         match unsupported_family(&text) {
             Some(family) => Err((start, format!("{family} is not supported"))),
-            None => self.conditions_and_states().map_err(|fault| match is_a_name(&text) {
-                false => fault,
-                true => (start, format!(
-                    "no rule is named \"{:.60}\", and rule tables are not supported; expected a rule such as B3/S23",
+            None if is_a_name(&text) => self.conditions_and_states().map_err(|_| {
+                let cause = format!(
+                    "no rule is named \"{:.60}\", and rule tables are not supported; expected a \
+                     rule such as B3/S23",
                     printable(&text)
-                )),
+                );
+                (start, cause)
             }),
+            None => self.conditions_and_states(),
         }
     }
 
@@ -223,7 +225,13 @@ impl<'a> Cursor<'a> {
                     return Err(self.expected(&format!("a neighbour count or /{second}")));
                 }
                 let other = self.conditions(neighbourhood)?;
-                (birth, survival) = if first == 'b' { (one, other) } else { (other, one) };
+                if first == 'b' {
+                    birth = one;
+                    survival = other;
+                } else {
+                    birth = other;
+                    survival = one;
+                }
             }
             Some('0'..='9' | '/') if states.is_none() => {
                 survival = self.conditions(neighbourhood)?;
@@ -266,10 +274,12 @@ impl<'a> Cursor<'a> {
             let stray_letter = self.peek().is_some_and(|c| "aceijknqrtwyzomp-".contains(c));
             if stray_letter || except && named.is_empty() {
                 let letters: String = classes.iter().map(|class| class.letter).collect();
-                return Err(self.expected(&match letters.is_empty() {
-                    true => format!("no letter after {count} in this neighbourhood"),
-                    false => format!("one of the letters {letters} after {count}"),
-                }));
+                let expected = if letters.is_empty() {
+                    format!("no letter after {count} in this neighbourhood")
+                } else {
+                    format!("one of the letters {letters} after {count}")
+                };
+                return Err(self.expected(&expected));
             }
             listed.extend(neighbourhood.arrangements().filter(|block| {
                 block.count_ones() == count && (named.is_empty() || named.contains(block) != except)

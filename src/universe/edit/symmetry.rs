@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::rule::Lattice;
-use crate::scene::scene::centring;
-use crate::space::{Cells, Region, Size, Soup, Source};
+use crate::space::{CellMap, Cells, Offset, Pattern, PatternBuilder, Point, Rect, Size};
+use crate::space::{Soup, Source, tile_hulls};
 
 /// Turning and symmetric fills work a cell at a time, which limits them to this many.
 const MOST_CELLS: u64 = 1 << 28;
@@ -23,13 +23,13 @@ fn full_turn(lattice: Lattice) -> u32 {
     }
 }
 
-fn check_size(size: Size) -> Result<()> {
-    match size.area() > MOST_CELLS {
-        true => Err(Error::Usage(format!(
-            "turns, flips and symmetries are limited to 16384 × 16384 cells, but this is {size}"
-        ))),
-        false => Ok(()),
+fn check_area(cells: u128) -> Result<()> {
+    if cells <= MOST_CELLS.into() {
+        return Ok(());
     }
+    Err(Error::Usage(format!(
+        "turns, flips and symmetries are limited to 16384 × 16384 cells, but this has {cells}"
+    )))
 }
 
 impl Orientation {
@@ -38,41 +38,59 @@ impl Orientation {
             .flat_map(|turns| [false, true].map(|flipped| Self { flipped, turns }))
     }
 
-    fn map(self, [x, y]: [i64; 2], lattice: Lattice) -> [i64; 2] {
+    fn map(self, Point { x, y }: Point, lattice: Lattice) -> Point {
         let flipped = match (self.flipped, lattice) {
-            (false, _) => [x, y],
-            (true, Lattice::Square) => [-x, y],
-            (true, Lattice::Hex) => [y - x, y],
+            (false, _) => Point::new(x, y),
+            (true, Lattice::Square) => Point::new(-x, y),
+            (true, Lattice::Hex) => Point::new(y - x, y),
         };
-        (0..self.turns).fold(flipped, |[x, y], _| match lattice {
-            Lattice::Square => [-y, x],
-            Lattice::Hex => [x - y, x],
+        (0..self.turns).fold(flipped, |Point { x, y }, _| match lattice {
+            Lattice::Square => Point::new(-y, x),
+            Lattice::Hex => Point::new(x - y, x),
         })
     }
 
-    /// The smallest rectangle that holds the image of all of `cells`.
-    pub fn apply(self, cells: &Cells, lattice: Lattice) -> Result<Cells> {
-        check_size(cells.size())?;
-        let [right, bottom] = cells.size().sides().map(|side| i64::from(side) - 1);
-        let corners = [[0, 0], [right, 0], [0, bottom], [right, bottom]]
-            .map(|corner| self.map(corner, lattice));
-        let low =
-            [0, 1].map(|axis| corners.iter().fold(i64::MAX, |low, corner| low.min(corner[axis])));
-        let [width, height] = [0, 1].map(|axis| {
-            corners.iter().fold(0, |side, corner| side.max(corner[axis].abs_diff(low[axis]) + 1))
-        });
-        let mut image = Cells::new(Size::checked(width, height)?, cells.planes())?;
-        for [x, y] in cells.positions() {
-            let [to_x, to_y] = self.map([x.into(), y.into()], lattice);
-            image.set((to_x - low[0]) as u32, (to_y - low[1]) as u32, cells.get(x, y));
+    /// The one that takes it back. A flip and any turns are a flip about some other line.
+    fn inverse(self, lattice: Lattice) -> Self {
+        let back = (full_turn(lattice) - self.turns) % full_turn(lattice);
+        if self.flipped { self } else { Self { turns: back, ..self } }
+    }
+
+    /// The smallest rectangle that holds the image of all of `rect`.
+    fn map_rect(self, rect: Rect, lattice: Lattice) -> Rect {
+        let image = |x: i64, y: i64| self.map(Point::new(x, y), lattice);
+        let (right, bottom) = (rect.right - 1, rect.bottom - 1);
+        let one_way = Rect::spanning(image(rect.left, rect.top), image(right, bottom));
+        one_way.union(Rect::spanning(image(right, rect.top), image(rect.left, bottom)))
+    }
+
+    /// The image of `pattern` about the origin.
+    pub fn apply(self, pattern: &Pattern, lattice: Lattice) -> Result<Pattern> {
+        const PAGE: Size = Size::new(256, 256);
+        let everywhere = pattern.extent().unwrap_or(Rect::EVERYWHERE);
+        let parts = tile_hulls(pattern.occupied(everywhere)?, PAGE);
+        check_area(parts.iter().map(|part| part.area()).sum())?;
+        let mut image = PatternBuilder::new(pattern.kind());
+        // On hexagons the parts' images overlap, so each page of the image fetches its own cells.
+        for page in tile_hulls(parts.into_iter().map(|part| self.map_rect(part, lattice)), PAGE) {
+            let source = self.inverse(lattice).map_rect(page, lattice);
+            let from = pattern.read(source)?;
+            let mut cells = Cells::new(page.size()?, from.planes())?;
+            for [x, y] in from.positions() {
+                let to = self.map(source.corner() + Offset::new(x.into(), y.into()), lattice);
+                if page.contains(to) {
+                    cells.set((to.x - page.left) as u32, (to.y - page.top) as u32, from.get(x, y));
+                }
+            }
+            image.add(page.corner(), cells)?;
         }
-        Ok(image)
+        Ok(image.finish())
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
-    Shift([i64; 2]),
+    Shift(Offset),
     Clockwise,
     Anticlockwise,
     FlipLeftRight,
@@ -80,22 +98,30 @@ pub enum Motion {
 }
 
 impl Motion {
-    /// The moved cells, and how far their top left lies from that of `cells`.
-    pub fn apply(self, cells: Cells, lattice: Lattice) -> Result<(Cells, [i64; 2])> {
+    /// Moves `pattern` together with the `frame` that holds it. A turn or a flip keeps the frame's
+    /// middle where it is.
+    pub fn apply(
+        self,
+        pattern: &Pattern,
+        frame: Rect,
+        lattice: Lattice,
+    ) -> Result<(Pattern, Rect)> {
         let (flipped, turns) = match self {
-            Self::Shift(offset) => return Ok((cells, offset)),
+            Self::Shift(offset) => return Ok((pattern.shifted(offset), frame + offset)),
             Self::Clockwise => (false, 1),
             Self::Anticlockwise => (false, full_turn(lattice) - 1),
             Self::FlipLeftRight => (true, 0),
             Self::FlipTopBottom => (true, full_turn(lattice) / 2),
         };
-        let mut image = Orientation { flipped, turns }.apply(&cells, lattice)?;
-        // The image of a hex selection needs a larger one to hold it, which would grow at each turn.
-        if lattice == Lattice::Hex {
-            image = image.crop(image.bounding_box().unwrap_or(Region::new(0, 0, 1, 1)))?;
-        }
-        let offset = centring(image.size(), cells.size());
-        Ok((image, offset))
+        let orientation = Orientation { flipped, turns };
+        let image = orientation.apply(pattern, lattice)?;
+        let turned = match lattice {
+            Lattice::Square => orientation.map_rect(frame, lattice),
+            // The image of a hex frame needs a larger one to hold it, which would grow at each turn.
+            Lattice::Hex => image.extent().unwrap_or(Rect::cell(Point::ORIGIN)),
+        };
+        let back = frame.middle() - turned.middle();
+        Ok((image.shifted(back), turned + back))
     }
 }
 
@@ -150,7 +176,7 @@ impl Symmetry {
 
     /// A soup in as much of a rectangle as has this symmetry about its centre; dead in the rest.
     pub fn soup(self, soup: Soup, size: Size, lattice: Lattice) -> Result<Cells> {
-        check_size(size)?;
+        check_area(size.area().into())?;
         let noise = soup.read(size.region())?;
         let group = self.orientations(lattice);
         // Twice the centre. Quarter turns need it on a cell or a corner, and hexagons on a cell.
@@ -165,9 +191,9 @@ impl Symmetry {
         let mut cells = Cells::new(size, 1)?;
         // Each orbit takes the value of its least member.
         for [x, y] in noise.positions() {
-            let doubled = [2 * i64::from(x) - centre[0], 2 * i64::from(y) - centre[1]];
+            let doubled = Point::new(2 * i64::from(x) - centre[0], 2 * i64::from(y) - centre[1]);
             let images = group.iter().map(|orientation| {
-                let [dx, dy] = orientation.map(doubled, lattice);
+                let Point { x: dx, y: dy } = orientation.map(doubled, lattice);
                 size.cell([(dx + centre[0]) / 2, (dy + centre[1]) / 2])
             });
             if images.clone().all(|image| image >= Some([x, y])) {

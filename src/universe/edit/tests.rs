@@ -3,9 +3,12 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 
 use super::brush::{Brush, line};
+use super::symmetry::Orientation;
 use super::*;
-use crate::rule::Lattice;
+use crate::engine::Backend;
+use crate::rule::{CellKind, Lattice};
 use crate::space::strategy::random_cells;
+use crate::space::{Arena, Board, Cells, Edges, FAR, Pattern, Point, Region, Size, Source};
 use crate::testing::seeded;
 
 const LATTICES: [Lattice; 2] = [Lattice::Square, Lattice::Hex];
@@ -14,24 +17,44 @@ fn lattice() -> impl Strategy<Value = Lattice> {
     prop::sample::select(&LATTICES[..])
 }
 
-fn trimmed(cells: &Cells) -> Cells {
-    cells.crop(cells.bounding_box().unwrap()).unwrap()
+/// The cells of a pattern, wherever it lies.
+fn shape(cells: &dyn CellMap) -> Cells {
+    cells.read(cells.bounding_box().unwrap().unwrap()).unwrap()
 }
 
-fn board(size: Size, rule: &str, edges: Edges) -> Box<dyn Engine> {
-    Backend::reference().engine(World { size, rule: rule.parse().unwrap(), edges }).unwrap()
+fn dense(cells: Cells, x: i64, y: i64) -> Pattern {
+    Pattern::dense(CellKind::States(1 << cells.planes()), Point::new(x, y), cells).unwrap()
 }
 
-fn apply(edit: Edit, engine: &mut Box<dyn Engine>) -> Result<Applied> {
-    edit.apply(engine, &Backend::reference(), u64::MAX)
+fn on(topology: Topology, rule: &str) -> Universe {
+    let world = World { rule: rule.parse().unwrap(), topology };
+    Universe::new(Backend::reference(), &Board::empty(world)).unwrap()
 }
 
-fn live(engine: &dyn Engine) -> Vec<[u32; 2]> {
-    engine.read(engine.world().size.region()).unwrap().positions().collect()
+fn bounded(width: u32, height: u32, edges: Edges) -> Topology {
+    Topology::Bounded { size: Size::new(width, height), edges }
 }
 
-fn dot(at: [i64; 2], diameter: u32, lattice: Lattice, wraps: bool) -> Edit {
+fn rect(x: i64, y: i64, width: u32, height: u32) -> Rect {
+    Rect::at(Point::new(x, y), Size::new(width, height))
+}
+
+fn apply(edit: Edit, universe: &mut Universe) -> Result<Applied> {
+    edit.apply(universe, u64::MAX)
+}
+
+fn paste(pattern: Pattern, universe: &mut Universe) {
+    apply(Edit::Stamp(Stamp { pattern, blend: Blend::Over, wraps: false }), universe).unwrap();
+}
+
+fn live(universe: &Universe) -> Vec<[i64; 2]> {
+    let cells = universe.board().unwrap().pattern.cells().unwrap();
+    cells.into_iter().map(|(Point { x, y }, _)| [x, y]).collect()
+}
+
+fn dot([x, y]: [i64; 2], diameter: u32, lattice: Lattice, wraps: bool) -> Edit {
     let brush = Brush { diameter, blend: Blend::Paint(1), spray: None, lattice, wraps };
+    let at = Point::new(x, y);
     Edit::Stamp(brush.stroke(at, at, &mut fastrand::Rng::new()).unwrap().remove(0))
 }
 
@@ -40,65 +63,134 @@ fn small_brushes_are_round() {
     for (lattice, cells) in [(Lattice::Square, [1, 4, 5, 21]), (Lattice::Hex, [1, 4, 7, 19])] {
         for (diameter, expected) in [1, 2, 3, 5].into_iter().zip(cells) {
             let Edit::Stamp(stamp) = dot([0, 0], diameter, lattice, false) else { unreachable!() };
-            assert_eq!(stamp.cells.population(), expected, "{lattice:?} {diameter}");
+            assert_eq!(stamp.pattern.population().unwrap(), expected, "{lattice:?} {diameter}");
         }
     }
 }
 
 #[test]
 fn a_brush_goes_round_a_tiled_torus() {
-    let mut engine = board(Size::new(9, 9), "Life", Edges::Wrap);
-    apply(dot([-9, 18], 3, Lattice::Square, true), &mut engine).unwrap();
-    assert_eq!(live(engine.as_ref()), [[0, 0], [1, 0], [8, 0], [0, 1], [0, 8]]);
+    let mut universe = on(bounded(9, 9, Edges::Wrap), "Life");
+    apply(dot([-9, 18], 3, Lattice::Square, true), &mut universe).unwrap();
+    assert_eq!(live(&universe), [[0, 0], [1, 0], [8, 0], [0, 1], [0, 8]]);
 }
 
 #[test]
 fn a_move_off_the_board_is_refused_and_loses_nothing() {
-    let mut engine = board(Size::new(9, 9), "Life", Edges::Dead);
-    apply(dot([6, 4], 1, Lattice::Square, false), &mut engine).unwrap();
-    let shift = |by| Edit::Move(Region::new(5, 3, 3, 3), Motion::Shift([by, 0]));
-    assert!(apply(shift(3), &mut engine).is_err());
-    assert_eq!(live(engine.as_ref()), [[6, 4]]);
-    assert_eq!(apply(shift(2), &mut engine).unwrap().moved_to, Some(Region::new(7, 3, 2, 3)));
-    assert_eq!(live(engine.as_ref()), [[8, 4]]);
+    let mut universe = on(bounded(9, 9, Edges::Dead), "Life");
+    apply(dot([6, 4], 1, Lattice::Square, false), &mut universe).unwrap();
+    let shift = |by| Edit::Move(rect(5, 3, 3, 3), Motion::Shift(Offset::new(by, 0)));
+    assert!(apply(shift(3), &mut universe).is_err());
+    assert_eq!(live(&universe), [[6, 4]]);
+    assert_eq!(apply(shift(2), &mut universe).unwrap().moved_to, Some(rect(7, 3, 2, 3)));
+    assert_eq!(live(&universe), [[8, 4]]);
 }
 
 #[test]
 fn a_move_goes_round_a_torus() {
-    for (by, x, selection) in [(3, 0, None), (13, 1, Some(Region::new(0, 3, 3, 3)))] {
-        let mut engine = board(Size::new(9, 9), "Life", Edges::Wrap);
-        apply(dot([6, 4], 1, Lattice::Square, false), &mut engine).unwrap();
-        let moved = apply(Edit::Move(Region::new(5, 3, 3, 3), Motion::Shift([by, 0])), &mut engine)
-            .unwrap();
-        assert_eq!((live(engine.as_ref()), moved.moved_to), (vec![[x, 4]], selection));
+    for (by, x, selection) in [(3, 0, None), (13, 1, Some(rect(0, 3, 3, 3)))] {
+        let mut universe = on(bounded(9, 9, Edges::Wrap), "Life");
+        apply(dot([6, 4], 1, Lattice::Square, false), &mut universe).unwrap();
+        let moved =
+            apply(Edit::Move(rect(5, 3, 3, 3), Motion::Shift(Offset::new(by, 0))), &mut universe)
+                .unwrap();
+        assert_eq!((live(&universe), moved.moved_to), (vec![[x, 4]], selection));
     }
 }
 
 #[test]
 fn resizing_keeps_the_cells_about_the_centre() {
-    let mut engine = board(Size::new(9, 9), "Life", Edges::Dead);
-    apply(dot([6, 4], 1, Lattice::Square, false), &mut engine).unwrap();
-    apply(Edit::Resize(Size::new(201, 5)), &mut engine).unwrap();
-    assert_eq!(live(engine.as_ref()), [[102, 2]]);
+    let mut universe = on(bounded(9, 9, Edges::Dead), "Life");
+    apply(dot([6, 4], 1, Lattice::Square, false), &mut universe).unwrap();
+    apply(Edit::Topology(bounded(201, 5, Edges::Dead)), &mut universe).unwrap();
+    assert_eq!(live(&universe), [[102, 2]]);
 }
 
 #[test]
 fn turning_commutes_with_an_isotropic_rule() {
     for (rule, lattice) in [("B2-a/S12", Lattice::Square), ("B2o/S2m34H", Lattice::Hex)] {
-        let step = |cells: &Cells| {
-            let mut engine = board(Size::new(40, 40), rule, Edges::Dead);
-            engine.write(5, 5, cells).unwrap();
-            engine.advance(2, std::time::Duration::MAX).unwrap();
-            trimmed(&engine.read(Region::new(0, 0, 40, 40)).unwrap())
+        let step = |pattern: &Pattern| {
+            let mut universe = on(Topology::Plane, rule);
+            paste(pattern.clone(), &mut universe);
+            universe.step(2, &Default::default()).unwrap();
+            universe.board().unwrap().pattern
         };
-        let cells = Soup { density: 0.4, seed: 3 }.read(Region::new(0, 0, 9, 7)).unwrap();
-        let images: Vec<Cells> = symmetry::Orientation::all(lattice)
-            .map(|o| trimmed(&o.apply(&cells, lattice).unwrap()))
-            .collect();
-        for (orientation, image) in symmetry::Orientation::all(lattice).zip(&images) {
-            assert_eq!(step(image), trimmed(&orientation.apply(&step(&cells), lattice).unwrap()));
-            assert_eq!(images.iter().filter(|other| *other == image).count(), 1);
+        // It lies across the corner of four pages.
+        let soup = Soup { density: 0.4, seed: 3 }.read(Region::new(0, 0, 9, 7)).unwrap();
+        let pattern = dense(soup, 252, -259);
+        let images: Vec<Pattern> =
+            Orientation::all(lattice).map(|o| o.apply(&pattern, lattice).unwrap()).collect();
+        for (orientation, image) in Orientation::all(lattice).zip(&images) {
+            assert_eq!(step(image), orientation.apply(&step(&pattern), lattice).unwrap());
+            assert_eq!(images.iter().filter(|other| shape(*other) == shape(image)).count(), 1);
         }
+    }
+}
+
+#[test]
+fn a_selection_of_any_width_is_turned_and_cleared_at_the_cost_of_its_cells() {
+    const FAR_OUT: i64 = 1 << 55;
+    let mut universe = on(Topology::Plane, "Life");
+    for x in [-FAR_OUT, FAR_OUT] {
+        apply(dot([x, 0], 1, Lattice::Square, false), &mut universe).unwrap();
+    }
+    let all = universe.bounding_box().unwrap().unwrap();
+    let turned = apply(Edit::Move(all, Motion::Clockwise), &mut universe).unwrap();
+    assert_eq!(live(&universe), [[0, -FAR_OUT], [0, FAR_OUT]]);
+    let cleared = apply(Edit::Clear(turned.moved_to.unwrap()), &mut universe).unwrap();
+    assert_eq!(universe.population().unwrap(), 0);
+    for applied in [cleared, turned] {
+        applied.before.restore(&mut universe).unwrap();
+    }
+    assert_eq!(live(&universe), [[-FAR_OUT, 0], [FAR_OUT, 0]]);
+}
+
+#[test]
+fn a_move_past_the_end_of_the_plane_is_refused() {
+    let mut universe = on(Topology::Plane, "Life");
+    apply(dot([FAR, 0], 1, Lattice::Square, false), &mut universe).unwrap();
+    let edit = Edit::Move(rect(FAR, 0, 1, 1), Motion::Shift(Offset::new(1, 0)));
+    assert!(apply(edit, &mut universe).is_err());
+    assert_eq!(live(&universe), [[FAR, 0]]);
+}
+
+#[test]
+fn bounds_for_the_plane_lose_no_cell() {
+    let small = Edit::Topology(bounded(9, 9, Edges::Dead));
+    for (at, expected) in [([1, -2], [5, 2]), ([1, 5000], [5, 4])] {
+        let mut universe = on(Topology::Plane, "Life");
+        apply(dot(at, 1, Lattice::Square, false), &mut universe).unwrap();
+        apply(small.clone(), &mut universe).unwrap();
+        assert_eq!(live(&universe), [expected]);
+    }
+    let mut universe = on(Topology::Plane, "Life");
+    apply(dot([0, 0], 11, Lattice::Square, false), &mut universe).unwrap();
+    let before = universe.board().unwrap();
+    assert!(apply(small, &mut universe).is_err_and(|error| error.to_string().contains("not fit")));
+    assert_eq!(universe.board().unwrap(), before);
+}
+
+#[test]
+fn b0_and_the_plane_do_not_go_together() {
+    let rule = Edit::Rule("B03/S23".parse().unwrap());
+    assert!(apply(rule, &mut on(Topology::Plane, "Life")).is_err());
+    let mut universe = on(bounded(9, 9, Edges::Wrap), "B03/S23");
+    assert!(apply(Edit::Topology(Topology::Plane), &mut universe).is_err());
+}
+
+#[test]
+fn a_stroke_or_a_fill_across_the_plane_is_refused_at_once() {
+    let brush = Brush {
+        diameter: 1,
+        blend: Blend::Paint(1),
+        spray: None,
+        lattice: Lattice::Square,
+        wraps: false,
+    };
+    assert!(brush.stroke(Point::ORIGIN, Point::new(FAR, 0), &mut fastrand::Rng::new()).is_err());
+    for symmetry in [Symmetry::C1, Symmetry::C2] {
+        let fill = Edit::Soup(Rect::EVERYWHERE, Soup { density: 0.5, seed: 1 }, symmetry);
+        assert!(apply(fill, &mut on(Topology::Plane, "Life")).is_err());
     }
 }
 
@@ -109,9 +201,9 @@ fn a_symmetric_soup_has_exactly_its_symmetry() {
     {
         for &symmetry in Symmetry::on(lattice) {
             let cells =
-                trimmed(&symmetry.soup(Soup { density: 0.5, seed: 5 }, size, lattice).unwrap());
-            let kept = symmetry::Orientation::all(lattice)
-                .filter(|o| trimmed(&o.apply(&cells, lattice).unwrap()) == cells);
+                dense(symmetry.soup(Soup { density: 0.5, seed: 5 }, size, lattice).unwrap(), 0, 0);
+            let kept = Orientation::all(lattice)
+                .filter(|o| shape(&o.apply(&cells, lattice).unwrap()) == shape(&cells));
             assert_eq!(
                 kept.count().to_string(),
                 format!("{symmetry:?}")[1..],
@@ -126,34 +218,33 @@ proptest! {
 
     #[test]
     fn a_stroke_has_no_gaps(lattice in lattice(), from in [-700..700_i64, -700..700_i64], to in [-700..700_i64, -700..700_i64]) {
+        let [from, to] = [from, to].map(|[x, y]| Point::new(x, y));
         let path = line(from, to, lattice);
         prop_assert_eq!((path[0], path[path.len() - 1]), (from, to));
         for pair in path.windows(2) {
-            let [dx, dy] = [pair[1][0] - pair[0][0], pair[1][1] - pair[0][1]];
+            let Offset { dx, dy } = pair[1] - pair[0];
             prop_assert!(dx.abs().max(dy.abs()) == 1 && (lattice == Lattice::Square || dx * dy != -1));
         }
         let brush = Brush { diameter: 1, blend: Blend::Paint(1), spray: None, lattice, wraps: false };
         let mut painted = HashSet::new();
-        for Stamp { cells, corner, .. } in brush.stroke(from, to, &mut fastrand::Rng::new()).unwrap() {
-            painted.extend(cells.positions().map(|[x, y]| [corner[0] + i64::from(x), corner[1] + i64::from(y)]));
+        for Stamp { pattern, .. } in brush.stroke(from, to, &mut fastrand::Rng::new()).unwrap() {
+            painted.extend(pattern.cells().unwrap().into_iter().map(|(cell, _)| cell));
         }
         prop_assert_eq!(painted, path.into_iter().collect());
     }
 
     #[test]
     fn a_full_turn_puts_a_selection_back(hex: bool, width in 1..9_u32, height in 1..9_u32, seed: u64) {
-        let mut engine = board(Size::new(40, 40), if hex { "B2/S/C5H" } else { "B2/S/C5" }, Edges::Dead);
-        let mut cells = random_cells(&World { size: Size::new(width, height), ..engine.world().clone() }, seed);
+        let mut universe = on(bounded(40, 40, Edges::Dead), if hex { "B2/S/C5H" } else { "B2/S/C5" });
+        let mut cells = random_cells(&Arena { size: Size::new(width, height), ..universe.world().arena().unwrap() }, seed);
         cells.set(0, 0, 3);
-        let cells = trimmed(&cells);
-        engine.write(15, 15, &cells).unwrap();
-        let start = Region { x: 15, y: 15, size: cells.size() };
+        paste(dense(cells, 15, 15), &mut universe);
+        let (before, start) = (universe.board().unwrap(), universe.bounding_box().unwrap().unwrap());
         let mut selection = start;
         for _ in 0..if hex { 6 } else { 4 } {
-            selection = apply(Edit::Move(selection, Motion::Clockwise), &mut engine).unwrap().moved_to.unwrap();
+            selection = apply(Edit::Move(selection, Motion::Clockwise), &mut universe).unwrap().moved_to.unwrap();
         }
         prop_assert_eq!(selection, start);
-        prop_assert_eq!(engine.population().unwrap(), cells.population());
-        prop_assert_eq!(engine.read(start).unwrap(), cells);
+        prop_assert_eq!(universe.board().unwrap(), before);
     }
 }

@@ -3,7 +3,7 @@
 //! Any generation can be had again by loading the checkpoint before it, stepping, and making each
 //! edit at the generation at which it was first made.
 
-use crate::scene::scene::Scene;
+use crate::space::Board;
 use crate::universe::edit::{Before, Edit};
 
 const MOST_CHECKPOINTS: usize = 256;
@@ -21,14 +21,14 @@ pub struct Entry {
 }
 
 pub struct Checkpoint {
-    pub scene: Scene,
+    pub board: Board,
     /// How many entries had been applied.
     pub applied: usize,
 }
 
 impl Checkpoint {
     pub fn generation(&self) -> u64 {
-        self.scene.header.generation
+        self.board.header.generation
     }
 }
 
@@ -47,9 +47,9 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(start: Scene, budget: u64) -> Self {
+    pub fn new(start: Board, budget: u64) -> Self {
         let reached = start.header.generation;
-        let checkpoints = vec![Checkpoint { scene: start, applied: 0 }];
+        let checkpoints = vec![Checkpoint { board: start, applied: 0 }];
         Self { entries: Vec::new(), applied: 0, undone: Vec::new(), checkpoints, reached, budget }
     }
 
@@ -64,11 +64,11 @@ impl History {
         &self.checkpoints[after.max(1) - 1]
     }
 
-    pub fn add_checkpoint(&mut self, scene: Scene) {
-        let generation = scene.header.generation;
+    pub fn add_checkpoint(&mut self, board: Board) {
+        let generation = board.header.generation;
         let place =
             self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
-        self.checkpoints.insert(place, Checkpoint { scene, applied: self.applied });
+        self.checkpoints.insert(place, Checkpoint { board, applied: self.applied });
         self.trim(generation);
     }
 
@@ -78,7 +78,8 @@ impl History {
         self.checkpoints.retain(|checkpoint| {
             checkpoint.generation() <= generation && checkpoint.applied <= entries
         });
-        (self.reached, self.applied) = (generation, self.applied.min(entries));
+        self.reached = generation;
+        self.applied = self.applied.min(entries);
         self.entries.split_off(entries)
     }
 
@@ -107,7 +108,7 @@ impl History {
 
     pub fn bytes(&self) -> u64 {
         let checkpoints =
-            self.checkpoints[1..].iter().map(|checkpoint| checkpoint.scene.header.world.bytes());
+            self.checkpoints[1..].iter().map(|checkpoint| checkpoint.board.pattern.bytes());
         let befores = self
             .entries
             .iter()

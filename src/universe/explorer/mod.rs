@@ -1,4 +1,4 @@
-//! A bounded board that can be edited, undone, and taken to any generation, past or future.
+//! A board that can be edited, undone, and taken to any generation, past or future.
 
 mod history;
 #[cfg(test)]
@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use history::{Entry, History};
 
-use crate::engine::{Backend, Engine};
-use crate::error::{Error, Result};
-use crate::scene::scene::{Scene, transfer};
-use crate::space::{Board, Cells, Edges, Header, Notes, Region, Source};
-use crate::universe::edit::{Before, Edit};
+use super::Universe;
+use super::edit::{Before, Edit};
+use crate::engine::Backend;
+use crate::error::Result;
+use crate::space::{Board, Header, Rect};
 
 /// Stepping back replays about this much work, where checkpoints are cheap and there is room.
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_millis(150);
@@ -36,9 +36,7 @@ pub struct Timeline {
 }
 
 pub struct Explorer {
-    backend: Backend,
-    engine: Box<dyn Engine>,
-    notes: Notes,
+    universe: Universe,
     history: History,
     /// The generation that the board is on its way to.
     target: Option<u64>,
@@ -53,25 +51,12 @@ pub struct Explorer {
     pub boards: u64,
 }
 
-/// For questions that were put before the board was last resized.
-impl Source for Explorer {
-    fn read(&self, region: Region) -> Result<Cells> {
-        match region.intersection(self.engine.world().size.region()) == Some(region) {
-            true => self.engine.read(region),
-            false => Err(Error::Usage("the selection is no longer on the board".into())),
-        }
-    }
-}
-
 impl Explorer {
     /// `budget` is the memory for history, in bytes.
-    pub fn new(backend: Backend, scene: Scene, budget: u64) -> Result<Self> {
-        let scene = scene.bounded();
+    pub fn new(backend: Backend, board: Board, budget: u64) -> Result<Self> {
         Ok(Self {
-            engine: scene.load(&backend)?,
-            backend,
-            notes: scene.header.notes.clone(),
-            history: History::new(scene, budget),
+            universe: Universe::new(backend, &board)?,
+            history: History::new(board, budget),
             target: None,
             unsaved_work: Duration::ZERO,
             checkpoint_cost: Duration::ZERO,
@@ -82,22 +67,19 @@ impl Explorer {
     }
 
     /// Starts afresh with another board. If that cannot be had, the old one stays.
-    pub fn open(&mut self, scene: Scene) -> Result<()> {
-        let scene = scene.bounded();
-        scene.load_into(&mut self.engine, &self.backend)?;
-        self.notes = scene.header.notes.clone();
-        (self.history, self.target) = (History::new(scene, self.history.budget), None);
-        (self.revision, self.boards) = (self.revision + 1, self.boards + 1);
+    pub fn open(&mut self, board: Board) -> Result<()> {
+        self.universe.restore(&board)?;
+        self.history = History::new(board, self.history.budget);
+        self.target = None;
+        self.checkpoint_cost = Duration::ZERO;
+        self.revision += 1;
+        self.boards += 1;
         Ok(())
     }
 
     /// Moves the board to another engine, history and all. If that cannot hold it, the old one stays.
     pub fn switch_to(&mut self, backend: Backend) -> Result<()> {
-        let world = self.engine.world();
-        let mut engine = backend.engine(world.clone())?;
-        transfer(self.engine(), world.size.region(), [0, 0], engine.as_mut())?;
-        engine.set_generation(self.generation());
-        (self.engine, self.backend) = (engine, backend);
+        self.universe.switch_to(backend)?;
         self.revision += 1;
         Ok(())
     }
@@ -109,25 +91,46 @@ impl Explorer {
         let generation = self.target.unwrap_or(self.generation());
         let is_again =
             self.last_loss.replace(Instant::now()).is_some_and(|at| at.elapsed() < TOO_SOON);
-        let world = &self.history.checkpoint_for(generation).scene.header.world;
-        let start =
-            |backend: Backend| backend.engine(world.clone()).map(|engine| (engine, backend));
-        let renewed = self.backend.renewed().ok().filter(|_| !is_again).map(start);
-        let on_cpu = || start(Backend::cpu(Default::default()));
-        (self.engine, self.backend) = renewed.and_then(Result::ok).map_or_else(on_cpu, Ok)?;
-        self.replay_to(generation)
+        let renewed = self.backend().renewed().ok().filter(|_| !is_again);
+        if renewed.is_some_and(|backend| self.restart(backend, generation).is_ok()) {
+            return Ok(());
+        }
+        self.restart(Backend::cpu(Default::default()), generation)
+    }
+
+    /// After a bug, which may have left the engine in any state: loads the last checkpoint in a new
+    /// one, and stays there. Later edits are made again as the board is stepped past them.
+    pub fn resume(&mut self) -> Result<()> {
+        let generation = self.history.checkpoint_for(self.generation()).generation();
+        self.restart(self.backend().clone(), generation)
+    }
+
+    fn restart(&mut self, backend: Backend, generation: u64) -> Result<()> {
+        let checkpoint = self.history.checkpoint_for(generation);
+        let loaded = self.universe.restart(backend, &checkpoint.board);
+        // Even with no engine, the board is now the checkpoint's.
+        self.history.applied = checkpoint.applied;
+        self.target = None;
+        self.revision += 1;
+        loaded?;
+        self.set_out_for(generation)
     }
 
     pub fn backend(&self) -> &Backend {
-        &self.backend
+        self.universe.backend()
     }
 
-    pub fn engine(&self) -> &dyn Engine {
-        self.engine.as_ref()
+    pub fn universe(&self) -> &Universe {
+        &self.universe
+    }
+
+    /// As [`Universe::take_warning`].
+    pub fn take_warning(&mut self) -> Option<String> {
+        self.universe.take_warning()
     }
 
     pub fn generation(&self) -> u64 {
-        self.engine.generation()
+        self.universe.generation()
     }
 
     pub fn target(&self) -> Option<u64> {
@@ -140,24 +143,17 @@ impl Explorer {
     }
 
     pub fn name(&self) -> Option<String> {
-        self.notes.name.clone()
+        self.universe.header().notes.name.clone()
     }
 
+    /// Without the view that the board was opened with, which the window has long since left.
     pub fn header(&self) -> Header {
-        Header {
-            generation: self.generation(),
-            notes: self.notes.clone(),
-            ..Header::new(self.engine.world().clone())
-        }
+        Header { view: None, ..self.universe.header().clone() }
     }
 
     /// A copy of the board as it stands.
-    pub fn scene(&self) -> Result<Scene> {
-        Ok(Board {
-            header: self.header(),
-            cells: self.engine.read(self.engine.world().size.region())?,
-        }
-        .into())
+    pub fn board(&self) -> Result<Board> {
+        Ok(Board { header: self.header(), ..self.universe.board()? })
     }
 
     pub fn timeline(&self) -> Timeline {
@@ -188,8 +184,14 @@ impl Explorer {
     }
 
     /// Makes and records an edit. Returns where a move put the selection.
-    pub fn edit(&mut self, gesture: u64, edit: Edit) -> Result<Option<Region>> {
-        let applied = edit.apply(&mut self.engine, &self.backend, self.history.budget / 2)?;
+    pub fn edit(&mut self, gesture: u64, edit: Edit) -> Result<Option<Rect>> {
+        let writes = self.universe.writes();
+        let applied = edit.apply(&mut self.universe, self.history.budget / 2);
+        // History cannot hold half an edit, so the board goes back to what history has.
+        if applied.is_err() && self.universe.writes() != writes {
+            self.replay_to(self.generation())?;
+        }
+        let applied = applied?;
         if !matches!(&applied.before, Before::Cells(changed) if changed.is_empty()) {
             self.revision += 1;
             let (generation, serial) = (self.generation(), self.revision);
@@ -212,10 +214,10 @@ impl Explorer {
 
     /// Takes back the last gesture, and the generations since it. If that was a move, returns
     /// where the cells are back at.
-    pub fn undo(&mut self) -> Result<Option<Region>> {
+    pub fn undo(&mut self) -> Result<Option<Rect>> {
         let past = &self.history.entries[..self.history.applied];
         let Some(last) = past.last() else { return Ok(None) };
-        let moved_from = if let Edit::Move(region, _) = last.edit { Some(region) } else { None };
+        let moved_from = if let Edit::Move(rect, _) = last.edit { Some(rect) } else { None };
         let first = past
             .iter()
             .rposition(|entry| entry.gesture != last.gesture)
@@ -224,10 +226,7 @@ impl Explorer {
         let in_place = generation == self.generation()
             && !gesture.iter().any(|entry| matches!(entry.before, Before::Forgotten));
         if in_place {
-            gesture
-                .iter()
-                .rev()
-                .try_for_each(|entry| entry.before.restore(self.engine.as_mut()))?;
+            gesture.iter().rev().try_for_each(|entry| entry.before.restore(&mut self.universe))?;
             self.revision += 1;
         }
         let mut undone = self.history.cut(generation, first);
@@ -258,23 +257,12 @@ impl Explorer {
     /// Goes back to the first generation, with what was drawn on it, but under today's rule,
     /// edges and size.
     pub fn reset(&mut self, gesture: u64) -> Result<()> {
-        let (world, start) = (self.engine.world().clone(), self.history.start());
+        let (world, start) = (self.universe.world().clone(), self.history.start());
         let kept = self.history.entries.partition_point(|entry| entry.generation == start);
         self.history.cut(start, kept);
         self.history.undone.clear();
         self.replay_to(start)?;
-        if *self.engine.world() == world {
-            return Ok(());
-        }
-        // The first generation's dish goes first, or it would clip the cells again at each change.
-        [
-            Edit::Edges(Edges::Dead),
-            Edit::Resize(world.size),
-            Edit::Rule(world.rule),
-            Edit::Edges(world.edges),
-        ]
-        .into_iter()
-        .try_for_each(|edit| self.edit(gesture, edit).map(drop))
+        self.edit(gesture, Edit::World(world)).map(drop)
     }
 
     /// Sets out for `generation`, which [`advance`](Self::advance) then works towards.
@@ -293,10 +281,15 @@ impl Explorer {
 
     fn replay_to(&mut self, generation: u64) -> Result<()> {
         let checkpoint = self.history.checkpoint_for(generation);
-        checkpoint.scene.load_into(&mut self.engine, &self.backend)?;
+        self.universe.restore(&checkpoint.board)?;
         self.history.applied = checkpoint.applied;
-        self.unsaved_work = Duration::ZERO;
         self.revision += 1;
+        self.set_out_for(generation)
+    }
+
+    /// From the checkpoint that has just been loaded.
+    fn set_out_for(&mut self, generation: u64) -> Result<()> {
+        self.unsaved_work = Duration::ZERO;
         self.target = (generation > self.generation()).then_some(generation);
         self.make_due_edits()
     }
@@ -307,7 +300,7 @@ impl Explorer {
         while let Some(entry) =
             history.entries.get(history.applied).filter(|entry| entry.generation == now)
         {
-            entry.edit.apply(&mut self.engine, &self.backend, 0)?;
+            entry.edit.apply(&mut self.universe, 0)?;
             history.applied += 1;
             self.revision += 1;
         }
@@ -320,21 +313,27 @@ impl Explorer {
             self.history.entries.get(self.history.applied).map(|entry| entry.generation);
         let end = [self.target, next_edit].into_iter().flatten().min().unwrap_or(u64::MAX);
         let started = Instant::now();
-        let done = self.engine.advance(limit.min(end - self.generation()), budget)?;
+        let outcome = self.universe.advance(limit.min(end - self.generation()), budget);
         self.unsaved_work += started.elapsed();
         self.history.reached = self.history.reached.max(self.generation());
         self.target = self.target.filter(|&target| target > self.generation());
+        let done = outcome?;
         self.make_due_edits()?;
-
-        let due = self.unsaved_work >= BETWEEN_CHECKPOINTS.max(20 * self.checkpoint_cost);
-        if done > 0 && due && self.engine.world().bytes() <= self.history.budget / 2 {
-            let started = Instant::now();
-            // Without the memory for a checkpoint, going back only takes longer.
-            if let Ok(scene) = self.scene() {
-                self.history.add_checkpoint(scene);
-            }
-            (self.unsaved_work, self.checkpoint_cost) = (Duration::ZERO, started.elapsed());
+        if done > 0 && self.unsaved_work >= BETWEEN_CHECKPOINTS.max(20 * self.checkpoint_cost) {
+            self.take_checkpoint();
         }
         Ok(done)
+    }
+
+    /// Without the memory for a checkpoint, going back only takes longer.
+    fn take_checkpoint(&mut self) {
+        let started = Instant::now();
+        let board = self.universe.board_within(self.history.budget / 2).ok().flatten();
+        // A board that is too large is likely to stay so, and is tried again far less often.
+        self.checkpoint_cost = started.elapsed() * if board.is_some() { 1 } else { 20 };
+        self.unsaved_work = Duration::ZERO;
+        if let Some(board) = board {
+            self.history.add_checkpoint(board);
+        }
     }
 }

@@ -1,11 +1,11 @@
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::rigged::metered;
-use crate::space::{Cells, Edges, Size, Soup, Source, World};
+use crate::engine::rigged::{full_from, metered};
+use crate::rule::CellKind;
+use crate::space::{Arena, Edges, Pattern, Point, Region, Size, Soup, Source, Topology};
 use crate::universe::edit::symmetry::{Motion, Symmetry};
 use crate::universe::edit::{Blend, Stamp};
 
@@ -13,9 +13,9 @@ use crate::universe::edit::{Blend, Stamp};
 const PARITY: &str = "B1357/S02468";
 
 fn explorer(backend: Backend, side: u32, budget: u64) -> Explorer {
-    let world =
-        World { size: Size::new(side, side), rule: PARITY.parse().unwrap(), edges: Edges::Wrap };
-    Explorer::new(backend, Scene::soup(world, Soup { density: 0.5, seed: 1 }), budget).unwrap()
+    let arena =
+        Arena { size: Size::new(side, side), rule: PARITY.parse().unwrap(), edges: Edges::Wrap };
+    Explorer::new(backend, Board::soup(arena, Soup { density: 0.5, seed: 1 }), budget).unwrap()
 }
 
 fn arrive(explorer: &mut Explorer) {
@@ -33,18 +33,18 @@ fn go_to(explorer: &mut Explorer, generation: u64) {
 }
 
 fn board(explorer: &Explorer) -> Board {
-    let header = explorer.header();
-    Board { cells: explorer.engine().read(header.world.size.region()).unwrap(), header }
+    explorer.board().unwrap()
 }
 
-fn blob(seed: u64, corner: [i64; 2]) -> Edit {
-    let cells: Cells = Soup { density: 0.5, seed }.read(Region::new(0, 0, 6, 5)).unwrap();
-    Edit::Stamp(Stamp { cells: Arc::new(cells), corner, blend: Blend::Over, wraps: true })
+fn blob(seed: u64, [x, y]: [i64; 2]) -> Edit {
+    let cells = Soup { density: 0.5, seed }.read(Region::new(0, 0, 6, 5)).unwrap();
+    let pattern = Pattern::dense(CellKind::BINARY, Point::new(x, y), cells).unwrap();
+    Edit::Stamp(Stamp { pattern, blend: Blend::Over, wraps: true })
 }
 
 fn edit() -> impl Strategy<Value = Edit> {
-    let region =
-        (6..12_u32, 6..12_u32, 3..6_u32).prop_map(|(x, y, side)| Region::new(x, y, side, side + 1));
+    let region = (6..12_u32, 6..12_u32, 3..6_u32)
+        .prop_map(|(x, y, side)| Rect::from(Region::new(x, y, side, side + 1)));
     let rules = prop::sample::select(
         &[
             PARITY,
@@ -67,8 +67,11 @@ fn edit() -> impl Strategy<Value = Edit> {
         1 => region.clone().prop_map(|region| Edit::Move(region, Motion::Clockwise)),
         1 => (region, any::<u64>()).prop_map(|(region, seed)| Edit::Soup(region, Soup { density: 0.5, seed }, Symmetry::C2)),
         3 => rules.prop_map(|rule| Edit::Rule(rule.parse().unwrap())),
-        1 => crate::space::strategy::edges().prop_map(Edit::Edges),
-        1 => (25..35_u32).prop_map(|side| Edit::Resize(Size::new(side, 60 - side))),
+        2 => (crate::space::strategy::edges(), prop_oneof![Just(29), 25..35_u32]).prop_map(|(edges, side)| {
+            Edit::Topology(Topology::Bounded { size: Size::new(side, 58 - side), edges })
+        }),
+        1 => Just(Edit::Topology(Topology::Plane)),
+        1 => (any::<u64>(), -1_000_000..1_000_000_i64).prop_map(|(seed, at)| blob(seed, [at << 20, at])),
     ]
 }
 
@@ -81,7 +84,7 @@ proptest! {
         budget in prop::sample::select(&[0, 1000, 1 << 20][..]),
         seed: u64,
     ) {
-        let mut explorer = explorer(Backend::reference(), 29, budget);
+        let mut explorer = explorer(Backend::cpu(Default::default()), 29, budget);
         let mut by_generation = vec![board(&explorer)];
         let mut around_edits = Vec::new();
         for (gesture, (generations, edit)) in (1..).zip(script) {
@@ -169,32 +172,34 @@ fn undoing_an_edit_in_the_past_brings_back_the_later_ones() {
 
 #[test]
 fn reset_clips_no_cell_to_a_dish_that_has_gone() {
-    let world =
-        World { size: Size::new(40, 40), rule: PARITY.parse().unwrap(), edges: Edges::Dish };
+    let arena =
+        Arena { size: Size::new(40, 40), rule: PARITY.parse().unwrap(), edges: Edges::Dish };
     let mut explorer =
-        Explorer::new(Backend::reference(), Scene::soup(world, Soup { density: 1.0, seed: 1 }), 0)
+        Explorer::new(Backend::reference(), Board::soup(arena, Soup { density: 1.0, seed: 1 }), 0)
             .unwrap();
-    let start = board(&explorer).cells;
+    let start = board(&explorer).pattern;
     go_to(&mut explorer, 1);
-    explorer.edit(1, Edit::Edges(Edges::Dead)).unwrap();
+    explorer
+        .edit(1, Edit::Topology(Topology::Bounded { size: Size::new(40, 40), edges: Edges::Dead }))
+        .unwrap();
     explorer.edit(2, Edit::Rule("B2/S34H".parse().unwrap())).unwrap();
     explorer.reset(3).unwrap();
-    assert_eq!(board(&explorer).cells, start);
+    assert_eq!(board(&explorer).pattern, start);
 }
 
 #[test]
 fn reset_keeps_the_first_drawing_and_todays_rule() {
     let mut explorer = explorer(Backend::reference(), 29, 1 << 20);
     explorer.edit(1, blob(1, [3, 3])).unwrap();
-    let start = board(&explorer).cells;
+    let start = board(&explorer).pattern;
     go_to(&mut explorer, 9);
     explorer.edit(2, blob(2, [9, 9])).unwrap();
     explorer.edit(3, Edit::Rule("B36/S23".parse().unwrap())).unwrap();
     assert!(explorer.timeline().drawn_since_start);
     explorer.reset(4).unwrap();
-    let Board { header, cells } = board(&explorer);
+    let Board { header, pattern } = board(&explorer);
     assert_eq!(
-        (header.generation, header.world.rule.to_string(), cells),
+        (header.generation, header.world.rule.to_string(), pattern),
         (0, "B36/S23".into(), start)
     );
 }
@@ -211,4 +216,18 @@ fn an_edit_and_its_undo_cost_the_region_and_not_the_board() {
         moved.load(Relaxed)
     });
     assert_eq!(cells_moved, [5 * 30, 5 * 30]);
+}
+
+#[test]
+fn an_edit_that_fails_half_way_leaves_nothing_of_itself() {
+    let arena =
+        Arena { size: Size::new(20, 300), rule: PARITY.parse().unwrap(), edges: Edges::Dead };
+    let mut explorer = Explorer::new(full_from(256), Board::empty(arena.into()), 1 << 20).unwrap();
+    explorer.edit(1, blob(1, [3, 3])).unwrap();
+    go_to(&mut explorer, 2);
+    let before = board(&explorer);
+    // The blob lies in two tiles, and the second is refused.
+    assert!(explorer.edit(2, blob(2, [3, 254])).is_err());
+    arrive(&mut explorer);
+    assert_eq!(board(&explorer), before);
 }

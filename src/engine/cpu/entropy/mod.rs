@@ -16,27 +16,22 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use count::{Count, Window};
-use step::{BATCH, Board};
+use step::{BATCH, Store};
 use table::{Id, Numbering};
 use tile::Grid;
 use window::Collector;
 
 use super::Threads;
-use crate::engine::{Engine, Groups, Tally, Unit};
+use crate::engine::{Engine, Groups, Tally, Unit, debug_assert_alike};
 use crate::error::{Error, Result};
-use crate::rule::{Entropy, Rule};
-use crate::space::{Cells, Region, Source, World, groups, memory};
+use crate::rule::Entropy;
+use crate::space::{Arena, Cells, Region, Source, groups, memory};
 
 /// Tiles take 2. The rest is room for the groups of a soup while it floods.
 const BYTES_A_CELL: u64 = 24;
 
 /// The batches that are counted between looks at the time.
 const STRETCH: usize = 64;
-
-fn rule_of(world: &World) -> Entropy {
-    let Rule::Entropy(rule) = world.rule else { unreachable!("the family stays the same") };
-    rule
-}
 
 /// The count for the next generation. It leaves the board as it is, so it can stop anywhere.
 struct Counting {
@@ -47,7 +42,7 @@ struct Counting {
 
 impl Counting {
     /// Counts a stretch of batches, and says whether all are counted.
-    fn proceed(&mut self, board: &Board, sleep: bool) -> Result<bool> {
+    fn proceed(&mut self, board: &Store, sleep: bool) -> Result<bool> {
         let end = self.counts.len().min(self.done + STRETCH);
         board.count(&mut self.counts, self.done..end, sleep)?;
         self.done = end;
@@ -56,14 +51,14 @@ impl Counting {
 }
 
 struct State {
-    board: Board,
+    board: Store,
     /// Whether a write has left the groups' summaries behind. Many writes then cost one recount.
     is_edited: bool,
     counting: Counting,
 }
 
 pub struct EntropyEngine {
-    world: World,
+    arena: Arena,
     generation: u64,
     sleep: bool,
     /// Whether the last generation changed nothing, so that only cooling can change the next.
@@ -73,8 +68,8 @@ pub struct EntropyEngine {
 }
 
 impl EntropyEngine {
-    pub fn new(threads: Threads, sleep: bool, world: World) -> Result<Self> {
-        let (size, grid) = (world.size, Grid::new(&world));
+    pub fn new(threads: Threads, sleep: bool, arena: Arena) -> Result<Self> {
+        let (size, grid) = (arena.size, Grid::new(&arena));
         if size.area() > u32::MAX.into() {
             return Err(Error::Usage(format!(
                 "a {size} board has {} cells, but Entropy can number {}; use a smaller board",
@@ -86,19 +81,19 @@ impl EntropyEngine {
         // The tiles' own allocations cannot fail gently, so ask for as much beforehand.
         memory::zeroed::<u8>(needed, || format!("a {size} board"))?;
         let state = State {
-            board: Board::new(threads, rule_of(&world), grid),
+            board: Store::new(threads, Entropy::of(&arena.rule), grid),
             is_edited: false,
             counting: Counting { counts: vec![Count::NONE; grid.tiles().div_ceil(BATCH)], done: 0 },
         };
         let mut engine = Self {
-            world: world.clone(),
+            arena: arena.clone(),
             generation: 0,
             sleep,
             is_still: false,
             state: state.into(),
             numbering: OnceCell::new(),
         };
-        engine.set_world(world);
+        engine.set_arena(arena);
         Ok(engine)
     }
 
@@ -143,17 +138,21 @@ impl Source for EntropyEngine {
 }
 
 impl Engine for EntropyEngine {
-    fn world(&self) -> &World {
-        &self.world
+    fn arena(&self) -> &Arena {
+        &self.arena
     }
 
-    fn set_world(&mut self, world: World) {
+    fn set_arena(&mut self, arena: Arena) {
+        debug_assert_alike(self.arena(), &arena);
         let State { board, counting, .. } = self.state.get_mut();
-        (board.rule, board.grid) = (rule_of(&world), Grid::new(&world));
-        board.grid.fence(&world, &mut board.tiles);
+        board.rule = Entropy::of(&arena.rule);
+        board.grid = Grid::new(&arena);
+        board.grid.fence(&arena, &mut board.tiles);
         board.clock += 1;
         board.tiles.iter_mut().for_each(|tile| tile.changed = board.clock);
-        (self.world, self.is_still, counting.done) = (world, false, 0);
+        self.arena = arena;
+        self.is_still = false;
+        counting.done = 0;
     }
 
     fn generation(&self) -> u64 {
@@ -169,7 +168,8 @@ impl Engine for EntropyEngine {
         let known = if groups::any(cells) { &self.numbering().ids[..] } else { &[] };
         let regroups = self.state.borrow_mut().board.write(region, cells, known);
         let state = self.state.get_mut();
-        (self.is_still, state.counting.done) = (false, 0);
+        self.is_still = false;
+        state.counting.done = 0;
         if regroups {
             state.is_edited = true;
             self.numbering.take();

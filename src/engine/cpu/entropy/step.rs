@@ -40,7 +40,7 @@ struct Weddings {
     couples: Vec<[Id; 2]>,
 }
 
-pub struct Board {
+pub struct Store {
     /// `None` where the board is too small to be worth sharing.
     pub threads: Option<Threads>,
     pub rule: Entropy,
@@ -76,7 +76,7 @@ pub fn share<P: Send, T: Send>(
     threads.run(|| parts.into_par_iter().enumerate().map(job).collect())
 }
 
-impl Board {
+impl Store {
     pub fn new(threads: Threads, rule: Entropy, grid: Grid) -> Self {
         Self {
             threads: (threads.count() > 1 && grid.tiles() >= 4 * BATCH).then_some(threads),
@@ -241,9 +241,10 @@ impl Board {
                     for piece in &tile.pieces {
                         let head = table.get(table.get(piece.group).head);
                         regroups |= head.head != piece.group || head.is_divorced;
-                        let lives = match head.is_divorced {
-                            true => tile.entropy.at_least(1),
-                            false => Mask::when(head.alive),
+                        let lives = if head.is_divorced {
+                            tile.entropy.at_least(1)
+                        } else {
+                            Mask::when(head.alive)
                         };
                         alive = alive & !piece.cells | lives & piece.cells;
                     }
@@ -290,7 +291,8 @@ fn find_suitors(
         let [x, y] = marrying.first();
         let (mut cells, mut found) = (Mask::NONE, Mask::rectangle(x..x + 1, y..y + 1));
         while found.any() {
-            (cells, marrying) = (cells | found, marrying & !found);
+            cells |= found;
+            marrying = marrying & !found;
             let spouses = found.with_sides(rule.lattice) & tile.inside;
             found = spouses.with_sides(rule.lattice) & marrying;
         }

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use super::mask::{Mask, Numbers, run};
 use super::table::{Id, Summary};
-use crate::space::{Edges, World};
+use crate::space::Arena;
 
 pub const SIDE: usize = 14;
 
@@ -59,7 +59,8 @@ impl Tile {
     #[inline(always)]
     pub fn set_alive(&mut self, alive: Mask, clock: u64) {
         if (alive ^ self.alive).any() {
-            (self.alive, self.changed) = (alive, clock);
+            self.alive = alive;
+            self.changed = clock;
         }
     }
 
@@ -163,10 +164,10 @@ pub struct Block<'a> {
 }
 
 impl Grid {
-    pub fn new(world: &World) -> Self {
-        let wraps = world.edges == Edges::Wrap;
+    pub fn new(arena: &Arena) -> Self {
+        let wraps = arena.edges.wraps();
         let axis = |cells: usize| Axis { cells, tiles: cells.div_ceil(SIDE), wraps };
-        Self { x: axis(world.size.width as usize), y: axis(world.size.height as usize) }
+        Self { x: axis(arena.size.width as usize), y: axis(arena.size.height as usize) }
     }
 
     pub fn tiles(&self) -> usize {
@@ -197,9 +198,9 @@ impl Grid {
     }
 
     /// Tells each tile which of its cells can hold life.
-    pub fn fence(&self, world: &World, tiles: &mut [Tile]) {
-        for y in 0..world.size.height {
-            let (span, (first, [_, row])) = (world.span(y), self.locate(0, y));
+    pub fn fence(&self, arena: &Arena, tiles: &mut [Tile]) {
+        for y in 0..arena.size.height {
+            let (span, (first, [_, row])) = (arena.span(y), self.locate(0, y));
             for (column, tile) in tiles[first..][..self.x.tiles].iter_mut().enumerate() {
                 tile.inside.rows_mut()[row] = run(self.x.places(column, &span));
             }

@@ -62,7 +62,8 @@ impl Collector {
         self.pieces.clear();
         for slot in self.taken[..taken].iter().map(|&slot| usize::from(slot)) {
             self.pieces.push(Piece { group: self.groups[slot], cells: self.cells[slot] });
-            (self.groups[slot], self.cells[slot]) = (VACANT, Mask::NONE);
+            self.groups[slot] = VACANT;
+            self.cells[slot] = Mask::NONE;
         }
         &self.pieces
     }

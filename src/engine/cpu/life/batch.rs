@@ -12,7 +12,7 @@ use super::kernel::{Kernel, Upcoming, age};
 use super::program::CHUNK;
 use super::sleep::Changes;
 use super::store::{Rows, Store};
-use super::tiles::{BLOCK, DEPTH, HALO, STRIP_BYTES, TILE, Tiles, bits, spanned};
+use super::tiles::{BLOCK, DEPTH, HALO, STRIP_BYTES, TILE, TileSet, bits, spanned};
 use crate::engine::cpu::vector::{Vector, apart};
 use crate::space::{Cells, Edges, Size};
 
@@ -91,7 +91,7 @@ pub struct Batch<'a, V> {
 impl<'a, V: Vector> Batch<'a, V> {
     #[inline(always)]
     pub fn new(store: &'a Store, kernels: &'a [&'a Kernel], scratch: &'a mut Scratch) -> Self {
-        let planes = store.world.rule.planes() as usize;
+        let planes = store.arena.rule.planes() as usize;
         let slots = kernels.iter().map(|kernel| kernel.slots()).max().unwrap_or(0);
         let lines = (((2 * planes + 2) * ROWS + slots) * V::LANES).div_ceil(8);
         scratch.0.resize(lines.max(scratch.0.len()), Line::zeroed());
@@ -162,7 +162,7 @@ impl<'a, V: Vector> Batch<'a, V> {
     #[inline(always)]
     fn load_beyond_block(&mut self, run: Run, lane: usize, plane: usize) {
         let left = run.x as i32 - HALO as i32;
-        let block_end = self.store.world.size.width.min((run.x + 1).next_multiple_of(BLOCK.width));
+        let block_end = self.store.arena.size.width.min((run.x + 1).next_multiple_of(BLOCK.width));
         if run.strip > 0 && left + 64 <= block_end as i32 {
             return;
         }
@@ -190,14 +190,14 @@ impl<'a, V: Vector> Batch<'a, V> {
     /// Sets `open` and `inside`.
     #[inline(always)]
     fn find_edges(&mut self, runs: &[Run]) {
-        let (Store { world, spans, .. }, height) = (self.store, self.window(runs[0]).1);
+        let (Store { arena, spans, .. }, height) = (self.store, self.window(runs[0]).1);
         self.open = 0..height;
-        if world.edges == Edges::Wrap {
+        if arena.edges.wraps() {
             return;
         }
         let on_board = |top: i32, height: usize| {
             let row = |y: i32| (y - top).clamp(0, height as i32) as usize;
-            row(0)..row(world.size.height as i32)
+            row(0)..row(arena.size.height as i32)
         };
         let in_dish = |run: Run, y: i32| {
             spans.get(y as usize).map_or(0, |span: &Range<u32>| run.mask(span.clone()))
@@ -205,11 +205,11 @@ impl<'a, V: Vector> Batch<'a, V> {
         let mut columns = !V::zeroed();
         for (&run, columns) in runs.iter().zip(columns.lanes_mut()) {
             let (top, own_height) = self.window(run);
-            *columns = run.mask(0..world.size.width);
+            *columns = run.mask(0..arena.size.width);
             // A dish is convex, so it holds all that lies between four corners that it holds.
-            let corners = match world.edges {
+            let corners = match arena.edges {
                 Edges::Dish => in_dish(run, top) & in_dish(run, top + own_height as i32 - 1),
-                _ => *columns,
+                Edges::Dead | Edges::Wrap => *columns,
             };
             let open = if corners == u64::MAX { on_board(top, height) } else { 0..0 };
             self.open = self.open.start.max(open.start)..self.open.end.min(open.end);
@@ -219,7 +219,7 @@ impl<'a, V: Vector> Batch<'a, V> {
             self.inside[closed.clone()].fill(columns);
             for (lane, &run) in runs.iter().enumerate() {
                 let top = self.window(run).0;
-                if world.edges == Edges::Dish {
+                if arena.edges.is_masked() {
                     for row in closed.clone() {
                         *word_of(&mut self.inside[row], lane) = in_dish(run, top + row as i32);
                     }
@@ -270,7 +270,7 @@ impl<'a, V: Vector> Batch<'a, V> {
                 }
             }
 
-            let (alive, states) = (&mut self.alive[..height], self.store.world.rule.states());
+            let (alive, states) = (&mut self.alive[..height], self.store.arena.rule.states());
             match planes {
                 1 => {}
                 2 => apart!(V, age::<V, 2, ROWS>(self.state, alive, states)),
@@ -288,7 +288,7 @@ impl<'a, V: Vector> Batch<'a, V> {
     #[inline(always)]
     pub fn remember(&mut self, runs: &[Run], targets: &[&mut Cells]) {
         for (lane, run) in runs.iter().enumerate() {
-            let on_board = run.rows_within(self.store.world.size.height);
+            let on_board = run.rows_within(self.store.arena.size.height);
             for (plane, (earlier, state)) in self.earlier.iter_mut().zip(&*self.state).enumerate() {
                 let rows = Rows::of(targets[run.owner], plane, run.y % BLOCK.height);
                 let column = &mut earlier[..run.rows];
@@ -304,7 +304,7 @@ impl<'a, V: Vector> Batch<'a, V> {
     /// run's strip that are not known to be empty both here and there.
     #[inline(always)]
     pub fn save(&mut self, runs: &[Run], targets: &mut [&mut Cells], wanted: impl Fn(&Run) -> u32) {
-        let Size { width, height } = self.store.world.size;
+        let Size { width, height } = self.store.arena.size;
         for (lane, run) in runs.iter().enumerate().filter(|(_, run)| run.x + TILE.width > width) {
             let on_board = run.mask(0..width);
             for vector in self.state.iter_mut().flat_map(|column| &mut column[..run.rows]) {
@@ -347,10 +347,11 @@ impl<'a, V: Vector> Batch<'a, V> {
                     occupied = occupied | state[row];
                 }
             }
-            (self.inside[tile], self.alive[tile]) = (changed, occupied);
+            self.inside[tile] = changed;
+            self.alive[tile] = occupied;
         }
         for (lane, &run) in runs.iter().enumerate() {
-            let own = run.mask(run.x..self.store.world.size.width.min(run.x + TILE.width));
+            let own = run.mask(run.x..self.store.arena.size.width.min(run.x + TILE.width));
             let (left, right) = (bits(0..HALO + DEPTH), bits(64 - HALO - DEPTH..64));
             let mut found = [0; 4];
             for tile in (0..run.rows / HEIGHT).rev() {
@@ -374,7 +375,7 @@ impl<'a, V: Vector> Batch<'a, V> {
 #[derive(Clone, Copy, Default)]
 pub struct Findings {
     pub changes: Changes,
-    pub occupied: Tiles,
+    pub occupied: TileSet,
 }
 
 /// For loops down a lane. The fence costs nothing, and keeps the compiler from turning them into

@@ -7,7 +7,7 @@ use super::program::Program;
 use super::tiles::BLOCK;
 use crate::engine::cpu::vector::{Vector, apart, ternary};
 use crate::rule::circuit::Circuit;
-use crate::rule::{Neighbourhood, Rule, Transition};
+use crate::rule::{Neighbourhood, Transition};
 
 /// Which cells are alive next, given which are alive now.
 pub enum Kernel {
@@ -19,7 +19,7 @@ pub enum Kernel {
 impl Kernel {
     /// With `hurry`, no time goes on making a rule's circuit small.
     pub fn new(transition: &Transition, hurry: bool) -> Self {
-        if transition == Rule::life().transition_at(0) {
+        if *transition == Transition::life() {
             Self::Life
         } else if transition.is_totalistic() {
             Self::Totalistic(transition.neighbourhood(), Counts::new(transition))
@@ -139,7 +139,8 @@ fn moore<V: Vector>(column: &mut [V], rule: &impl BlockSum, mut upcoming: Upcomi
         upcoming.fetch::<V>();
         let below = row_sum(pairs[i][1]);
         pairs[i - 1][1] = rule.next(shared, below, pairs[i][0]);
-        (above, upper) = (lower, below);
+        above = lower;
+        upper = below;
     }
 }
 
@@ -247,7 +248,8 @@ fn hex<V: Vector>(column: &mut [V], counts: Counts, mut upcoming: Upcoming) {
             add(above, below, below.east()),
         );
         column[i - 2] = counts.next(sum, &functions_of(centre));
-        (above, centre) = (centre, below);
+        above = centre;
+        centre = below;
     }
 }
 
@@ -261,7 +263,8 @@ fn von_neumann<V: Vector>(column: &mut [V], counts: Counts, mut upcoming: Upcomi
         let carry = ones & below;
         let few = counts.half(0, [ones ^ below, twos ^ carry], &functions);
         column[i - 2] = add_product(few, twos & carry, counts.term(4, &functions));
-        (above, centre) = (centre, below);
+        above = centre;
+        centre = below;
     }
 }
 

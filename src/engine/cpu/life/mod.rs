@@ -4,8 +4,11 @@
 mod batch;
 mod kernel;
 mod pass;
+mod phases;
+mod places;
 mod program;
 mod sheet;
+mod sheets;
 mod sleep;
 mod store;
 mod survey;
@@ -14,7 +17,6 @@ mod task;
 mod tests;
 mod tiles;
 
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -22,26 +24,25 @@ use rayon::prelude::*;
 use batch::Scratch;
 use kernel::Kernel;
 use pass::Pass;
+use phases::Phases;
 use sheet::Sheet;
+use sheets::Sheets;
 use sleep::Sleep;
 use store::Store;
 use survey::Density;
 use tiles::{DEPTH, Part, TILE};
 
 use super::Threads;
-use crate::engine::Engine;
 use crate::engine::cpu::vector::Path;
+use crate::engine::{Engine, debug_assert_alike};
 use crate::error::Result;
-use crate::space::{Cells, Region, Soup, Source, World, memory};
+use crate::space::{Arena, Cells, Region, Soup, Source, memory};
 
 /// One thread does this many updates of Life's cells, or reads this many cells, in about the
 /// time that it takes to wake another.
 const WORTH_SHARING: u64 = 4_000_000;
 
-/// On a board below this area a smaller circuit would seldom repay the search for it.
-const WORTH_SEARCHING: u64 = 1 << 16;
-
-pub struct Life {
+pub struct LifeEngine {
     threads: Threads,
     path: Path,
     sleeps: bool,
@@ -50,43 +51,65 @@ pub struct Life {
     generation: u64,
     store: Store,
     /// The copy of the board that a pass writes to.
-    other: Vec<Sheet>,
+    other: Sheets,
     sleep: Sleep,
-    /// One for each phase of the rule, made when it is first needed.
-    kernels: Vec<OnceLock<Kernel>>,
+    /// Whether the next pass must step even empty space, as after a change to a rule with `B0`.
+    space_is_awake: bool,
+    phases: Phases,
     unfinished: Option<Pass>,
     /// One for each thread.
     scratches: Vec<Scratch>,
 }
 
-fn kernel<'a>(kernels: &'a [OnceLock<Kernel>], world: &World, phase: usize) -> &'a Kernel {
-    let (transition, area) = (&world.rule.phases()[phase].transition, world.size.area());
-    kernels[phase].get_or_init(|| Kernel::new(transition, area < WORTH_SEARCHING))
-}
-
-fn defaults<T: Default>(count: usize) -> Vec<T> {
-    std::iter::repeat_with(T::default).take(count).collect()
-}
-
-impl Life {
-    pub fn new(threads: Threads, path: Path, sleeps: bool, world: World) -> Result<Self> {
-        memory::check(2 * Store::bytes(&world), || format!("a {} board", world.size))?;
-        let store = Store::new(world);
+impl LifeEngine {
+    pub fn new(threads: Threads, path: Path, sleeps: bool, arena: Arena) -> Result<Self> {
+        let store = Store::new(arena);
         let mut engine = Self {
             path,
             sleeps,
             worth_sharing: WORTH_SHARING,
             generation: 0,
-            other: defaults(store.sheets.len()),
-            sleep: Sleep::new(&store.world),
-            kernels: defaults(store.world.rule.phases().len()),
+            other: Sheets::new(store.grid.blocks()),
+            sleep: Sleep::new(&store.arena),
+            space_is_awake: false,
+            phases: Phases::new(&store.arena),
             unfinished: None,
-            scratches: defaults(threads.count()),
+            scratches: (0..threads.count()).map(|_| Scratch::default()).collect(),
             threads,
             store,
         };
+        if !sleeps || engine.store.arena.rule.fills_empty_space() {
+            engine.check_room_when_full()?;
+        }
         engine.forget_history();
         Ok(engine)
+    }
+
+    /// Refuses if there is no memory for both copies of every block.
+    fn check_room_when_full(&self) -> Result<()> {
+        let sheets = self.store.sheets.iter().chain(self.other.iter());
+        let held: u64 = sheets.filter_map(|(_, sheet)| sheet.cells()).map(Cells::bytes).sum();
+        let arena = &self.store.arena;
+        memory::check(2 * Store::bytes(arena) - held, || format!("a {} board", arena.size))
+    }
+
+    /// Refuses if there is no memory for so many more `sheets`.
+    fn claim(&self, sheets: usize) -> Result<()> {
+        if sheets == 0 {
+            return Ok(());
+        }
+        let each = Sheet::bytes(self.store.grid.region(0).size, self.store.arena.rule.planes());
+        let total = (self.store.sheets.count() + self.other.count()).max(sheets) as u64 * each;
+        memory::claim(sheets as u64 * each, total, || "the populated part of the board".into())
+    }
+
+    /// Frees the other copy, so that a board that cannot be stepped still has room to be saved.
+    /// The engine is then as if its cells had just been written to a new one.
+    fn retreat(&mut self) {
+        self.unfinished = None;
+        self.other = Sheets::new(self.store.grid.blocks());
+        self.sleep.clear();
+        self.forget_history();
     }
 
     fn abandon_pass(&mut self) {
@@ -99,48 +122,38 @@ impl Life {
     /// `B0` that too.
     fn forget_history(&mut self) {
         self.abandon_pass();
-        let fills = self.store.world.rule.fills_empty_space();
-        for (block, (sheet, other)) in self.store.sheets.iter().zip(&self.other).enumerate() {
-            if fills {
-                self.sleep.disturb(block, self.store.grid.tiles(block));
-            } else if sheet.cells().is_some() || other.cells().is_some() {
-                self.sleep.disturb(block, sheet.occupied | other.occupied);
-            }
+        self.space_is_awake = self.store.arena.rule.fills_empty_space();
+        for (block, sheet) in self.store.sheets.iter().chain(self.other.iter()) {
+            self.sleep.disturb(block, sheet.occupied);
         }
     }
 
-    /// For how many generations, up to `limit`, each is made as the one two before it was.
-    fn steady_for(&self, limit: u64) -> u64 {
-        let rule = &self.store.world.rule;
-        let (period, now) = (rule.period(), self.generation % rule.period());
-        if period <= 2 {
-            return limit;
-        }
-        let mut steady = 0;
-        while steady < limit.min(period) {
-            let [(before, left_then), (phase, left)] =
-                [period - 2, 0].map(|back| rule.phase_at(now + steady + back));
-            if rule.phases()[before].transition != rule.phases()[phase].transition {
-                return steady;
-            }
-            steady += u64::from(left.min(left_then));
-        }
-        limit
+    fn is_asleep(&self) -> bool {
+        self.sleep.blocks_awake() == 0 && !self.space_is_awake
     }
 
     /// Starts the deepest pass that `limit` allows.
-    fn plan(&mut self, limit: u64) -> Pass {
-        let depth = (limit.min(DEPTH.into()) as u32 - 1) | 1;
+    fn plan(&mut self, limit: u64) -> Result<Pass> {
+        let (depth, grid) = ((limit.min(DEPTH.into()) as u32 - 1) | 1, self.store.grid);
         if !self.sleeps {
-            let grid = self.store.grid;
             (0..grid.blocks()).for_each(|block| self.sleep.mark_reached(block, grid.tiles(block)));
-        } else if self.steady_for(depth.into()) < depth.into() {
+        } else if self.phases.steady_for(self.generation, depth.into()) < depth.into() {
             self.forget_history();
         }
-        self.path.with(
+        if self.space_is_awake {
+            self.check_room_when_full()?;
+            (0..grid.blocks()).for_each(|block| self.sleep.disturb(block, grid.tiles(block)));
+            self.space_is_awake = false;
+        }
+        let pass = self.path.with(
             #[inline(always)]
-            || Pass::new(depth, self.sleeps, self.store.grid, &mut self.sleep, &mut self.other),
-        )
+            || Pass::new(depth, self.sleeps, grid, &mut self.sleep, &mut self.other),
+        );
+        if let Err(refusal) = self.claim(pass.new_sheets()) {
+            pass.abandon(&mut self.sleep, &mut self.other);
+            return Err(refusal);
+        }
+        Ok(pass)
     }
 
     /// Makes the other copy the board, which an odd number of `generations` have made it.
@@ -159,15 +172,18 @@ impl Life {
             if self.unfinished.as_ref().is_some_and(|pass| u64::from(pass.depth) > limit) {
                 self.abandon_pass();
             }
-            let idle = self.sleeps && self.unfinished.is_none() && self.sleep.blocks_awake() == 0;
-            if idle && self.steady_for(limit) > 0 {
-                self.turn(self.steady_for(limit));
+            let idle = self.sleeps && self.unfinished.is_none() && self.is_asleep();
+            if idle && self.phases.steady_for(self.generation, limit) > 0 {
+                self.turn(self.phases.steady_for(self.generation, limit));
             } else {
-                let pass = self.unfinished.take().unwrap_or_else(|| self.plan(limit));
-                let (pass, world) = (self.unfinished.insert(pass), &self.store.world);
+                let pass = match self.unfinished.take() {
+                    Some(pass) => pass,
+                    None => self.plan(limit)?,
+                };
+                let pass = self.unfinished.insert(pass);
                 let kernels: Vec<&Kernel> = (self.generation..end)
                     .take(pass.depth as usize)
-                    .map(|at| kernel(&self.kernels, world, world.rule.phase_at(at).0))
+                    .map(|generation| self.phases.kernel_at(generation))
                     .collect();
                 let work = (pass.tiles * pass::cost(&self.store, &kernels)) as u64 * TILE.area();
                 let threads = (work / self.worth_sharing).clamp(1, self.threads.count() as u64);
@@ -175,8 +191,7 @@ impl Life {
                     return self.threads.clone().run(|| self.step(end, deadline, true))?;
                 }
                 let scratches = &mut self.scratches[..threads as usize];
-                (pass.work(self.path, &self.store, &kernels, scratches, deadline))
-                    .inspect_err(|_| self.abandon_pass())?;
+                pass.work(self.path, &self.store, &kernels, scratches, deadline)?;
                 self.finish_pass();
             }
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -204,14 +219,15 @@ impl Life {
         items: Vec<T>,
         work: impl Fn(T) -> Result<()> + Send + Sync,
     ) -> Result<()> {
-        match cells / 2 < self.worth_sharing || self.threads.count() == 1 {
-            true => items.into_iter().try_for_each(work),
-            false => self.threads.run(|| items.into_par_iter().try_for_each(work))?,
+        if cells / 2 < self.worth_sharing || self.threads.count() == 1 {
+            items.into_iter().try_for_each(work)
+        } else {
+            self.threads.run(|| items.into_par_iter().try_for_each(work))?
         }
     }
 }
 
-impl Source for Life {
+impl Source for LifeEngine {
     fn read(&self, region: Region) -> Result<Cells> {
         self.store.read(region)
     }
@@ -221,15 +237,16 @@ impl Source for Life {
     }
 }
 
-impl Engine for Life {
-    fn world(&self) -> &World {
-        &self.store.world
+impl Engine for LifeEngine {
+    fn arena(&self) -> &Arena {
+        &self.store.arena
     }
 
-    fn set_world(&mut self, world: World) {
-        self.kernels = defaults(world.rule.phases().len());
-        self.sleep.set_edges(world.edges);
-        self.store.set_world(world);
+    fn set_arena(&mut self, arena: Arena) {
+        debug_assert_alike(self.arena(), &arena);
+        self.phases = Phases::new(&arena);
+        self.sleep.set_edges(arena.edges);
+        self.store.set_arena(arena);
         self.forget_history();
     }
 
@@ -238,7 +255,7 @@ impl Engine for Life {
     }
 
     fn set_generation(&mut self, generation: u64) {
-        let period = self.store.world.rule.period();
+        let period = self.store.arena.rule.period();
         if generation % period != self.generation % period {
             self.forget_history();
         }
@@ -247,55 +264,78 @@ impl Engine for Life {
 
     fn write(&mut self, x: u32, y: u32, cells: &Cells) -> Result<()> {
         self.abandon_pass();
-        let grid = self.store.grid;
-        for Part { block, local, offset } in grid.parts(Region { x, y, size: cells.size() }) {
-            let sheet = &mut self.store.sheets[block];
-            let from = Region { x: offset[0], y: offset[1], ..local };
-            if sheet.inhabited(local).is_some() || may_have_life(cells, from) {
-                sheet.open(grid.region(block).size, self.store.world.rule.planes())?;
-                self.sleep.disturb(block, sheet.write(local, cells, offset));
+        let (grid, planes) = (self.store.grid, self.store.arena.rule.planes());
+        let changes = |&Part { block, local, offset: [x, y] }: &Part| {
+            self.store.sheets[block].inhabited(local).is_some()
+                || may_have_life(cells, Region { x, y, ..local })
+        };
+        let parts: Vec<Part> =
+            grid.parts(Region { x, y, size: cells.size() }).filter(changes).collect();
+        let is_new = |part: &&Part| self.store.sheets[part.block].cells().is_none();
+        self.claim(parts.iter().filter(is_new).count())?;
+
+        // All memory is found before any cell changes, so a refusal leaves the board as it was.
+        let sheets = &mut self.store.sheets;
+        let opened = parts.iter().try_for_each(|&Part { block, .. }| {
+            sheets.entry(block).open(grid.region(block).size, planes).map(drop)
+        });
+        for Part { block, local, offset } in parts {
+            if opened.is_ok() {
+                self.sleep.disturb(block, sheets.entry(block).write(local, cells, offset));
+            }
+            if sheets[block].occupied.is_empty() {
+                sheets.free(block);
             }
         }
-        Ok(())
+        opened
     }
 
     fn fill_with_soup(&mut self, soup: Soup) -> Result<()> {
         self.abandon_pass();
-        let mut sheets = std::mem::take(&mut self.store.sheets);
-        let Store { world, grid, .. } = &self.store;
-        let sown = self.share(
-            world.size.area(),
-            sheets.iter_mut().enumerate().collect(),
-            |(block, sheet)| {
+        self.check_room_when_full()?;
+        let mut sheets = std::mem::replace(&mut self.store.sheets, Sheets::new(0));
+        for block in 0..self.store.grid.blocks() {
+            sheets.entry(block);
+        }
+        let Store { arena, grid, .. } = &self.store;
+        let filled =
+            self.share(arena.size.area(), sheets.iter_mut().collect(), |(block, sheet)| {
                 let home = grid.region(block);
                 let mut cells = self.path.with(
                     #[inline(always)]
                     || soup.words(home),
                 )?;
-                world.clip(&mut cells, home.x, home.y);
-                sheet.open(home.size, world.rule.planes())?;
+                arena.clip(&mut cells, home.x, home.y);
+                sheet.open(home.size, arena.rule.planes())?;
                 sheet.write(home.size.region(), &cells, [0, 0]);
                 Ok(())
-            },
-        );
+            });
         self.store.sheets = sheets;
         let grid = self.store.grid;
         (0..grid.blocks()).for_each(|block| self.sleep.disturb(block, grid.tiles(block)));
-        sown
+        filled
     }
 
     /// Makes the kernels, and has the system supply the other copy's memory where there is life.
     fn prepare(&mut self, _generations: u64) -> Result<()> {
         self.abandon_pass();
-        let mut other = std::mem::take(&mut self.other);
-        let Store { world, grid, sheets, .. } = &self.store;
-        (0..self.kernels.len()).for_each(|phase| _ = kernel(&self.kernels, world, phase));
-        let missing: Vec<_> = (other.iter_mut().enumerate())
+        let lacks_copy = |&block: &usize| self.other[block].cells().is_none();
+        let blocks: Vec<usize> =
+            self.store.sheets.iter().map(|(block, _)| block).filter(lacks_copy).collect();
+        for &block in &blocks {
+            self.other.entry(block);
+        }
+        self.claim(blocks.len())?;
+        let mut other = std::mem::replace(&mut self.other, Sheets::new(0));
+        let Store { arena, grid, sheets, .. } = &self.store;
+        self.phases.make_kernels();
+        let missing: Vec<_> = other
+            .iter_mut()
             .filter(|(block, other)| other.cells().is_none() && sheets[*block].cells().is_some())
             .collect();
         let opened =
             self.share(missing.len() as u64 * tiles::BLOCK.area(), missing, |(block, sheet)| {
-                let cells = sheet.open(grid.region(block).size, world.rule.planes())?;
+                let cells = sheet.open(grid.region(block).size, arena.rule.planes())?;
                 std::hint::black_box(cells.words_mut()).fill(0);
                 Ok(())
             });
@@ -303,33 +343,40 @@ impl Engine for Life {
         opened
     }
 
+    fn occupied(&self) -> Result<Vec<Region>> {
+        Ok(survey::occupied(&self.store))
+    }
+
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
         let first = self.generation;
-        self.step(first.saturating_add(limit), Instant::now().checked_add(budget), false)?;
+        let deadline = Instant::now().checked_add(budget);
+        let mut step = || {
+            self.step(first.saturating_add(limit), deadline, false).inspect_err(|_| self.retreat())
+        };
+        // Blocks that were cleared take memory until they sleep, and a retreat forgets them.
+        step().or_else(|_| step())?;
         Ok(self.generation - first)
     }
 
-    fn spares_empty_space(&self) -> bool {
-        self.sleeps
-    }
-
     fn population(&self) -> Result<u64> {
-        let uncounted: Vec<_> = self.store.sheets.iter().filter(|s| !s.is_counted()).collect();
+        let sheets = || self.store.sheets.iter().map(|(_, sheet)| sheet);
+        let uncounted: Vec<_> = sheets().filter(|sheet| !sheet.is_counted()).collect();
         self.share(uncounted.len() as u64 * tiles::BLOCK.area() / 4, uncounted, |sheet| {
             sheet.population(self.path);
             Ok(())
         })?;
-        Ok(self.store.sheets.iter().map(|sheet| u64::from(sheet.population(self.path))).sum())
+        Ok(sheets().map(|sheet| u64::from(sheet.population(self.path))).sum())
     }
 
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {
         let mut picture = memory::zeroed(blocks.size.area(), || "a picture".into())?;
         let (Region { x, y, size }, store) = (blocks, &self.store);
         let cells = Region::new(x << level, y << level, size.width << level, size.height << level);
-        if let Some(region) = cells.intersection(store.world.size.region()) {
-            let density =
-                Density { store, path: self.path, level, region, width: size.width as usize };
-            self.share(region.size.area(), density.bands(&mut picture), |(band, picture)| {
+        if let Some(region) = cells.intersection(store.arena.size.region()) {
+            let density = Density { store, path: self.path, level, width: size.width as usize };
+            let parts = store.held_parts(region);
+            let area = parts.iter().map(|part| part.local.size.area()).sum();
+            self.share(area, density.bands(&parts, &mut picture), |(band, picture)| {
                 density.fill(band, picture);
                 Ok(())
             })?;

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use super::batch::Scratch;
 use super::kernel::Kernel;
-use super::sheet::Sheet;
+use super::sheets::Sheets;
 use super::sleep::Sleep;
 use super::store::Store;
-use super::task::{Errand, Task};
+use super::task::{Job, Task};
 use super::tiles::{DEPTH, Grid, STRIPS};
 use crate::engine::cpu::vector::Path;
 use crate::error::Result;
@@ -26,7 +26,7 @@ pub struct Pass {
     pub depth: u32,
     /// Whether to find what has changed.
     surveys: bool,
-    errands: Vec<Errand>,
+    jobs: Vec<Job>,
     /// How many of them are done.
     done: usize,
     pub tiles: usize,
@@ -34,7 +34,7 @@ pub struct Pass {
 
 /// Roughly the time that a pass takes, in generations of Life.
 pub fn cost(store: &Store, kernels: &[&Kernel]) -> usize {
-    kernels.iter().map(|kernel| kernel.cost() + store.world.rule.planes() as usize - 1).sum()
+    kernels.iter().map(|kernel| kernel.cost() + store.arena.rule.planes() as usize - 1).sum()
 }
 
 impl Pass {
@@ -44,20 +44,25 @@ impl Pass {
         surveys: bool,
         grid: Grid,
         sleep: &mut Sleep,
-        other: &mut [Sheet],
+        other: &mut Sheets,
     ) -> Self {
-        let mut errands = Vec::with_capacity(sleep.blocks_awake());
+        let mut jobs = Vec::with_capacity(sleep.blocks_awake());
         for (block, awake) in sleep.in_order() {
-            let target = std::mem::take(&mut other[block]);
-            errands.push(Errand::new(block, *awake, grid.tiles(block), target));
+            let target = std::mem::take(other.entry(block));
+            jobs.push(Job::new(block, *awake, grid.tiles(block), target));
         }
         sleep.clear();
-        let tiles = errands.iter().map(|errand| errand.tiles).sum();
-        Self { depth, surveys, errands, done: 0, tiles }
+        let tiles = jobs.iter().map(|job| job.tiles).sum();
+        Self { depth, surveys, jobs, done: 0, tiles }
+    }
+
+    /// How many sheets the rest of the pass must allocate.
+    pub fn new_sheets(&self) -> usize {
+        self.jobs[self.done..].iter().filter(|job| job.target.cells().is_none()).count()
     }
 
     pub fn is_done(&self) -> bool {
-        self.done == self.errands.len()
+        self.done == self.jobs.len()
     }
 
     /// Works until the pass is done or the deadline has passed, on a thread for each scratch.
@@ -70,27 +75,27 @@ impl Pass {
         scratches: &mut [Scratch],
         deadline: Option<Instant>,
     ) -> Result<()> {
-        let (surveys, total, threads) = (self.surveys, self.errands.len(), scratches.len());
+        let (surveys, total, threads) = (self.surveys, self.jobs.len(), scratches.len());
         let (typical, most) = (
             self.tiles / total.max(1),
             TASK_TILES.end() / cost(store, kernels).div_ceil(DEPTH as usize),
         );
-        let queue = Mutex::new(&mut self.errands[self.done..]);
+        let queue = Mutex::new(&mut self.jobs[self.done..]);
         let next_task = || {
             let mut queue = queue.lock().expect("no holder panics");
             let wanted =
                 (queue.len() * typical / (2 * threads - 1)).min(most).max(*TASK_TILES.start());
             let mut tiles = 0;
-            let last = queue.iter().position(|errand| {
-                tiles += errand.tiles;
+            let last = queue.iter().position(|job| {
+                tiles += job.tiles;
                 tiles >= wanted
             });
             let length = last.map_or(queue.len(), |last| last + 1);
             queue.split_off_mut(..length).filter(|task| !task.is_empty())
         };
         let work = |scratch: &mut Scratch| -> Result<()> {
-            while let Some(errands) = next_task() {
-                path.run(Task { store, kernels, surveys, errands, scratch })?;
+            while let Some(jobs) = next_task() {
+                path.run(Task { store, kernels, surveys, jobs, scratch })?;
                 if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                     break;
                 }
@@ -107,9 +112,9 @@ impl Pass {
 
     /// Gives the sheets back, wakes what the next pass must step, and frees deserted blocks.
     #[inline(always)]
-    pub fn finish(mut self, sleep: &mut Sleep, sheets: &mut [Sheet], other: &mut [Sheet]) {
-        for &mut Errand { block, ref awake, ref mut target, ref found, .. } in &mut self.errands {
-            std::mem::swap(&mut other[block], target);
+    pub fn finish(mut self, sleep: &mut Sleep, sheets: &mut Sheets, other: &mut Sheets) {
+        for &mut Job { block, ref awake, ref mut target, ref found, .. } in &mut self.jobs {
+            std::mem::swap(other.entry(block), target);
             if self.surveys {
                 sleep.spread(block, &found.changes);
                 // The other copy will hold the pass's first generation. That is the one before
@@ -120,18 +125,19 @@ impl Pass {
                 sleep.trust(block, awake.trusted);
             }
         }
-        for &Errand { block, .. } in self.errands.iter().filter(|e| !sleep.is_awake(e.block)) {
+        for &Job { block, .. } in self.jobs.iter().filter(|e| !sleep.is_awake(e.block)) {
             if (sheets[block].occupied | other[block].occupied).is_empty() {
-                (sheets[block], other[block]) = Default::default();
+                sheets.free(block);
+                other.free(block);
             }
         }
     }
 
     /// Gives the sheets back, whatever has been written to them.
-    pub fn abandon(self, sleep: &mut Sleep, other: &mut [Sheet]) {
-        for Errand { block, awake, stepped, mut target, .. } in self.errands {
+    pub fn abandon(self, sleep: &mut Sleep, other: &mut Sheets) {
+        for Job { block, awake, stepped, mut target, .. } in self.jobs {
             target.occupied = target.occupied | stepped;
-            other[block] = target;
+            *other.entry(block) = target;
             sleep.mark_reached(block, awake.reached);
             sleep.mark_stale(block, awake.tiles());
         }

@@ -85,7 +85,7 @@ impl Program {
         self.slots
     }
 
-    /// As [`Kernel::step`](super::kernel::Kernel::step). `column` has a chunk to spare.
+    /// As `Kernel::step`. `column` has a chunk to spare.
     #[inline(always)]
     pub fn step<V: Vector>(&self, column: &mut [V], rows: usize, slots: &mut [V]) {
         let inversion = if self.inverted { !V::zeroed() } else { V::zeroed() };
@@ -93,7 +93,9 @@ impl Program {
         for first in (0..rows).step_by(CHUNK) {
             let column = &mut column[first..][..INPUT];
             for (i, &row) in column.iter().enumerate() {
-                (slots[i], slots[INPUT + i], slots[2 * INPUT + i]) = (row.west(), row, row.east());
+                slots[i] = row.west();
+                slots[INPUT + i] = row;
+                slots[2 * INPUT + i] = row.east();
             }
             let mut accumulator = [V::zeroed(); CHUNK];
             for &Instruction { load, operation, operand, store } in &self.instructions {

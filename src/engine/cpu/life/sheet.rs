@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::tiles::{HALO, STRIP_BYTES, TILE, Tiles};
+use super::tiles::{HALO, STRIP_BYTES, TILE, TileSet};
 use crate::engine::cpu::vector::Path;
 use crate::error::Result;
 use crate::space::{Cells, Region, Size};
@@ -15,7 +15,7 @@ pub struct Sheet {
     /// and ends with 56 dead cells, so a lane can be loaded from anywhere in it.
     cells: Option<Cells>,
     /// Every other tile is empty.
-    pub occupied: Tiles,
+    pub occupied: TileSet,
     population: OnceLock<u32>,
 }
 
@@ -50,7 +50,7 @@ impl Sheet {
     /// The cells, and the part of `region` outside which they are all dead.
     pub fn inhabited(&self, region: Region) -> Option<(&Cells, Region)> {
         let cells = self.cells.as_ref()?;
-        Some((cells, (self.occupied & Tiles::covering(region)).bounds()?.intersection(region)?))
+        Some((cells, (self.occupied & TileSet::covering(region)).bounds()?.intersection(region)?))
     }
 
     /// Copies `region` to (`x`, `y`) in `target`, which is dead there.
@@ -62,10 +62,10 @@ impl Sheet {
 
     /// Replaces `region` of an [open](Self::open) sheet with the cells from (`x`, `y`) on in
     /// `source`. Returns the tiles that may have changed.
-    pub fn write(&mut self, region: Region, source: &Cells, [x, y]: [u32; 2]) -> Tiles {
+    pub fn write(&mut self, region: Region, source: &Cells, [x, y]: [u32; 2]) -> TileSet {
         let cells = self.cells.as_mut().expect("the sheet is open");
         cells.copy_from(region.x + HALO, region.y, source, Region { x, y, ..region });
-        let (before, touched) = (self.occupied, Tiles::covering(region));
+        let (before, touched) = (self.occupied, TileSet::covering(region));
         self.occupied = before.without(touched);
         let mut any = vec![0_u64; cells.stride()];
         for tile in region.y / TILE.height..region.bottom().div_ceil(TILE.height) {

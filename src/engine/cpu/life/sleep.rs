@@ -6,20 +6,21 @@
 //! A tile has *changed* if it differs from two generations earlier. If no tile within [`DEPTH`]
 //! cells has, the tile will repeat itself throughout the next pass, provided that the rule does.
 
-use super::tiles::{DEPTH, Grid, STRIPS, Tiles};
-use crate::space::{Edges, Region, World};
+use super::places::Places;
+use super::tiles::{DEPTH, Grid, STRIPS, TileSet};
+use crate::space::{Arena, Edges, Region};
 
 /// The tiles of a block that have changed.
 #[derive(Clone, Copy, Default)]
 pub struct Changes {
-    pub anywhere: Tiles,
+    pub anywhere: TileSet,
     /// Those whose change can reach the strip to the left in a pass.
-    pub left: Tiles,
-    pub right: Tiles,
+    pub left: TileSet,
+    pub right: TileSet,
 }
 
 impl Changes {
-    pub fn throughout(tiles: Tiles) -> Self {
+    pub fn throughout(tiles: TileSet) -> Self {
         Self { anywhere: tiles, left: tiles, right: tiles }
     }
 }
@@ -28,16 +29,16 @@ impl Changes {
 #[derive(Clone, Copy, Default)]
 pub struct Awake {
     /// Those that a change can reach in the next pass.
-    pub reached: Tiles,
+    pub reached: TileSet,
     /// Those where the other copy may not hold the previous generation.
-    pub stale: Tiles,
+    pub stale: TileSet,
     /// For how many more passes all of them are taken to change, which saves looking.
     pub trusted: u8,
 }
 
 impl Awake {
     #[inline(always)]
-    pub fn tiles(&self) -> Tiles {
+    pub fn tiles(&self) -> TileSet {
         self.reached | self.stale
     }
 }
@@ -46,7 +47,7 @@ pub struct Sleep {
     grid: Grid,
     wraps: bool,
     /// For each block, its place in `awake`, from 1.
-    places: Vec<u32>,
+    places: Places,
     awake: Vec<Awake>,
     /// The blocks that have a place.
     blocks: Vec<usize>,
@@ -54,14 +55,20 @@ pub struct Sleep {
 
 impl Sleep {
     /// All asleep.
-    pub fn new(world: &World) -> Self {
-        let grid = Grid::new(world.size);
-        let wraps = world.edges == Edges::Wrap;
-        Self { grid, wraps, places: vec![0; grid.blocks()], awake: Vec::new(), blocks: Vec::new() }
+    pub fn new(arena: &Arena) -> Self {
+        let grid = Grid::new(arena.size);
+        let wraps = arena.edges.wraps();
+        Self {
+            grid,
+            wraps,
+            places: Places::new(grid.blocks()),
+            awake: Vec::new(),
+            blocks: Vec::new(),
+        }
     }
 
     pub fn set_edges(&mut self, edges: Edges) {
-        self.wraps = edges == Edges::Wrap;
+        self.wraps = edges.wraps();
     }
 
     pub fn blocks_awake(&self) -> usize {
@@ -69,18 +76,18 @@ impl Sleep {
     }
 
     pub fn is_awake(&self, block: usize) -> bool {
-        self.places[block] != 0
+        self.places.get(block) != 0
     }
 
     /// The blocks that are awake. Tiles beyond the board's edges may be among those reached.
     #[inline(always)]
     pub fn in_order(&mut self) -> impl Iterator<Item = (usize, &Awake)> {
         self.blocks.sort_unstable();
-        self.blocks.iter().map(|&block| (block, &self.awake[self.places[block] as usize - 1]))
+        self.blocks.iter().map(|&block| (block, &self.awake[self.places.get(block) - 1]))
     }
 
     pub fn clear(&mut self) {
-        self.blocks.drain(..).for_each(|block| self.places[block] = 0);
+        self.blocks.drain(..).for_each(|block| self.places.set(block, 0));
         self.awake.clear();
     }
 
@@ -92,16 +99,16 @@ impl Sleep {
 
     #[inline(always)]
     fn entry(&mut self, block: usize) -> &mut Awake {
-        if self.places[block] == 0 {
+        if self.places.get(block) == 0 {
             self.blocks.push(block);
             self.awake.push(Awake::default());
-            self.places[block] = self.awake.len() as u32;
+            self.places.set(block, self.awake.len());
         }
-        &mut self.awake[self.places[block] as usize - 1]
+        &mut self.awake[self.places.get(block) - 1]
     }
 
     #[inline(always)]
-    pub fn mark_reached(&mut self, block: usize, tiles: Tiles) {
+    pub fn mark_reached(&mut self, block: usize, tiles: TileSet) {
         if !tiles.is_empty() {
             let awake = self.entry(block);
             awake.reached = awake.reached | tiles;
@@ -109,7 +116,7 @@ impl Sleep {
     }
 
     #[inline(always)]
-    pub fn mark_stale(&mut self, block: usize, tiles: Tiles) {
+    pub fn mark_stale(&mut self, block: usize, tiles: TileSet) {
         if !tiles.is_empty() {
             let awake = self.entry(block);
             awake.stale = awake.stale | tiles;
@@ -117,7 +124,7 @@ impl Sleep {
     }
 
     /// Wakes tiles whose past no longer says anything of their future, and those around them.
-    pub fn disturb(&mut self, block: usize, tiles: Tiles) {
+    pub fn disturb(&mut self, block: usize, tiles: TileSet) {
         self.mark_stale(block, tiles);
         self.spread(block, &Changes::throughout(tiles));
     }
@@ -172,7 +179,7 @@ impl Sleep {
     }
 
     /// A torus's last tiles may be of any size, so what crosses its seams is worked out in cells.
-    fn spread_over_seams(&mut self, block: usize, changed: Tiles) {
+    fn spread_over_seams(&mut self, block: usize, changed: TileSet) {
         let (home, size) = (self.grid.region(block), self.grid.size);
         let (top, left) = (DEPTH.min(size.height), DEPTH.min(size.width));
         for rim in [
@@ -183,7 +190,7 @@ impl Sleep {
         ] {
             let Some(rim) = rim.intersection(home) else { continue };
             let rim = Region { x: rim.x - home.x, y: rim.y - home.y, ..rim };
-            let near = (changed & Tiles::covering(rim)).bounds();
+            let near = (changed & TileSet::covering(rim)).bounds();
             if let Some(cells) = near.and_then(|near| near.intersection(rim)) {
                 self.reach_around(Region { x: home.x + cells.x, y: home.y + cells.y, ..cells });
             }
@@ -202,7 +209,7 @@ impl Sleep {
                 let piece = Region::between([xs.start, ys.start], [xs.end, ys.end]);
                 let grid = self.grid;
                 for part in piece.into_iter().flat_map(|piece| grid.parts(piece)) {
-                    self.mark_reached(part.block, Tiles::covering(part.local));
+                    self.mark_reached(part.block, TileSet::covering(part.local));
                 }
             }
         }

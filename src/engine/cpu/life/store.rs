@@ -1,17 +1,18 @@
-//! The board as it stands: a sheet for each block.
+//! The board as it stands: its arena, and the sheets that hold its cells.
 
 use std::ops::Range;
 
 use super::sheet::Sheet;
+use super::sheets::Sheets;
 use super::tiles::{BLOCK, Grid, HALO, Part, STRIPS, TILE, spanned};
 use crate::error::Result;
-use crate::space::{Cells, Edges, Region, World};
+use crate::space::{Arena, Cells, Region};
 
 pub struct Store {
-    pub world: World,
+    pub arena: Arena,
     pub grid: Grid,
-    pub sheets: Vec<Sheet>,
-    /// In a dish, [`World::span`] of each row.
+    pub sheets: Sheets,
+    /// In a dish, [`Arena::span`] of each row.
     pub spans: Vec<Range<u32>>,
 }
 
@@ -51,19 +52,20 @@ pub struct Stretch {
 }
 
 impl Store {
-    pub fn new(world: World) -> Self {
-        let grid = Grid::new(world.size);
-        let sheets = std::iter::repeat_with(Sheet::default).take(grid.blocks()).collect();
-        Self { spans: spans(&world), world, grid, sheets }
+    pub fn new(arena: Arena) -> Self {
+        let grid = Grid::new(arena.size);
+        let sheets = Sheets::new(grid.blocks());
+        Self { spans: spans(&arena), arena, grid, sheets }
     }
 
-    pub fn set_world(&mut self, world: World) {
-        (self.spans, self.world) = (spans(&world), world);
+    pub fn set_arena(&mut self, arena: Arena) {
+        self.spans = spans(&arena);
+        self.arena = arena;
     }
 
     /// The memory that the board takes when it is full.
-    pub fn bytes(world: &World) -> u64 {
-        let (size, planes) = (world.size, world.rule.planes());
+    pub fn bytes(arena: &Arena) -> u64 {
+        let (size, planes) = (arena.size, arena.rule.planes());
         let row = Region::new(0, 0, size.width, 1);
         let parts = Grid::new(size).parts(row);
         parts.map(|part| Sheet::bytes(part.local.size, planes)).sum::<u64>()
@@ -78,8 +80,8 @@ impl Store {
         first: i32,
         length: usize,
     ) -> impl Iterator<Item = Stretch> {
-        let (side, block) = (self.world.size.sides()[axis] as i32, BLOCK.sides()[axis] as i32);
-        let (wraps, mut done) = (self.world.edges == Edges::Wrap, 0);
+        let (side, block) = (self.arena.size.sides()[axis] as i32, BLOCK.sides()[axis] as i32);
+        let (wraps, mut done) = (self.arena.edges.wraps(), 0);
         std::iter::from_fn(move || {
             let rest = length.checked_sub(done).filter(|&rest| rest > 0)?;
             let mut at = first + done as i32;
@@ -121,8 +123,21 @@ impl Store {
         Some((rows.clone(), Rows::of(sheet.cells()?, plane, top + rows.start as u32)))
     }
 
+    /// The parts of `region` in blocks that have cells, in the blocks' order.
+    pub fn held_parts(&self, region: Region) -> Vec<Part> {
+        let is_held = |part: &Part| self.sheets[part.block].cells().is_some();
+        let across = region.size.width.div_ceil(BLOCK.width) as usize;
+        if across * region.size.height.div_ceil(BLOCK.height) as usize <= self.sheets.count() {
+            return self.grid.parts(region).filter(is_held).collect();
+        }
+        let parts = self.sheets.iter().filter_map(|(block, _)| self.grid.part(block, region));
+        let mut parts: Vec<Part> = parts.filter(is_held).collect();
+        parts.sort_unstable_by_key(|part| part.block);
+        parts
+    }
+
     pub fn read(&self, region: Region) -> Result<Cells> {
-        let mut cells = Cells::new(region.size, self.world.rule.planes())?;
+        let mut cells = Cells::new(region.size, self.arena.rule.planes())?;
         for Part { block, local, offset } in self.grid.parts(region) {
             self.sheets[block].read(local, &mut cells, offset);
         }
@@ -130,9 +145,6 @@ impl Store {
     }
 }
 
-fn spans(world: &World) -> Vec<Range<u32>> {
-    match world.edges {
-        Edges::Dish => world.spans().collect(),
-        Edges::Dead | Edges::Wrap => Vec::new(),
-    }
+fn spans(arena: &Arena) -> Vec<Range<u32>> {
+    if arena.edges.is_masked() { arena.spans().collect() } else { Vec::new() }
 }

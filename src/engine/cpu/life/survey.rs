@@ -4,13 +4,14 @@ use super::sheet::populated;
 use super::store::Store;
 use super::tiles::{BLOCK, HALO, Part};
 use crate::engine::cpu::vector::Path;
+use crate::engine::occupancy;
 use crate::error::Result;
 use crate::space::{Cells, Region};
 
 /// The smallest rectangle that holds the population of `region`.
 pub fn bounding_box(store: &Store, region: Region) -> Result<Option<Region>> {
     let mut found: Option<Region> = None;
-    for Part { block, local, .. } in store.grid.parts(region) {
+    for Part { block, local, .. } in store.held_parts(region) {
         let Some((cells, part)) = store.sheets[block].inhabited(local) else { continue };
         let home = store.grid.region(block);
         let on_board = Region { x: home.x + part.x, y: home.y + part.y, ..part };
@@ -25,34 +26,48 @@ pub fn bounding_box(store: &Store, region: Region) -> Result<Option<Region>> {
     Ok(found)
 }
 
+/// As [`Engine::occupied`](crate::engine::Engine::occupied).
+pub fn occupied(store: &Store) -> Vec<Region> {
+    let whole = store.arena.size.region();
+    let patches = store.held_parts(whole).into_iter().flat_map(|Part { block, .. }| {
+        let home = store.grid.region(block);
+        store.sheets[block].occupied.patches().filter_map(move |patch| {
+            Region { x: home.x + patch.x, y: home.y + patch.y, ..patch }.intersection(home)
+        })
+    });
+    occupancy::regions(patches, store.arena.size)
+}
+
 /// A picture for [`Engine::density`](crate::engine::Engine::density), whose squares never
 /// straddle blocks.
 pub struct Density<'a> {
     pub store: &'a Store,
     pub path: Path,
     pub level: u32,
-    /// The cells under the picture, as far as they are on the board.
-    pub region: Region,
     /// The squares in a row of the picture.
     pub width: usize,
 }
 
 impl Density<'_> {
-    /// The picture's rows, cut at the borders of blocks, each piece with its cells.
-    pub fn bands<'p>(&self, mut picture: &'p mut [u8]) -> Vec<(Region, &'p mut [u8])> {
-        let Region { x, y, size } = self.region;
-        let column = self.store.grid.parts(Region::new(x, y, 1, size.height));
-        (column.map(|part| Region::new(x, y + part.offset[1], size.width, part.local.size.height)))
-            .map(|band| {
-                let length = band.size.height.div_ceil(1 << self.level) as usize * self.width;
-                (band, picture.split_off_mut(..length).expect("the picture covers the region"))
-            })
-            .collect()
+    /// The `parts` of the cells under the picture, by rows of blocks, each with its rows of the
+    /// picture.
+    pub fn bands<'a, 'p>(
+        &self,
+        parts: &'a [Part],
+        mut picture: &'p mut [u8],
+    ) -> Vec<(&'a [Part], &'p mut [u8])> {
+        let mut bands = Vec::new();
+        for band in parts.chunk_by(|a, b| a.offset[1] == b.offset[1]).rev() {
+            let start = (band[0].offset[1] >> self.level) as usize * self.width;
+            let rows = picture.split_off_mut(start..).expect("the picture covers the parts");
+            bands.push((band, rows));
+        }
+        bands
     }
 
-    pub fn fill(&self, band: Region, picture: &mut [u8]) {
+    pub fn fill(&self, band: &[Part], picture: &mut [u8]) {
         let level = self.level;
-        for Part { block, local, offset } in self.store.grid.parts(band) {
+        for &Part { block, local, offset } in band {
             let Some((cells, part)) = self.store.sheets[block].inhabited(local) else { continue };
             let squares = part.x >> level..part.right().div_ceil(1 << level);
             let first = ((offset[0] >> level) + squares.start - (local.x >> level)) as usize;

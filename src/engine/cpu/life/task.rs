@@ -7,7 +7,7 @@ use super::kernel::Kernel;
 use super::sheet::Sheet;
 use super::sleep::{Awake, Changes};
 use super::store::Store;
-use super::tiles::{STRIPS, TILE, Tiles, runs};
+use super::tiles::{STRIPS, TILE, TileSet, runs};
 use crate::engine::cpu::vector::{Vector, Vectorised, apart};
 use crate::error::Result;
 use crate::space::Cells;
@@ -16,11 +16,11 @@ use crate::space::Cells;
 const PASSES_ON_TRUST: u8 = 15;
 
 /// One block's share of a pass.
-pub struct Errand {
+pub struct Job {
     pub block: usize,
     pub awake: Awake,
     /// The tiles to step, how many they are, and whether they are all of the block's.
-    pub stepped: Tiles,
+    pub stepped: TileSet,
     pub tiles: usize,
     whole: bool,
     /// The block's sheet in the other copy, held here until the pass ends.
@@ -28,10 +28,10 @@ pub struct Errand {
     pub found: Findings,
 }
 
-impl Errand {
+impl Job {
     /// `all` is the block's tiles.
     #[inline(always)]
-    pub fn new(block: usize, mut awake: Awake, all: Tiles, target: Sheet) -> Self {
+    pub fn new(block: usize, mut awake: Awake, all: TileSet, target: Sheet) -> Self {
         awake.reached = awake.reached & all;
         // Whole strips are copied side by side, which beats picking out most of their tiles.
         let whole = 3 * awake.tiles().count() > 2 * all.count();
@@ -58,7 +58,7 @@ impl Errand {
         }
         // A single generation is compared with the other copy, which says nothing where that is
         // stale. What nothing could reach has not changed, whatever it was compared with.
-        let unknown = if depth == 1 { self.awake.stale } else { Tiles::default() };
+        let unknown = if depth == 1 { self.awake.stale } else { TileSet::default() };
         let Changes { anywhere, left, right } = &mut found.changes;
         for changed in [anywhere, left, right] {
             *changed = (*changed | unknown) & self.awake.reached;
@@ -67,14 +67,14 @@ impl Errand {
     }
 }
 
-/// What the batches need to know of an errand.
+/// What the batches need to know of a job.
 struct Owner<'a> {
     surveyed: bool,
-    /// [`Errand::strips_abreast`].
+    /// [`Job::strips_abreast`].
     abreast: usize,
     worth_fetching: Option<&'a Cells>,
     /// The tiles that were occupied in the target.
-    overwritten: Tiles,
+    overwritten: TileSet,
 }
 
 pub struct Task<'a> {
@@ -83,7 +83,7 @@ pub struct Task<'a> {
     pub kernels: &'a [&'a Kernel],
     /// Whether to find what has changed.
     pub surveys: bool,
-    pub errands: &'a mut [Errand],
+    pub jobs: &'a mut [Job],
     pub scratch: &'a mut Scratch,
 }
 
@@ -93,9 +93,9 @@ impl Task<'_> {
     #[inline(always)]
     fn runs(&self, lanes: usize) -> Vec<Run> {
         let (mut abreast, mut rest) = (Vec::new(), Vec::with_capacity(2 * STRIPS));
-        for (owner, errand) in self.errands.iter().enumerate() {
-            let (home, tiles) = (self.store.grid.region(errand.block), &errand.stepped);
-            let side_by_side = errand.strips_abreast(lanes);
+        for (owner, job) in self.jobs.iter().enumerate() {
+            let (home, tiles) = (self.store.grid.region(job.block), &job.stepped);
+            let side_by_side = job.strips_abreast(lanes);
             for strip in runs(tiles.strips()).flatten() {
                 let list = if (strip as usize) < side_by_side { &mut abreast } else { &mut rest };
                 for run in runs(tiles.0[strip as usize]) {
@@ -121,18 +121,18 @@ impl Vectorised for Task<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<()> {
         let runs = self.runs(V::LANES);
-        let Self { store, kernels, surveys, errands, scratch } = self;
+        let Self { store, kernels, surveys, jobs, scratch } = self;
         let is_surveyed = |awake: &Awake| surveys && awake.trusted == 0;
-        let mut owners = Vec::with_capacity(errands.len());
-        let mut targets = Vec::with_capacity(errands.len());
-        let mut findings = Vec::with_capacity(errands.len());
-        for errand in errands.iter_mut() {
-            let abreast = errand.strips_abreast(V::LANES);
-            let Errand { block, awake, whole, target, found, .. } = errand;
+        let mut owners = Vec::with_capacity(jobs.len());
+        let mut targets = Vec::with_capacity(jobs.len());
+        let mut findings = Vec::with_capacity(jobs.len());
+        for job in jobs.iter_mut() {
+            let abreast = job.strips_abreast(V::LANES);
+            let Job { block, awake, whole, target, found, .. } = job;
             let worth_fetching = store.sheets[*block].cells().filter(|_| *whole);
             let (surveyed, overwritten) = (is_surveyed(awake), target.occupied);
             owners.push(Owner { surveyed, abreast, worth_fetching, overwritten });
-            targets.push(target.open(store.grid.region(*block).size, store.world.rule.planes())?);
+            targets.push(target.open(store.grid.region(*block).size, store.arena.rule.planes())?);
             findings.push(found);
         }
 
@@ -156,15 +156,18 @@ impl Vectorised for Task<'_> {
                 }
                 apart!(V, batch.survey(runs, &mut findings));
             }
-            let wanted = |&Run { owner, strip, .. }: &Run| match surveys {
-                true => findings[owner].occupied.0[strip] | owners[owner].overwritten.0[strip],
-                false => u32::MAX,
+            let wanted = |&Run { owner, strip, .. }: &Run| {
+                if surveys {
+                    findings[owner].occupied.0[strip] | owners[owner].overwritten.0[strip]
+                } else {
+                    u32::MAX
+                }
             };
             apart!(V, batch.save(runs, &mut targets, wanted));
         }
 
-        for errand in errands {
-            errand.conclude(is_surveyed(&errand.awake), kernels.len());
+        for job in jobs {
+            job.conclude(is_surveyed(&job.awake), kernels.len());
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use std::ops::{BitAnd, BitOr, Range};
 
 use crate::space::{Region, Size, cut};
 
-/// The most generations in a pass. It is odd for the sake of [sleep](super::sleep), and at most
+/// The most generations in a pass. It is odd for the sake of sleep, and at most
 /// a halo's width and a tile's height.
 pub const DEPTH: u32 = 7;
 pub use crate::engine::cpu::vector::STRIP_BYTES;
@@ -27,7 +27,7 @@ pub const BLOCK: Size = Size::new(STRIPS as u32 * TILE.width, u32::BITS * TILE.h
 
 /// A set of a block's tiles: a word for each strip, with the top tile in bit 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tiles(pub [u32; STRIPS]);
+pub struct TileSet(pub [u32; STRIPS]);
 
 /// A word with the bits in `range` set.
 #[inline(always)]
@@ -56,7 +56,7 @@ pub fn spanned(tiles: u32, top: u32, length: usize) -> Option<Range<usize>> {
     Some(row(first)..row(last + 1))
 }
 
-impl Tiles {
+impl TileSet {
     /// The tiles that hold any of `region`, which is measured from the block's corner.
     #[inline(always)]
     pub fn covering(region: Region) -> Self {
@@ -98,6 +98,17 @@ impl Tiles {
         Self(std::array::from_fn(|strip| self.0[strip] & !other.0[strip]))
     }
 
+    /// Rectangles of cells that hold them all and do not overlap. Empty strips and empty rows of
+    /// tiles keep them apart.
+    pub fn patches(&self) -> impl Iterator<Item = Region> {
+        runs(self.strips()).flat_map(|strips| {
+            let (first, last) = (strips.start as usize, strips.end as usize - 1);
+            let rows = self.0[first..=last].iter().fold(0, |any, strip| any | strip);
+            runs(rows)
+                .map(move |run| Self::region(first, run.clone()).union(Self::region(last, run)))
+        })
+    }
+
     /// The smallest rectangle of cells that holds them all.
     pub fn bounds(&self) -> Option<Region> {
         let first = self.0.iter().position(|&strip| strip != 0)?;
@@ -107,7 +118,7 @@ impl Tiles {
     }
 }
 
-impl BitOr for Tiles {
+impl BitOr for TileSet {
     type Output = Self;
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
@@ -115,7 +126,7 @@ impl BitOr for Tiles {
     }
 }
 
-impl BitAnd for Tiles {
+impl BitAnd for TileSet {
     type Output = Self;
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
@@ -169,8 +180,16 @@ impl Grid {
 
     /// The block's tiles that have cells on the board.
     #[inline(always)]
-    pub fn tiles(self, block: usize) -> Tiles {
-        Tiles::covering(self.region(block).size.region())
+    pub fn tiles(self, block: usize) -> TileSet {
+        TileSet::covering(self.region(block).size.region())
+    }
+
+    /// What `region` has in one block, if anything.
+    pub fn part(self, block: usize, region: Region) -> Option<Part> {
+        let home = self.region(block);
+        let Region { x, y, size } = home.intersection(region)?;
+        let local = Region { x: x - home.x, y: y - home.y, size };
+        Some(Part { block, local, offset: [x - region.x, y - region.y] })
     }
 
     /// `region`, which is on the board, cut at the blocks' borders.

@@ -11,13 +11,13 @@ use std::time::{Duration, Instant};
 use kernel::HALO;
 use rayon::prelude::*;
 use scratch::Scratch;
-use tile::{Tile, Tiles};
+use tile::{Store, Tile};
 
 use super::Threads;
 use super::vector::Path;
-use crate::engine::Engine;
+use crate::engine::{Engine, debug_assert_alike, occupancy};
 use crate::error::Result;
-use crate::space::{Cells, Region, Source, World};
+use crate::space::{Arena, Cells, Region, Source};
 
 /// A tile's part in a pass.
 #[derive(Default)]
@@ -35,8 +35,8 @@ struct Pass {
     jobs_done: usize,
 }
 
-pub struct Sandpile {
-    board: Tiles,
+pub struct SandpileEngine {
+    board: Store,
     generation: u64,
     sleep: bool,
     /// The tiles that topple.
@@ -50,9 +50,9 @@ pub struct Sandpile {
     scratches: Vec<Scratch>,
 }
 
-impl Sandpile {
-    pub fn new(threads: Threads, path: Path, sleep: bool, world: World) -> Result<Self> {
-        let board = Tiles::new(world)?;
+impl SandpileEngine {
+    pub fn new(threads: Threads, path: Path, sleep: bool, arena: Arena) -> Result<Self> {
+        let board = Store::new(arena)?;
         Ok(Self {
             planned: vec![false; board.tiles.len()],
             board,
@@ -69,26 +69,28 @@ impl Sandpile {
 
     /// An engine for each instruction set that this processor has.
     #[cfg(test)]
-    pub fn on_every_path(sleep: bool, world: &World) -> Vec<Self> {
+    pub fn on_every_path(sleep: bool, arena: &Arena) -> Vec<Self> {
         let threads = Threads::new(Some(std::num::NonZeroUsize::MIN));
         Path::available()
-            .map(|path| Self::new(threads.clone(), path, sleep, world.clone()).unwrap())
+            .map(|path| Self::new(threads.clone(), path, sleep, arena.clone()).unwrap())
             .collect()
     }
 
     /// Lists the tiles that can change in `generations`.
     fn plan(&mut self, generations: u32) -> Pass {
         let board = &self.board;
-        let indices: Vec<usize> = match self.sleep {
-            true => (self.awake.iter())
+        let indices: Vec<usize> = if self.sleep {
+            (self.awake.iter())
                 .flat_map(|&index| board.near(board.region(index), generations))
                 .filter(|&index| !std::mem::replace(&mut self.planned[index], true))
-                .collect(),
-            false => (0..board.tiles.len()).collect(),
+                .collect()
+        } else {
+            (0..board.tiles.len()).collect()
         };
         self.jobs.resize_with(indices.len(), Job::default);
         for (job, index) in self.jobs.iter_mut().zip(indices) {
-            (job.index, self.planned[index]) = (index, false);
+            job.index = index;
+            self.planned[index] = false;
         }
         Pass { generations, jobs_done: 0 }
     }
@@ -153,7 +155,7 @@ impl Sandpile {
     }
 }
 
-impl Source for Sandpile {
+impl Source for SandpileEngine {
     fn read(&self, region: Region) -> Result<Cells> {
         self.board.read(region)
     }
@@ -163,16 +165,18 @@ impl Source for Sandpile {
     }
 }
 
-impl Engine for Sandpile {
-    fn world(&self) -> &World {
-        &self.board.world
+impl Engine for SandpileEngine {
+    fn arena(&self) -> &Arena {
+        &self.board.arena
     }
 
-    fn set_world(&mut self, world: World) {
+    fn set_arena(&mut self, arena: Arena) {
+        debug_assert_alike(self.arena(), &arena);
         let tiles = &mut self.board.tiles;
-        tiles.iter_mut().for_each(|tile| tile.seal(world.rule.lattice()));
+        tiles.iter_mut().for_each(|tile| tile.seal(arena.rule.lattice()));
         self.awake = (0..tiles.len()).filter(|&index| tiles[index].topples()).collect();
-        (self.board.world, self.unfinished) = (world, None);
+        self.board.arena = arena;
+        self.unfinished = None;
     }
 
     fn generation(&self) -> u64 {
@@ -190,6 +194,10 @@ impl Engine for Sandpile {
         let written = board.write(region, cells);
         self.awake.retain(|&index| board.tiles[index].topples());
         written
+    }
+
+    fn occupied(&self) -> Result<Vec<Region>> {
+        Ok(occupancy::regions(self.board.occupied(), self.board.arena.size))
     }
 
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::kernel::{HALO, STRIDE, Sheet, Task, pile_planes};
-use super::tile::{HEIGHT, Tile, Tiles, planes_in_use, share_bits};
+use super::tile::{HEIGHT, Store, Tile, planes_in_use, share_bits};
 use crate::engine::cpu::vector::Path;
 use crate::error::Result;
-use crate::space::{Edges, Region, World};
+use crate::space::{Arena, Region};
 
 /// The bits of word `index` of a row that stand for `columns`.
 fn mask(columns: &Range<i64>, index: usize) -> u64 {
@@ -33,13 +33,13 @@ impl Scratch {
     pub fn step(
         &mut self,
         path: Path,
-        board: &Tiles,
+        board: &Store,
         index: usize,
         generations: u32,
         sleep: bool,
         next: &mut Tile,
     ) -> Result<bool> {
-        let (region, lattice) = (board.region(index), board.world.rule.lattice());
+        let (region, lattice) = (board.region(index), board.arena.rule.lattice());
         let (size, origin) = (region.size, region.corner().map(|at| i64::from(at) - HALO as i64));
         let (start, margin) = (HALO - generations, 2 * generations);
         let needed = Region::new(start, start, size.width + margin, size.height + margin);
@@ -55,7 +55,7 @@ impl Scratch {
         let piles = first(&mut self.piles, pile_planes(lattice, bits));
         piles.iter_mut().skip(depth).for_each(|sheet| sheet.as_mut().fill(0));
 
-        mark_inside(&mut self.inside, &board.world, origin);
+        mark_inside(&mut self.inside, &board.arena, origin);
         path.run(Task {
             lattice,
             generations: generations as usize,
@@ -84,22 +84,22 @@ impl Scratch {
 }
 
 /// Sets the cells that can hold grains, in a sheet whose corner is at `origin`.
-fn mark_inside(inside: &mut Sheet, world: &World, [left, top]: [i64; 2]) {
+fn mark_inside(inside: &mut Sheet, arena: &Arena, [left, top]: [i64; 2]) {
     let inside = inside.as_mut();
-    if world.edges == Edges::Wrap {
+    if arena.edges.wraps() {
         return inside.fill(u64::MAX);
     }
     let span = |row: usize| {
-        let span = world.span((top + row as i64) as u32);
+        let span = arena.span((top + row as i64) as u32);
         i64::from(span.start) - left..i64::from(span.end) - left
     };
     let row_of = |y: i64| (y - top).clamp(0, STRIDE as i64) as usize;
-    let rows = row_of(0)..row_of(world.size.height.into());
+    let rows = row_of(0)..row_of(arena.size.height.into());
     let ends = [span(rows.start), span(rows.end - 1)];
     inside.fill(0);
     // The dish is convex, so it holds whatever lies between two full rows.
     let width = (64 * inside.len() / STRIDE) as i64;
-    if world.edges == Edges::Dead || ends.iter().all(|span| span.start <= 0 && span.end >= width) {
+    if !arena.edges.is_masked() || ends.iter().all(|span| span.start <= 0 && span.end >= width) {
         for (column, words) in inside.chunks_mut(STRIDE).enumerate() {
             words[rows.clone()].fill(mask(&ends[0], column));
         }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use crate::error::{Error, Result};
 use crate::rule::{Lattice, sandpile::PLANES};
-use crate::space::{Cells, Edges, Region, World, memory};
+use crate::space::{Arena, Cells, Region, memory};
 
 pub const WIDTH: u32 = 256;
 pub const HEIGHT: u32 = 128;
@@ -120,22 +120,22 @@ impl Tile {
     }
 }
 
-pub struct Tiles {
-    pub world: World,
+pub struct Store {
+    pub arena: Arena,
     /// Row after row.
     pub tiles: Vec<Tile>,
     across: u32,
 }
 
-impl Tiles {
+impl Store {
     /// Refuses a board that there would be no memory to step once it is full of low piles.
-    pub fn new(world: World) -> Result<Self> {
+    pub fn new(arena: Arena) -> Result<Self> {
         const LOW_PLANES: usize = 4;
-        let across = world.size.width.div_ceil(WIDTH);
-        let count = across as usize * world.size.height.div_ceil(HEIGHT) as usize;
+        let across = arena.size.width.div_ceil(WIDTH);
+        let count = across as usize * arena.size.height.div_ceil(HEIGHT) as usize;
         let needed = 2 * (count * LOW_PLANES) as u64 * size_of::<Plane>() as u64;
-        memory::check(needed, || format!("a {} sandpile", world.size))?;
-        Ok(Self { world, tiles: (0..count).map(|_| Tile::default()).collect(), across })
+        memory::check(needed, || format!("a {} sandpile", arena.size))?;
+        Ok(Self { arena, tiles: (0..count).map(|_| Tile::default()).collect(), across })
     }
 
     fn index(&self, x: u32, y: u32) -> usize {
@@ -145,7 +145,7 @@ impl Tiles {
     /// The part of the board that a tile holds.
     pub fn region(&self, index: usize) -> Region {
         let (x, y) = (index as u32 % self.across * WIDTH, index as u32 / self.across * HEIGHT);
-        let size = self.world.size;
+        let size = self.arena.size;
         Region::new(x, y, WIDTH.min(size.width - x), HEIGHT.min(size.height - y))
     }
 
@@ -155,9 +155,9 @@ impl Tiles {
             // The window starts a whole tile early, so that its cuts fall with the board's.
             let origin = i64::from(region.corner()[axis] / unit * unit) - i64::from(unit);
             let first = region.corner()[axis] % unit + unit;
-            let (side, length) = (self.world.size.sides()[axis], region.size.sides()[axis]);
+            let (side, length) = (self.arena.size.sides()[axis], region.size.sides()[axis]);
             let cells = first - reach..first + length + reach;
-            runs(origin, cells, side, self.world.edges == Edges::Wrap, unit)
+            runs(origin, cells, side, self.arena.edges.wraps(), unit)
                 .map(move |run| run.on_board / unit)
         });
         let across = self.across;
@@ -178,7 +178,7 @@ impl Tiles {
         planes: &mut [impl AsMut<[u64]>],
         stride: u32,
     ) {
-        let (size, wraps) = (self.world.size, self.world.edges == Edges::Wrap);
+        let (size, wraps) = (self.arena.size, self.arena.edges.wraps());
         for rows in runs(origin[1], part.y..part.bottom(), size.height, wraps, HEIGHT) {
             for run in runs(origin[0], part.x..part.right(), size.width, wraps, 64) {
                 let tile = &self.tiles[self.index(run.on_board, rows.on_board)];
@@ -202,7 +202,7 @@ impl Tiles {
     ) -> (impl Iterator<Item = Run> + Clone + use<>, Range<u32>) {
         let part = self.region(index).intersection(region).expect("the tile touches the region");
         let columns = part.x - region.x..part.right() - region.x;
-        (runs(region.x.into(), columns, self.world.size.width, false, 64), part.y..part.bottom())
+        (runs(region.x.into(), columns, self.arena.size.width, false, 64), part.y..part.bottom())
     }
 
     pub fn read(&self, region: Region) -> Result<Cells> {
@@ -227,7 +227,7 @@ impl Tiles {
         let growth = |index: usize| (depth as usize).saturating_sub(self.tiles[index].planes.len());
         let added = self.near(region, 0).map(growth).sum::<usize>() * size_of::<Plane>();
         // Stepping takes as much again.
-        memory::check(2 * added as u64, || format!("a {} sandpile", self.world.size))?;
+        memory::check(2 * added as u64, || format!("a {} sandpile", self.arena.size))?;
 
         for index in self.near(region, 0) {
             let (columns, rows) = self.overlap(index, region);
@@ -245,7 +245,7 @@ impl Tiles {
                     }
                 }
             }
-            tile.seal(self.world.rule.lattice());
+            tile.seal(self.arena.rule.lattice());
         }
         Ok(())
     }
@@ -253,6 +253,12 @@ impl Tiles {
     pub fn grains(&self, x: u32, y: u32) -> u64 {
         let (planes, word) = (&self.tiles[self.index(x, y)].planes, word_of(x, y));
         planes.iter().rfold(0, |grains, plane| grains << 1 | plane[word] >> (x % 64) & 1)
+    }
+
+    /// The tiles that have grains, in reading order.
+    pub fn occupied(&self) -> impl Iterator<Item = Region> {
+        let has_grains = |&index: &usize| !self.tiles[index].planes.is_empty();
+        (0..self.tiles.len()).filter(has_grains).map(|index| self.region(index))
     }
 
     pub fn bounding_box_in(&self, region: Region) -> Option<Region> {

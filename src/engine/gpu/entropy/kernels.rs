@@ -74,10 +74,10 @@ fn shader(source: &str, kernel: &str) -> String {
 }
 
 /// One uniform buffer, then `storage` buffers.
-fn layout(gpu: &Gpu, storage: u32) -> BindGroupLayout {
+fn layout(gpu: &Gpu, label: &str, storage: u32) -> BindGroupLayout {
     let types: Vec<BindingType> =
         [UNIFORM].into_iter().chain((0..storage).map(|_| RESULTS)).collect();
-    layout::group(gpu, &types)
+    layout::group(gpu, label, &types)
 }
 
 /// Declares a struct with a pipeline for each of these functions of a shader.
@@ -91,10 +91,13 @@ macro_rules! pipelines {
         impl $name {
             fn new(gpu: &Gpu, layout: BindGroupLayout, job: &BindGroupLayout) -> Result<Self> {
                 let both = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    label: Some("entropy"),
                     bind_group_layouts: &[Some(&layout), Some(job)],
                     ..Default::default()
                 });
-                let compile = |name| gpu.compute_pipeline(name, &shader($source, name), &both);
+                let compile = |name: &str| {
+                    gpu.compute_pipeline(&format!("entropy {name}"), &shader($source, name), &both)
+                };
                 Ok(Self { layout, $($kernel: compile(stringify!($kernel))?,)* })
             }
         }
@@ -134,19 +137,20 @@ impl Kernels {
                 gpu.name()
             )));
         }
-        let job_layout = layout(&gpu, 0);
+        let job_layout = layout(&gpu, "entropy job", 0);
         Ok(Self {
-            step: Step::new(&gpu, layout(&gpu, STEP_BUFFERS), &job_layout)?,
-            survey: Survey::new(&gpu, layout(&gpu, SURVEY_BUFFERS), &job_layout)?,
+            step: Step::new(&gpu, layout(&gpu, "entropy step", STEP_BUFFERS), &job_layout)?,
+            survey: Survey::new(&gpu, layout(&gpu, "entropy survey", SURVEY_BUFFERS), &job_layout)?,
             job_layout,
             gpu,
         })
     }
 
     pub fn dispatch(&self, job: Job) -> Dispatch {
-        let buffer = self.gpu.buffer_of(bytemuck::bytes_of(&job), BufferUsages::UNIFORM);
+        let buffer =
+            self.gpu.buffer_of("entropy job", bytemuck::bytes_of(&job), BufferUsages::UNIFORM);
         Dispatch {
-            job: self.gpu.bind(&self.job_layout, &[buffer.as_entire_binding()]),
+            job: self.gpu.bind("entropy job", &self.job_layout, &[buffer.as_entire_binding()]),
             workgroups: (job.end - job.first).div_ceil(WORKGROUP).max(1),
         }
     }

@@ -13,10 +13,11 @@ use kernels::{Dispatch, Job};
 use store::Store;
 use wgpu::ComputePipeline;
 
-use crate::engine::{Engine, Groups, Tally, Unit};
+use crate::engine::{Engine, Groups, Tally, Unit, debug_assert_alike};
 use crate::error::Result;
+use crate::gpu::compute_pass;
 use crate::rule::entropy::PLANES;
-use crate::space::{Cells, Edges, Region, Source, World, groups};
+use crate::space::{Arena, Cells, Region, Source, groups};
 
 /// The flags in a word of `units`.
 const ALIVE: u32 = 1;
@@ -48,13 +49,13 @@ pub struct EntropyEngine {
 impl EntropyEngine {
     const UNKNOWN_PACE: Duration = Duration::from_secs(1);
 
-    pub fn new(kernels: Arc<Kernels>, world: World) -> Result<Self> {
-        let store = Store::new(kernels, world)?;
+    pub fn new(kernels: Arc<Kernels>, arena: Arena) -> Result<Self> {
+        let store = Store::new(kernels, arena)?;
         // A band is some milliseconds of work, so that a generation can be interrupted.
         let band = if store.gpu().is_software() { 1 << 15 } else { 1 << 20 };
         let job = |cools| Job { end: store.strips(), cools, ..Job::default() };
         let bands = [0, 1].map(|cools| store.kernels.bands(job(cools), band));
-        if store.world.edges == Edges::Dish {
+        if store.arena.edges.is_masked() {
             store.fence();
         }
         store.gpu().check()?;
@@ -93,7 +94,7 @@ impl EntropyEngine {
     /// Forgets the work towards the next generation.
     fn start_over(&mut self) {
         if self.progress.take() > 0 {
-            let mut encoder = self.store.gpu().encoder();
+            let mut encoder = self.store.gpu().encoder("entropy: clear the counts");
             for buffer in self.store.pairs.iter().chain([&self.store.counts]) {
                 encoder.clear_buffer(buffer, 0, None);
             }
@@ -103,8 +104,8 @@ impl EntropyEngine {
 
     /// Submits what `encode` dispatches with the kernels of a generation, in one compute pass.
     fn submit(&self, encode: impl FnOnce(&mut wgpu::ComputePass<'_>)) -> wgpu::SubmissionIndex {
-        let mut encoder = self.store.gpu().encoder();
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut encoder = self.store.gpu().encoder("entropy step");
+        let mut pass = compute_pass("entropy step", &mut encoder);
         pass.set_bind_group(0, &self.store.for_step, &[]);
         encode(&mut pass);
         drop(pass);
@@ -159,15 +160,16 @@ impl Source for EntropyEngine {
 }
 
 impl Engine for EntropyEngine {
-    fn world(&self) -> &World {
-        &self.store.world
+    fn arena(&self) -> &Arena {
+        &self.store.arena
     }
 
-    fn set_world(&mut self, world: World) {
+    fn set_arena(&mut self, arena: Arena) {
+        debug_assert_alike(self.arena(), &arena);
         self.start_over();
-        let old = std::mem::replace(&mut self.store.world, world);
-        self.store.upload_world();
-        if [old.edges, self.store.world.edges].contains(&Edges::Dish) {
+        let old = std::mem::replace(&mut self.store.arena, arena);
+        self.store.upload_arena();
+        if old.edges.is_masked() || self.store.arena.edges.is_masked() {
             self.store.fence();
         }
     }
@@ -261,7 +263,7 @@ impl Groups for EntropyEngine {
             self.progress.set(done + rest.len());
             store.check_fault()?;
         }
-        let cell = y * store.world.size.width + x;
+        let cell = y * store.arena.size.width + x;
         let unit = store.word(&store.units, cell)?;
         let (cells, [all, live]) = if unit & GROUPED == 0 {
             let heat = store.word(&store.heat, cell)?;

@@ -7,8 +7,8 @@ use wgpu::{BindGroup, Buffer, BufferUsages};
 use super::kernels::{Board, CHUNK_CELLS, Kernels, STRIP_ROWS};
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, shares_memory};
-use crate::rule::{Entropy, Lattice, Rule};
-use crate::space::{Edges, MAX_SIDE, Size, World, memory};
+use crate::rule::{Entropy, Lattice};
+use crate::space::{Arena, MAX_SIDE, Size, memory};
 
 /// Units, heat, parents and `by_head` take a word each, counts 2, and the pairs 6.
 const BYTES_A_CELL: u64 = 48;
@@ -22,7 +22,7 @@ pub const TRANSFER_CELLS: u32 = MAX_SIDE;
 
 pub struct Store {
     pub kernels: Arc<Kernels>,
-    pub world: World,
+    pub arena: Arena,
     board: Buffer,
     pub units: Buffer,
     pub heat: Buffer,
@@ -50,16 +50,22 @@ fn check_size(gpu: &Gpu, size: Size) -> Result<()> {
 }
 
 impl Store {
-    pub fn new(kernels: Arc<Kernels>, world: World) -> Result<Self> {
-        let (gpu, size) = (kernels.gpu.clone(), world.size);
+    pub fn new(kernels: Arc<Kernels>, arena: Arena) -> Result<Self> {
+        let (gpu, size) = (kernels.gpu.clone(), arena.size);
         check_size(&gpu, size)?;
         let cells = size.area();
         let transfer =
             (2 * cells.min(TRANSFER_CELLS.into())).max(cells.div_ceil(CHUNK_CELLS.into()));
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let allocated = gpu.attempt(|_| {
-            let words = |words: u64| gpu.zeroed_buffer(4 * words, usage);
-            ([cells; 4].map(words), [2 * cells; 4].map(words), [1, transfer].map(words))
+            let words = |name: &str, words: u64| {
+                gpu.zeroed_buffer(&format!("entropy {name}"), 4 * words, usage)
+            };
+            (
+                ["units", "heat", "parents", "by head"].map(|name| words(name, cells)),
+                ["counts", "pairs 0", "pairs 1", "pairs 2"].map(|name| words(name, 2 * cells)),
+                [words("fault", 1), words("transfer", transfer)],
+            )
         });
         let ([units, heat, parents, by_head], [counts, pairs @ ..], [fault, transfer]) = allocated
             .map_err(|_| {
@@ -71,19 +77,24 @@ impl Store {
                 ))
             })?;
         let board = gpu.zeroed_buffer(
+            "entropy board",
             size_of::<Board>() as u64,
             BufferUsages::UNIFORM | BufferUsages::COPY_DST,
         );
 
         let [a, b, c] = &pairs;
         let for_step = [&board, &units, &heat, &counts, &parents, a, b, c, &fault];
-        let for_step = gpu.bind(&kernels.step.layout, &for_step.map(Buffer::as_entire_binding));
+        let for_step = gpu.bind(
+            "entropy step",
+            &kernels.step.layout,
+            &for_step.map(Buffer::as_entire_binding),
+        );
         let for_survey =
             [&board, &units, &heat, &by_head, &transfer].map(Buffer::as_entire_binding);
-        let for_survey = gpu.bind(&kernels.survey.layout, &for_survey);
+        let for_survey = gpu.bind("entropy survey", &kernels.survey.layout, &for_survey);
         let store = Self {
             kernels,
-            world,
+            arena,
             board,
             units,
             heat,
@@ -95,7 +106,7 @@ impl Store {
             for_step,
             for_survey,
         };
-        store.upload_world();
+        store.upload_arena();
         Ok(store)
     }
 
@@ -104,26 +115,23 @@ impl Store {
     }
 
     pub fn rule(&self) -> Entropy {
-        let Rule::Entropy(rule) = self.world.rule else {
-            unreachable!("the family stays the same")
-        };
-        rule
+        Entropy::of(&self.arena.rule)
     }
 
     pub fn cells(&self) -> u32 {
-        self.world.size.area() as u32
+        self.arena.size.area() as u32
     }
 
     pub fn strips(&self) -> u32 {
-        (self.world.size.width + 2) * (self.world.size.height + 2).div_ceil(STRIP_ROWS)
+        (self.arena.size.width + 2) * (self.arena.size.height + 2).div_ceil(STRIP_ROWS)
     }
 
-    pub fn upload_world(&self) {
+    pub fn upload_arena(&self) {
         let rule = self.rule();
         let board = Board {
-            width: self.world.size.width,
-            height: self.world.size.height,
-            wraps: (self.world.edges == Edges::Wrap).into(),
+            width: self.arena.size.width,
+            height: self.arena.size.height,
+            wraps: self.arena.edges.wraps().into(),
             is_hex: (rule.lattice == Lattice::Hex).into(),
             birth_low: rule.birth.low.into(),
             birth_high: rule.birth.high.into(),
@@ -147,6 +155,7 @@ impl Store {
     ) -> Result<T> {
         let [offset, size] = [first, words].map(|words| 4 * u64::from(words));
         self.gpu().read_back(
+            "entropy read-back",
             size,
             |encoder, to| encoder.copy_buffer_to_buffer(buffer, offset, to, 0, size),
             |bytes| take(bytemuck::cast_slice(bytes)),

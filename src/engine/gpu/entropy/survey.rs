@@ -6,7 +6,10 @@ use super::kernels::{CHUNK_CELLS, Job, Survey, WORKGROUP};
 use super::store::{Store, TRANSFER_CELLS};
 use crate::engine::Tally;
 use crate::error::Result;
+use crate::gpu::compute_pass;
 use crate::space::{Cells, Region};
+
+const LABEL: &str = "entropy survey";
 
 /// Every adapter allows this many workgroups on an axis.
 const MOST_INVOCATIONS: u32 = 65_535 * WORKGROUP;
@@ -33,7 +36,7 @@ impl Store {
 
     /// Submits what `encoder` holds, and then `kernels` in order.
     fn run(&self, mut encoder: CommandEncoder, kernels: &[(&ComputePipeline, Job)]) {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut pass = compute_pass(LABEL, &mut encoder);
         pass.set_bind_group(0, &self.for_survey, &[]);
         for &(kernel, job) in kernels {
             for band in self.kernels.bands(job, MOST_INVOCATIONS) {
@@ -50,14 +53,14 @@ impl Store {
 
     /// An encoder that starts by clearing the two words that totals are added to.
     fn clearing_totals(&self) -> CommandEncoder {
-        let mut encoder = self.gpu().encoder();
+        let mut encoder = self.gpu().encoder(LABEL);
         encoder.clear_buffer(&self.transfer, 0, Some(8));
         encoder
     }
 
     /// Finds each group's first cell, and then runs `kernel`.
     fn with_firsts(&self, kernel: &ComputePipeline, job: Job) {
-        let mut encoder = self.gpu().encoder();
+        let mut encoder = self.gpu().encoder(LABEL);
         encoder.clear_buffer(&self.by_head, 0, None);
         self.run(encoder, &[(&self.survey().find_firsts, each(self.strips())), (kernel, job)]);
     }
@@ -75,7 +78,7 @@ impl Store {
             self.fetch(&self.transfer, 0, chunks, |firsts| firsts.iter().map(before).collect())?;
         if groups > 0 {
             self.upload(&before);
-            self.run(self.gpu().encoder(), &[(&self.survey().number_groups, each(chunks))]);
+            self.run(self.gpu().encoder(LABEL), &[(&self.survey().number_groups, each(chunks))]);
         }
         Ok(())
     }
@@ -87,21 +90,21 @@ impl Store {
 
     /// The groups must be numbered, and no longer are afterwards.
     pub fn name_by_number(&self) {
-        self.run(self.gpu().encoder(), &[(&self.survey().name_by_number, each(self.cells()))]);
+        self.run(self.gpu().encoder(LABEL), &[(&self.survey().name_by_number, each(self.cells()))]);
     }
 
     /// Marks the cells outside the dish, and no others.
     pub fn fence(&self) {
-        let ends = self.world.spans().flat_map(|span| [span.start, span.end]);
+        let ends = self.arena.spans().flat_map(|span| [span.start, span.end]);
         self.upload(&ends.collect::<Vec<u32>>());
-        self.run(self.gpu().encoder(), &[(&self.survey().fence, each(self.cells()))]);
+        self.run(self.gpu().encoder(LABEL), &[(&self.survey().fence, each(self.cells()))]);
     }
 
     /// Shows `take` the samples of each row of `blocks`. The groups must be numbered.
     pub fn gather(&self, blocks: Region, level: u32, mut take: impl FnMut(&[u64])) -> Result<()> {
         let mut states = vec![0; blocks.size.width as usize];
         for job in transfers(blocks, level) {
-            self.run(self.gpu().encoder(), &[(&self.survey().gather, job)]);
+            self.run(self.gpu().encoder(LABEL), &[(&self.survey().gather, job)]);
             self.fetch(&self.transfer, 0, 2 * job.end, |words| {
                 for row in words.chunks(2 * states.len()) {
                     bytemuck::cast_slice_mut(&mut states).copy_from_slice(row);
@@ -116,14 +119,14 @@ impl Store {
         for job in transfers(Region { x, y, size: cells.size() }, 0) {
             // Uploads that are not waited for would pile up in the host's memory.
             if job.y > y {
-                self.gpu().wait(self.gpu().submit(self.gpu().encoder()))?;
+                self.gpu().wait(self.gpu().submit(self.gpu().encoder(LABEL)))?;
             }
             let mut states = vec![0; job.end as usize];
             for (row, states) in (job.y - y..).zip(states.chunks_mut(job.width as usize)) {
                 cells.unpack_wide_row(row, states);
             }
             self.upload(bytemuck::cast_slice(&states));
-            self.run(self.gpu().encoder(), &[(&self.survey().scatter, job)]);
+            self.run(self.gpu().encoder(LABEL), &[(&self.survey().scatter, job)]);
         }
         self.gpu().check()
     }

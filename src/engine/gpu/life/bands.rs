@@ -9,6 +9,8 @@ use super::bindings;
 use super::shape::Shape;
 use super::store::Store;
 use super::tiles::{Grid, TileSet};
+use crate::error::Result;
+use crate::gpu::compute_pass;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -143,17 +145,23 @@ impl Cutter {
 
     fn dispatches(self, store: &Store, bands: Vec<(usize, Band, Vec<Tile>)>) -> Vec<Dispatch> {
         let (gpu, mut tiles_before) = (&store.gpu, 0);
-        let layout = bindings::group(gpu, bindings::BAND);
+        let layout = bindings::group(gpu, "life band", bindings::BAND);
         let dispatch = |(slab, band, mut list): (usize, Band, Vec<Tile>)| {
             let band = Band { ghosts: self.ghosts, tiles_before, ..band };
             tiles_before += band.tiles;
             // A binding cannot be empty.
             list.resize(list.len().max(1), Tile::zeroed());
-            let uniform = gpu.buffer_of(bytemuck::bytes_of(&band), BufferUsages::UNIFORM);
-            let list = gpu.buffer_of(bytemuck::cast_slice(&list), BufferUsages::STORAGE);
+            let uniform =
+                gpu.buffer_of("life band", bytemuck::bytes_of(&band), BufferUsages::UNIFORM);
+            let list =
+                gpu.buffer_of("life tile list", bytemuck::cast_slice(&list), BufferUsages::STORAGE);
             Dispatch {
                 slab,
-                group: gpu.bind(&layout, &[uniform.as_entire_binding(), list.as_entire_binding()]),
+                group: gpu.bind(
+                    "life band",
+                    &layout,
+                    &[uniform.as_entire_binding(), list.as_entire_binding()],
+                ),
                 workgroups: band.tiles.div_ceil(self.workgroup_tiles),
                 cells: u64::from(band.tiles) * self.tile_cells(band.tile_rows),
             }
@@ -170,7 +178,7 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(store: &Store) -> Self {
-        Self { pass: None, encoder: store.gpu.encoder() }
+        Self { pass: None, encoder: store.gpu.encoder("life passes") }
     }
 
     /// Call before each pass over the board.
@@ -187,7 +195,7 @@ impl Recorder {
         groups: &[&wgpu::BindGroup],
         workgroups: u32,
     ) {
-        let begin = || self.encoder.begin_compute_pass(&Default::default()).forget_lifetime();
+        let begin = || compute_pass("life passes", &mut self.encoder).forget_lifetime();
         let pass = self.pass.get_or_insert_with(begin);
         pass.set_pipeline(pipeline);
         (0..).zip(groups).for_each(|(index, &group)| pass.set_bind_group(index, group, &[]));
@@ -200,7 +208,7 @@ impl Recorder {
     }
 
     /// Submits, and waits.
-    pub fn run(self, store: &Store) -> crate::error::Result<()> {
+    pub fn run(self, store: &Store) -> Result<()> {
         store.gpu.wait(store.gpu.queue.submit([self.finish()]))
     }
 }

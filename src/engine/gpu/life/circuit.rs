@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, LazyLock};
 
+use crate::rule::Transition;
 use crate::rule::circuit::{Circuit, Gate, Signal};
-use crate::rule::{Rule, Transition};
 
 pub fn circuit(transition: &Transition, states: u16) -> Arc<Circuit> {
     static LIFE: LazyLock<Arc<Circuit>> = LazyLock::new(|| Arc::new(life()));
-    match states == 2 && transition == Rule::life().transition_at(0) {
-        true => LIFE.clone(),
-        false => Circuit::of(transition, states),
+    if states == 2 && *transition == Transition::life() {
+        LIFE.clone()
+    } else {
+        Circuit::of(transition, states)
     }
 }
 

@@ -13,12 +13,12 @@ use super::store::Store;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::circuit::Circuit;
-use crate::rule::{Rule, Transition};
-use crate::space::{Edges, World};
+use crate::rule::{Rule, Schedule, Transition};
+use crate::space::{Arena, Edges};
 
 /// What makes one pass.
 pub struct Kernel {
-    /// Its place among the kernels of its world.
+    /// Its place among its [`Kernels`].
     pub number: usize,
     pub generations: u32,
     pipeline: wgpu::ComputePipeline,
@@ -66,22 +66,23 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn new(world: &World, shape: Shape, pass: &[Transition]) -> Self {
-        let stages = pass.iter().map(|transition| circuit(transition, world.rule.states()));
-        Self { stages: stages.collect(), rim: Rim::of(world, shape), shape }
+    pub fn new(arena: &Arena, shape: Shape, pass: &[Transition]) -> Self {
+        let stages = pass.iter().map(|transition| circuit(transition, arena.rule.states()));
+        Self { stages: stages.collect(), rim: Rim::of(arena, shape), shape }
     }
 
     pub fn compile(&self, gpu: &Gpu) -> Result<wgpu::ComputePipeline> {
-        let layout = bindings::pipeline(gpu, &[BOARD, BAND]);
-        gpu.compute_pipeline("life", &source(&self.stages, self.rim, self.shape), &layout)
+        let layout = bindings::pipeline(gpu, "life step", &[BOARD, BAND]);
+        let label = format!("life step of {} generations, {}", self.stages.len(), self.shape);
+        gpu.compute_pipeline(&label, &source(&self.stages, self.rim, self.shape), &layout)
     }
 
     /// Mesa's software driver compiles on the queue, which would hold up the board for seconds.
     /// Running the kernel on a device of its own leaves the result in the driver's disk cache.
     fn rehearse(&self, gpu: &Gpu, miniature: Layout) -> Result<()> {
         let gpu = Gpu::open(&gpu.adapter)?;
-        let world = World { size: miniature.size, rule: Rule::life(), edges: Edges::Dead };
-        let store = Store::new(gpu.clone(), world, miniature)?;
+        let arena = Arena { size: miniature.size, rule: Rule::life(), edges: Edges::Dead };
+        let store = Store::new(gpu.clone(), arena, miniature)?;
         Kernel::new(self.compile(&gpu)?, &store, self.shape, self.stages.len() as u32)
             .warm_up(&store)
     }
@@ -98,7 +99,7 @@ pub fn finish_compiling() {
 /// Where a background compilation leaves its pipeline, or `None` if it failed.
 type Slot = Arc<OnceLock<Option<wgpu::ComputePipeline>>>;
 
-/// The kernels of one world. A pass is named by its transitions.
+/// The kernels for one rule and kind of edges. A pass is named by its transitions.
 pub struct Kernels {
     pub shape: Shape,
     /// The most generations in one pass.
@@ -108,8 +109,9 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    pub fn new(rule: &Rule, shape: Shape) -> Self {
-        let circuits = rule.phases().iter().map(|phase| circuit(&phase.transition, rule.states()));
+    pub fn new(schedule: &Schedule, shape: Shape) -> Self {
+        let circuits =
+            schedule.phases().iter().map(|phase| circuit(&phase.transition, schedule.states()));
         let depth = circuits.map(|circuit| shape.depth_for(&circuit)).min().unwrap_or(1);
         Self { shape, depth, ready: HashMap::new(), compiling: None }
     }
@@ -131,7 +133,7 @@ impl Kernels {
         if let Some(kernel) = self.ready.get(pass) {
             return Ok(kernel.clone());
         }
-        let pipeline = Recipe::new(&store.world, self.shape, pass).compile(&store.gpu)?;
+        let pipeline = Recipe::new(&store.arena, self.shape, pass).compile(&store.gpu)?;
         Ok(self.keep(store, pass, pipeline))
     }
 
@@ -149,7 +151,7 @@ impl Kernels {
             return self.get(store, pass);
         }
         if self.compiling.is_none() {
-            let recipe = Recipe::new(&store.world, self.shape, pass);
+            let recipe = Recipe::new(&store.arena, self.shape, pass);
             let (gpu, miniature) = (store.gpu.clone(), store.layout.miniature());
             let slot = Slot::default();
             let wanted = Arc::downgrade(&slot);

@@ -92,9 +92,8 @@ impl Layout {
     pub fn new(size: Size, planes: u32, limits: TextureLimits) -> Option<Self> {
         let texels = size.width.div_ceil(128);
         // A side that takes several layers gets many small ones, since the last one's rest is wasted.
-        let layer_side = |side: u32, limit: u32, layers: u32| match side <= limit {
-            true => side,
-            false => side.div_ceil(layers).next_power_of_two().min(limit),
+        let layer_side = |side: u32, limit: u32, layers: u32| {
+            if side <= limit { side } else { side.div_ceil(layers).next_power_of_two().min(limit) }
         };
         let width = layer_side(texels, limits.layer[0], 8);
         let most_down = limits.layers / (planes * texels.div_ceil(width));

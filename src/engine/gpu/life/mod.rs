@@ -35,10 +35,13 @@ use tune::Tuner;
 use watch::{Watch, Watcher};
 
 use super::Options;
-use crate::engine::Engine;
+use crate::engine::{Engine, debug_assert_alike, occupancy};
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::space::{Cells, MAX_SIDE, Region, Size, Soup, Source, World};
+use crate::space::{Arena, Cells, MAX_SIDE, Region, Size, Soup, Source};
+
+/// Fewer cells than this are read back sooner than the device says which parts of them are empty.
+const WORTH_SURVEYING: u64 = 1 << 22;
 
 /// The side of the largest square two-state board that `adapter` holds, in whole multiples of
 /// 1024. A discrete GPU does not say how much memory it has, so it may hold less.
@@ -63,7 +66,7 @@ struct Load {
     has_steps: bool,
 }
 
-pub struct Life {
+pub struct LifeEngine {
     options: Options,
     store: Store,
     survey: Survey,
@@ -80,15 +83,15 @@ pub struct Life {
     pace: f64,
 }
 
-impl Life {
+impl LifeEngine {
     const UNKNOWN_PACE: f64 = 1.0;
 
-    pub fn new(gpu: Gpu, options: Options, world: World) -> Result<Self> {
+    pub fn new(gpu: Gpu, options: Options, arena: Arena) -> Result<Self> {
         let limits = options.limits.unwrap_or_else(|| TextureLimits::of(&gpu.adapter));
-        let layout = Layout::fit(world.size, world.rule.planes(), &gpu.adapter, limits)?;
-        let store = Store::new(gpu, world, layout)?;
+        let layout = Layout::fit(arena.size, arena.rule.planes(), &gpu.adapter, limits)?;
+        let store = Store::new(gpu, arena, layout)?;
         let mut life = Self {
-            kernels: Kernels::new(&store.world.rule, Self::best_shape(options, &store)),
+            kernels: Kernels::new(&store.schedule, Self::best_shape(options, &store)),
             options,
             store,
             survey: Survey::new(),
@@ -104,7 +107,7 @@ impl Life {
     }
 
     fn best_shape(options: Options, store: &Store) -> Shape {
-        let (gpu, size) = (&store.gpu, store.world.size);
+        let (gpu, size) = (&store.gpu, store.arena.size);
         (options.shape)
             .or_else(|| options.tuner?.tuned(&gpu.adapter, size))
             .unwrap_or_else(|| Shape::untuned(gpu.kind(), size))
@@ -112,16 +115,17 @@ impl Life {
 
     fn reshape(&mut self, shape: Shape) {
         if shape != self.kernels.shape {
+            tracing::debug!(%shape, "the board takes another shape of kernel");
             self.watcher = None;
         }
-        self.kernels = Kernels::new(&self.store.world.rule, shape);
+        self.kernels = Kernels::new(&self.store.schedule, shape);
         self.pace = Self::UNKNOWN_PACE;
         self.wake_all();
     }
 
     fn wake_all(&mut self) {
         self.sleep =
-            Sleep::new(&self.store.world, self.kernels.shape).filter(|_| self.options.sleep);
+            Sleep::new(&self.store.arena, self.kernels.shape).filter(|_| self.options.sleep);
         self.unfinished = None;
     }
 
@@ -161,10 +165,11 @@ impl Life {
         }
 
         let store = &self.store;
-        let pass = plan::next_pass(&store.world.rule, self.kernels.depth, self.generation, limit);
-        let kernel = match self.options.interactive {
-            true => self.kernels.get_or_stand_in(store, &pass)?,
-            false => self.kernels.get(store, &pass)?,
+        let pass = plan::next_pass(&store.schedule, self.kernels.depth, self.generation, limit);
+        let kernel = if self.options.interactive {
+            self.kernels.get_or_stand_in(store, &pass)?
+        } else {
+            self.kernels.get(store, &pass)?
         };
         let mut bands = kernel.everywhere.clone();
         if let Some(sleep) = &mut self.sleep {
@@ -260,24 +265,33 @@ impl Life {
     }
 
     fn tuner(&self) -> Option<&'static Tuner> {
-        let is_tunable = !Shape::is_too_small_to_tune(self.store.world.size);
+        let is_tunable = !Shape::is_too_small_to_tune(self.store.arena.size);
         self.options.tuner.filter(|_| is_tunable && self.options.shape.is_none())
     }
 }
 
-impl Source for Life {
+impl Source for LifeEngine {
     fn read(&self, region: Region) -> Result<Cells> {
         self.store.read(region)
     }
+
+    fn bounding_box_in(&self, region: Region) -> Result<Option<Region>> {
+        if region.size.area() < WORTH_SURVEYING {
+            return self.store.bounding_box_in(region);
+        }
+        let tiles = self.survey.occupied(&self.store, region)?;
+        occupancy::bounding_box(tiles, |rim| self.store.bounding_box_in(rim))
+    }
 }
 
-impl Engine for Life {
-    fn world(&self) -> &World {
-        &self.store.world
+impl Engine for LifeEngine {
+    fn arena(&self) -> &Arena {
+        &self.store.arena
     }
 
-    fn set_world(&mut self, world: World) {
-        self.store.set_world(world);
+    fn set_arena(&mut self, arena: Arena) {
+        debug_assert_alike(self.arena(), &arena);
+        self.store.set_arena(arena);
         self.reshape(self.kernels.shape);
     }
 
@@ -300,14 +314,15 @@ impl Engine for Life {
 
     fn fill_with_soup(&mut self, soup: Soup) -> Result<()> {
         self.wake_all();
-        self.sleep.iter_mut().for_each(Sleep::back_off);
+        if let Some(sleep) = &mut self.sleep {
+            sleep.back_off();
+        }
         self.survey.fill_with_soup(&mut self.store, soup)
     }
 
     fn prepare(&mut self, generations: u64) -> Result<()> {
         let store = &self.store;
-        for pass in
-            plan::passes(&store.world.rule, self.kernels.depth, self.generation, generations)
+        for pass in plan::passes(&store.schedule, self.kernels.depth, self.generation, generations)
         {
             self.kernels.get(store, &pass)?.warm_up(store)?;
         }
@@ -315,6 +330,14 @@ impl Engine for Life {
             Self::watcher(&mut self.watcher, store, self.kernels.shape)?.warm_up(store)?;
         }
         Ok(())
+    }
+
+    fn occupied(&self) -> Result<Vec<Region>> {
+        let size = self.store.arena.size;
+        if size.area() < WORTH_SURVEYING {
+            return Ok(vec![size.region()]);
+        }
+        Ok(occupancy::regions(self.survey.occupied(&self.store, size.region())?, size))
     }
 
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
@@ -326,7 +349,9 @@ impl Engine for Life {
         let (start, first) = (Instant::now(), self.generation);
         let (slice, end) = ((budget / 2).min(LONGEST_SUBMISSION), first + limit);
         let submit = |life: &mut Self| {
-            tuner.inspect(|tuner| tuner.wait_for_trial());
+            if let Some(tuner) = tuner {
+                tuner.wait_for_trial();
+            }
             life.submit(end, slice)
         };
         let mut running = (limit > 0).then(|| submit(self)).transpose()?;
@@ -340,7 +365,9 @@ impl Engine for Life {
             self.learn_pace(load, since.elapsed(), slice);
             since = Instant::now();
         }
-        tuner.inspect(|tuner| tuner.note_stepping(&self.store.gpu, start.elapsed()));
+        if let Some(tuner) = tuner {
+            tuner.note_stepping(&self.store.gpu, start.elapsed());
+        }
         Ok(self.generation - first)
     }
 

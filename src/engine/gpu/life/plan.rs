@@ -2,40 +2,42 @@
 
 use std::collections::HashSet;
 
-use crate::rule::{Rule, Transition};
+use crate::rule::{Family, Schedule, Transition};
 
 /// The transitions of the next pass: from 1 to `limit` of them, and at most `depth`.
 ///
 /// A pass within one phase has `depth`, a quarter of it, or 1 generation. A pass across phases
 /// always starts at one of a few fixed places in the schedule's round, so it comes up again.
-pub fn next_pass(rule: &Rule, depth: u32, generation: u64, limit: u64) -> Vec<Transition> {
+pub fn next_pass(schedule: &Schedule, depth: u32, generation: u64, limit: u64) -> Vec<Transition> {
     let depth = u64::from(depth);
     let ladder =
         |room: u64| [depth, depth / 4].into_iter().find(|n| (1..=room).contains(n)).unwrap_or(1);
-    let period = rule.period();
+    let period = schedule.period();
     let length = if period == 1 {
         ladder(limit)
     } else {
         // A short round is repeated to fill a pass, and a long one is cut into equal parts.
-        let part = match period <= depth {
-            true => depth / period * period,
-            false => period.div_ceil(period.div_ceil(depth)),
+        let part = if period <= depth {
+            depth / period * period
+        } else {
+            period.div_ceil(period.div_ceil(depth))
         };
         let into = generation % period;
         let whole = if period <= depth { part } else { part.min(period - into) };
         let to_next_start = (part - into % part).min(period - into);
-        match into.is_multiple_of(part) && whole <= limit {
-            true => whole,
-            false => ladder(limit.min(to_next_start).min(rule.phase_at(generation).1.into())),
+        if into.is_multiple_of(part) && whole <= limit {
+            whole
+        } else {
+            ladder(limit.min(to_next_start).min(schedule.phase_at(generation).1.into()))
         }
     };
-    (generation..generation + length).map(|g| *rule.transition_at(g)).collect()
+    (generation..generation + length).map(|g| *schedule.transition_at(g)).collect()
 }
 
 /// The different passes that stepping `generations` from `generation` takes. Of a very long run,
 /// those at its start.
 pub fn passes(
-    rule: &Rule,
+    schedule: &Schedule,
     depth: u32,
     mut generation: u64,
     generations: u64,
@@ -44,7 +46,7 @@ pub fn passes(
     let end = generation + generations;
     let next = || {
         let pass =
-            (generation < end).then(|| next_pass(rule, depth, generation, end - generation))?;
+            (generation < end).then(|| next_pass(schedule, depth, generation, end - generation))?;
         generation += pass.len() as u64;
         Some(pass)
     };
@@ -65,17 +67,18 @@ mod tests {
         fn long_runs_use_few_kernels_and_deep_passes(
             rule in strategy::rule(), depth in 1..=16_u32, start in 0..1000_u64,
         ) {
+            let schedule = Schedule::of(&rule);
             let (mut generation, end) = (start, start + 3000);
             let (mut kernels, mut passes) = (HashSet::new(), 0);
             while generation < end {
-                let pass = next_pass(&rule, depth, generation, end - generation);
+                let pass = next_pass(schedule, depth, generation, end - generation);
                 prop_assert!((1..=depth as usize).contains(&pass.len()));
                 generation += pass.len() as u64;
                 passes += 1;
                 kernels.insert(pass);
             }
             prop_assert_eq!(generation, end);
-            prop_assert!(kernels.len() <= 5 * rule.phases().len());
+            prop_assert!(kernels.len() <= 5 * schedule.phases().len());
             prop_assert!(passes <= 2 * 3000 / depth + 40);
         }
     }

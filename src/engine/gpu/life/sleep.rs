@@ -13,7 +13,7 @@ use std::collections::HashMap;
 
 use super::shape::{Grain, Shape};
 use super::tiles::{Grid, TileSet};
-use crate::space::{Region, World};
+use crate::space::{Arena, Region};
 
 /// The most passes between watches of a board that is too lively to sleep, beyond those that
 /// repay waiting for a watch.
@@ -61,10 +61,10 @@ fn watch_updates(grain: Grain, tiles: u64) -> u64 {
 
 impl Sleep {
     /// `None` for a board that takes less time to step than to watch.
-    pub fn new(world: &World, shape: Shape) -> Option<Self> {
-        let (grid, grain) = (Grid::new(world, shape), shape.grain);
+    pub fn new(arena: &Arena, shape: Shape) -> Option<Self> {
+        let (grid, grain) = (Grid::new(arena, shape), shape.grain);
         let passes_for = |tiles: u32| {
-            32 * watch_updates(grain, tiles.into()) / (world.size.area() * u64::from(shape.depth))
+            32 * watch_updates(grain, tiles.into()) / (arena.size.area() * u64::from(shape.depth))
         };
         let sleep = Self {
             grid,
@@ -73,7 +73,7 @@ impl Sleep {
             awake: HashMap::new(),
             lease: None,
             edited: grid.empty_set(),
-            // A huge board that was not sown is most likely empty, so its first watch comes early.
+            // Without a soup a huge board is most likely empty, so its first watch comes early.
             unwatched: passes_for(0),
             backoff: 2,
         };
@@ -156,7 +156,8 @@ impl Sleep {
     pub fn edit(&mut self, region: Region) {
         let mut leased = None;
         if let Some(lease) = &mut self.lease {
-            (lease.is_new, leased) = (true, lease.tiles.as_mut());
+            lease.is_new = true;
+            leased = lease.tiles.as_mut();
         }
         for tiles in self.awake.values_mut().chain(leased).chain([&mut self.edited]) {
             self.grid.add_near(tiles, region, self.grain.reach);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bindings::with_tiles;
 use super::shape::{Halo, Shape};
 use crate::rule::circuit::{Circuit, Gate};
-use crate::space::{Edges, World};
+use crate::space::{Arena, Edges};
 
 /// How a kernel deals with the board's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,11 +19,11 @@ pub enum Rim {
 }
 
 impl Rim {
-    pub fn of(world: &World, shape: Shape) -> Self {
-        match world.edges {
+    pub fn of(arena: &Arena, shape: Shape) -> Self {
+        match arena.edges {
             Edges::Dead => Self::Dead,
             Edges::Dish => Self::Dish,
-            Edges::Wrap if world.size.width.is_multiple_of(shape.texels() * 128) => Self::Wrap,
+            Edges::Wrap if arena.size.width.is_multiple_of(shape.texels() * 128) => Self::Wrap,
             Edges::Wrap => Self::Seam,
         }
     }
@@ -131,10 +131,8 @@ impl Writer {
 
     fn march_one_row(&mut self, stages: &[Arc<Circuit>]) {
         self.declare_columns();
-        let (mut row, handover) = match self.shape.prefetch {
-            true => self.load_ahead(),
-            false => (self.load(), String::new()),
-        };
+        let (mut row, handover) =
+            if self.shape.prefetch { self.load_ahead() } else { (self.load(), String::new()) };
         // Cells beyond the edge must be killed after every stage, or their offspring would leak back.
         let mut masks = self.masks(0, Vec::new());
         self.apply(&masks, &mut row);
@@ -271,9 +269,12 @@ impl Writer {
             };
         }
         (circuit.outputs.iter())
-            .map(|output| match output.inverted {
-                true => self.define(format!("~{}", v[output.gate])),
-                false => v[output.gate].clone(),
+            .map(|output| {
+                if output.inverted {
+                    self.define(format!("~{}", v[output.gate]))
+                } else {
+                    v[output.gate].clone()
+                }
             })
             .collect()
     }

@@ -8,7 +8,8 @@ use super::bindings::{self, FORMAT};
 use super::layout::{Layout, TEXEL_BYTES};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::space::{Cells, Edges, Region, World, cut};
+use crate::rule::Schedule;
+use crate::space::{Arena, Cells, Region, Source, cut};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -37,17 +38,19 @@ struct Slab {
 
 pub struct Store {
     pub gpu: Gpu,
-    pub world: World,
+    pub arena: Arena,
+    /// The arena's rule.
+    pub schedule: Schedule,
     pub layout: Layout,
     slabs: Vec<Slab>,
     /// The texture of each slab that holds the last whole generation.
     front: usize,
 }
 
-fn texture(gpu: &Gpu, size: wgpu::Extent3d) -> wgpu::TextureView {
+fn texture(gpu: &Gpu, label: &str, size: wgpu::Extent3d) -> wgpu::TextureView {
     let size = gpu.array_extent(size);
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("board"),
+        label: Some(label),
         size,
         mip_level_count: 1,
         sample_count: 1,
@@ -60,29 +63,45 @@ fn texture(gpu: &Gpu, size: wgpu::Extent3d) -> wgpu::TextureView {
         view_formats: &[],
     });
     let dimension = Some(wgpu::TextureViewDimension::D2Array);
-    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        label: Some(label),
+        dimension,
+        ..Default::default()
+    })
 }
 
 impl Store {
-    pub fn new(gpu: Gpu, world: World, layout: Layout) -> Result<Self> {
+    pub fn new(gpu: Gpu, arena: Arena, layout: Layout) -> Result<Self> {
         let refusal = |error: wgpu::Error| {
-            let (size, needed, name) = (world.size, HumanBytes(layout.bytes()), gpu.name());
+            let (size, needed, name) = (arena.size, HumanBytes(layout.bytes()), gpu.name());
             Error::Device(format!(
                 "a {size} board needs {needed}, which {name} could not give ({error}); use a smaller board"
             ))
         };
+        let textures = |slab: usize| {
+            let label = |turn: usize| format!("life slab {slab}, texture {turn}");
+            [0, 1].map(|turn| texture(&gpu, &label(turn), layout.extent(slab)))
+        };
         let views = (0..layout.slabs.len())
-            .map(|slab| gpu.attempt(|_| [(); 2].map(|()| texture(&gpu, layout.extent(slab)))))
+            .map(|slab| gpu.attempt(|_| textures(slab)))
             .collect::<Result<Vec<_>, _>>()
             .map_err(refusal)?;
-        let slabs = bind(&gpu, &world, &layout, views);
-        Ok(Self { gpu, world, layout, slabs, front: 0 })
+        let slabs = bind(&gpu, &arena, &layout, views);
+        Ok(Self {
+            gpu,
+            schedule: Schedule::of(&arena.rule).clone(),
+            arena,
+            layout,
+            slabs,
+            front: 0,
+        })
     }
 
-    pub fn set_world(&mut self, world: World) {
+    pub fn set_arena(&mut self, arena: Arena) {
         let views = self.slabs.drain(..).map(|slab| slab.views).collect();
-        self.slabs = bind(&self.gpu, &world, &self.layout, views);
-        self.world = world;
+        self.slabs = bind(&self.gpu, &arena, &self.layout, views);
+        self.schedule = Schedule::of(&arena.rule).clone();
+        self.arena = arena;
     }
 
     /// Group 0 of every shader.
@@ -143,7 +162,7 @@ impl Store {
     /// `region` widened to whole texels, though not past the board.
     fn whole_texels(&self, region: Region) -> Region {
         let (x, right) = (region.x / 128 * 128, region.right().next_multiple_of(128));
-        Region::new(x, region.y, right.min(self.world.size.width) - x, region.size.height)
+        Region::new(x, region.y, right.min(self.arena.size.width) - x, region.size.height)
     }
 
     /// The copies that move `region`, which starts on a texel, to or from a buffer in which
@@ -188,6 +207,7 @@ impl Store {
         let (mut cells, row_bytes) =
             (Cells::new(region.size, self.layout.planes)?, Self::row_bytes(region));
         self.gpu.read_back(
+            "life download",
             u64::from(row_bytes) * u64::from(region.size.height * self.layout.planes),
             |encoder, buffer| {
                 for (texture, layout, extent) in self.copies(region, row_bytes) {
@@ -227,21 +247,13 @@ impl Store {
         self.gpu.wait(self.gpu.queue.submit([]))
     }
 
-    pub fn read(&self, region: Region) -> Result<Cells> {
-        let mut cells = Cells::new(region.size, self.layout.planes)?;
-        for band in self.whole_texels(region).bands() {
-            let part = Region::new(region.x - band.x, 0, region.size.width, band.size.height);
-            cells.copy_from(0, band.y - region.y, &self.download(band)?, part);
-        }
-        Ok(cells)
-    }
-
     pub fn write(&self, x: u32, y: u32, cells: &Cells) -> Result<()> {
         let region = Region { x, y, size: cells.size() };
         for band in self.whole_texels(region).bands() {
-            let mut merged = match band.size.width == region.size.width {
-                true => Cells::new(band.size, self.layout.planes)?,
-                false => self.download(band)?,
+            let mut merged = if band.size.width == region.size.width {
+                Cells::new(band.size, self.layout.planes)?
+            } else {
+                self.download(band)?
             };
             merged.copy_from(
                 x - band.x,
@@ -255,24 +267,35 @@ impl Store {
     }
 }
 
+impl Source for Store {
+    fn read(&self, region: Region) -> Result<Cells> {
+        let mut cells = Cells::new(region.size, self.layout.planes)?;
+        for band in self.whole_texels(region).bands() {
+            let part = Region::new(region.x - band.x, 0, region.size.width, band.size.height);
+            cells.copy_from(0, band.y - region.y, &self.download(band)?, part);
+        }
+        Ok(cells)
+    }
+}
+
 fn bind(
     gpu: &Gpu,
-    world: &World,
+    arena: &Arena,
     layout: &Layout,
     views: Vec<[wgpu::TextureView; 2]>,
 ) -> Vec<Slab> {
-    let is_dish = world.edges == Edges::Dish;
-    let rows = if is_dish { world.size.height } else { 1 };
+    let is_dish = arena.edges.is_masked();
+    let rows = if is_dish { arena.size.height } else { 1 };
     let spans: Vec<[u32; 2]> =
-        world.spans().take(rows as usize).map(|span| [span.start, span.end]).collect();
-    let spans = gpu.buffer_of(bytemuck::cast_slice(&spans), BufferUsages::STORAGE);
-    let (group, unwritten) =
-        (bindings::group(gpu, bindings::BOARD), texture(gpu, Default::default()));
+        arena.spans().take(rows as usize).map(|span| [span.start, span.end]).collect();
+    let spans = gpu.buffer_of("life spans", bytemuck::cast_slice(&spans), BufferUsages::STORAGE);
+    let group = bindings::group(gpu, "life board", bindings::BOARD);
+    let unwritten = texture(gpu, "life: never written", Default::default());
     let [column_shift, row_shift] = layout.shifts();
     let bind_slab = |(slab, views): (usize, [wgpu::TextureView; 2])| {
         let board = Board {
-            width: world.size.width,
-            height: world.size.height,
+            width: arena.size.width,
+            height: arena.size.height,
             texels: layout.texels,
             is_dish: is_dish.into(),
             end_row: layout.slabs[slab].end,
@@ -284,10 +307,14 @@ fn bind(
             layers_per_plane: layout.layers_per_plane(slab),
             unused: 0,
         };
-        let board = gpu.buffer_of(bytemuck::bytes_of(&board), BufferUsages::UNIFORM);
+        let board = gpu.buffer_of("life board", bytemuck::bytes_of(&board), BufferUsages::UNIFORM);
         let bind = |read: &wgpu::TextureView, written: &wgpu::TextureView| {
             let [read, written] = [read, written].map(BindingResource::TextureView);
-            gpu.bind(&group, &[board.as_entire_binding(), read, written, spans.as_entire_binding()])
+            gpu.bind(
+                "life board",
+                &group,
+                &[board.as_entire_binding(), read, written, spans.as_entire_binding()],
+            )
         };
         let groups = [0, 1].map(|front| bind(&views[front], &views[front ^ 1]));
         let reading_groups = [0, 1].map(|front| bind(&views[front], &unwritten));

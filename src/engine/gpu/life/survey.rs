@@ -7,8 +7,10 @@ use wgpu::{BindingType, BufferUsages};
 
 use super::bindings::{self, BOARD, RESULTS, UNIFORM, with_board};
 use super::store::Store;
+use crate::engine::MAX_LEVEL;
 use crate::error::Result;
-use crate::space::{Region, Soup, cut};
+use crate::gpu::compute_pass;
+use crate::space::{Region, Soup, cut, memory};
 
 pub const SOUP: &str = include_str!("../../../../shaders/soup.wgsl");
 pub const POPULATION: &str = include_str!("../../../../shaders/population.wgsl");
@@ -16,7 +18,7 @@ pub const DENSITY: &str = include_str!("../../../../shaders/density.wgsl");
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Sowing {
+pub struct SoupTask {
     pub keys: [u32; 2],
     pub threshold: u32,
     pub first_row: u32,
@@ -24,14 +26,14 @@ pub struct Sowing {
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Census {
+pub struct PopulationTask {
     pub first_row: u32,
     pub band_rows: u32,
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Blocks {
+pub struct DensityTask {
     pub origin: [u32; 2],
     pub count: [u32; 2],
     pub level: u32,
@@ -55,8 +57,8 @@ impl Shader {
             return Ok(compiled);
         }
         const OWN: &[BindingType] = &[UNIFORM, RESULTS];
-        let group = bindings::group(&store.gpu, OWN);
-        let layout = bindings::pipeline(&store.gpu, &[BOARD, OWN]);
+        let group = bindings::group(&store.gpu, self.name, OWN);
+        let layout = bindings::pipeline(&store.gpu, self.name, &[BOARD, OWN]);
         let source = with_board(store.layout.planes, self.source);
         let pipeline = store.gpu.compute_pipeline(self.name, &source, &layout)?;
         Ok(self.compiled.get_or_init(|| (group, pipeline)))
@@ -72,12 +74,19 @@ impl Shader {
         words: u32,
     ) -> Result<Vec<u32>> {
         let (gpu, (layout, pipeline)) = (&store.gpu, self.compiled(store)?);
-        let uniform = gpu.buffer_of(bytemuck::bytes_of(uniform), BufferUsages::UNIFORM);
-        let results =
-            gpu.zeroed_buffer(4 * u64::from(words), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        let group = gpu.bind(layout, &[uniform.as_entire_binding(), results.as_entire_binding()]);
+        let uniform = gpu.buffer_of(self.name, bytemuck::bytes_of(uniform), BufferUsages::UNIFORM);
+        let results = gpu.zeroed_buffer(
+            self.name,
+            4 * u64::from(words),
+            BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+        );
+        let group = gpu.bind(
+            self.name,
+            layout,
+            &[uniform.as_entire_binding(), results.as_entire_binding()],
+        );
         let encode = |encoder: &mut wgpu::CommandEncoder, readable: &wgpu::Buffer| {
-            let mut pass = encoder.begin_compute_pass(&Default::default());
+            let mut pass = compute_pass(self.name, encoder);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, store.group(slab), &[]);
             pass.set_bind_group(1, &group, &[]);
@@ -85,7 +94,7 @@ impl Shader {
             drop(pass);
             encoder.copy_buffer_to_buffer(&results, 0, readable, 0, None);
         };
-        gpu.read_back(results.size(), encode, bytemuck::pod_collect_to_vec)
+        gpu.read_back(self.name, results.size(), encode, bytemuck::pod_collect_to_vec)
     }
 }
 
@@ -98,9 +107,9 @@ pub struct Survey {
 impl Survey {
     pub fn new() -> Self {
         Self {
-            soup: Shader::new("soup", SOUP),
-            population: Shader::new("population", POPULATION),
-            density: Shader::new("density", DENSITY),
+            soup: Shader::new("life soup", SOUP),
+            population: Shader::new("life population", POPULATION),
+            density: Shader::new("life density", DENSITY),
         }
     }
 
@@ -115,7 +124,7 @@ impl Survey {
                 self.soup.run(
                     store,
                     slab,
-                    &Sowing { keys, threshold, first_row: band.start },
+                    &SoupTask { keys, threshold, first_row: band.start },
                     groups,
                     1,
                 )?;
@@ -128,26 +137,45 @@ impl Survey {
     pub fn population(&self, store: &Store) -> Result<u64> {
         let mut population = 0;
         for (slab, rows) in store.layout.slabs.iter().enumerate() {
-            let census = Census { first_row: rows.start, band_rows: 64 };
-            let bands = (rows.len() as u32).div_ceil(census.band_rows);
+            let task = PopulationTask { first_row: rows.start, band_rows: 64 };
+            let bands = (rows.len() as u32).div_ceil(task.band_rows);
             let groups = [store.layout.texels.div_ceil(32), bands];
-            let totals = self.population.run(store, slab, &census, groups, bands)?;
+            let totals = self.population.run(store, slab, &task, groups, bands)?;
             population += totals.into_iter().map(u64::from).sum::<u64>();
         }
         Ok(population)
     }
 
+    /// The parts of `region` in those of the largest blocks that are populated, in reading order.
+    pub fn occupied(&self, store: &Store, region: Region) -> Result<Vec<Region>> {
+        let side = 1 << MAX_LEVEL;
+        let (x, y) = (region.x / side, region.y / side);
+        let (across, down) =
+            (region.right().div_ceil(side) - x, region.bottom().div_ceil(side) - y);
+        let shares = self.density(store, Region::new(x, y, across, down), MAX_LEVEL)?;
+        let block =
+            |n: u32| Region::new((x + n % across) * side, (y + n / across) * side, side, side);
+        let populated = (0..).zip(shares).filter(|&(_, share)| share > 0);
+        Ok(populated.filter_map(|(n, _)| block(n).intersection(region)).collect())
+    }
+
     pub fn density(&self, store: &Store, blocks: Region, level: u32) -> Result<Vec<u8>> {
-        let first = blocks.x / 4;
-        let mut shares = Vec::with_capacity(blocks.size.area() as usize);
+        let mut shares: Vec<u8> = memory::zeroed(blocks.size.area(), || "a picture".into())?;
+        let mut lines = shares.chunks_mut(blocks.size.width as usize);
+        let end = store.arena.size.sides().map(|side| side.div_ceil(1 << level));
+        let Some(blocks) = blocks.intersection(Region::new(0, 0, end[0], end[1])) else {
+            return Ok(shares);
+        };
+        let (first, width) = (blocks.x / 4, blocks.size.width as usize);
         for (slab, rows) in store.layout.owners(blocks.y << level..blocks.bottom() << level) {
             let top = rows.start >> level;
             let count = [blocks.right().div_ceil(4) - first, rows.end.div_ceil(1 << level) - top];
-            let uniform = Blocks { origin: [first, top], count, level, unused: 0 };
+            let uniform = DensityTask { origin: [first, top], count, level, unused: 0 };
             let groups = count.map(|n| n.div_ceil(8));
             let words = self.density.run(store, slab, &uniform, groups, count[0] * count[1])?;
-            for row in words.chunks(count[0] as usize).map(bytemuck::cast_slice::<u32, u8>) {
-                shares.extend(&row[blocks.x as usize % 4..][..blocks.size.width as usize]);
+            for (row, line) in words.chunks(count[0] as usize).zip(&mut lines) {
+                let row: &[u8] = bytemuck::cast_slice(row);
+                line[..width].copy_from_slice(&row[blocks.x as usize % 4..][..width]);
             }
         }
         Ok(shares)

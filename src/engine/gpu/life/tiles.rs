@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shape::Shape;
-use crate::space::{Edges, Region, Size, World};
+use crate::space::{Arena, Region, Size};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
@@ -42,10 +42,10 @@ impl TileSet {
 }
 
 impl Grid {
-    pub fn new(world: &World, shape: Shape) -> Self {
+    pub fn new(arena: &Arena, shape: Shape) -> Self {
         let tile = [128 * shape.texels(), shape.grain.rows];
-        let count = [0, 1].map(|axis| world.size.sides()[axis].div_ceil(tile[axis]));
-        Self { board: world.size, is_torus: world.edges == Edges::Wrap, tile, count }
+        let count = [0, 1].map(|axis| arena.size.sides()[axis].div_ceil(tile[axis]));
+        Self { board: arena.size, is_torus: arena.edges.wraps(), tile, count }
     }
 
     pub fn len(&self) -> u32 {

@@ -10,6 +10,7 @@ use super::tiles::{Grid, TileSet};
 use crate::error::Result;
 use crate::space::Region;
 
+const LABEL: &str = "life watch";
 const OWN: &[BindingType] = &[READ_TEXTURE, RESULTS];
 
 pub struct Watcher {
@@ -21,8 +22,8 @@ impl Watcher {
     pub fn new(store: &Store, shape: Shape) -> Result<Self> {
         let source = include_str!("../../../../shaders/watch.wgsl");
         let source = with_tiles(store.layout.planes, shape.texels(), shape.workgroup, source);
-        let layout = bindings::pipeline(&store.gpu, &[BOARD, BAND, OWN]);
-        let pipeline = store.gpu.compute_pipeline("watch", &source, &layout)?;
+        let layout = bindings::pipeline(&store.gpu, LABEL, &[BOARD, BAND, OWN]);
+        let pipeline = store.gpu.compute_pipeline(LABEL, &source, &layout)?;
         Ok(Self { pipeline, cutter: Cutter::for_watching(shape) })
     }
 
@@ -51,11 +52,11 @@ impl Watcher {
 
     fn over(&self, store: &Store, dispatches: Vec<Dispatch>, tiles: Vec<u32>) -> Watch {
         let (gpu, usage) = (&store.gpu, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        let reports = gpu.zeroed_buffer(4 * tiles.len().max(1) as u64, usage);
-        let layout = bindings::group(gpu, OWN);
+        let reports = gpu.zeroed_buffer("life watch reports", 4 * tiles.len().max(1) as u64, usage);
+        let layout = bindings::group(gpu, LABEL, OWN);
         let group = |slab: usize| {
             let back = BindingResource::TextureView(store.back(slab));
-            gpu.bind(&layout, &[back, reports.as_entire_binding()])
+            gpu.bind(LABEL, &layout, &[back, reports.as_entire_binding()])
         };
         let groups = (0..store.layout.slabs.len()).map(group).collect();
         Watch { pipeline: self.pipeline.clone(), dispatches, groups, tiles, reports }
@@ -93,6 +94,7 @@ impl Watch {
             )
         };
         store.gpu.read_back(
+            LABEL,
             self.reports.size(),
             |encoder, readable| encoder.copy_buffer_to_buffer(&self.reports, 0, readable, 0, None),
             |bytes| self.tiles.iter().zip(bytes.chunks(4)).filter_map(decode).collect(),

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::rule::Lattice;
-use crate::space::{Edges, Region, Size, World};
+use crate::space::{Arena, Region, Size};
 
 /// The side of a tile.
 pub const TILE: u32 = 96;
@@ -39,23 +39,23 @@ pub fn tiles_of(size: Size) -> Size {
 }
 
 pub struct Grid {
-    pub world: World,
+    pub arena: Arena,
     /// Row after row, as of the last whole generation.
     pub states: Vec<State>,
 }
 
 impl Grid {
-    pub fn new(world: World) -> Self {
-        Self { states: vec![State(0); tiles_of(world.size).area() as usize], world }
+    pub fn new(arena: Arena) -> Self {
+        Self { states: vec![State(0); tiles_of(arena.size).area() as usize], arena }
     }
 
     pub fn share_bits(&self, tile: u32) -> u32 {
-        self.states[tile as usize].share_bits(self.world.rule.lattice())
+        self.states[tile as usize].share_bits(self.arena.rule.lattice())
     }
 
     /// The tiles that hold a part of `region`.
     pub fn touching(&self, region: Region) -> impl Iterator<Item = u32> + use<> {
-        let across = tiles_of(self.world.size).width;
+        let across = tiles_of(self.arena.size).width;
         let columns = region.x / TILE..region.right().div_ceil(TILE);
         (region.y / TILE..region.bottom().div_ceil(TILE))
             .flat_map(move |row| columns.clone().map(move |column| row * across + column))
@@ -66,23 +66,23 @@ impl Grid {
         self.touching(region).map(|tile| self.states[tile as usize].planes()).max().unwrap_or(0)
     }
 
-    /// What is left of `region` without the empty tiles around its population.
-    pub fn trim(&self, region: Region) -> Option<Region> {
-        let across = tiles_of(self.world.size).width;
+    /// The parts of `region` in tiles that have grains, in reading order.
+    pub fn occupied(&self, region: Region) -> impl Iterator<Item = Region> {
+        let across = tiles_of(self.arena.size).width;
         (self.touching(region).filter(|&tile| self.states[tile as usize].planes() > 0))
-            .map(|tile| Region::new(tile % across * TILE, tile / across * TILE, TILE, TILE))
-            .reduce(Region::union)?
-            .intersection(region)
+            .map(move |tile| Region::new(tile % across * TILE, tile / across * TILE, TILE, TILE))
+            .filter_map(move |tile| tile.intersection(region))
     }
 
     /// The tiles within a tile's side of one. A torus's last tile may be thin, so the two beside
     /// it are neighbours too.
     fn around(&self, tile: u32) -> impl Iterator<Item = u32> {
-        let (tiles, wraps) = (tiles_of(self.world.size), self.world.edges == Edges::Wrap);
+        let (tiles, wraps) = (tiles_of(self.arena.size), self.arena.edges.wraps());
         let line = move |at: u32, count: u32| {
-            let (before, after) = match wraps {
-                true => (1 + u32::from(at == 0), 1 + u32::from(at + 2 == count)),
-                false => (at.min(1), (count - 1 - at).min(1)),
+            let (before, after) = if wraps {
+                (1 + u32::from(at == 0), 1 + u32::from(at + 2 == count))
+            } else {
+                (at.min(1), (count - 1 - at).min(1))
             };
             (2 * count + at - before..2 * count + at + after + 1).map(move |at| at % count)
         };

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use grid::{HALO, Reach};
 use store::{Kernel, MOST_GROUPS, Round, Store};
 
-use crate::engine::Engine;
+use crate::engine::{Engine, debug_assert_alike, occupancy};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::sandpile::PLANES;
-use crate::space::{Cells, Region, Source, World};
+use crate::space::{Arena, Cells, Region, Source};
 
 const LONGEST_SUBMISSION: Duration = Duration::from_millis(20);
 const MOST_PASSES: u64 = 512;
@@ -28,7 +28,7 @@ struct Batch {
     tiles_done: usize,
 }
 
-pub struct Sandpile {
+pub struct SandpileEngine {
     store: Store,
     generation: u64,
     sleep: bool,
@@ -40,11 +40,11 @@ pub struct Sandpile {
     spare_groups: usize,
 }
 
-impl Sandpile {
-    pub fn new(gpu: Gpu, sleep: bool, world: World) -> Result<Self> {
+impl SandpileEngine {
+    pub fn new(gpu: Gpu, sleep: bool, arena: Arena) -> Result<Self> {
         Ok(Self {
             spare_groups: if gpu.is_software() { 0 } else { 1024 },
-            store: Store::new(gpu, world)?,
+            store: Store::new(gpu, arena)?,
             generation: 0,
             sleep,
             unfinished: None,
@@ -75,7 +75,7 @@ impl Sandpile {
         }
         let fits = reach.tiles.len() <= MOST_GROUPS as usize;
         Some(Batch {
-            kernel: Kernel::Step { lattice: grid.world.rule.lattice(), bits },
+            kernel: Kernel::Step { lattice: grid.arena.rule.lattice(), bits },
             generations: generations as u32,
             passes: if fits { wanted.min(reach.generations / generations) as u32 } else { 1 },
             tiles: reach.tiles,
@@ -83,11 +83,24 @@ impl Sandpile {
         })
     }
 
+    /// The bounding box of `region`, from reading all of it.
+    fn measure(&self, region: Region) -> Result<Option<Region>> {
+        let mut found = None;
+        for band in region.bands() {
+            let cells = self.store.read(band, self.store.grid.depth(band).max(1))?;
+            let on_board = |part: Region| Region { x: band.x + part.x, y: band.y + part.y, ..part };
+            found =
+                found.into_iter().chain(cells.bounding_box().map(on_board)).reduce(Region::union);
+        }
+        Ok(found)
+    }
+
     /// Runs about `allowance` of `batch` in one submission.
     fn work(&mut self, mut batch: Batch, allowance: u64) -> Result<()> {
         let (start, mut cost, mut count) = (Instant::now(), 0, 0);
         for &tile in batch.tiles[batch.tiles_done..].iter().take(MOST_GROUPS as usize) {
-            (cost, count) = (cost + self.cost(tile) * u64::from(batch.passes), count + 1);
+            cost += self.cost(tile) * u64::from(batch.passes);
+            count += 1;
             if batch.passes == 1 && cost >= allowance {
                 break;
             }
@@ -98,9 +111,10 @@ impl Sandpile {
         let Batch { kernel, passes, generations, .. } = batch;
         let round = Round { kernel, tiles: &batch.tiles[part], passes, opens, closes };
         self.store.step(round, generations, self.sleep)?;
-        match closes {
-            true => self.generation += u64::from(passes * generations),
-            false => self.unfinished = Some(batch),
+        if closes {
+            self.generation += u64::from(passes * generations)
+        } else {
+            self.unfinished = Some(batch)
         }
         // The pace may rise at once, but fall only by steps: a submission can be short by luck.
         self.pace = (start.elapsed().as_secs_f64() / cost as f64).max(self.pace / 4.0);
@@ -108,34 +122,26 @@ impl Sandpile {
     }
 }
 
-impl Source for Sandpile {
+impl Source for SandpileEngine {
     fn read(&self, region: Region) -> Result<Cells> {
         self.store.read(region, PLANES)
     }
 
     fn bounding_box_in(&self, region: Region) -> Result<Option<Region>> {
-        let mut found = None;
-        for band in self.store.grid.trim(region).iter().flat_map(|region| region.bands()) {
-            let cells = self.store.read(band, self.store.grid.depth(band).max(1))?;
-            let part = (cells.bounding_box()).map(|part| Region {
-                x: band.x + part.x,
-                y: band.y + part.y,
-                ..part
-            });
-            found = found.into_iter().chain(part).reduce(Region::union);
-        }
-        Ok(found)
+        let tiles = self.store.grid.occupied(region).collect();
+        occupancy::bounding_box(tiles, |rim| self.measure(rim))
     }
 }
 
-impl Engine for Sandpile {
-    fn world(&self) -> &World {
-        &self.store.grid.world
+impl Engine for SandpileEngine {
+    fn arena(&self) -> &Arena {
+        &self.store.grid.arena
     }
 
-    fn set_world(&mut self, world: World) {
+    fn set_arena(&mut self, arena: Arena) {
+        debug_assert_alike(self.arena(), &arena);
         self.unfinished = None;
-        self.store.set_world(world);
+        self.store.set_arena(arena);
     }
 
     fn generation(&self) -> u64 {
@@ -155,10 +161,15 @@ impl Engine for Sandpile {
     fn prepare(&mut self, _generations: u64) -> Result<()> {
         self.unfinished = None;
         (1..=3).try_for_each(|bits| {
-            let kernel = Kernel::Step { lattice: self.world().rule.lattice(), bits };
+            let kernel = Kernel::Step { lattice: self.arena().rule.lattice(), bits };
             let round = Round { kernel, tiles: &[0], passes: 1, opens: true, closes: false };
             self.store.step(round, 1, self.sleep)
         })
+    }
+
+    fn occupied(&self) -> Result<Vec<Region>> {
+        let size = self.arena().size;
+        Ok(occupancy::regions(self.store.grid.occupied(size.region()), size))
     }
 
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
@@ -202,18 +213,18 @@ mod tests {
     #[test]
     fn one_submission_follows_an_avalanche_through_many_rings() {
         let (size, rule) = (Size::new(1925, 3), "Sandpile".parse().unwrap());
-        let world = World { size, rule, edges: Edges::Wrap };
+        let arena = Arena { size, rule, edges: Edges::Wrap };
         let mut cells = Cells::from_rows(size, PLANES, |_, row| row.fill(3)).unwrap();
         cells.set(95, 1, 4);
-        let engine = Sandpile::new(crate::gpu::testing::gpu(), true, world.clone()).unwrap();
-        let mut engine = Sandpile { spare_groups: 1024, ..engine };
+        let engine = SandpileEngine::new(crate::gpu::testing::gpu(), true, arena.clone()).unwrap();
+        let mut engine = SandpileEngine { spare_groups: 1024, ..engine };
         engine.write(0, 0, &cells).unwrap();
         let batch = engine.plan(576, u64::MAX).unwrap();
         assert!(batch.tiles.len() < engine.store.grid.states.len());
         engine.work(batch, u64::MAX).unwrap();
         assert_eq!(engine.generation(), 576);
 
-        let mut judge = Backend::reference().engine(world).unwrap();
+        let mut judge = Backend::reference().engine(arena).unwrap();
         judge.write(0, 0, &cells).unwrap();
         judge.advance(576, Duration::MAX).unwrap();
         assert_eq!(engine.read(size.region()).unwrap(), judge.read(size.region()).unwrap());

@@ -8,9 +8,9 @@ use wgpu::{BindingType, BufferUsages};
 use super::grid::{Grid, HALO, TILE, tiles_of};
 use crate::error::{Error, Result};
 use crate::gpu::layout::{self, RESULTS, TABLE, UNIFORM};
-use crate::gpu::{Gpu, shares_memory};
+use crate::gpu::{Gpu, compute_pass, shares_memory};
 use crate::rule::{Lattice, sandpile::PLANES};
-use crate::space::{Cells, Edges, Region, Size, World, memory};
+use crate::space::{Arena, Cells, Region, Size, memory};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 /// The tiles across and down a layer of the texture.
@@ -62,6 +62,15 @@ impl Kernel {
             Self::Write => 6,
             Self::Read => 7,
             Self::Sample => 8,
+        }
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Step { .. } => "sandpile step",
+            Self::Write => "sandpile write",
+            Self::Read => "sandpile read",
+            Self::Sample => "sandpile sample",
         }
     }
 
@@ -141,9 +150,9 @@ const TILES: BindingType = BindingType::StorageTexture {
 };
 const BINDINGS: &[BindingType] = &[UNIFORM, TILES, TABLE, RESULTS, TABLE, TABLE, RESULTS];
 
-fn spans_of(gpu: &Gpu, world: &World) -> wgpu::Buffer {
-    let spans: Vec<[u32; 2]> = world.spans().map(|span| [span.start, span.end]).collect();
-    gpu.buffer_of(bytemuck::cast_slice(&spans), BufferUsages::STORAGE)
+fn spans_of(gpu: &Gpu, arena: &Arena) -> wgpu::Buffer {
+    let spans: Vec<[u32; 2]> = arena.spans().map(|span| [span.start, span.end]).collect();
+    gpu.buffer_of("sandpile spans", bytemuck::cast_slice(&spans), BufferUsages::STORAGE)
 }
 
 /// `region` in bands that can each be moved at once, at `row_words` for a row.
@@ -152,11 +161,11 @@ fn bands(region: Region, row_words: u32) -> impl Iterator<Item = Region> {
 }
 
 impl Store {
-    pub fn new(gpu: Gpu, world: World) -> Result<Self> {
-        let (size, needed) = extent_for(world.size, &gpu)?;
+    pub fn new(gpu: Gpu, arena: Arena) -> Result<Self> {
+        let (size, needed) = extent_for(arena.size, &gpu)?;
         let texture = gpu.attempt(|device| {
             device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("sandpile"),
+                label: Some("sandpile tiles"),
                 size,
                 mip_level_count: 1,
                 sample_count: 1,
@@ -169,7 +178,7 @@ impl Store {
         let texture = texture.map_err(|error| {
             Error::Device(format!(
                 "a {} sandpile needs {}, which {} refused ({error}); use a smaller board",
-                world.size,
+                arena.size,
                 indicatif::HumanBytes(needed),
                 gpu.name()
             ))
@@ -177,21 +186,25 @@ impl Store {
         let dimension = Some(wgpu::TextureViewDimension::D2Array);
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         Ok(Self {
-            tiles: texture
-                .create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }),
-            states: [(); 2].map(|()| gpu.zeroed_buffer(4 * tiles_of(world.size).area(), usage)),
-            spans: spans_of(&gpu, &world),
-            no_data: gpu.zeroed_buffer(4, BufferUsages::STORAGE),
-            layout: layout::group(&gpu, BINDINGS),
+            tiles: texture.create_view(&wgpu::TextureViewDescriptor {
+                label: Some("sandpile tiles"),
+                dimension,
+                ..Default::default()
+            }),
+            states: ["sandpile states 0", "sandpile states 1"]
+                .map(|label| gpu.zeroed_buffer(label, 4 * tiles_of(arena.size).area(), usage)),
+            spans: spans_of(&gpu, &arena),
+            no_data: gpu.zeroed_buffer("sandpile: no data", 4, BufferUsages::STORAGE),
+            layout: layout::group(&gpu, "sandpile", BINDINGS),
             pipelines: Default::default(),
-            grid: Grid::new(world),
+            grid: Grid::new(arena),
             gpu,
         })
     }
 
-    pub fn set_world(&mut self, world: World) {
-        self.spans = spans_of(&self.gpu, &world);
-        self.grid.world = world;
+    pub fn set_arena(&mut self, arena: Arena) {
+        self.spans = spans_of(&self.gpu, &arena);
+        self.grid.arena = arena;
     }
 
     fn pipeline(&self, kernel: Kernel) -> Result<&wgpu::ComputePipeline> {
@@ -199,18 +212,23 @@ impl Store {
         if let Some(pipeline) = slot.get() {
             return Ok(pipeline);
         }
-        let layout = layout::pipeline(&self.gpu, &[BINDINGS]);
-        let pipeline = self.gpu.compute_pipeline("sandpile", &kernel.source(), &layout)?;
+        let layout = layout::pipeline(&self.gpu, "sandpile", &[BINDINGS]);
+        let pipeline = self.gpu.compute_pipeline(kernel.label(), &kernel.source(), &layout)?;
         Ok(slot.get_or_init(|| pipeline))
     }
 
     /// The bindings for even and odd passes. What `task` says of the board is filled in here.
     fn bind(&self, task: Task, tiles: &[u32], data: &wgpu::Buffer) -> [wgpu::BindGroup; 2] {
-        let World { size, edges, .. } = self.grid.world;
-        let wraps = (edges == Edges::Wrap).into();
+        let Arena { size, edges, .. } = self.grid.arena;
+        let wraps = edges.wraps().into();
         let task = Task { size: size.sides(), grid: tiles_of(size).sides(), wraps, ..task };
-        let task = self.gpu.buffer_of(bytemuck::bytes_of(&task), BufferUsages::UNIFORM);
-        let listed = self.gpu.buffer_of(bytemuck::cast_slice(tiles), BufferUsages::STORAGE);
+        let task =
+            self.gpu.buffer_of("sandpile task", bytemuck::bytes_of(&task), BufferUsages::UNIFORM);
+        let listed = self.gpu.buffer_of(
+            "sandpile tile list",
+            bytemuck::cast_slice(tiles),
+            BufferUsages::STORAGE,
+        );
         [0, 1].map(|turn| {
             let resources = [
                 task.as_entire_binding(),
@@ -221,20 +239,20 @@ impl Store {
                 self.spans.as_entire_binding(),
                 data.as_entire_binding(),
             ];
-            self.gpu.bind(&self.layout, &resources)
+            self.gpu.bind("sandpile", &self.layout, &resources)
         })
     }
 
     /// Runs a round and waits for it.
     fn run(&mut self, round: Round<'_>, task: Task, data: &wgpu::Buffer) -> Result<()> {
         let (pipeline, groups) = (self.pipeline(round.kernel)?, self.bind(task, round.tiles, data));
-        let [shown, other] = &self.states;
+        let ([shown, other], label) = (&self.states, round.kernel.label());
         let encode = |encoder: &mut wgpu::CommandEncoder| {
             // The tiles that are not listed must read the same in both.
             if round.opens {
                 encoder.copy_buffer_to_buffer(shown, 0, other, 0, None);
             }
-            let mut pass = encoder.begin_compute_pass(&Default::default());
+            let mut pass = compute_pass(label, encoder);
             pass.set_pipeline(pipeline);
             for group in groups.iter().cycle().take(round.passes as usize) {
                 pass.set_bind_group(0, group, &[]);
@@ -242,7 +260,7 @@ impl Store {
             }
         };
         if !round.closes {
-            let mut encoder = self.gpu.encoder();
+            let mut encoder = self.gpu.encoder(label);
             encode(&mut encoder);
             return self.gpu.wait(self.gpu.submit(encoder));
         }
@@ -253,7 +271,8 @@ impl Store {
             }
             encoder.copy_buffer_to_buffer(shown, 0, copy, 0, None);
         };
-        self.grid.states = self.gpu.read_back(shown.size(), fill, bytemuck::pod_collect_to_vec)?;
+        self.grid.states =
+            self.gpu.read_back(label, shown.size(), fill, bytemuck::pod_collect_to_vec)?;
         Ok(())
     }
 
@@ -271,7 +290,11 @@ impl Store {
             for y in band.y - region.y..band.bottom() - region.y {
                 (0..planes).for_each(|plane| words.extend_from_slice(cells.row(plane, y)));
             }
-            let data = self.gpu.buffer_of(bytemuck::cast_slice(&words), BufferUsages::STORAGE);
+            let data = self.gpu.buffer_of(
+                "sandpile upload",
+                bytemuck::cast_slice(&words),
+                BufferUsages::STORAGE,
+            );
             let tiles = &self.grid.touching(band).collect::<Vec<_>>();
             let round =
                 Round { kernel: Kernel::Write, tiles, passes: 1, opens: true, closes: true };
@@ -284,17 +307,21 @@ impl Store {
     fn fetch(&self, kernel: Kernel, task: Task, take: impl FnOnce(&[u8])) -> Result<()> {
         let (pipeline, rows) = (self.pipeline(kernel)?, task.extent[1]);
         let bytes = 4 * u64::from(rows * task.planes * task.stride);
-        let data = self.gpu.zeroed_buffer(bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let data = self.gpu.zeroed_buffer(
+            "sandpile download",
+            bytes,
+            BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+        );
         let [group, _] = self.bind(task, &[0], &data);
         let fill = |encoder: &mut wgpu::CommandEncoder, copy: &wgpu::Buffer| {
-            let mut pass = encoder.begin_compute_pass(&Default::default());
+            let mut pass = compute_pass(kernel.label(), encoder);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &group, &[]);
             pass.dispatch_workgroups(task.stride.div_ceil(32), rows.div_ceil(2), 1);
             drop(pass);
             encoder.copy_buffer_to_buffer(&data, 0, copy, 0, None);
         };
-        self.gpu.read_back(bytes, fill, take)
+        self.gpu.read_back(kernel.label(), bytes, fill, take)
     }
 
     /// A region in `planes` planes, of which only those in use are fetched.

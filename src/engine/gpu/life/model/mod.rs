@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::circuit::circuit;
 use super::shape::Shape;
 use super::source::{Rim, source, unroll};
-use crate::rule::Rule;
+use crate::rule::Transition;
 
 /// One round of an invocation's loop, on a torus.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ pub struct Cost {
 
 impl Round {
     pub fn of(shape: Shape) -> Self {
-        let stages = vec![circuit(Rule::life().transition_at(0), 2); shape.depth as usize];
+        let stages = vec![circuit(&Transition::life(), 2); shape.depth as usize];
         let graph = Graph::of_march(&source(&stages, Rim::Wrap, shape));
         let users = users(&graph);
         let count = |kinds: &[Kind]| {

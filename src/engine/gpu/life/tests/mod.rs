@@ -7,8 +7,9 @@ use super::bands::{Band, Tile};
 use super::bindings::{with_board, with_tiles};
 use super::shape::{Grain, Halo};
 use super::store::Board;
-use super::survey::{Blocks, Census, Sowing};
+use super::survey::{DensityTask, PopulationTask, SoupTask};
 use super::*;
+use crate::engine::tests::conformance::{Rivals, Script, drawn, step};
 use crate::engine::{Backend, MAX_LEVEL};
 use crate::gpu::testing::{assert_layout, gpu};
 use crate::rule::{Rule, strategy};
@@ -30,8 +31,8 @@ fn size() -> impl Strategy<Value = Size> {
         .prop_map(|(w, h)| Size::new(w, h))
 }
 
-fn world(rule: impl Strategy<Value = Rule>) -> impl Strategy<Value = World> {
-    (size(), rule, edges()).prop_map(|(size, rule, edges)| World { size, rule, edges })
+fn arena(rule: impl Strategy<Value = Rule>) -> impl Strategy<Value = Arena> {
+    (size(), rule, edges()).prop_map(|(size, rule, edges)| Arena { size, rule, edges })
 }
 
 fn pick<T: Clone + std::fmt::Debug>(values: &'static [T]) -> impl Strategy<Value = T> {
@@ -58,10 +59,7 @@ fn lanes() -> impl Strategy<Value = (Halo, u32, u32)> {
             // Four invocations to a texel, and one at each end, make six.
             (Halo::Shuffle { subgroup }, if least < 6 { words.max(2) } else { words }, workgroup)
         });
-    match can_shuffle() {
-        true => prop_oneof![overlap, shuffle].boxed(),
-        false => overlap.boxed(),
-    }
+    if can_shuffle() { prop_oneof![overlap, shuffle].boxed() } else { overlap.boxed() }
 }
 
 /// Small tiles and bands, so that small boards cross all of their borders.
@@ -101,41 +99,29 @@ fn options() -> impl Strategy<Value = Options> {
     })
 }
 
-fn engines(world: &World, options: Options, seed: u64) -> [Box<dyn Engine>; 2] {
-    [Backend::gpu(gpu(), options), Backend::reference()].map(|backend| {
-        let mut engine = backend.engine(world.clone()).unwrap();
-        engine.write(0, 0, &random_cells(world, seed)).unwrap();
-        engine.set_generation(seed >> 1);
-        engine
-    })
+fn on_gpu(arena: &Arena, options: Options, seed: u64) -> Rivals<LifeEngine> {
+    Rivals::new([LifeEngine::new(gpu(), options, arena.clone()).unwrap()], seed)
 }
 
-/// Steps in the smallest slices, so that passes are interrupted between their bands.
-fn step(engine: &mut dyn Engine, mut generations: u64) {
-    while generations > 0 {
-        generations -= engine.advance(generations, Duration::ZERO).unwrap();
-    }
-}
-
-fn assert_same([fast, judge]: &[Box<dyn Engine>; 2]) {
-    let whole = judge.world().size.region();
-    assert_eq!(fast.read(whole).unwrap(), judge.read(whole).unwrap());
-    assert_eq!(fast.generation(), judge.generation());
+/// With random cells, at a random generation.
+fn filled(arena: &Arena, options: Options, seed: u64) -> Rivals<LifeEngine> {
+    let mut rivals = on_gpu(arena, options, seed);
+    rivals.write(0, 0, &random_cells(arena, seed));
+    rivals.each(|engine| engine.set_generation(seed >> 1));
+    rivals
 }
 
 /// Compares after one generation fewer than a multiple of the depth, that many, and one more.
 /// Fresh cells each time keep rules that die out or fill up from hiding a fault.
-fn assert_steps_agree(world: &World, options: Options, seed: u64) {
-    let mut both = engines(world, options, seed);
+fn assert_steps_agree(arena: &Arena, options: Options, seed: u64) {
+    let mut rivals = filled(arena, options, seed);
     let depth = u64::from(options.shape.unwrap().depth);
     let multiple = depth * (1 + seed % 3);
-    for generations in [1, depth, multiple - 1, multiple, multiple + 1, world.rule.period() + depth]
+    for generations in [1, depth, multiple - 1, multiple, multiple + 1, arena.rule.period() + depth]
     {
-        for engine in &mut both {
-            engine.write(0, 0, &random_cells(world, seed ^ generations)).unwrap();
-            step(engine.as_mut(), generations);
-        }
-        assert_same(&both);
+        rivals.write(0, 0, &random_cells(arena, seed ^ generations));
+        rivals.step_in_slices(generations);
+        rivals.agree_on_cells();
     }
 }
 
@@ -143,44 +129,26 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn life_like_rules_step_as_the_reference(world in world(strategy::life_like()), options in options(), seed: u64) {
-        assert_steps_agree(&world, options, seed);
+    fn life_like_rules_step_as_the_reference(arena in arena(strategy::life_like()), options in options(), seed: u64) {
+        assert_steps_agree(&arena, options, seed);
     }
 
     #[test]
-    fn soups_counts_and_densities_equal_the_reference(
-        world in world(strategy::plain()), options in options(), seed: u64,
+    fn regions_soups_counts_and_densities_equal_the_reference(
+        arena in arena(strategy::plain()), options in options(), seed: u64,
         density in prop_oneof![0.0..1.0, Just(0.0), Just(0.5), Just(1.0)],
     ) {
-        let mut both = engines(&world, options, seed);
-        for sown in [false, true] {
-            if sown {
-                both.iter_mut().for_each(|engine| engine.fill_with_soup(Soup { density, seed }).unwrap());
-                assert_same(&both);
+        let mut rivals = filled(&arena, options, seed);
+        rivals.paint(u32::MAX);
+        rivals.agree_on_a_region();
+        for is_soup in [false, true] {
+            if is_soup {
+                rivals.each(|engine| engine.fill_with_soup(Soup { density, seed }).unwrap());
             }
-            prop_assert_eq!(both[0].population().unwrap(), both[1].population().unwrap());
-            for level in 1..=MAX_LEVEL {
-                let end = world.size.sides().map(|side| side.div_ceil(1 << level));
-                let blocks = Region::between(end.map(|n| seed as u32 % n), end).unwrap();
-                prop_assert_eq!(both[0].density(blocks, level).unwrap(), both[1].density(blocks, level).unwrap());
-            }
+            rivals.agree_on_cells();
+            rivals.agree_on_population();
+            (1..=MAX_LEVEL).for_each(|level| rivals.agree_on_density(level));
         }
-    }
-
-    #[test]
-    fn regions_are_read_and_written_exactly(world in world(strategy::plain()), options in options(), seed: u64) {
-        let mut both = engines(&world, options, seed);
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let mut region = || {
-            let start = world.size.sides().map(|side| rng.u32(..side));
-            let end = [0, 1].map(|axis| rng.u32(start[axis]..world.size.sides()[axis]) + 1);
-            Region::between(start, end).unwrap()
-        };
-        let (written, read) = (region(), region());
-        let cells = random_cells(&world, !seed).crop(written).unwrap();
-        both.iter_mut().for_each(|engine| engine.write(written.x, written.y, &cells).unwrap());
-        assert_same(&both);
-        prop_assert_eq!(both[0].read(read).unwrap(), both[1].read(read).unwrap());
     }
 }
 
@@ -188,13 +156,13 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn isotropic_and_generations_rules_step_as_the_reference(world in world(strategy::plain()), options in options(), seed: u64) {
-        assert_steps_agree(&world, options, seed);
+    fn isotropic_and_generations_rules_step_as_the_reference(arena in arena(strategy::plain()), options in options(), seed: u64) {
+        assert_steps_agree(&arena, options, seed);
     }
 
     #[test]
-    fn schedules_step_as_the_reference(world in world(strategy::schedule()), options in options(), seed: u64) {
-        assert_steps_agree(&world, options, seed);
+    fn schedules_step_as_the_reference(arena in arena(strategy::schedule()), options in options(), seed: u64) {
+        assert_steps_agree(&arena, options, seed);
     }
 }
 
@@ -218,21 +186,21 @@ fn every_offered_shape_is_exact_at_every_seam() {
         let options = Options { shape: Some(shape), limits: Some(limits), ..Options::default() };
         let seams = [1, 15, 17, 33, 127, 135, 257, 512].map(|width| (width, Edges::Wrap));
         for (width, edges) in seams.into_iter().chain([(513, Edges::Dead), (140, Edges::Dish)]) {
-            let world = World { size: Size::new(width, 130), rule: PARITY.parse().unwrap(), edges };
-            let mut both = engines(&world, options, 1);
-            both.iter_mut().for_each(|engine| step(engine.as_mut(), 2 * u64::from(shape.depth)));
-            assert_same(&both);
+            let arena = Arena { size: Size::new(width, 130), rule: PARITY.parse().unwrap(), edges };
+            let mut rivals = filled(&arena, options, 1);
+            rivals.step_in_slices(2 * u64::from(shape.depth));
+            rivals.agree_on_cells();
         }
     }
 }
 
 #[test]
 fn lifes_own_circuit_steps_as_the_reference() {
-    let world = World { size: Size::new(256, 128), rule: Rule::life(), edges: Edges::Wrap };
-    let mut both = engines(&world, Options::default(), 6);
+    let arena = Arena { size: Size::new(256, 128), rule: Rule::life(), edges: Edges::Wrap };
+    let mut rivals = filled(&arena, Options::default(), 6);
     // So many random cells hold each of the 512 blocks.
-    both.iter_mut().for_each(|engine| step(engine.as_mut(), 1));
-    assert_same(&both);
+    rivals.step_in_slices(1);
+    rivals.agree_on_cells();
 }
 
 #[test]
@@ -241,7 +209,7 @@ fn slabs_are_joined_on_every_edge() {
     for (height, slabs) in [(512, 2), (528, 3), (527, 2)] {
         for edges in Edges::ALL {
             let rule = PARITY.parse().unwrap();
-            let world = World {
+            let arena = Arena {
                 size: Size::new(if edges == Edges::Dish { 530 } else { 130 }, height),
                 rule,
                 edges,
@@ -252,20 +220,17 @@ fn slabs_are_joined_on_every_edge() {
                 unroll: 1,
                 ..Shape::untuned(DeviceType::Cpu, Size::new(9999, 9999))
             };
-            assert_eq!(Layout::new(world.size, 1, limits).unwrap().slabs.len(), slabs);
+            assert_eq!(Layout::new(arena.size, 1, limits).unwrap().slabs.len(), slabs);
             let options =
                 Options { shape: Some(shape), limits: Some(limits), ..Options::default() };
-            let mut both = engines(&world, options, 5);
-            both.iter_mut().for_each(|engine| step(engine.as_mut(), 32));
-            assert_same(&both);
-            assert_eq!(both[0].population().unwrap(), both[1].population().unwrap());
+            let mut rivals = filled(&arena, options, 5);
+            rivals.step_in_slices(32);
+            rivals.agree_on_cells();
+            rivals.agree_on_population();
             for level in [1, MAX_LEVEL] {
-                let end = world.size.sides().map(|side| side.div_ceil(1 << level));
+                let end = arena.size.sides().map(|side| side.div_ceil(1 << level));
                 let blocks = Region::between([0, 1], end).unwrap();
-                assert_eq!(
-                    both[0].density(blocks, level).unwrap(),
-                    both[1].density(blocks, level).unwrap()
-                );
+                rivals.agree_on("the density", |engine| engine.density(blocks, level).unwrap());
             }
         }
     }
@@ -274,18 +239,18 @@ fn slabs_are_joined_on_every_edge() {
 #[test]
 fn the_longest_sides_step_as_the_reference() {
     for size in [Size::new(MAX_SIDE, 3), Size::new(3, 65_537)] {
-        let world = World { size, rule: PARITY.parse().unwrap(), edges: Edges::Wrap };
-        let mut both = engines(&world, Options::default(), 2);
-        both.iter_mut().for_each(|engine| step(engine.as_mut(), 17));
-        assert_same(&both);
+        let arena = Arena { size, rule: PARITY.parse().unwrap(), edges: Edges::Wrap };
+        let mut rivals = filled(&arena, Options::default(), 2);
+        rivals.step_in_slices(17);
+        rivals.agree_on_cells();
     }
 }
 
 #[test]
 fn more_cells_than_32_bits_can_count_are_counted() {
     let size = Size::new(MAX_SIDE, 4097);
-    let world = World { size, rule: Rule::life(), edges: Edges::Dead };
-    let mut engine = Backend::gpu(gpu(), Options::default()).engine(world).unwrap();
+    let arena = Arena { size, rule: Rule::life(), edges: Edges::Dead };
+    let mut engine = Backend::gpu(gpu(), Options::default()).engine(arena).unwrap();
     engine.fill_with_soup(Soup { density: 1.0, seed: 0 }).unwrap();
     assert_eq!(engine.population().unwrap(), size.area());
     // The last blocks hold one row of 256.
@@ -293,68 +258,90 @@ fn more_cells_than_32_bits_can_count_are_counted() {
 }
 
 #[test]
+fn a_large_board_is_measured_through_its_density() {
+    let arena = Arena { size: Size::new(3000, 2500), rule: Rule::life(), edges: Edges::Dead };
+    let mut engine = Backend::gpu(gpu(), Options::default()).engine(arena.clone()).unwrap();
+    assert_eq!(engine.occupied().unwrap(), []);
+    assert_eq!(engine.bounding_box_in(arena.size.region()).unwrap(), None);
+    let (mut cells, one) = (Cells::new(arena.size, 1).unwrap(), Region::new(0, 0, 1, 1));
+    for [x, y] in [[1300, 1200], [255, 1024], [256, 1030], [1800, 20], [2999, 2499], [10, 2310]] {
+        cells.set(x, y, 1);
+        engine.write(x, y, &cells.crop(Region { x, y, ..one }).unwrap()).unwrap();
+        for region in [arena.size.region(), Region::new(11, 21, 2988, 2478)] {
+            assert!(region.size.area() >= WORTH_SURVEYING);
+            let expected = cells.bounding_box_in(region).unwrap();
+            assert_eq!(engine.bounding_box_in(region).unwrap(), expected);
+        }
+    }
+    let expected = [
+        Region::new(1792, 0, 256, 256),
+        Region::new(0, 1024, 512, 256),
+        Region::new(1280, 1024, 256, 256),
+        Region::new(0, 2304, 256, 196),
+        Region::new(2816, 2304, 184, 196),
+    ];
+    assert_eq!(engine.occupied().unwrap(), expected);
+}
+
+#[test]
 fn a_change_in_the_middle_of_a_pass_is_not_lost() {
-    let world =
-        World { size: Size::new(70, 40), rule: PARITY.parse().unwrap(), edges: Edges::Dead };
+    let arena =
+        Arena { size: Size::new(70, 40), rule: PARITY.parse().unwrap(), edges: Edges::Dead };
     let shape = Shape {
         rows: 4,
         depth: 4,
         dispatch_updates: 1,
-        ..Shape::untuned(gpu().kind(), world.size)
+        ..Shape::untuned(gpu().kind(), arena.size)
     };
     let options = Options { shape: Some(shape), ..Options::default() };
     type Change<'a> = &'a dyn Fn(&mut dyn Engine);
     let changes: [Change<'_>; 4] = [
-        &|engine| engine.write(0, 0, &random_cells(&world, 9)).unwrap(),
+        &|engine| engine.write(0, 0, &random_cells(&arena, 9)).unwrap(),
         &|engine| engine.fill_with_soup(Soup { density: 0.5, seed: 9 }).unwrap(),
-        &|engine| engine.set_world(World { edges: Edges::Wrap, ..world.clone() }),
+        &|engine| engine.set_arena(Arena { edges: Edges::Wrap, ..arena.clone() }),
         &|engine| step(engine, 1),
     ];
     for change in changes {
-        let mut both = engines(&world, options, 3);
-        for engine in &mut both {
-            assert_eq!(engine.advance(4, Duration::ZERO).unwrap(), 0);
-        }
-        assert_same(&both);
-        for engine in &mut both {
-            change(engine.as_mut());
-            step(engine.as_mut(), 4);
-        }
-        assert_same(&both);
+        let mut rivals = filled(&arena, options, 3);
+        rivals.each(|engine| assert_eq!(engine.advance(4, Duration::ZERO).unwrap(), 0));
+        rivals.agree_on_cells();
+        rivals.each(change);
+        rivals.step_in_slices(4);
+        rivals.agree_on_cells();
     }
 }
 
 #[test]
 fn results_are_the_same_while_a_kernel_compiles_in_the_background() {
-    let world = World {
+    let arena = Arena {
         size: Size::new(70, 40),
         rule: format!("{PARITY}*3|B1/SV").parse().unwrap(),
         edges: Edges::Wrap,
     };
-    let mut both = engines(&world, Options { interactive: true, ..Options::default() }, 4);
+    let mut rivals = filled(&arena, Options { interactive: true, ..Options::default() }, 4);
     // A call with no time makes one pass, so the count shows which kernel ran.
-    assert_eq!(both[0].advance(64, Duration::ZERO).unwrap(), 1);
+    assert_eq!(rivals.engines[0].advance(64, Duration::ZERO).unwrap(), 1);
     let mut stepped = 1;
     loop {
-        let pass = both[0].advance(64, Duration::ZERO).unwrap();
+        let pass = rivals.engines[0].advance(64, Duration::ZERO).unwrap();
         stepped += pass;
         if pass > 1 {
             break;
         }
         std::thread::sleep(Duration::from_millis(5));
     }
-    step(both[1].as_mut(), stepped);
-    assert_same(&both);
+    step(rivals.reference.as_mut(), stepped);
+    rivals.agree_on_cells();
 }
 
 #[test]
 fn a_board_too_large_is_refused_and_the_device_stays_usable() {
     let backend = Backend::gpu(gpu(), Options::default());
-    let world =
-        |side| World { size: Size::new(side, side), rule: Rule::life(), edges: Edges::Dead };
-    let error = backend.engine(world(MAX_SIDE)).err().unwrap();
+    let arena =
+        |side| Arena { size: Size::new(side, side), rule: Rule::life(), edges: Edges::Dead };
+    let error = backend.engine(arena(MAX_SIDE)).err().unwrap();
     assert!(error.to_string().contains("1048576 × 1048576 board needs 256.00 GiB"), "{error}");
-    assert_eq!(backend.engine(world(9)).unwrap().population().unwrap(), 0);
+    assert_eq!(backend.engine(arena(9)).unwrap().population().unwrap(), 0);
 }
 
 #[test]
@@ -376,9 +363,9 @@ fn uniforms_have_the_shaders_layout() {
             unused
         }
     );
-    assert_layout!(&with_board(1, survey::SOUP), Sowing { keys, threshold, first_row });
-    assert_layout!(&with_board(1, survey::POPULATION), Census { first_row, band_rows });
-    assert_layout!(&with_board(1, survey::DENSITY), Blocks { origin, count, level, unused });
+    assert_layout!(&with_board(1, survey::SOUP), SoupTask { keys, threshold, first_row });
+    assert_layout!(&with_board(1, survey::POPULATION), PopulationTask { first_row, band_rows });
+    assert_layout!(&with_board(1, survey::DENSITY), DensityTask { origin, count, level, unused });
     let tiles = with_tiles(1, 1, 1, "");
     assert_layout!(
         &tiles,

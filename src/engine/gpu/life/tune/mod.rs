@@ -79,7 +79,11 @@ impl Tuner {
     }
 
     fn winners(&self, adapter: &wgpu::Adapter) -> Option<Winners> {
-        let load = |key: &String| self.cache.load(key, &Lineup::full(adapter).variants());
+        let load = |key: &String| {
+            let winners = self.cache.load(key, &Lineup::full(adapter).variants());
+            tracing::debug!(key, found = winners.is_some(), "looked for tuned shapes in the cache");
+            winners
+        };
         *lock(&self.winners).entry(cache::key(&adapter.get_info())).or_insert_with_key(load)
     }
 
@@ -96,7 +100,9 @@ impl Tuner {
         if self.winners(adapter).is_none() {
             let table = (self.lineup)(adapter).run(adapter, &|trial| trial())?;
             // A cache that cannot be written only costs tuning again.
-            drop(self.adopt(adapter, table.winners()?));
+            if let Err(error) = self.adopt(adapter, table.winners()?) {
+                tracing::warn!(%error, "the tuned shapes were not saved");
+            }
         }
         Ok(())
     }
@@ -110,6 +116,7 @@ impl Tuner {
 
     fn adopt(&self, adapter: &wgpu::Adapter, winners: Winners) -> Result<()> {
         let key = cache::key(&adapter.get_info());
+        tracing::info!(key, medium = %winners[0], large = %winners[1], "tuned the kernels");
         lock(&self.winners).insert(key.clone(), Some(winners));
         self.cache.save(&key, winners)
     }
@@ -137,12 +144,15 @@ impl Tuner {
                 let gpu = gpu.clone();
                 let tune = move || {
                     // Without a result the untuned shape stays, and a later run tries again.
-                    drop(self.tune_beside(gpu));
+                    if let Err(error) = self.tune_beside(gpu) {
+                        tracing::warn!(%error, "tuning in the background failed");
+                    }
                     *lock(&self.background) = Background::Over;
                 };
                 std::thread::Builder::new()
                     .name("tuner".into())
                     .spawn(tune)
+                    .inspect_err(|error| tracing::warn!(%error, "the tuner could not start"))
                     .map_or(Background::Over, |_| Background::Running)
             }
         };
@@ -150,6 +160,7 @@ impl Tuner {
 
     /// Tunes while a board is being stepped on `busy`, taking turns with it.
     fn tune_beside(&self, busy: Gpu) -> Result<()> {
+        tracing::info!("tuning the kernels in the background");
         let take_turn = |trial: &dyn Fn() -> Result<Duration>| {
             let turn = lock(&self.trial);
             busy.wait_until_idle()?;

@@ -5,12 +5,12 @@ use wgpu::DeviceType;
 
 use super::*;
 use crate::engine::gpu::Options;
-use crate::engine::gpu::life::Life;
+use crate::engine::gpu::life::LifeEngine;
 use crate::engine::gpu::life::shape::Halo;
 use crate::engine::{Backend, Engine};
 use crate::gpu::testing::gpu;
 use crate::rule::Rule;
-use crate::space::{Edges, Soup, Source, World};
+use crate::space::{Arena, Edges, Soup, Source};
 
 const BOARD: Size = Size::new(2048, 1024);
 
@@ -142,8 +142,8 @@ fn each_board_takes_the_fastest_shape_at_its_size() {
 #[test]
 fn a_running_board_takes_up_what_the_background_finds() {
     let folder = tempfile::tempdir().unwrap();
-    let world = World { size: BOARD, rule: Rule::life(), edges: Edges::Wrap };
-    let mut judge = Backend::reference().engine(world.clone()).unwrap();
+    let arena = Arena { size: BOARD, rule: Rule::life(), edges: Edges::Wrap };
+    let mut judge = Backend::reference().engine(arena.clone()).unwrap();
     judge.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap();
     judge.advance(4, Duration::MAX).unwrap();
     for is_idle in [true, false] {
@@ -152,7 +152,7 @@ fn a_running_board_takes_up_what_the_background_finds() {
             tuner.stay_idle();
         }
         let options = Options { tuner: Some(tuner), ..Options::default() };
-        let mut life = Life::new(gpu(), options, world.clone()).unwrap();
+        let mut life = LifeEngine::new(gpu(), options, arena.clone()).unwrap();
         life.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap();
         life.advance(2, Duration::MAX).unwrap();
         while tuner.is_running() {

@@ -4,17 +4,17 @@ use std::time::{Duration, Instant};
 
 use wgpu::DeviceType;
 
-use crate::engine::Backend;
 use crate::engine::gpu::life::bands::Recorder;
 use crate::engine::gpu::life::kernels::{Kernel, Recipe};
 use crate::engine::gpu::life::layout::{Layout, TextureLimits};
 use crate::engine::gpu::life::shape::{Halo, Shape};
 use crate::engine::gpu::life::store::Store;
 use crate::engine::gpu::life::survey::Survey;
+use crate::engine::reference;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::space::{Cells, Edges, Size, Soup, World};
+use crate::space::{Arena, Cells, Edges, Size, Soup, Source};
 
 /// The shapes for a medium board and for a large one.
 pub type Winners = [Shape; 2];
@@ -38,6 +38,17 @@ pub enum Outcome {
 pub struct Row {
     pub shape: Shape,
     pub outcome: Outcome,
+}
+
+impl Row {
+    fn log(&self) {
+        let shape = self.shape;
+        match &self.outcome {
+            Outcome::Timed(rates) => tracing::debug!(%shape, ?rates, "timed a kernel"),
+            Outcome::Wrong => tracing::warn!(%shape, "a kernel gave wrong cells"),
+            Outcome::Refused(why) => tracing::warn!(%shape, why, "the driver refused a kernel"),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -128,7 +139,7 @@ impl Lineup {
     pub fn run(&self, adapter: &wgpu::Adapter, turn: Turn<'_>) -> Result<Table> {
         // On a device of its own, a kernel that fails cannot spoil the user's board.
         let gpu = Gpu::open(adapter)?;
-        let torus = |size: Size| World { size, rule: Rule::life(), edges: Edges::Wrap };
+        let torus = |size: Size| Arena { size, rule: Rule::life(), edges: Edges::Wrap };
         let [medium, large] = self.sides.map(|side| soup(&gpu, torus(Size::new(side, side))));
         let mut boards = [medium?, large?];
         // Its sides are powers of two like theirs, so a software driver compiles once for all three.
@@ -164,6 +175,7 @@ impl Lineup {
         }
         let mut table = Table { sides: self.sides, rows };
         vet_winners(&gpu, &mut table)?;
+        table.rows.iter().for_each(Row::log);
         Ok(table)
     }
 }
@@ -179,7 +191,7 @@ fn vet_winners(gpu: &Gpu, table: &mut Table) -> Result<()> {
         vetted.push(shape.name());
         for edges in [Edges::Dead, Edges::Wrap] {
             let mut check =
-                Check::new(gpu, World { size: Size::new(1031, 67), rule: rule.clone(), edges })?;
+                Check::new(gpu, Arena { size: Size::new(1031, 67), rule: rule.clone(), edges })?;
             let fault = match compile(&check.store, shape) {
                 Ok(pipeline) if check.passes(&pipeline, shape)? => continue,
                 Ok(_) => Outcome::Wrong,
@@ -192,16 +204,16 @@ fn vet_winners(gpu: &Gpu, table: &mut Table) -> Result<()> {
     Ok(())
 }
 
-fn soup(gpu: &Gpu, world: World) -> Result<Store> {
-    let layout = Layout::fit(world.size, 1, &gpu.adapter, TextureLimits::of(&gpu.adapter))?;
-    let mut store = Store::new(gpu.clone(), world, layout)?;
+fn soup(gpu: &Gpu, arena: Arena) -> Result<Store> {
+    let layout = Layout::fit(arena.size, 1, &gpu.adapter, TextureLimits::of(&gpu.adapter))?;
+    let mut store = Store::new(gpu.clone(), arena, layout)?;
     Survey::new().fill_with_soup(&mut store, SOUP)?;
     Ok(store)
 }
 
 fn compile(store: &Store, shape: Shape) -> Result<wgpu::ComputePipeline> {
-    let pass = vec![*store.world.rule.transition_at(0); shape.depth as usize];
-    Recipe::new(&store.world, shape, &pass).compile(&store.gpu)
+    let pass = vec![*store.schedule.transition_at(0); shape.depth as usize];
+    Recipe::new(&store.arena, shape, &pass).compile(&store.gpu)
 }
 
 fn record(kernel: &Kernel, store: &mut Store, passes: u32) -> Recorder {
@@ -225,12 +237,12 @@ impl Check {
     /// A multiple of every shape's depth.
     const GENERATIONS: u32 = 48;
 
-    fn new(gpu: &Gpu, world: World) -> Result<Self> {
-        let (mut judge, whole) = (Backend::reference().engine(world.clone())?, world.size.region());
+    fn new(gpu: &Gpu, arena: Arena) -> Result<Self> {
+        let (mut judge, whole) = (reference::engine(arena.clone())?, arena.size.region());
         judge.fill_with_soup(SOUP)?;
         let first = judge.read(whole)?;
         judge.advance(Self::GENERATIONS.into(), Duration::MAX)?;
-        Ok(Self { store: soup(gpu, world)?, first, expected: judge.read(whole)? })
+        Ok(Self { store: soup(gpu, arena)?, first, expected: judge.read(whole)? })
     }
 
     fn passes(&mut self, pipeline: &wgpu::ComputePipeline, shape: Shape) -> Result<bool> {
@@ -241,7 +253,7 @@ impl Check {
         }
         let kernel = Kernel::new(pipeline.clone(), &self.store, shape, shape.depth);
         record(&kernel, &mut self.store, Self::GENERATIONS / shape.depth).run(&self.store)?;
-        Ok(self.store.read(self.store.world.size.region())? == self.expected)
+        Ok(self.store.read(self.store.arena.size.region())? == self.expected)
     }
 }
 
@@ -267,7 +279,7 @@ impl Timer {
             })?;
             if took >= LONG_ENOUGH || self.passes == MOST_PASSES {
                 let generations = f64::from(self.passes * self.kernel.generations);
-                return Ok(store.world.size.area() as f64 * generations / took.as_secs_f64());
+                return Ok(store.arena.size.area() as f64 * generations / took.as_secs_f64());
             }
             let times = (1.5 * LONG_ENOUGH.div_duration_f64(took)).ceil() as u32;
             self.passes = self.passes.saturating_mul(times).min(MOST_PASSES);

@@ -1,0 +1,141 @@
+//! The board's part of the window: takes the pointer's input, and says what to draw.
+
+mod labels;
+mod layers;
+mod minimap;
+mod navigation;
+pub mod overlay;
+mod pane;
+mod pointer;
+
+use egui::{CursorIcon, Pos2, Sense, Ui};
+use layers::Layers;
+use minimap::Minimap;
+pub use navigation::Framing;
+use navigation::Navigator;
+pub use pane::Pane;
+use pointer::{Pointer, Press};
+
+use super::settings::Settings;
+use super::tools::{Target, Tool, Tools};
+use crate::error::Result;
+use crate::live::{Command, Remote, Status};
+use crate::space::{Point, Rect, World};
+use crate::view::camera::Camera;
+use crate::view::draw::Layer;
+use crate::view::look::can_tile;
+
+#[derive(Default)]
+pub struct Canvas {
+    pub navigator: Navigator,
+    /// The board's cell under the pointer.
+    pub hovered: Option<Point>,
+    /// The cell that the board's thread has been asked about.
+    inspected: Option<Point>,
+    /// A pane's size in points, as last drawn.
+    size: [f64; 2],
+    pointer: Pointer,
+    layers: Layers,
+    minimap: Minimap,
+}
+
+/// One pane in `rect`, or two during a comparison.
+fn panes_in(rect: egui::Rect, camera: Camera, status: &Status) -> Vec<Pane> {
+    let pane = |rect: egui::Rect| Pane { rect, camera, lattice: status.world.rule.lattice() };
+    let middle = rect.center().x;
+    if status.pictures.len() == 2 {
+        vec![pane(rect.with_max_x(middle - 1.0)), pane(rect.with_min_x(middle + 1.0))]
+    } else {
+        vec![pane(rect)]
+    }
+}
+
+impl Canvas {
+    /// Uses the tool in the middle of the view, in the next frame.
+    pub fn click_at_centre(&mut self) {
+        self.pointer.clicks_at_centre = true;
+    }
+
+    pub fn centre_cell(&self, world: &World) -> Point {
+        self.navigator.camera.centre.cell(world.rule.lattice())
+    }
+
+    /// The part of the board that is in view.
+    pub fn visible(&self, world: &World) -> Option<Rect> {
+        let view = self.navigator.camera.visible(self.size, world.rule.lattice());
+        view.intersection(world.topology.rect())
+    }
+
+    /// Returns what to draw under the controls, and whether the tool could do what was asked.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        settings: &Settings,
+        tools: &mut Tools,
+        remote: &Remote,
+    ) -> (Vec<Layer>, Result<()>) {
+        let rect = ui.max_rect();
+        let response = ui.interact(rect, ui.scope_id().with("board"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "The board"));
+        let tiled = settings.tiled && can_tile(status.world.topology);
+        let target = Target { status, remote, tiled };
+
+        // Input applies to the board as it was last drawn.
+        let drawn = panes_in(rect, self.navigator.camera, status);
+        self.size = drawn[0].size();
+        let position = ui
+            .input(|input| input.pointer.latest_pos())
+            .filter(|_| response.contains_pointer() || self.pointer.press.is_some());
+        let side = match self.pointer.press {
+            Some(press) => press.side,
+            None => usize::from(position.is_some_and(|at: Pos2| at.x > rect.center().x)),
+        };
+        let side = side.min(drawn.len() - 1);
+        let offset = position.map(|at: Pos2| drawn[side].offset(at));
+        ui.input(|input| self.navigator.read_input(input, offset, self.size));
+        let tool_use = self.pointer.read(ui, &drawn, &mut self.navigator, tools, target);
+        let seconds = ui.input(|input| input.stable_dt).min(0.1);
+        if self.navigator.update(status, self.size, tiled, seconds.into()) {
+            ui.ctx().request_repaint();
+        }
+
+        let panes = panes_in(rect, self.navigator.camera, status);
+        let hovered = if self.pointer.is_at_centre {
+            Some(self.centre_cell(&status.world))
+        } else {
+            position.map(|at: Pos2| panes[side].cell_at(at))
+        };
+        self.hover(hovered, target);
+        if position.is_some() {
+            ui.ctx().set_cursor_icon(self.cursor(tools));
+        }
+        overlay::draw(ui, &panes, target, tools, hovered, &settings.theme);
+        if settings.minimap
+            && let Some(centre) =
+                self.minimap.ui(ui, panes[panes.len() - 1], status, &settings.theme)
+        {
+            self.navigator.centre_on(centre);
+            ui.ctx().request_repaint();
+        }
+        (self.layers.of(ui, &panes, settings, target), tool_use)
+    }
+
+    /// The board's thread is asked about the cell only if it holds more than a picture shows.
+    fn hover(&mut self, cell: Option<Point>, target: Target<'_>) {
+        self.hovered = cell.and_then(|cell: Point| target.on_board(cell));
+        let holds_more = target.status.world.rule.kind().beyond_a_byte().is_some();
+        let to_inspect = self.hovered.filter(|_| holds_more);
+        if std::mem::replace(&mut self.inspected, to_inspect) != to_inspect {
+            target.remote.send(Command::Inspect(to_inspect));
+        }
+    }
+
+    fn cursor(&self, tools: &Tools) -> CursorIcon {
+        match (self.pointer.press, tools.tool) {
+            (Some(Press { pans_from: Some(_), .. }), _) => CursorIcon::Grabbing,
+            (_, Tool::Pan) if tools.held.is_none() => CursorIcon::Grab,
+            _ => CursorIcon::Crosshair,
+        }
+    }
+}

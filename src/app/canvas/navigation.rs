@@ -1,0 +1,192 @@
+//! Moves the camera: by wheel, touchpad, pinch and keys, and smoothly.
+
+use egui::{Event, Key, MouseWheelUnit};
+
+use crate::live::Status;
+use crate::space::{Point, Rect, Topology, World};
+use crate::view::camera::{self, Camera, LARGEST_SCALE};
+use crate::view::place::Place;
+
+/// A small pattern is shown at this scale, so that it has space to move in.
+const CLOSE_BY: f64 = 16.0;
+
+pub enum Framing {
+    /// All of a board that has bounds, and the middle of an endless one.
+    Board,
+    /// The middle of the board, filling the view.
+    Filled,
+    Pattern(Rect),
+    Camera(Camera),
+}
+
+pub struct Navigator {
+    pub camera: Camera,
+    /// Whether the arrow keys pan; otherwise they belong to a widget.
+    pub takes_arrows: bool,
+    /// A framing that waits for the status of the board with this number.
+    wanted: Option<(u64, Framing)>,
+    /// Whether the whole board is to stay fitted as the view or the board changes shape.
+    fitted: bool,
+    /// The scale that a zoom is heading for, and the offset that it keeps still.
+    zoom: Option<(f64, [f64; 2])>,
+    /// Points still to pan by.
+    pan: [f64; 2],
+}
+
+impl Default for Navigator {
+    fn default() -> Self {
+        Self {
+            camera: Camera::default(),
+            takes_arrows: true,
+            wanted: None,
+            fitted: true,
+            zoom: None,
+            pan: [0.0; 2],
+        }
+    }
+}
+
+impl Navigator {
+    pub fn frame(&mut self, board: u64, framing: Framing) {
+        self.wanted = Some((board, framing));
+        self.zoom = None;
+    }
+
+    /// Frames `pattern`, or the board if there is none.
+    pub fn fit_pattern(&mut self, board: u64, pattern: Option<Rect>) {
+        self.frame(board, pattern.map_or(Framing::Board, Framing::Pattern));
+    }
+
+    pub fn zoom_by(&mut self, factor: f64, offset: [f64; 2]) {
+        self.zoom = Some((self.zoom.map_or(self.camera.scale, |(goal, _)| goal) * factor, offset));
+    }
+
+    pub fn pan_by(&mut self, points: [f64; 2]) {
+        self.pan = [self.pan[0] + points[0], self.pan[1] + points[1]];
+    }
+
+    pub fn centre_on(&mut self, centre: Place) {
+        self.camera.centre = centre;
+        self.fitted = false;
+    }
+
+    pub fn visit(&mut self, cell: Point) {
+        self.centre_on(Place::centre_of(cell));
+        self.zoom = Some((self.camera.scale.max(CLOSE_BY), [0.0; 2]));
+    }
+
+    /// Stays with the cells, which keep their place about the middle.
+    pub fn topology_changed(&mut self, old: Topology, new: Topology) {
+        self.camera.centre = self.camera.centre + (new.middle() - old.middle());
+    }
+
+    /// `pointer` is its offset from the middle of the view, if it is over the board.
+    pub fn read_input(
+        &mut self,
+        input: &egui::InputState,
+        pointer: Option<[f64; 2]>,
+        size: [f64; 2],
+    ) {
+        for event in &input.events {
+            match (event, pointer) {
+                (
+                    &Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. },
+                    Some(offset),
+                ) => {
+                    if modifiers.command {
+                        self.zoom_by((f64::from(delta.y) / 150.0).exp(), offset);
+                    } else {
+                        self.pan_by([-delta.x, -delta.y].map(f64::from));
+                    }
+                }
+                (&Event::MouseWheel { delta, .. }, Some(offset)) => {
+                    self.zoom_by(1.3_f64.powf(delta.y.into()), offset);
+                    self.pan_by([-40.0 * f64::from(delta.x), 0.0]);
+                }
+                (&Event::Zoom(factor), Some(offset)) => self.zoom_by(factor.into(), offset),
+                (&Event::Key { key, pressed: true, modifiers, .. }, _) if self.takes_arrows => {
+                    let stride = if modifiers.shift { 0.0 } else { size[0].min(size[1]) / 10.0 }
+                        .max(self.camera.scale);
+                    match key {
+                        Key::ArrowLeft => self.pan_by([-stride, 0.0]),
+                        Key::ArrowRight => self.pan_by([stride, 0.0]),
+                        Key::ArrowUp => self.pan_by([0.0, -stride]),
+                        Key::ArrowDown => self.pan_by([0.0, stride]),
+                        _ => {}
+                    }
+                }
+                _ => {}
+            }
+        }
+        if let (Some(touch), Some(offset)) = (input.multi_touch(), pointer) {
+            self.zoom_by(touch.zoom_delta.into(), offset);
+            self.pan_by([-touch.translation_delta.x, -touch.translation_delta.y].map(f64::from));
+        }
+    }
+
+    /// Moves the camera for a frame of `seconds`. Returns whether it has further to go.
+    pub fn update(&mut self, status: &Status, size: [f64; 2], tiled: bool, seconds: f64) -> bool {
+        let world = &status.world;
+        let lattice = world.rule.lattice();
+        if let Some((_, framing)) = self.wanted.take_if(|(board, _)| *board <= status.board) {
+            self.take_up(framing, world, size);
+        }
+        // An endless board's fit would shift under the pen with every cell that is drawn.
+        self.fitted &= !world.topology.is_endless();
+        self.fitted &= self.zoom.is_none() && self.pan == [0.0; 2] && status.followed.is_none();
+        if self.fitted {
+            self.camera = Camera::fitting_board(world, None, size);
+        }
+
+        let ease = 1.0 - (-seconds / 0.05).exp();
+        self.camera = self.camera.panned(std::mem::take(&mut self.pan), lattice);
+        if let Some((goal, offset)) = self.zoom.take() {
+            let goal = goal.max(Camera::least_scale(world, size, tiled)).min(LARGEST_SCALE);
+            let now = self.camera.scale;
+            let has_arrived = (goal / now).ln().abs() < 0.01;
+            let scale = if has_arrived { goal } else { now * (goal / now).powf(ease) };
+            self.camera = self.camera.zoomed(scale, offset, lattice);
+            self.zoom = (!has_arrived).then_some((goal, offset));
+        }
+        let mut is_chasing = false;
+        if let Some(followed) = status.followed {
+            let followed = if tiled { followed } else { followed.wrapped(world.topology) };
+            let [dx, dy] = self.camera.offset_of(followed, lattice);
+            is_chasing = dx.hypot(dy) > 0.5;
+            // A slow pattern is trailed gently, and a fast one kept in view.
+            let share = (ease / 4.0).max(1.0 - size[0].min(size[1]) / 16.0 / dx.hypot(dy));
+            self.camera = self.camera.panned([dx * share, dy * share], lattice);
+        }
+        self.camera = self.camera.kept_in_reach(world, size, tiled);
+        self.zoom.is_some() || is_chasing
+    }
+
+    fn take_up(&mut self, framing: Framing, world: &World, size: [f64; 2]) {
+        let lattice = world.rule.lattice();
+        let whole = Camera::fitting_board(world, None, size);
+        let is_dish = camera::dish(world).is_some();
+        match (framing, world.topology.size()) {
+            (Framing::Camera(camera), _) => {
+                self.camera = camera;
+                self.fitted = false;
+            }
+            (Framing::Board, _) | (Framing::Filled, None) => {
+                self.camera = whole;
+                self.fitted = true;
+            }
+            (Framing::Filled, Some(board)) => {
+                let [width, height] = lattice.to_plane(board.sides().map(f64::from));
+                let scale = (size[0] / width.max(1.0)).max(size[1] / height);
+                self.camera = Camera { scale, ..whole };
+                // A small board is better seen whole.
+                self.fitted = scale > 1.0 || is_dish;
+            }
+            (Framing::Pattern(extent), _) => {
+                let close = Camera::fitting(extent, lattice, size);
+                let scale = (0.9 * close.scale).min(CLOSE_BY.max(whole.scale));
+                self.camera = Camera { scale, ..close };
+                self.fitted = scale < whole.scale || is_dish && scale < 1.2 * whole.scale;
+            }
+        }
+    }
+}

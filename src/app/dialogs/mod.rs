@@ -1,0 +1,121 @@
+//! Questions that cover the window until they are answered.
+
+mod go_to;
+mod help;
+mod library;
+mod path;
+mod prompt;
+
+use egui::Ui;
+use library::Library;
+use path::PathPrompt;
+use prompt::answers;
+
+use super::chooser::Question;
+use super::intent::Intent;
+use crate::live::{Command, Status};
+use crate::view::theme::Theme;
+
+pub enum Dialog {
+    /// What the user asked for, which would discard unsaved drawing.
+    Unsaved(Box<Intent>),
+    Recover,
+    Path(PathPrompt),
+    Generation(String),
+    Cell(String),
+    Library,
+    Help,
+}
+
+impl Dialog {
+    pub fn path(question: &Question) -> Self {
+        Self::Path(PathPrompt::new(question))
+    }
+}
+
+#[derive(Default)]
+pub struct Dialogs {
+    open: Option<Dialog>,
+    /// It keeps its search from one opening to the next.
+    library: Library,
+    /// Set once the system's file dialog has failed to appear.
+    pub typed_paths_only: bool,
+}
+
+impl Dialogs {
+    pub fn open(&mut self, dialog: Dialog) {
+        self.open = Some(dialog);
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Shows the dialog that is open, and returns the answer to it once there is one.
+    pub fn ui(
+        &mut self,
+        ui: &Ui,
+        status: &Status,
+        theme: &Theme,
+        board_name: &str,
+    ) -> Option<Intent> {
+        let mut dialog = self.open.take()?;
+        let frame = egui::Frame::popup(ui.style()).inner_margin(16.0).corner_radius(8.0);
+        let modal = egui::Modal::new(ui.scope_id().with(std::mem::discriminant(&dialog)));
+        let mut keeps_drawing = None;
+        let shown = modal.frame(frame).show(ui.ctx(), |ui: &mut Ui| {
+            ui.set_width(420.0);
+            match &mut dialog {
+                Dialog::Unsaved(_) => {
+                    keeps_drawing = ask_to_save(ui, board_name);
+                    None
+                }
+                Dialog::Recover => ask_to_restore(ui),
+                Dialog::Path(prompt) => prompt.ui(ui),
+                Dialog::Generation(text) => {
+                    go_to::generation(ui, text, status).map(Command::GoTo).map(Intent::Send)
+                }
+                Dialog::Cell(text) => go_to::cell(ui, text, status).map(Intent::Visit),
+                Dialog::Library => self.library.ui(ui, theme),
+                Dialog::Help => {
+                    help::ui(ui);
+                    None
+                }
+            }
+        });
+        if shown.should_close() {
+            return Some(Intent::CallOffSaving);
+        }
+        match (dialog, keeps_drawing) {
+            (Dialog::Unsaved(next), Some(true)) => Some(Intent::SaveThen(next)),
+            (Dialog::Unsaved(next), Some(false)) => Some(Intent::Confirmed(next)),
+            (dialog, _) => {
+                self.open = shown.inner.is_none().then_some(dialog);
+                shown.inner
+            }
+        }
+    }
+}
+
+/// Returns whether the drawing is to be saved first, once the user has chosen to carry on.
+fn ask_to_save(ui: &mut Ui, board_name: &str) -> Option<bool> {
+    ui.heading("Save your drawing?");
+    ui.label(format!("What you drew on {board_name} has not been saved."));
+    ui.add_space(4.0);
+    let [save, discard, cancel] = answers(ui, ["Save first", "Discard", "Cancel"]);
+    if cancel {
+        ui.close();
+    }
+    (save || discard).then_some(save)
+}
+
+fn ask_to_restore(ui: &mut Ui) -> Option<Intent> {
+    ui.heading("Restore unsaved drawing?");
+    ui.label("agar did not close properly last time, and kept a copy of the board.");
+    ui.add_space(4.0);
+    let [restore, discard, later] = answers(ui, ["Restore", "Discard", "Ask next time"]);
+    if later {
+        ui.close();
+    }
+    restore.then_some(Intent::RestoreOrphan).or(discard.then_some(Intent::DiscardOrphan))
+}

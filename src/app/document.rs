@@ -1,0 +1,80 @@
+//! The board on show, as a file.
+
+use std::path::{Path, PathBuf};
+
+use super::action::Action;
+use super::intent::Intent;
+use super::saving::Saved;
+use crate::error::printable;
+use crate::format::Format;
+use crate::live::Status;
+
+#[derive(Default)]
+pub struct Document {
+    /// Where it was loaded from or last saved.
+    path: Option<PathBuf>,
+    /// Whether the user has chosen `path` to save to. Save never replaces a file that was only opened,
+    /// unless that is a snapshot, since other formats would lose what agar does not keep.
+    may_replace: bool,
+    /// The timeline's name for the drawing that is safe on disk; `None` if none of it is.
+    saved_drawing: Option<u64>,
+    /// The explorer's number for this board.
+    board: u64,
+    /// What to do once the next save has succeeded.
+    pub after_saving: Option<Box<Intent>>,
+}
+
+impl Document {
+    pub fn opened(path: Option<PathBuf>, board: u64) -> Self {
+        let may_replace = path.as_deref().and_then(Format::of_path) == Some(Format::Agar);
+        Self { path, may_replace, saved_drawing: Some(0), board, after_saving: None }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Where Save writes without asking.
+    pub fn path_to_replace(&self) -> Option<PathBuf> {
+        self.path.clone().filter(|_| self.may_replace)
+    }
+
+    pub fn name(&self, status: &Status) -> String {
+        let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let name = file.as_deref().or(status.name.as_deref()).unwrap_or("Untitled");
+        printable(&name.chars().take(80).collect::<String>())
+    }
+
+    pub fn has_unsaved_drawing(&self, status: &Status) -> bool {
+        // The status of the board before this one may still be on show.
+        status.board == self.board && self.saved_drawing != Some(status.timeline.drawing)
+    }
+
+    pub fn would_lose_drawing(&self, intent: &Intent, status: &Status) -> bool {
+        let discards = match intent {
+            Intent::Open(_) | Intent::OpenText(_) | Intent::Do(Action::NewBoard | Action::Quit) => {
+                true
+            }
+            Intent::Do(Action::Reset) => status.timeline.drawn_since_start,
+            _ => false,
+        };
+        discards && self.has_unsaved_drawing(status)
+    }
+
+    /// From now on the board counts as unsaved, though nothing has been drawn on it.
+    pub fn forget_saving(&mut self) {
+        self.saved_drawing = None;
+    }
+
+    /// Returns whether that file now stands for the board on show.
+    pub fn note_saved(&mut self, saved: &Saved) -> bool {
+        let is_own = !saved.is_picture && saved.board == self.board;
+        if is_own {
+            self.path = Some(saved.path.clone());
+            self.may_replace = true;
+            self.saved_drawing = Some(saved.drawing);
+            self.after_saving = None;
+        }
+        is_own
+    }
+}

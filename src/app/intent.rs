@@ -1,0 +1,57 @@
+//! What the user wants done.
+
+use std::path::PathBuf;
+
+use super::action::Action;
+use super::chooser::Purpose;
+use super::gesture;
+use super::jobs::JobId;
+use super::settings::Setting;
+use super::tools::ToolOptions;
+use crate::engine::choice::EngineKind;
+use crate::live::Command;
+use crate::rule::Rule;
+use crate::scene::request::Request;
+use crate::space::{Edges, Pattern, Point};
+use crate::universe::edit::Edit;
+
+pub enum Intent {
+    Do(Action),
+    Send(Command),
+    Set(Setting),
+    SetTools(ToolOptions),
+    SetSoupDensity(f64),
+    Open(Request),
+    Engine(EngineKind),
+    /// Finds a size at which an endless board could have these edges.
+    ProposeBounds(Edges),
+    /// Loads text from the clipboard as the board.
+    OpenText(String),
+    /// Takes text from the clipboard as a pattern to place.
+    PasteText(String),
+    CopyText(String),
+    /// Takes up a pattern to place, made for this rule.
+    Hold(Pattern, Rule),
+    /// Centres the view on a cell, from close by.
+    Visit(Point),
+    /// Asks for a file's name, for one of several purposes.
+    Choose(Purpose),
+    Use(Purpose, PathBuf),
+    Cancel(JobId),
+    /// Opens the copy that a crashed window left.
+    RestoreOrphan,
+    DiscardOrphan,
+    /// Carries on, though that discards unsaved drawing.
+    Confirmed(Box<Intent>),
+    /// Saves, and then carries on.
+    SaveThen(Box<Intent>),
+    /// Forgets what was to follow a save.
+    CallOffSaving,
+}
+
+impl Intent {
+    /// An edit that is a gesture of its own.
+    pub fn edit(edit: Edit) -> Self {
+        Self::Send(gesture::alone(edit))
+    }
+}

@@ -1,0 +1,173 @@
+//! Opening a board, and how the window is set up for it.
+
+use std::path::{Path, PathBuf};
+
+use super::canvas::Framing;
+use super::jobs::Work;
+use super::saved_view::SavedView;
+use super::settings::Settings;
+use super::tools::{Tool, Tools};
+use crate::error::{Result, printable};
+use crate::live::{Command, Remote, Rival};
+use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::scene::preset::Preset;
+use crate::scene::request::{Origin, Request};
+use crate::scene::{framing, piles};
+use crate::space::{Board, CellMap, EdgeChoice, Rect, World};
+use crate::view::theme::Stock;
+
+/// Where a board comes from.
+pub enum Source {
+    Request(Request),
+    Empty(World),
+    /// The copy that a crashed window left, whose path is not the user's to know.
+    Orphan(PathBuf),
+}
+
+/// What the window needs to know of a board that has just been opened.
+pub struct Opened {
+    /// The explorer's number for it.
+    pub board: u64,
+    pub path: Option<PathBuf>,
+    pub seed: Option<u64>,
+    pub warnings: Vec<String>,
+    preset: Option<Preset>,
+    view: SavedView,
+    /// Where the cells are, if they came without bounds.
+    pattern: Option<Rect>,
+}
+
+/// Makes a board and hands it to the board's thread. If anything fails, the board on show stays.
+pub fn open(source: Source, remote: &Remote) -> impl Work<Opened> + use<> {
+    let remote = remote.clone();
+    move |progress: &Progress| {
+        let ((board, warnings), request) = match source {
+            Source::Request(request) => (request.board()?, Some(request)),
+            Source::Empty(world) => ((Board::empty(world), Vec::new()), None),
+            Source::Orphan(path) => (Request::new(Origin::File(path)).board()?, None),
+        };
+        progress.check()?;
+        let (board, opened) = prepare(board, request.as_ref(), warnings)?;
+        remote.send(Command::Run(false));
+        Ok(Opened { board: remote.open(board).wait()?, ..opened })
+    }
+}
+
+/// Reads a file to compare the board with, under the board's `rule`.
+pub fn open_rival(path: PathBuf, rule: Rule, steps: bool) -> impl Work<(Rival, Vec<String>)> {
+    move |_: &Progress| -> Result<(Rival, Vec<String>)> {
+        let request = Request { rule: Some(rule), ..Request::new(Origin::File(path)) };
+        let (board, warnings) = request.board()?;
+        Ok((Rival::File { board: Box::new(board), steps }, warnings))
+    }
+}
+
+/// Gives bounds to a board that cannot be stepped without, and notes what the window needs to know.
+pub fn prepare(
+    mut board: Board,
+    request: Option<&Request>,
+    mut warnings: Vec<String>,
+) -> Result<(Board, Opened)> {
+    let mut view = match board.header.view.clone().map(serde_json::from_value) {
+        None => SavedView::default(),
+        Some(Ok(view)) => view,
+        Some(Err(error)) => {
+            let cause = printable(&error.to_string());
+            warnings.push(format!("The snapshot's camera and theme cannot be used: {cause}"));
+            SavedView::default()
+        }
+    };
+    let World { rule, topology } = board.header.world.clone();
+    if board.header.world.overflows() {
+        board = framing::with_bounds(board, topology.edges().edges().unwrap_or_default())?;
+        warnings.push(format!(
+            "{rule} has B0, which would fill an endless board at once, so this one has bounds: {}. They can be changed under Board.",
+            board.header.world.topology
+        ));
+    }
+    let is_reframed =
+        |request: &Request| request.size.is_some() || request.edges == Some(EdgeChoice::Plane);
+    if board.header.world.topology != topology || request.is_some_and(is_reframed) {
+        // The cells are no longer where the camera was.
+        view.camera = None;
+    }
+    let path = request.and_then(Request::file).filter(|path| *path != Path::new("-"));
+    let preset = match request.map(|request: &Request| &request.origin) {
+        Some(&Origin::Preset(preset)) => Some(preset),
+        _ => None,
+    };
+    let opened = Opened {
+        board: 0,
+        path: path.map(PathBuf::from),
+        seed: request.and_then(Request::seed_in_use),
+        warnings,
+        preset,
+        view,
+        pattern: if topology.is_endless() { part_to_show(&board, preset)? } else { None },
+    };
+    Ok((board, opened))
+}
+
+/// The cells of a board that came without bounds; for a new pile, all that it will spread over.
+fn part_to_show(board: &Board, preset: Option<Preset>) -> Result<Option<Rect>> {
+    let Some(extent) = board.pattern.extent() else { return Ok(None) };
+    if preset != Some(Preset::Sandpile) || extent.area() > 1 {
+        return Ok(Some(extent));
+    }
+    let grains = board.pattern.read(extent)?.get(0, 0) as u32;
+    Ok(Some(extent.grown(piles::side_for(grains) / 2)))
+}
+
+impl Opened {
+    pub fn framing(&self) -> Framing {
+        match (self.view.camera, self.pattern) {
+            (Some(camera), _) if camera.scale > 0.0 => Framing::Camera(camera),
+            (_, Some(pattern)) => Framing::Pattern(pattern),
+            _ if self.preset == Some(Preset::Soup) => Framing::Filled,
+            _ => Framing::Board,
+        }
+    }
+
+    pub fn runs_at_once(&self) -> bool {
+        !matches!(self.preset, None | Some(Preset::Sample | Preset::EntropyBlinker))
+    }
+
+    /// Sets the colours, the speed and the tool that suit the board.
+    pub fn stage(&self, settings: &mut Settings, tools: &mut Tools) {
+        tools.selection = None;
+        if let Some(path) = &self.path {
+            settings.remember(path);
+        }
+        if let Some(theme) = self.view.theme.clone().filter(|theme| !theme.gradient.is_empty()) {
+            settings.theme = theme;
+        }
+        settings.colouring = self.view.colouring.unwrap_or(settings.colouring);
+        if let Some(preset) = self.preset {
+            stage_scene(preset, settings, tools);
+        }
+    }
+}
+
+/// A scene's own theme and speed give way to any that the user has chosen.
+fn stage_scene(preset: Preset, settings: &mut Settings, tools: &mut Tools) {
+    const PILING: Option<f64> = Some(6000.0);
+    /// A large group may go from dim to bright and back in two generations.
+    const FLOODING: Option<f64> = Some(5.0);
+    let usual = Settings::default();
+    let (theme, speed) = match preset {
+        Preset::Bacteria => (Stock::Petri.theme(), usual.speed),
+        Preset::Sandpile | Preset::SandpileIdentity => (usual.theme.clone(), PILING),
+        Preset::Entropy => (usual.theme.clone(), FLOODING),
+        _ => (usual.theme.clone(), usual.speed),
+    };
+    if [usual.theme, Stock::Petri.theme()].contains(&settings.theme) {
+        settings.theme = theme;
+    }
+    if [usual.speed, PILING, FLOODING].contains(&settings.speed) {
+        settings.speed = speed;
+    }
+    if preset == Preset::Bacteria {
+        tools.choose(Tool::Spray);
+    }
+}

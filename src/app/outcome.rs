@@ -1,0 +1,41 @@
+//! What a job gives the window when it has finished.
+
+use std::time::Duration;
+
+use super::checks::{Found, Verdict};
+use super::chooser::Answer;
+use super::clipboard::Pasted;
+use super::opening::Opened;
+use super::saving::Saved;
+use crate::analysis::identify::Identity;
+use crate::engine::Backend;
+use crate::live::Rival;
+use crate::space::{Edges, Size};
+
+pub enum Outcome {
+    Opened(Opened),
+    /// The copy that a crashed window left has been opened.
+    Restored(Opened),
+    Saved(Saved),
+    /// Files other than the board's own were written; these lines tell of them.
+    Written(Vec<String>),
+    /// The copy of unsaved drawing is up to date, which took this long.
+    KeptCopy(Duration),
+    Chosen(Answer),
+    /// Text for the clipboard.
+    Copied(String),
+    Pasted(Pasted),
+    Engine(Backend),
+    /// A file to compare with, and the warnings from reading it.
+    Rival((Rival, Vec<String>)),
+    /// The pattern is to be framed.
+    Found(Found),
+    /// The pattern may have moved out of the view, and is then to be framed.
+    FoundAgain(Found),
+    /// The pattern is to be selected.
+    FoundToSelect(Found),
+    /// Bounds with room for the pattern.
+    Proposed((Size, Edges)),
+    Identified(Identity),
+    Verified(Verdict),
+}

@@ -1,0 +1,83 @@
+//! The tools, and their options.
+
+use crate::app::action::Action;
+use crate::rule::Lattice;
+use crate::universe::edit::symmetry::Symmetry;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Draw,
+    Erase,
+    Line,
+    Spray,
+    Pick,
+    Select,
+    Pan,
+}
+
+impl Tool {
+    pub const ALL: [Self; 7] =
+        [Self::Pan, Self::Draw, Self::Erase, Self::Line, Self::Spray, Self::Pick, Self::Select];
+
+    pub fn action(self) -> Action {
+        match self {
+            Self::Draw => Action::Draw,
+            Self::Erase => Action::Erase,
+            Self::Line => Action::Line,
+            Self::Spray => Action::Spray,
+            Self::Pick => Action::Pick,
+            Self::Select => Action::Select,
+            Self::Pan => Action::Pan,
+        }
+    }
+
+    pub fn of(action: Action) -> Option<Self> {
+        Self::ALL.into_iter().find(|tool| tool.action() == action)
+    }
+
+    pub fn has_brush(self) -> bool {
+        matches!(self, Self::Draw | Self::Erase | Self::Line | Self::Spray)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ToolOptions {
+    diameter: u32,
+    spray_diameter: u32,
+    /// The state to draw with, where the rule has so many.
+    pub state: u8,
+    /// What a click pours on each cell of a sandpile.
+    pub grains: u32,
+    /// The share of cells that the spray and random fills bring to life.
+    pub density: f64,
+    pub symmetry: Symmetry,
+}
+
+impl Default for ToolOptions {
+    fn default() -> Self {
+        Self {
+            diameter: 1,
+            spray_diameter: 9,
+            state: 1,
+            grains: 100,
+            density: 0.35,
+            symmetry: Symmetry::C1,
+        }
+    }
+}
+
+impl ToolOptions {
+    pub fn diameter(mut self, tool: Tool) -> u32 {
+        *self.diameter_mut(tool)
+    }
+
+    pub fn diameter_mut(&mut self, tool: Tool) -> &mut u32 {
+        if tool == Tool::Spray { &mut self.spray_diameter } else { &mut self.diameter }
+    }
+
+    /// The chosen symmetry, or none if the lattice lacks it.
+    pub fn symmetry_on(self, lattice: Lattice) -> Symmetry {
+        if Symmetry::on(lattice).contains(&self.symmetry) { self.symmetry } else { Symmetry::C1 }
+    }
+}

@@ -1,0 +1,129 @@
+//! Times an engine on one board, for `agar bench`.
+
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::terminal;
+use crate::engine::Backend;
+use crate::engine::choice::{EngineKind, EngineOptions};
+use crate::engine::gpu::Shape;
+use crate::engine::gpu::tune::Tuner;
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::space::{Arena, Board, CellMap};
+use crate::universe::Universe;
+
+#[derive(Serialize)]
+pub struct Timing {
+    pub engine: &'static str,
+    pub adapter: String,
+    pub rule: String,
+    pub edges: &'static str,
+    /// Of an endless board, the bounding box at the start.
+    pub width: u64,
+    pub height: u64,
+    pub generations: u64,
+    /// From the first submission until the device has finished.
+    pub seconds: f64,
+    pub cell_updates_per_second: f64,
+    /// Whether cells that the engine skipped as settled count among those updates.
+    sleep: bool,
+    /// The same in a word.
+    pub figure: &'static str,
+    pub shape: Option<String>,
+    /// Of the last generation, so that the work can be checked.
+    pub population: u64,
+    pub load_seconds: f64,
+    pub compile_seconds: f64,
+    pub tune_seconds: f64,
+}
+
+impl Timing {
+    pub fn explain_figure(&self) -> String {
+        let meaning = if self.sleep {
+            "settled regions count but are skipped; --sleep off gives the dense figure"
+        } else {
+            "every cell was stepped"
+        };
+        format!("{}: {meaning}", self.figure)
+    }
+}
+
+/// An engine to be timed.
+pub struct Bench {
+    pub backend: Backend,
+    pub sleeps: bool,
+}
+
+impl Bench {
+    pub fn new(backend: Backend, setup: &EngineOptions) -> Self {
+        Self { sleeps: setup.sleep && backend.name != "reference", backend }
+    }
+
+    pub fn open(kind: EngineKind, setup: &EngineOptions) -> Result<Self> {
+        Ok(Self::new(kind.open(setup, u128::MAX)?, setup))
+    }
+
+    /// Of the `gpu` engine.
+    pub fn adapter(&self) -> Option<&wgpu::Adapter> {
+        self.backend.device.as_ref().map(|(gpu, _)| &gpu.adapter)
+    }
+
+    /// The shape of the kernel that steps `arena`, where there is a choice. An adapter that has
+    /// not been tuned is tuned now, unless the board is so small that this would be most of the wait.
+    pub fn shape(&self, arena: &Arena) -> Result<Option<String>> {
+        const WORTH_TUNING: u64 = 1 << 24;
+        let has_shapes = match arena.rule {
+            Rule::Life(_) => true,
+            Rule::Sandpile(_) | Rule::Entropy(_) => false,
+        };
+        let Some(adapter) = self.adapter().filter(|_| has_shapes) else { return Ok(None) };
+        let tuner = Tuner::install();
+        if arena.size.area() >= WORTH_TUNING && tuner.tuned(adapter, arena.size).is_none() {
+            terminal::message("tuning the kernel for this adapter; that takes some seconds");
+            tuner.ensure(adapter)?;
+        }
+        let untuned = Shape::untuned(adapter.get_info().device_type, arena.size);
+        Ok(Some(match tuner.tuned(adapter, arena.size) {
+            Some(shape) => shape.to_string(),
+            None => format!("{untuned}, not tuned"),
+        }))
+    }
+
+    /// Times `generations` of `board`.
+    pub fn time(&self, board: &Board, generations: u64) -> Result<Timing> {
+        let (world, frame, started) = (&board.header.world, board.frame(), Instant::now());
+        let shape = world.arena().map_or(Ok(None), |arena| self.shape(&arena))?;
+        let tuned = Instant::now();
+        let mut universe = Universe::for_run(&self.backend, board, generations)?;
+        let loaded = Instant::now();
+        universe.prepare()?;
+        let progress = Progress::default();
+        progress.begin(generations);
+        let compile_seconds = loaded.elapsed().as_secs_f64();
+        let seconds = terminal::with_bar(&progress, || {
+            let submitted = Instant::now();
+            universe.step(generations, &progress).map(|()| submitted.elapsed().as_secs_f64())
+        })?;
+        Ok(Timing {
+            engine: universe.backend().name,
+            adapter: universe.backend().adapter.clone(),
+            rule: world.rule.to_string(),
+            edges: world.topology.edges().name(),
+            width: frame.width(),
+            height: frame.height(),
+            generations,
+            seconds,
+            cell_updates_per_second: frame.area() as f64 * generations as f64 / seconds,
+            sleep: self.sleeps,
+            figure: if self.sleeps { "sleeping" } else { "dense" },
+            shape,
+            population: universe.population()?,
+            load_seconds: (loaded - tuned).as_secs_f64(),
+            compile_seconds,
+            tune_seconds: (tuned - started).as_secs_f64(),
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! The kinds of engine, and what is known of each before it has a board.
+
+use std::sync::Arc;
+
+use super::{Engine, cpu, gpu, reference};
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::rule::Rule;
+use crate::space::Arena;
+
+type Maker = dyn Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync;
+
+/// A kind of engine, ready to make one for any arena.
+#[derive(Clone)]
+pub struct Backend {
+    pub name: &'static str,
+    /// What the engine runs on.
+    pub adapter: String,
+    pub make: Arc<Maker>,
+    pub device: Option<(Gpu, gpu::Options)>,
+    /// Whether, under a rule, empty space takes neither time nor memory until something reaches it.
+    pub spares_empty_space: fn(&Rule) -> bool,
+    /// What takes over an endless board that outgrows this one, where the user left the choice open.
+    pub fallback: Option<Box<Backend>>,
+}
+
+impl Backend {
+    pub fn gpu(gpu: Gpu, options: gpu::Options) -> Self {
+        Self {
+            name: "gpu",
+            adapter: gpu.name(),
+            device: Some((gpu.clone(), options)),
+            spares_empty_space: |_| false,
+            fallback: None,
+            make: Arc::new(move |arena| gpu::engine(gpu.clone(), options, arena)),
+        }
+    }
+
+    pub fn cpu(options: cpu::Options) -> Self {
+        let threads = cpu::Threads::new(options.threads);
+        Self {
+            name: "cpu",
+            adapter: cpu::describe(&threads),
+            device: None,
+            spares_empty_space: if options.sleep { cpu::spares_empty_space } else { |_| false },
+            fallback: None,
+            make: Arc::new(move |arena| cpu::engine(threads.clone(), options, arena)),
+        }
+    }
+
+    pub fn reference() -> Self {
+        Self {
+            name: "reference",
+            adapter: "CPU".into(),
+            device: None,
+            spares_empty_space: |_| false,
+            fallback: None,
+            make: Arc::new(reference::engine),
+        }
+    }
+
+    /// Fails once the device is lost or has run out of memory. Its engines are then of no use.
+    pub fn check(&self) -> Result<()> {
+        self.device.as_ref().map_or(Ok(()), |(gpu, _)| gpu.probe())
+    }
+
+    /// The same on a new device. All that is on the old one is freed.
+    pub fn renewed(&self) -> Result<Self> {
+        let Some((old, options)) = &self.device else { return Ok(self.clone()) };
+        tracing::info!(adapter = self.adapter, "replacing the device");
+        old.device.destroy();
+        // Resources go at the next poll, which has only the known fault to report.
+        let _ = old.probe();
+        Ok(Self {
+            fallback: self.fallback.clone(),
+            ..Self::gpu(Gpu::open(&old.adapter)?, *options)
+        })
+    }
+
+    /// An engine with an empty board at generation 0.
+    pub fn engine(&self, arena: Arena) -> Result<Box<dyn Engine>> {
+        arena.check()?;
+        (self.make)(arena)
+    }
+}

@@ -1,0 +1,73 @@
+//! The suite that every engine must pass. It tells an engine and the reference the same random
+//! things, and asks them the same questions. A new engine needs a line here for each family that
+//! it steps; its own tests can drive [`Rivals`] over the sizes and settings that are hard for it.
+
+pub mod cases;
+mod patches;
+mod proof;
+mod questions;
+mod rivals;
+mod script;
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, LazyLock};
+
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+
+pub use cases::Case;
+pub use patches::drawn;
+pub use rivals::{Rivals, board, step};
+pub use script::Script;
+
+use crate::engine::gpu::entropy::{EntropyEngine, Kernels};
+use crate::engine::{self, Backend, Engine};
+use crate::gpu::testing;
+use crate::testing::seeded;
+
+/// Panics unless `backends` do as the reference does in `count` of `cases`.
+pub fn conforms(backends: &[Backend], cases: impl Strategy<Value = Case>, count: u32) {
+    // A smaller case would follow another script, so shrinking would only take time.
+    let config = ProptestConfig { max_shrink_iters: 0, ..seeded(count) };
+    let outcome = TestRunner::new(config).run(&cases, |case| {
+        case.run(Rivals::on(backends, &case.arena, case.seed));
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+pub fn cpu(threads: usize, sleep: bool) -> Backend {
+    Backend::cpu(engine::cpu::Options { threads: NonZeroUsize::new(threads), sleep })
+}
+
+pub fn gpu(sleep: bool) -> Backend {
+    Backend::gpu(testing::gpu(), engine::gpu::Options { sleep, ..Default::default() })
+}
+
+/// Its engines share their kernels, which take longer to compile than any test runs.
+pub fn gpu_for_entropy() -> Backend {
+    static KERNELS: LazyLock<Arc<Kernels>> =
+        LazyLock::new(|| Kernels::new(testing::gpu()).unwrap().into());
+    let make = |arena| Ok(Box::new(EntropyEngine::new(KERNELS.clone(), arena)?) as Box<dyn Engine>);
+    Backend { make: Arc::new(make), ..gpu(true) }
+}
+
+#[test]
+fn cpu_life() {
+    conforms(&[cpu(2, true), cpu(1, false)], cases::life(), 40);
+}
+
+#[test]
+fn gpu_life() {
+    conforms(&[gpu(true)], cases::life(), 4);
+}
+
+#[test]
+fn cpu_and_gpu_sandpiles() {
+    conforms(&[cpu(3, true), cpu(3, false), gpu(true), gpu(false)], cases::sandpiles(), 20);
+}
+
+#[test]
+fn cpu_and_gpu_entropy() {
+    conforms(&[cpu(3, true), cpu(1, false), gpu_for_entropy()], cases::entropy(), 64);
+}

@@ -1,0 +1,142 @@
+//! What an export is to write, and whether it can.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::same_file;
+use super::stops::Stops;
+use crate::error::{Error, Result, shown};
+use crate::format::{self, Format, file};
+use crate::space::Board;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interval {
+    Generations(u64),
+    Time(Duration),
+}
+
+impl FromStr for Interval {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let digits = text.trim_end_matches(['s', 'm', 'h']);
+        let seconds =
+            |unit: u64, n: u64| Ok(Self::Time(Duration::from_secs(unit.saturating_mul(n))));
+        match (digits.parse::<u64>(), &text[digits.len()..]) {
+            (Ok(n @ 1..), "") => Ok(Self::Generations(n)),
+            (Ok(n @ 1..), "s") => seconds(1, n),
+            (Ok(n @ 1..), "m") => seconds(60, n),
+            (Ok(n @ 1..), "h") => seconds(3600, n),
+            _ => Err(Error::Usage(
+                "expected a number of generations such as 10000, or a time such as 30s, 5m or 1h"
+                    .into(),
+            )),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub enum Goal {
+    At(Stops),
+    /// The first generation that equals the next, if there is one within so many.
+    Stable {
+        within: u64,
+    },
+}
+
+impl Goal {
+    /// The most generations that it takes, from generation `first`.
+    pub fn generations(&self, first: u64) -> u64 {
+        match self {
+            Self::At(stops) => stops.last(),
+            Self::Stable { within } => within.saturating_add(1).min(u64::MAX - first),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Export {
+    pub goal: Goal,
+    pub folder: PathBuf,
+    pub format: Format,
+    /// Whether a board that is too sparse for the format is written as a snapshot, or refused.
+    pub falls_back_to_snapshot: bool,
+    pub options: format::Options,
+    /// The file that the board came from, which is not to be replaced.
+    pub input: Option<PathBuf>,
+    pub checkpoint_every: Option<Interval>,
+    /// Whether a run that is cancelled, or cannot go on, leaves a checkpoint.
+    pub checkpoint_on_stop: bool,
+    /// A CSV file, and the generations between its rows.
+    pub stats: Option<(PathBuf, u64)>,
+}
+
+impl Export {
+    /// The files to be written, one for each stop; or one animation, named for the last.
+    fn outputs(&self) -> impl Iterator<Item = PathBuf> {
+        let (stops, stable) = match &self.goal {
+            Goal::At(at) if self.format == Format::Gif => (&at.all()[at.all().len() - 1..], None),
+            Goal::At(at) => (at.all(), None),
+            Goal::Stable { .. } => (&[][..], Some(self.file("stable"))),
+        };
+        stops.iter().map(|&stop| self.output(stop)).chain(stable)
+    }
+
+    pub(super) fn output(&self, stop: u64) -> PathBuf {
+        self.file(&format!("output{stop}"))
+    }
+
+    pub(super) fn file(&self, stem: &str) -> PathBuf {
+        self.folder.join(format!("{stem}.{}", self.format.extension()))
+    }
+
+    pub(super) fn checkpoint(&self) -> PathBuf {
+        self.folder.join("checkpoint.agar")
+    }
+
+    /// Finds whatever would stop the files from being written, before any stepping.
+    /// Makes the folder, and returns warnings about what the format drops.
+    pub fn check(&self, board: &Board) -> Result<Vec<String>> {
+        let warnings = self.format.check(&board.header)?;
+        format::check_scale(self.format, &board.header.world, board.frame(), &self.options)?;
+        std::fs::create_dir_all(&self.folder)
+            .map_err(|source| Error::Write { file: shown(&self.folder), source })?;
+        if let Some((stats, _)) = &self.stats {
+            let folder = stats
+                .parent()
+                .filter(|folder| !folder.as_os_str().is_empty())
+                .unwrap_or(".".as_ref());
+            let mut others = self.outputs().chain([self.checkpoint()]);
+            if same_file(folder, &self.folder)
+                && others.any(|other| other.file_name() == stats.file_name())
+            {
+                return Err(Error::Usage(format!(
+                    "{} is one of the run's own files; give --stats another name",
+                    shown(stats)
+                )));
+            }
+        }
+        // Paths that do not exist yet all fare as the first one does.
+        let outputs =
+            self.outputs().enumerate().filter(|(index, path)| *index == 0 || path.exists());
+        for path in outputs.map(|(_, path)| path).chain(self.stats.clone().map(|(path, _)| path)) {
+            self.check_not_input(&path)?;
+            file::check_writable(&path)?;
+        }
+        if self.checkpoint_every.is_some() {
+            file::check_writable(&self.checkpoint())?;
+        }
+        Ok(warnings)
+    }
+
+    pub(super) fn check_not_input(&self, path: &Path) -> Result<()> {
+        if self.input.as_ref().is_some_and(|input| same_file(input, path)) {
+            return Err(Error::Usage(format!(
+                "{} is the input, and would be replaced; choose another folder, or give --overwrite",
+                shown(path)
+            )));
+        }
+        Ok(())
+    }
+}

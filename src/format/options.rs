@@ -1,0 +1,21 @@
+//! The choices that some writers leave open.
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Whether grid text starts with its size.
+    pub size_line: bool,
+    /// Pixels a cell. With `None` a PNG of squares has 1, other pictures have a scale that fits,
+    /// and a huge board is drawn as its density.
+    pub scale: Option<u32>,
+    /// By state, from dead, or by [shade](crate::space::shade). States past the end use the last one.
+    pub colours: Vec<[u8; 3]>,
+    /// Beyond the dish, or a hex board's rhombus.
+    pub outside: [u8; 3],
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let colours = vec![[16, 18, 24], [236, 240, 232], [70, 110, 170]];
+        Self { size_line: false, scale: None, colours, outside: [44, 46, 54] }
+    }
+}

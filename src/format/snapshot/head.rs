@@ -1,0 +1,97 @@
+//! The header of version 2: lines of a key and a value, in which numbers have any length.
+
+use std::str::FromStr;
+
+use super::sections::{self, Gatherer, damaged, needs_newer};
+use crate::format::draft::Draft;
+use crate::format::fault::{Outcome, quoted};
+use crate::rule::CellKind;
+use crate::space::{Axis, EdgeChoice, Header, MAX_SIDE, Topology, World};
+
+const KEYS: [&str; 6] = ["rule", "cells", "edges", "width", "height", "generation"];
+const ENDLESS: &str = "endless";
+
+/// The file has words of its own, so that a change to the program's does not change it.
+fn edges_word(edges: EdgeChoice) -> &'static str {
+    match edges {
+        EdgeChoice::Plane => "plane",
+        EdgeChoice::Dead => "dead",
+        EdgeChoice::Wrap => "wrap",
+        EdgeChoice::Dish => "dish",
+    }
+}
+
+fn kind_words(kind: CellKind) -> String {
+    match kind {
+        CellKind::States(states) => format!("{states} states"),
+        CellKind::Grains => "grains".into(),
+        CellKind::Entropy => "entropy".into(),
+    }
+}
+
+pub fn print(header: &Header) -> String {
+    let World { rule, topology } = &header.world;
+    let side = |axis: Axis| topology.side(axis).map_or(ENDLESS.into(), |side| side.to_string());
+    let values = [
+        rule.to_string(),
+        kind_words(rule.kind()),
+        edges_word(topology.edges()).into(),
+        side(Axis::X),
+        side(Axis::Y),
+        header.generation.to_string(),
+    ];
+    KEYS.iter().zip(values).map(|(key, value)| format!("{key} {value}\n")).collect()
+}
+
+/// The value for each of [`KEYS`].
+fn values(body: &[u8]) -> Outcome<[&str; KEYS.len()]> {
+    let mut values = [None; KEYS.len()];
+    for line in sections::text(body)?.split_terminator('\n') {
+        let (key, value) = line.split_once(' ').unwrap_or((line, ""));
+        let Some(index) = KEYS.iter().position(|known| *known == key) else {
+            return Err(needs_newer(&format!("its header has a line {}", quoted(line))));
+        };
+        if values[index].replace(value).is_some() {
+            return Err(damaged(&format!("its header has two lines for {key}")));
+        }
+    }
+    if let Some(index) = values.iter().position(Option::is_none) {
+        return Err(damaged(&format!("its header has no line for {}", KEYS[index])));
+    }
+    Ok(values.map(Option::unwrap_or_default))
+}
+
+fn number<T: FromStr + PartialOrd>(key: &str, value: &str, most: T) -> Outcome<T> {
+    if value.is_empty() || !value.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(damaged(&format!("its {key} is not a number")));
+    }
+    (value.parse().ok().filter(|number| *number <= most))
+        .ok_or_else(|| needs_newer(&format!("its {key}, {}, is too large", quoted(value))))
+}
+
+fn topology(edges: &str, width: &str, height: &str) -> Outcome<Topology> {
+    let known = <EdgeChoice as clap::ValueEnum>::value_variants();
+    let Some(&choice) = known.iter().find(|&&choice| edges_word(choice) == edges) else {
+        return Err(needs_newer(&format!("its edges are {}", quoted(edges))));
+    };
+    let side = |key: &str, value: &str| {
+        if value == ENDLESS { Ok(None) } else { number(key, value, MAX_SIDE).map(Some) }
+    };
+    let (width, height) = (side("width", width)?, side("height", height)?);
+    let topology = Topology::from_sides(width, height, choice.edges().unwrap_or_default());
+    if topology.edges() != choice || [width, height].contains(&Some(0)) {
+        return Err(damaged("its edges and its size do not go together"));
+    }
+    Ok(topology)
+}
+
+pub fn read(body: &[u8], draft: &mut Draft) -> Outcome<Gatherer> {
+    let [rule, cells, edges, width, height, generation] = values(body)?;
+    let rule = sections::rule(rule)?;
+    if cells != kind_words(rule.kind()) {
+        return Err(needs_newer(&format!("its cells under {rule} are {}", quoted(cells))));
+    }
+    draft.set_board(topology(edges, width, height)?);
+    draft.generation = number("generation", generation, u64::MAX)?;
+    Ok(Gatherer::new(draft, rule))
+}

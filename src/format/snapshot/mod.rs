@@ -1,0 +1,85 @@
+//! agar's own format, which holds everything. `docs/formats.md` gives it byte for byte.
+//!
+//! Every snapshot ever written must keep opening. Version 2 grows by new sections and new words
+//! in its header, which an older reader skips or refuses as coming from a newer agar.
+
+mod head;
+mod pieces;
+mod sections;
+mod version_1;
+
+use std::io::{BufReader, Read, Write};
+
+use super::draft::Draft;
+use super::fault::{Fault, Outcome};
+use super::limits::{Budget, MAX_LINE};
+use crate::space::{CellMap, Header};
+use sections::{END, HEAD, MAGIC, MAX_PACKED, Reader, Tag, Writer, damaged, needs_newer};
+
+const VERSION: u32 = 2;
+
+pub fn write(out: &mut dyn Write, header: &Header, cells: &dyn CellMap) -> Outcome {
+    let mut file = Writer::start(out, VERSION)?;
+    file.section(HEAD, head::print(header).as_bytes())?;
+    file.notes(header)?;
+    pieces::write(&mut file, cells)?;
+    file.section(END, &[])
+}
+
+/// Whether a file that begins with `start` is a snapshot, however early it is cut short.
+pub fn is_one(start: &[u8]) -> bool {
+    !start.is_empty() && start.iter().zip(MAGIC).all(|(byte, magic)| byte == magic)
+}
+
+pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {
+    let mut input = BufReader::new(input);
+    let (mut file, version) = Reader::start(&mut input)?;
+    match version {
+        0 => return Err(damaged("its version is 0")),
+        1 => version_1::read(&mut file, draft)?,
+        VERSION => read_sections(&mut file, draft)?,
+        _ => {
+            return Err(Fault::new(format!(
+                "this snapshot has version {version} and comes from a newer agar; this one reads \
+                 up to version {VERSION}"
+            )));
+        }
+    }
+    file.finish()
+}
+
+/// Reads the next section that this version knows into `body`.
+fn next_known(file: &mut Reader, body: &mut Vec<u8>) -> Outcome<Tag> {
+    loop {
+        let (tag, length) = file.open()?;
+        if tag == pieces::TAG {
+            return file.body(length, MAX_PACKED, body).map(|()| tag);
+        }
+        if sections::COMMON.contains(&tag) {
+            return file.body(length, MAX_LINE, body).map(|()| tag);
+        }
+        // Only a sound checksum tells a new kind of section from a damaged tag.
+        file.skip(length)?;
+        if !tag[0].is_ascii_lowercase() {
+            return Err(needs_newer(&format!("it has a section {}", tag.escape_ascii())));
+        }
+    }
+}
+
+fn read_sections(file: &mut Reader, draft: &mut Draft) -> Outcome {
+    let mut body = Vec::new();
+    if next_known(file, &mut body)? != HEAD {
+        return Err(damaged("it does not start with its header"));
+    }
+    let mut pieces = pieces::Decoder::new(head::read(&body, draft)?);
+    let mut budget = Budget::default();
+    loop {
+        match next_known(file, &mut body)? {
+            pieces::TAG => pieces.read(&body)?,
+            END if body.is_empty() => break,
+            tag => sections::take_note(tag, &body, draft, &mut budget)?,
+        }
+    }
+    pieces.finish(draft);
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! What the board's thread is told to do, and what it tells in return.
+
+use std::sync::mpsc::Sender;
+
+use super::rival::Rival;
+use crate::engine::Backend;
+use crate::error::Result;
+use crate::space::{Board, Point, Rect};
+use crate::universe::edit::Edit;
+use crate::universe::explorer::Explorer;
+use crate::view::look::Look;
+
+type Question = Box<dyn FnOnce(&Explorer) + Send>;
+
+pub enum Command {
+    /// Pausing also gives up on reaching a generation.
+    Run(bool),
+    /// Generations a second, or `None` for as many as possible.
+    Speed(Option<f64>),
+    Step,
+    StepBack,
+    GoTo(u64),
+    /// With a number for the gesture, as edits have.
+    Reset(u64),
+    Edit(u64, Edit),
+    Undo,
+    Redo,
+    Look(Look),
+    /// Keeps the status up to date about this cell.
+    Inspect(Option<Point>),
+    /// Keeps track of what is in this rectangle as it moves.
+    Follow(Option<Rect>),
+    Compare(Option<Rival>),
+    /// Moves the board to this engine.
+    Engine(Backend),
+    PauseWhenSettled(bool),
+    /// Bytes for history.
+    Budget(u64),
+    /// Made by [`Remote::open`](super::Remote::open).
+    Open(Box<Board>, Sender<Result<u64>>),
+    /// Made by [`Remote::ask`](super::Remote::ask).
+    Ask(Question),
+}
+
+impl Command {
+    /// Whether the board stops running and seeking before this is obeyed.
+    pub(super) fn pauses(&self) -> bool {
+        matches!(
+            self,
+            Self::Run(false)
+                | Self::Step
+                | Self::StepBack
+                | Self::GoTo(_)
+                | Self::Reset(_)
+                | Self::Undo
+                | Self::Redo
+        )
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Event {
+    Failed(String),
+    Notice(String),
+    /// A move has taken the selection here, or to where it cannot be shown.
+    Moved(Option<Rect>),
+}

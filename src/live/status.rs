@@ -1,0 +1,85 @@
+//! All that the window knows of the board.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::comparison::Report;
+use crate::engine::{Backend, Tally, Unit};
+use crate::space::{Point, Rect, World};
+use crate::universe::explorer::{Explorer, Timeline};
+use crate::view::picture::Picture;
+use crate::view::place::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Count {
+    pub generation: u64,
+    pub population: u64,
+    /// The cells of the board, unless it is endless.
+    pub area: Option<u64>,
+    /// Under Entropy.
+    pub tally: Option<Tally>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Inspection {
+    pub cell: Point,
+    pub state: u64,
+    /// The cell's group, if it is in one.
+    pub group: Option<Unit>,
+}
+
+#[derive(Clone)]
+pub struct Status {
+    /// Rises with each board opened.
+    pub board: u64,
+    pub backend: Backend,
+    pub world: World,
+    pub name: Option<String>,
+    pub generation: u64,
+    pub running: bool,
+    /// The generations from which and to which the board is on its way.
+    pub seek: Option<[u64; 2]>,
+    pub timeline: Timeline,
+    /// The latest count. On a large board that runs, it trails the generation.
+    pub population: Option<u64>,
+    /// Counts so far, in order; thinned as they grow many.
+    pub counts: Arc<Vec<Count>>,
+    pub generations_per_second: f64,
+    /// How long the board's thread has had nothing to do, in all.
+    pub idle: Duration,
+    /// The board, and during a comparison the other side.
+    pub pictures: Vec<Arc<Picture>>,
+    /// An endless board's bounding box at the latest count. A bounded one has none.
+    pub extent: Option<Rect>,
+    /// All of a bounded board, or the extent of an endless one, small.
+    pub overview: Option<Arc<Picture>>,
+    /// The middle of what is being followed, which keeps counting past a seam.
+    pub followed: Option<Place>,
+    pub comparison: Option<Report>,
+    pub inspection: Option<Inspection>,
+}
+
+impl Status {
+    pub fn new(explorer: &Explorer) -> Self {
+        Self {
+            board: explorer.boards,
+            backend: explorer.backend().clone(),
+            world: explorer.universe().world().clone(),
+            name: explorer.name(),
+            generation: explorer.generation(),
+            running: false,
+            seek: None,
+            timeline: explorer.timeline(),
+            population: None,
+            counts: Arc::default(),
+            generations_per_second: 0.0,
+            idle: Duration::ZERO,
+            pictures: Vec::new(),
+            extent: None,
+            overview: None,
+            followed: None,
+            comparison: None,
+            inspection: None,
+        }
+    }
+}

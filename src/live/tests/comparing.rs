@@ -1,0 +1,138 @@
+use super::*;
+use crate::engine::rigged::faulty;
+
+#[test]
+fn a_comparison_stops_at_a_wrong_cell_and_marks_it() {
+    let arena = Arena {
+        size: Size::new(64, 64),
+        rule: "B1357/S02468".parse().unwrap(),
+        edges: Edges::Wrap,
+    };
+    let board = Board::soup(arena, Soup { density: 0.5, seed: 1 });
+    let commands = [
+        Command::Look(look_at(rect(0, 0, 64, 64))),
+        Command::Compare(Some(Rival::Reference)),
+        Command::GoTo(6),
+    ];
+    let live = start(faulty(7, [40, 9]), board, commands);
+    let report = |status: &Status| status.comparison.clone().unwrap_or_default();
+    assert_eq!(report(&status_when(&live, |status| report(status).checked == [0, 6])).first, None);
+
+    live.remote.send(Command::Step);
+    let status = status_when(&live, |status| {
+        report(status).checked == [0, 7] && status.pictures[0].generation == 7
+    });
+    let found = report(&status).first.unwrap();
+    assert_eq!((found.generation, found.cell, found.cells), (7, Point::new(40, 9), 1));
+    for picture in &status.pictures {
+        let marked: Vec<usize> =
+            (0..64 * 64).filter(|&index| picture.samples[index][2] != 0).collect();
+        assert_eq!(marked, [9 * 64 + 40]);
+    }
+}
+
+#[test]
+fn other_rivals_show_their_differences() {
+    let file = |name, steps| Rival::File { board: Box::new(pattern(name, 16, Edges::Dead)), steps };
+    for (rival, first_generation, cells_at_5) in [
+        (Rival::Patches, None, None),
+        (Rival::Flip(Point::new(3, 3)), Some(0), None),
+        (Rival::Rule("B3/S".parse().unwrap()), Some(1), Some(3)),
+        (file("blinker", true), None, None),
+        (file("blinker", false), Some(1), Some(4)),
+    ] {
+        let commands = [Command::Compare(Some(rival.clone())), Command::Step];
+        let live = start(Backend::reference(), pattern("blinker", 32, Edges::Dead), commands);
+        checked_to(&live, 1);
+        live.remote.send(Command::GoTo(5));
+        let report = checked_to(&live, 5).comparison.unwrap();
+        let found = (report.first.map(|d| d.generation), report.latest.map(|d| d.cells));
+        assert_eq!(found, (first_generation, cells_at_5), "{rival:?}");
+    }
+}
+
+#[test]
+fn groups_whose_numbers_have_only_shifted_are_no_difference() {
+    // The flip spoils the upper blinker, so the lower one's group has another number.
+    let world =
+        Arena { size: Size::new(20, 40), rule: "Entropy".parse().unwrap(), edges: Edges::Dead }
+            .into();
+    let cells = [8, 30].into_iter().flat_map(|y| (8..11).map(move |x| (Point::new(x, y), 1)));
+    let board = Board::new(world, &Pattern::from_cells(CellKind::BINARY, cells).unwrap()).unwrap();
+    let live = start(
+        Backend::reference(),
+        board,
+        [Command::Compare(Some(Rival::Flip(Point::new(9, 8)))), Command::GoTo(5)],
+    );
+    let checked =
+        |status: &Status| status.comparison.as_ref().is_some_and(|report| report.checked[1] == 5);
+    // The upper group of 9, and the 2 cells beside it that have entropy.
+    assert_eq!(status_when(&live, checked).comparison.unwrap().latest.unwrap().cells, 11);
+}
+
+#[test]
+fn both_sides_of_a_comparison_are_endless() {
+    let glider = on_plane("glider", AWAY);
+    let corner = glider.pattern.extent().unwrap().corner();
+    let file = |steps| Rival::File { board: Box::new(glider.clone()), steps };
+    for (rival, first_generation, cells_at_2000) in [
+        (Rival::Reference, None, None),
+        (Rival::Patches, None, None),
+        (Rival::Flip(Point::new(-FAR / 3, 7)), Some(0), None),
+        (Rival::Rule("B3/S".parse().unwrap()), Some(1), Some(5)),
+        (file(true), None, None),
+        (file(false), Some(1), Some(10)),
+    ] {
+        let live =
+            start(cpu(), glider.clone(), [Command::Compare(Some(rival.clone())), Command::Step]);
+        checked_to(&live, 1);
+        live.remote.send(Command::GoTo(2000));
+        let report = checked_to(&live, 2000).comparison.unwrap();
+        let found = (report.first.map(|d| d.generation), report.latest.map(|d| d.cells));
+        assert_eq!(found, (first_generation, cells_at_2000), "{rival:?}");
+        assert!(
+            report.latest.is_none_or(|found| Rect::cell(corner).grown(503).contains(found.cell))
+        );
+        assert_eq!(live.take_events(), []);
+    }
+}
+
+#[test]
+fn drawing_far_away_goes_on_both_sides_and_a_difference_there_is_marked() {
+    let far = Point::new(-FAR / 2, FAR / 2);
+    let commands = [
+        Command::Compare(Some(Rival::Rule("B3/S".parse().unwrap()))),
+        Command::Edit(1, paste("blinker", far)),
+        Command::Look(look_at(Rect::cell(far).grown(4))),
+        Command::Step,
+    ];
+    let live = start(cpu(), Board::empty(World::plane(Rule::life())), commands);
+    let status = status_when(&live, |status| {
+        status.pictures.len() == 2 && status.pictures[0].samples.iter().any(|sample| sample[2] != 0)
+    });
+    let middle = far + Offset::new(1, 0);
+    let found = status.comparison.unwrap().first.unwrap();
+    assert_eq!((found.generation, found.cell, found.cells), (1, middle, 1));
+    assert_eq!([0, 1].map(|side| status.pictures[side].state(middle)), [Some(1), Some(0)]);
+}
+
+#[test]
+fn a_rival_that_the_board_cannot_hold_is_refused() {
+    let topology = Topology::Tube { along: Axis::X, across: 9, joined: false };
+    let tube = Board::empty(World { rule: Rule::life(), topology });
+    for (rival, cause) in [
+        (Rival::Rule("B03/S23".parse().unwrap()), "has B0"),
+        (Rival::Flip(Point::new(5, 9)), "not on the board"),
+        (Rival::File { board: Box::new(on_plane("glider", AWAY)), steps: true }, "does not fit"),
+    ] {
+        let live = start(cpu(), tube.clone(), [Command::Compare(Some(rival))]);
+        let event = until(|| live.take_events().pop());
+        assert!(matches!(&event, Event::Failed(text) if text.contains(cause)), "{event:?}");
+    }
+}
+
+fn checked_to(live: &Live, generation: u64) -> Status {
+    status_when(live, |status| {
+        status.comparison.as_ref().is_some_and(|report| report.checked[1] == generation)
+    })
+}

@@ -1,0 +1,266 @@
+//! One turn of the board's thread: it obeys commands, steps, observes and publishes.
+
+use std::time::{Duration, Instant};
+
+use super::editing;
+use super::inbox::Inbox;
+use super::observer::Observer;
+use super::outbox::Outbox;
+use super::pacer::{Due, Pacer};
+use super::seek::Seek;
+use super::version::Version;
+use super::watchers::Watchers;
+use crate::error::{Error, Result};
+use crate::live::command::{Command, Event};
+use crate::live::status::Status;
+use crate::universe::explorer::Explorer;
+
+/// Commands wait for at most about this long.
+const SLICE: Duration = Duration::from_millis(14);
+
+pub struct Driver {
+    pub explorer: Explorer,
+    pub inbox: Inbox,
+    pub outbox: Outbox,
+    pacer: Pacer,
+    seek: Seek,
+    observer: Observer,
+    watchers: Watchers,
+    /// The board as the observer and the watchers were last told of it.
+    noticed: Version,
+}
+
+impl Driver {
+    pub fn new(explorer: Explorer, outbox: Outbox) -> Self {
+        Self {
+            inbox: Inbox::default(),
+            outbox,
+            pacer: Pacer::new(),
+            seek: Seek::start(&explorer, false),
+            observer: Observer::default(),
+            watchers: Watchers::default(),
+            noticed: Version::of(&explorer),
+            explorer,
+        }
+    }
+
+    /// Settings and pausing take effect at once. The other commands keep their order.
+    pub fn receive(&mut self, command: Command) -> Result<()> {
+        self.outbox.has_news = true;
+        match command {
+            Command::Look(_) | Command::Inspect(_) | Command::Speed(_) | Command::Run(false) => {
+                return self.obey(command);
+            }
+            Command::GoTo(_) if self.inbox.is_empty() => self.explorer.stop(),
+            _ => {}
+        }
+        self.inbox.push(command);
+        Ok(())
+    }
+
+    /// Does what is due, and says how long there is nothing more to do.
+    pub fn turn(&mut self) -> Result<Duration> {
+        self.explorer.backend().check()?;
+        self.notice_changes()?;
+        while !self.seek.holds_commands(&self.explorer)
+            && !self.watchers.is_checking()
+            && let Some(command) = self.inbox.pop()
+        {
+            self.take_up(command)?;
+        }
+        let due = if self.is_busy() { Due::Generations(u64::MAX) } else { self.pacer.due() };
+        let spare = match due {
+            Due::Generations(limit) => self.step(limit).map(|()| Duration::ZERO)?,
+            Due::Rest(time) => time,
+        };
+        if let Some(warning) = self.explorer.take_warning() {
+            self.outbox.notice(warning);
+        }
+        if !self.seek.is_hidden(&self.explorer) && !self.watchers.is_checking() {
+            let comparison = self.watchers.comparison();
+            self.observer.look(&self.explorer, comparison, spare, &mut self.outbox)?;
+            if self.observer.is_count_due(&self.explorer, spare) {
+                self.count()?;
+            }
+        }
+        Ok(spare)
+    }
+
+    /// Publishes the status, if there is news. `idle` is how long the thread has slept, in all.
+    pub fn publish(&mut self, idle: Duration) {
+        if !self.outbox.has_news || self.seek.is_hidden(&self.explorer) {
+            return;
+        }
+        let mut status = Status::new(&self.explorer);
+        status.idle = idle;
+        status.running = self.pacer.is_running();
+        status.seek = self.seek.span(&self.explorer);
+        if status.running || status.seek.is_some() {
+            status.generations_per_second = self.pacer.generations_per_second();
+        }
+        self.observer.report(&mut status);
+        self.watchers.report(&mut status);
+        self.outbox.publish(status);
+    }
+
+    /// Stops running and seeking.
+    fn halt(&mut self) {
+        self.pacer.pause();
+        self.explorer.stop();
+    }
+
+    /// Halts after a failure. A comparison ends, as its two sides may be out of step.
+    pub fn give_up(&mut self) {
+        self.halt();
+        self.inbox.drop_steps();
+        self.watchers.end_comparison();
+    }
+
+    /// Loads the last checkpoint on a new device, and sets out for where the board was.
+    pub fn recover(&mut self) -> Result<()> {
+        self.explorer.recover()?;
+        self.seek = Seek::start(&self.explorer, false);
+        Ok(())
+    }
+
+    /// Pauses at the last checkpoint, and trusts nothing that a panic may have left half done.
+    pub fn resume(&mut self) -> Result<()> {
+        self.inbox.drop_steps();
+        self.pacer.pause();
+        self.watchers.start_afresh();
+        self.observer.pictures.start_afresh();
+        self.explorer.resume()
+    }
+
+    fn is_busy(&self) -> bool {
+        self.explorer.target().is_some() || self.watchers.is_checking()
+    }
+
+    /// Obeys a command that has waited its turn, and sees to what follows from it.
+    fn take_up(&mut self, command: Command) -> Result<()> {
+        let before = Version::of(&self.explorer);
+        let target = self.explorer.target();
+        let is_named = matches!(command, Command::GoTo(_));
+        self.outbox.has_news = true;
+        match self.obey(command) {
+            Ok(()) => {}
+            Err(error @ (Error::Stuck { .. } | Error::Bug { .. })) => return Err(error),
+            // A refused edit need not stop the board.
+            Err(error) => {
+                self.outbox.fail(&error);
+                self.explorer.backend().check()?;
+            }
+        }
+        if self.explorer.target() != target {
+            self.seek = Seek::start(&self.explorer, is_named);
+        }
+        let after = Version::of(&self.explorer);
+        if after.board == before.board && after.generation < before.generation {
+            self.watchers.end_following("the board went back in time", &mut self.outbox);
+        }
+        self.notice_changes()
+    }
+
+    fn obey(&mut self, command: Command) -> Result<()> {
+        let now = self.explorer.generation();
+        if command.pauses() {
+            self.halt();
+        }
+        match command {
+            Command::Run(true) => {
+                self.pacer.start();
+                self.watchers.on_run();
+            }
+            Command::Run(false) => self.inbox.drop_steps(),
+            Command::Speed(speed) => self.pacer.set_speed(speed),
+            Command::Step => self.explorer.go_to(now.saturating_add(1))?,
+            Command::StepBack => self.explorer.go_to(now.saturating_sub(1))?,
+            Command::GoTo(generation) => self.explorer.go_to(generation)?,
+            Command::Reset(gesture) => self.explorer.reset(gesture)?,
+            Command::Edit(gesture, edit) => {
+                editing::edit(&mut self.explorer, gesture, &edit, &mut self.outbox)?;
+                self.watchers.on_edit(&edit, &self.explorer)?;
+            }
+            Command::Undo => {
+                if let Some(moved_back_to) = self.explorer.undo()? {
+                    self.outbox.tell(Event::Moved(Some(moved_back_to)));
+                }
+            }
+            Command::Redo => self.explorer.redo()?,
+            Command::Look(look) => self.observer.pictures.look = Some(look),
+            Command::Inspect(cell) => self.observer.inspector.cell = cell,
+            Command::Follow(rect) => {
+                self.watchers.follow(rect, &self.explorer, &mut self.outbox)?
+            }
+            Command::Compare(rival) => {
+                self.observer.pictures.set_comparing(rival.is_some());
+                self.watchers.compare(rival, &self.explorer)?;
+            }
+            Command::Engine(backend) => self.explorer.switch_to(backend)?,
+            Command::PauseWhenSettled(is_on) => self.watchers.watch_for_settling(is_on),
+            Command::Budget(bytes) => self.explorer.set_budget(bytes),
+            Command::Open(board, reply) => {
+                let opened = self.explorer.open(*board).map(|()| self.explorer.boards);
+                // Whoever asked may have stopped waiting.
+                let _ = reply.send(opened);
+            }
+            Command::Ask(question) => question(&self.explorer),
+        }
+        Ok(())
+    }
+
+    /// Tells the observer and the watchers if the board has changed other than by stepping.
+    fn notice_changes(&mut self) -> Result<()> {
+        let now = Version::of(&self.explorer);
+        let before = std::mem::replace(&mut self.noticed, now);
+        if before.board != now.board {
+            self.observer.start_afresh();
+            self.watchers.start_afresh();
+        }
+        if before.bounds != now.bounds {
+            self.watchers.end_following("the board has other bounds", &mut self.outbox);
+        }
+        if before.revision != now.revision {
+            self.watchers.on_revision(&self.explorer, &mut self.outbox)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, limit: u64) -> Result<()> {
+        if self.explorer.generation() == u64::MAX {
+            self.halt();
+            self.outbox.notice("The generation number has reached its limit of 64 bits.");
+            return Ok(());
+        }
+        let deadline = self.watchers.deadline(&self.explorer);
+        let done = self.watchers.advance(&mut self.explorer, limit, SLICE)?;
+        self.pacer.stepped(done);
+        self.notice_changes()?;
+        self.watchers.keep_up(done, &self.explorer, &mut self.outbox)?;
+        if deadline == Some(self.explorer.generation()) {
+            self.count()?;
+        }
+        if self.watchers.has_found_fault(&self.explorer) {
+            self.halt();
+        }
+        // A running board is news with each picture or count, and no more often.
+        let has_stopped = !self.is_busy() && !self.pacer.is_running();
+        self.outbox.has_news |= has_stopped || self.explorer.target().is_some();
+        Ok(())
+    }
+
+    fn count(&mut self) -> Result<()> {
+        let started = Instant::now();
+        let population = self.observer.count(&self.explorer)?;
+        self.outbox.has_news = true;
+        self.watchers.on_count(&self.explorer)?;
+        if self.pacer.is_running()
+            && let Some(fate) = self.watchers.fate(&self.explorer, population)?
+        {
+            self.halt();
+            self.outbox.notice(fate);
+        }
+        self.observer.counts.throttle.done(started);
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! Makes an edit, and tells the user what came of it that the board does not show.
+
+use super::outbox::Outbox;
+use crate::error::Result;
+use crate::live::command::Event;
+use crate::rule::Rule;
+use crate::space::{CellMap, Rect, World, each_tile};
+use crate::units;
+use crate::universe::Universe;
+use crate::universe::edit::Edit;
+use crate::universe::explorer::Explorer;
+
+pub fn edit(explorer: &mut Explorer, gesture: u64, edit: &Edit, outbox: &mut Outbox) -> Result<()> {
+    let had_later_edits = explorer.has_later_edits();
+    let spilt = if let Edit::Rule(rule) = edit { spilt_by(rule, explorer.universe())? } else { 0 };
+    let moved_to = explorer.edit(gesture, edit.clone())?;
+    if let Edit::Move(..) = edit {
+        outbox.tell(Event::Moved(moved_to));
+    }
+    if spilt > 0 {
+        let (cells, them) = if spilt == 1 { ("cell", "it") } else { ("cells", "them") };
+        outbox.notice(format!(
+            "Hex mode changed the dish's shape, and {} {cells} fell outside it. Undo brings {them} back.",
+            units::count(spilt)
+        ));
+    }
+    if had_later_edits && !explorer.has_later_edits() {
+        outbox.notice("The edits of later generations no longer apply. Undo brings them back.");
+    }
+    Ok(())
+}
+
+/// The population that would lie outside the dish, which is round on either lattice, under `rule`.
+fn spilt_by(rule: &Rule, universe: &Universe) -> Result<u64> {
+    let old = universe.world();
+    let is_dish = old.arena().is_some_and(|arena| arena.edges.is_masked());
+    if !is_dish || rule.lattice() == old.rule.lattice() {
+        return Ok(0);
+    }
+    let new = World { rule: rule.clone(), topology: old.topology };
+    let mut spilt = 0;
+    each_tile(universe, Rect::EVERYWHERE, |corner, cells| {
+        let mut populated = cells.populated(universe.kind())?;
+        let before = populated.population();
+        new.clip(&mut populated, corner);
+        spilt += before - populated.population();
+        Ok(())
+    })?;
+    Ok(spilt)
+}

@@ -1,0 +1,65 @@
+//! The way out of the board's thread, for its status and its events.
+
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::error::Error;
+use crate::live::command::Event;
+use crate::live::status::Status;
+
+/// The latest status, until it is taken. Clones share it.
+#[derive(Clone, Default)]
+pub struct Latest(Arc<Mutex<Option<Status>>>);
+
+impl Latest {
+    fn slot(&self) -> MutexGuard<'_, Option<Status>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn take(&self) -> Option<Status> {
+        self.slot().take()
+    }
+}
+
+pub struct Outbox {
+    latest: Latest,
+    events: Sender<Event>,
+    wake: Box<dyn Fn() + Send>,
+    /// Whether anything has changed since the status was last published.
+    pub has_news: bool,
+}
+
+impl Outbox {
+    pub fn new(latest: Latest, events: Sender<Event>, wake: Box<dyn Fn() + Send>) -> Self {
+        Self { latest, events, wake, has_news: true }
+    }
+
+    /// Whether the last status has been taken, so that a new one would be seen.
+    pub fn is_awaited(&self) -> bool {
+        self.latest.slot().is_none()
+    }
+
+    pub fn publish(&mut self, status: Status) {
+        self.has_news = false;
+        *self.latest.slot() = Some(status);
+        self.wake();
+    }
+
+    pub fn wake(&self) {
+        (self.wake)();
+    }
+
+    pub fn tell(&mut self, event: Event) {
+        // The receiver only goes when the thread is about to end.
+        let _ = self.events.send(event);
+        self.has_news = true;
+    }
+
+    pub fn notice(&mut self, text: impl Into<String>) {
+        self.tell(Event::Notice(text.into()));
+    }
+
+    pub fn fail(&mut self, error: &Error) {
+        self.tell(Event::Failed(error.to_string()));
+    }
+}

@@ -1,0 +1,37 @@
+//! The board's way to a target generation, and how much of it the user sees.
+
+use std::time::{Duration, Instant};
+
+use crate::universe::explorer::Explorer;
+
+/// A shorter seek, such as a step back, shows only where it ends.
+const HIDDEN_FOR: Duration = Duration::from_millis(600);
+
+/// The start of the latest seek. The explorer has its target, for as long as it lasts.
+pub struct Seek {
+    started: Instant,
+    from: u64,
+    /// Whether the user named the target, which may then be any distance away.
+    is_named: bool,
+}
+
+impl Seek {
+    pub fn start(explorer: &Explorer, is_named: bool) -> Self {
+        Self { started: Instant::now(), from: explorer.generation(), is_named }
+    }
+
+    /// The generations from which and to which the board is on its way.
+    pub fn span(&self, explorer: &Explorer) -> Option<[u64; 2]> {
+        explorer.target().map(|target: u64| [self.from, target])
+    }
+
+    pub fn is_hidden(&self, explorer: &Explorer) -> bool {
+        explorer.target().is_some() && self.started.elapsed() < HIDDEN_FOR
+    }
+
+    /// Commands wait for a step or a replay, but not for a long seek: once that is on show, they
+    /// apply to the board as it goes by.
+    pub fn holds_commands(&self, explorer: &Explorer) -> bool {
+        explorer.target().is_some() && !self.is_named || self.is_hidden(explorer)
+    }
+}

@@ -1,0 +1,173 @@
+//! What goes along with the board as it steps: following, noticing that it settles, comparing.
+//! Each limits how far the board may step unseen, and may end when the board is changed.
+
+use std::time::Duration;
+
+use super::outbox::Outbox;
+use crate::analysis::follow::Follower;
+use crate::analysis::settling::Settling;
+use crate::error::Result;
+use crate::live::comparison::Comparison;
+use crate::live::rival::Rival;
+use crate::live::status::Status;
+use crate::space::Rect;
+use crate::universe::edit::Edit;
+use crate::universe::explorer::Explorer;
+use crate::view::place::Place;
+
+#[derive(Default)]
+pub struct Watchers {
+    follower: Option<Follower>,
+    settling: Option<Settling>,
+    comparison: Option<Comparison>,
+}
+
+impl Watchers {
+    pub fn follow(
+        &mut self,
+        rect: Option<Rect>,
+        explorer: &Explorer,
+        outbox: &mut Outbox,
+    ) -> Result<()> {
+        self.follower = rect.map(Follower::new);
+        self.keep_up(0, explorer, outbox)
+    }
+
+    pub fn watch_for_settling(&mut self, is_on: bool) {
+        self.settling = is_on.then(Settling::default);
+    }
+
+    pub fn compare(&mut self, rival: Option<Rival>, explorer: &Explorer) -> Result<()> {
+        // The old comparison's memory is freed before the new one needs its own.
+        self.comparison = None;
+        if let Some(rival) = rival {
+            self.comparison = Some(Comparison::start(rival, explorer)?);
+        }
+        Ok(())
+    }
+
+    pub fn comparison(&self) -> Option<&Comparison> {
+        self.comparison.as_ref()
+    }
+
+    pub fn end_comparison(&mut self) {
+        self.comparison = None;
+    }
+
+    /// Whether a comparison's check is under way, which nothing may disturb.
+    pub fn is_checking(&self) -> bool {
+        self.comparison.as_ref().is_some_and(Comparison::is_busy)
+    }
+
+    /// Whether the board is at the first generation at which a verification has failed.
+    pub fn has_found_fault(&self, explorer: &Explorer) -> bool {
+        self.comparison.as_ref().is_some_and(|Comparison { report, .. }| {
+            report.is_verification
+                && report.latest.is_some()
+                && report.latest == report.first
+                && report.checked[1] == explorer.generation()
+        })
+    }
+
+    /// The generation at which the board must next be counted, to tell whether it has settled.
+    pub fn deadline(&self, explorer: &Explorer) -> Option<u64> {
+        self.settling.as_ref()?.deadline().filter(|&due: &u64| due > explorer.generation())
+    }
+
+    /// As [`Explorer::advance`], but no further than the watchers allow, and with the other side
+    /// of a comparison.
+    pub fn advance(
+        &mut self,
+        explorer: &mut Explorer,
+        mut limit: u64,
+        budget: Duration,
+    ) -> Result<u64> {
+        if let Some(deadline) = self.deadline(explorer) {
+            limit = limit.min(deadline - explorer.generation());
+        }
+        if self.follower.is_some() {
+            limit = limit.min(Follower::STRIDE);
+        }
+        match &mut self.comparison {
+            Some(comparison) => comparison.advance(explorer, limit, budget),
+            None => explorer.advance(limit, budget),
+        }
+    }
+
+    /// Finds what is being followed again, `generations` after it was last seen.
+    pub fn keep_up(
+        &mut self,
+        generations: u64,
+        explorer: &Explorer,
+        outbox: &mut Outbox,
+    ) -> Result<()> {
+        let Some(follower) = self.follower.take() else { return Ok(()) };
+        self.follower = follower.moved_on(explorer.universe(), generations)?;
+        if self.follower.is_none() {
+            let side = Follower::LONGEST_SIDE;
+            outbox
+                .notice(format!("There is nothing to follow, or it is over {side} cells across."));
+        }
+        Ok(())
+    }
+
+    /// Brings a comparison up to the generation that has just been counted.
+    pub fn on_count(&mut self, explorer: &Explorer) -> Result<()> {
+        match &mut self.comparison {
+            Some(comparison) if comparison.report.checked[1] != explorer.generation() => {
+                comparison.check(explorer)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Says how the board has settled, once that is certain.
+    pub fn fate(&mut self, explorer: &Explorer, population: u64) -> Result<Option<String>> {
+        let Some(settling) = &mut self.settling else { return Ok(None) };
+        settling.observe(explorer.universe(), population)
+    }
+
+    pub fn on_run(&mut self) {
+        if let Some(settling) = &mut self.settling {
+            settling.resume();
+        }
+    }
+
+    pub fn on_edit(&mut self, edit: &Edit, explorer: &Explorer) -> Result<()> {
+        match &mut self.comparison {
+            Some(comparison) if edit.is_drawing() => comparison.mirror(edit, explorer),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn end_following(&mut self, cause: &str, outbox: &mut Outbox) {
+        if self.follower.take().is_some() {
+            outbox.notice(format!("Following has ended, as {cause}."));
+        }
+    }
+
+    /// Ends what was about one board, when another is opened or the board's cells were lost.
+    pub fn start_afresh(&mut self) {
+        self.follower = None;
+        self.comparison = None;
+    }
+
+    /// Starts over, now that the board has changed other than by stepping.
+    pub fn on_revision(&mut self, explorer: &Explorer, outbox: &mut Outbox) -> Result<()> {
+        self.watch_for_settling(self.settling.is_some());
+        let is_stale = |comparison: &mut Comparison| comparison.revision != explorer.revision;
+        let Some(stale) = self.comparison.take_if(is_stale) else { return Ok(()) };
+        // Only a copy of the board itself can be made afresh without changing what is compared.
+        if stale.report.is_verification {
+            return self.compare(Some(stale.into_rival()), explorer);
+        }
+        outbox
+            .notice("The comparison has ended: its second side follows only stepping and drawing.");
+        Ok(())
+    }
+
+    pub fn report(&self, status: &mut Status) {
+        status.followed = self.follower.as_ref().map(Follower::rect).map(Place::middle_of);
+        status.comparison = self.comparison.as_ref().map(|comparison| comparison.report.clone());
+    }
+}

@@ -1,0 +1,37 @@
+//! What every family of rules must say about itself.
+
+use std::fmt;
+
+use super::{CellKind, Lattice};
+
+/// The rest of the program asks these questions, and never which family it has. None has a
+/// default, so a new family must answer them all. `Display` gives the canonical string.
+pub trait Family: fmt::Display {
+    /// The family's name, which no other has.
+    fn family(&self) -> &'static str;
+
+    fn kind(&self) -> CellKind;
+
+    fn lattice(&self) -> Lattice;
+
+    /// After this many generations the rule does the same again.
+    fn period(&self) -> u64;
+
+    /// How many cells a pattern can spread in a generation.
+    fn reach(&self) -> u32;
+
+    /// Whether a cell's next state depends only on the cells within [`reach`](Self::reach) of it.
+    fn is_local(&self) -> bool;
+
+    /// Whether empty space ever comes alive (`B0`), which no finite pattern on a plane survives.
+    fn fills_empty_space(&self) -> bool;
+
+    /// The shortest side of a board that the rule is defined on.
+    fn least_side(&self) -> u32;
+
+    /// Roughly how many of Life's cells the `cpu` engine steps in the time of one of these.
+    fn cost(&self) -> u32;
+
+    /// The same rule as Golly spells it, if Golly has it.
+    fn for_golly(&self) -> Option<String>;
+}

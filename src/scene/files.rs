@@ -1,0 +1,32 @@
+//! Boards from files.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use crate::error::{Error, Result, shown};
+use crate::format::{self, Loaded};
+use crate::rule::Rule;
+use crate::space::Board;
+
+/// Reads a file, or standard input for `-`.
+pub fn read_file(path: &Path, rule: Option<&Rule>) -> Result<Loaded> {
+    if path == Path::new("-") {
+        return format::read(io::stdin().lock(), "standard input", rule);
+    }
+    let name = shown(path);
+    match File::open(path) {
+        Ok(file) => format::read(file, &name, rule),
+        Err(source) => Err(Error::Read { file: name, source }),
+    }
+}
+
+/// The board in a file called `name`, and warnings about it.
+pub fn from_loaded(loaded: Loaded, name: &str) -> Result<(Board, Vec<String>)> {
+    if loaded.needs_rule {
+        return Err(Error::Usage(format!(
+            "{name} has cells in states above 1, but names no rule; give one with --rule"
+        )));
+    }
+    Ok((loaded.board, loaded.warnings))
+}

@@ -1,0 +1,69 @@
+//! Gives a board bounds, or takes them away.
+
+use crate::error::{Error, Result};
+use crate::space::{
+    Axis, Board, CellMap, Edges, Header, MAX_SIDE, Offset, Rect, Size, Topology, World,
+};
+
+/// The same cells, moved by `shift`, on a board of another shape. It drops what that cannot hold.
+fn reshaped(board: Board, topology: Topology, shift: Offset) -> Result<Board> {
+    let world = World { topology, ..board.header.world };
+    let pattern = world.adopt(&board.pattern.shifted(shift))?;
+    Ok(Board { header: Header { world, ..board.header }, pattern })
+}
+
+/// A size for bounds around what lies in `frame`: an endless axis gets room for it to grow.
+pub fn roomy_size_for(topology: Topology, frame: Rect) -> Size {
+    const LEAST: u64 = 1024;
+    let [width, height] = Axis::BOTH.map(|axis| {
+        let side = frame.side(axis);
+        let roomy = (side + side.clamp(512, 4096)).next_multiple_of(256);
+        topology.side(axis).unwrap_or(roomy.clamp(LEAST, MAX_SIDE.into()) as u32)
+    });
+    Size::new(width, height)
+}
+
+pub fn roomy_size(board: &Board) -> Size {
+    roomy_size_for(board.header.world.topology, board.frame())
+}
+
+/// With bounds on every axis, at its [`roomy_size`].
+pub fn with_bounds(board: Board, edges: Edges) -> Result<Board> {
+    let size = roomy_size(&board);
+    centred(board, size, edges)
+}
+
+/// Centred on a board of exactly `size`. A dead border may be cut off, but no live cell.
+/// A dish drops what is outside it.
+pub fn centred(board: Board, size: Size, edges: Edges) -> Result<Board> {
+    let topology = Topology::Bounded { size, edges };
+    let fits = |part: Rect| part.size().is_ok_and(|part| size.holds(part));
+    let mut part = board.frame();
+    if !fits(part) {
+        part = board.pattern.bounding_box()?.unwrap_or(Rect::cell(part.corner()));
+    }
+    if !fits(part) {
+        return Err(Error::Usage(format!(
+            "the pattern is {part}, and does not fit on a {size} board; give a larger --size"
+        )));
+    }
+    reshaped(board, topology, topology.middle() - part.middle())
+}
+
+/// The same with the edges that it has, or else dead ones.
+pub fn centred_on(board: Board, size: Size) -> Result<Board> {
+    let edges = board.header.world.topology.edges().edges().unwrap_or(Edges::Dead);
+    centred(board, size, edges)
+}
+
+/// On the endless plane, with the board's middle at the origin.
+pub fn released(board: Board) -> Result<Board> {
+    let middle = board.header.world.topology.middle();
+    reshaped(board, Topology::Plane, -middle.offset())
+}
+
+/// With other edges where it has bounds. Only a bounded board can be a dish.
+pub fn with_edges(board: Board, edges: Edges) -> Result<Board> {
+    let [width, height] = Axis::BOTH.map(|axis| board.header.world.topology.side(axis));
+    reshaped(board, Topology::from_sides(width, height, edges), Offset::ZERO)
+}

@@ -1,0 +1,95 @@
+//! Makes the board that a request asks for.
+
+use super::files::{from_loaded, read_file};
+use super::request::{Origin, Request};
+use super::{built_in, framing};
+use crate::error::{Error, Result, printable, shown};
+use crate::format;
+use crate::rule::Rule;
+use crate::space::{Board, Edges, Topology, World};
+
+impl Request {
+    /// The board, and warnings about it.
+    pub fn board(&self) -> Result<(Board, Vec<String>)> {
+        let rule = self.rule.as_ref();
+        let (board, mut warnings) = match &self.origin {
+            Origin::Empty => (
+                Board::empty(World::plane(self.rule.clone().unwrap_or_else(Rule::life))),
+                Vec::new(),
+            ),
+            Origin::Preset(preset) => (built_in::board(*preset, self)?, Vec::new()),
+            Origin::Pattern(name) => (self.library_pattern(name)?, Vec::new()),
+            Origin::Bytes { name, bytes } => {
+                from_loaded(format::read(&bytes[..], name, rule)?, name)?
+            }
+            Origin::File(path) => from_loaded(read_file(path, rule)?, &shown(path))?,
+        };
+        let framed = self.framed(board.clone(), &mut warnings)?;
+        framed.header.world.check()?;
+        let is_dish = framed.header.world.arena().is_some_and(|arena| arena.edges.is_masked());
+        if is_dish && framed.pattern.as_soup().is_none() {
+            let spilt = board.pattern.count()? - framed.pattern.count()?;
+            if spilt > 0 {
+                warnings.push(format!("{spilt} cells lie outside the dish, and were dropped"));
+            }
+        }
+        Ok((framed, warnings))
+    }
+
+    /// With the size and the edges that were asked for.
+    fn framed(&self, board: Board, warnings: &mut Vec<String>) -> Result<Board> {
+        let topology = board.header.world.topology;
+        let Some(choice) = self.edges else {
+            return match (self.size, board.header.world.arena()) {
+                (Some(size), _) => framing::centred_on(board, size),
+                // The rule may have changed the dish's shape.
+                (None, Some(arena)) if self.rule.is_some() => {
+                    framing::with_edges(board, arena.edges)
+                }
+                (None, _) => Ok(board),
+            };
+        };
+        match (choice.edges(), self.size) {
+            (None, None) => framing::released(board),
+            (None, Some(size)) => framing::released(framing::centred(board, size, Edges::Dead)?),
+            (Some(edges), Some(size)) => framing::centred(board, size, edges),
+            (Some(edges), None) if !topology.is_endless() => framing::with_edges(board, edges),
+            // Dead cells around an unbounded pattern are what the plane has.
+            (Some(Edges::Dead), None) => {
+                if topology == Topology::Plane {
+                    let warning = "the pattern has no bounds, so it stays on the endless plane; \
+                                   --size gives it dead edges";
+                    warnings.push(warning.into());
+                }
+                framing::with_edges(board, Edges::Dead)
+            }
+            (Some(edges @ (Edges::Wrap | Edges::Dish)), None) => {
+                warnings.push(format!(
+                    "the pattern has no bounds, so --edges {edges} applies to a {} board; --size \
+                     chooses another",
+                    framing::roomy_size(&board)
+                ));
+                framing::with_bounds(board, edges)
+            }
+        }
+    }
+
+    fn library_pattern(&self, name: &str) -> Result<Board> {
+        let unknown = || {
+            Error::Usage(format!(
+                "no built-in pattern is named \"{}\"; `agar patterns` lists them",
+                printable(name)
+            ))
+        };
+        let mut board = crate::library::find(name).ok_or_else(unknown)?.board()?;
+        if let Some(rule) = &self.rule {
+            board.header.world.rule = rule.clone();
+            let adopted = board.header.world.adopt(&board.pattern)?;
+            if adopted.count()? < board.pattern.count()? {
+                return Err(Error::Usage(format!("{name} has cells in states that {rule} lacks")));
+            }
+            board.pattern = adopted;
+        }
+        Ok(board)
+    }
+}

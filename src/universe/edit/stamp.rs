@@ -1,0 +1,69 @@
+//! Stamps, and how their cells meet those of the board.
+
+use crate::error::Result;
+use crate::rule::{CellKind, entropy, sandpile};
+use crate::space::{CellMap, Cells, Pattern, Rect};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stamp {
+    /// Of any kind, and in the place where it is to go.
+    pub pattern: Pattern,
+    pub blend: Blend,
+    /// Whether what reaches past a seam comes round on the other side.
+    pub wraps: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blend {
+    /// The stamp's dead cells leave the board as it is.
+    Over,
+    /// The stamp is a stencil, through which this state is painted.
+    Paint(u8),
+    /// The stamp is a stencil, through which each cell of a sandpile gets this many more grains.
+    Pour(u32),
+}
+
+impl Stamp {
+    /// What becomes of the `old` cells of `kind` that `rect` of the pattern lands on. Under
+    /// Entropy, those that are covered leave their groups.
+    pub(super) fn onto(&self, old: &Cells, kind: CellKind, rect: Rect) -> Result<Cells> {
+        let top = self.pattern.read(rect)?;
+        let (top, paint) = match self.blend {
+            Blend::Pour(grains) => match kind {
+                CellKind::Grains => return poured(old, &top, grains),
+                CellKind::States(_) | CellKind::Entropy => (top, Some(1)),
+            },
+            Blend::Paint(state) => (top, Some(u16::from(state).min(kind.states() - 1))),
+            Blend::Over => {
+                let top = top.converted(self.pattern.kind(), kind)?;
+                (if kind.has_groups() { top.with_planes(entropy::LONE_PLANES)? } else { top }, None)
+            }
+        };
+        let (mut new, stencil) = (old.clone(), top.silhouette()?);
+        for (y, plane) in
+            (0..old.size().height).flat_map(|y| (0..old.planes()).map(move |p| (y, p)))
+        {
+            for (index, (word, mask)) in
+                new.row_mut(plane, y).iter_mut().zip(stencil.row(0, y)).enumerate()
+            {
+                let bits = match paint {
+                    Some(state) => (u64::from(state) >> plane & 1) * mask,
+                    None if plane < top.planes() => top.row(plane, y)[index],
+                    None => 0,
+                };
+                *word = *word & !mask | bits;
+            }
+        }
+        Ok(new)
+    }
+}
+
+/// A pile stops growing at the most that a board may start with.
+fn poured(old: &Cells, stencil: &Cells, grains: u32) -> Result<Cells> {
+    Cells::from_rows(old.size(), old.planes(), |y, piles| {
+        old.unpack_wide_row(y, piles);
+        for (_, pile) in (0..).zip(piles).filter(|&(x, _)| stencil.get(x, y) != 0) {
+            *pile += u64::from(sandpile::MAX_GRAINS).saturating_sub(*pile).min(grains.into());
+        }
+    })
+}

@@ -1,0 +1,388 @@
+//! The one owner of a running board.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::atlas::{Atlas, room_around};
+use super::spacing;
+use super::state::State;
+use crate::engine::{Backend, Tally, Unit};
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::rule::CellKind;
+use crate::space::World;
+use crate::space::{Arena, Blocks, Board, CellMap, Cells, Header, Offset, Pattern, Point, Rect};
+use crate::units;
+
+/// A board that can be stepped, read and written at its true positions. On an endless axis it
+/// makes room ahead of the pattern, so its cells are always those of the endless plane; where it
+/// cannot, it stops with [`Error::Stuck`].
+pub struct Universe {
+    backend: Backend,
+    header: Header,
+    state: State,
+    /// The generation at which the run is meant to end; no room is made for more.
+    horizon: u64,
+    /// How many generations can pass before the room must be looked at again.
+    clearance: u64,
+    /// What the layout was made to take, as long as it has not been stepped.
+    reserved: HashSet<Rect>,
+    warning: Option<String>,
+    writes: u64,
+}
+
+/// The number of the generation that is `generations` on.
+pub fn end_of(header: &Header, generations: u64) -> Result<u64> {
+    header.generation.checked_add(generations).ok_or_else(|| {
+        Error::Usage(format!(
+            "{generations} generations after generation {} is past the limit of 2⁶⁴ − 1",
+            header.generation
+        ))
+    })
+}
+
+fn check_steppable(world: &World) -> Result<()> {
+    if !world.overflows() {
+        return Ok(());
+    }
+    Err(Error::Usage(format!(
+        "the rule {} has B0, which fills the endless plane; give the board bounds with --size",
+        world.rule
+    )))
+}
+
+impl Universe {
+    /// Loads `board`, to be stepped without end.
+    pub fn new(backend: Backend, board: &Board) -> Result<Self> {
+        Self::until(backend, board, u64::MAX)
+    }
+
+    /// Loads `board`, to be stepped for `generations`. A short run needs less room.
+    pub fn for_run(backend: &Backend, board: &Board, generations: u64) -> Result<Self> {
+        if generations > 0 {
+            check_steppable(&board.header.world)?;
+        }
+        Self::until(backend.clone(), board, end_of(&board.header, generations)?)
+    }
+
+    fn until(backend: Backend, board: &Board, horizon: u64) -> Result<Self> {
+        let mut universe = Self::resting(backend, board, horizon);
+        universe.lay_out(&[], 0)?;
+        Ok(universe)
+    }
+
+    fn resting(backend: Backend, board: &Board, horizon: u64) -> Self {
+        Self {
+            backend,
+            header: board.header.clone(),
+            state: State::Resting(board.pattern.clone()),
+            horizon,
+            clearance: 0,
+            reserved: HashSet::new(),
+            warning: None,
+            writes: 0,
+        }
+    }
+
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn world(&self) -> &World {
+        &self.header.world
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.header.generation
+    }
+
+    /// Rises with each [`write`](Self::write), so that one can tell whether a failed edit made any.
+    pub fn writes(&self) -> u64 {
+        self.writes
+    }
+
+    /// Says, once, that another engine has taken the board over.
+    pub fn take_warning(&mut self) -> Option<String> {
+        self.warning.take()
+    }
+
+    /// `None` unless the cells have groups.
+    pub fn tally(&self) -> Result<Option<Tally>> {
+        self.state.atlas().map_or(Ok(None), Atlas::tally)
+    }
+
+    /// The group that holds `cell`, or the cell alone. `None` unless the cells have groups, and
+    /// may be in empty space too.
+    pub fn unit(&self, cell: Point) -> Result<Option<Unit>> {
+        self.state.atlas().map_or(Ok(None), |atlas| atlas.unit(cell))
+    }
+
+    /// A copy of the board as it stands.
+    pub fn board(&self) -> Result<Board> {
+        Ok(self.board_within(u64::MAX)?.expect("there is no limit"))
+    }
+
+    /// The same, unless the copy would take more than `bytes`.
+    pub fn board_within(&self, bytes: u64) -> Result<Option<Board>> {
+        let pattern = match &self.state {
+            State::Loaded(atlas) => atlas.pattern(bytes)?,
+            State::Resting(pattern) => Some(pattern.clone()),
+        };
+        Ok(pattern.map(|pattern| Board { header: self.header.clone(), pattern }))
+    }
+
+    /// Becomes `board`. If that needs a new engine and none can be had, the old board stays.
+    pub fn restore(&mut self, board: &Board) -> Result<()> {
+        let mut next = Self::resting(self.backend.clone(), board, self.horizon);
+        let occupied = next.occupied_if_endless()?;
+        let best =
+            spacing::layouts(&self.backend, next.world(), &occupied, next.generations_left(0))
+                .next()
+                .and_then(Result::ok);
+        let takes =
+            |layout| self.state.atlas().is_some_and(|old| old.takes(layout, next.world().topology));
+        if best.as_ref().is_some_and(takes) {
+            let old = std::mem::replace(self, next);
+            return self.load(old.state.into_atlas(), board.pattern.clone(), &[], 0);
+        }
+        next.lay_out(&[], 0)?;
+        *self = next;
+        Ok(())
+    }
+
+    /// Becomes `board` in a new engine of `backend`. The old engine is given up first, and is not
+    /// asked anything, so this serves after it has failed.
+    pub fn restart(&mut self, backend: Backend, board: &Board) -> Result<()> {
+        *self = Self::resting(backend, board, self.horizon);
+        self.lay_out(&[], 0)
+    }
+
+    /// Moves the board to another engine. If that cannot hold it, the old one stays.
+    pub fn switch_to(&mut self, backend: Backend) -> Result<()> {
+        self.move_to(backend, self.world().clone(), Offset::ZERO)
+    }
+
+    /// Changes the rule or the topology, and moves the cells by `shift`. They become what the new
+    /// world can [hold of them](World::adopt). If that fails, the old board stays.
+    /// Says whether it was done in place, in which case no cell has changed.
+    pub fn set_world(&mut self, world: World, shift: Offset) -> Result<bool> {
+        world.check()?;
+        if shift != Offset::ZERO || !world.keeps_cells_of(self.world()) {
+            return self.move_to(self.backend.clone(), world, shift).map(|()| false);
+        }
+        if let Some(atlas) = self.state.atlas_mut() {
+            let same = Arena { rule: world.rule.clone(), ..atlas.arena().clone() };
+            atlas.set_arena(world.arena().unwrap_or(same));
+        }
+        self.header.world = world;
+        self.clearance = 0;
+        Ok(true)
+    }
+
+    fn move_to(&mut self, backend: Backend, world: World, shift: Offset) -> Result<()> {
+        let header = Header { world: world.clone(), ..self.header.clone() };
+        if world.topology.is_endless() {
+            let pattern = world.adopt(&self.board()?.pattern.shifted(shift))?;
+            *self = Self::until(backend, &Board { header, pattern }, self.horizon)?;
+            return Ok(());
+        }
+        // A bounded board goes from engine to engine, so it needs no copy in between.
+        let layout = spacing::layouts(&backend, &world, &[], 0).next().expect("there is one")?;
+        let mut atlas = Atlas::new(&backend, layout, &world, self.state.cells(), shift)?;
+        atlas.set_generation(header.generation);
+        self.state = State::Loaded(Box::new(atlas));
+        self.backend = backend;
+        self.header = header;
+        self.clearance = 0;
+        self.reserved.clear();
+        Ok(())
+    }
+
+    /// Makes room for writing all of `rects`, which is faster than making it for one at a time.
+    pub fn reserve(&mut self, rects: &[Rect]) -> Result<()> {
+        let has_place = |atlas: &Atlas| {
+            rects.iter().all(|rect| self.reserved.contains(rect) || atlas.has_place_for(*rect))
+        };
+        if self.state.atlas().is_some_and(has_place) { Ok(()) } else { self.lay_out(rects, 0) }
+    }
+
+    /// Replaces the cells from `corner` on, as [`Engine::write`](crate::engine::Engine::write) does.
+    /// They must lie on the board, and suit the rule and the dish.
+    pub fn write(&mut self, corner: Point, cells: &Cells) -> Result<()> {
+        let rect = Rect::at(corner, cells.size());
+        assert!(self.world().topology.rect().holds(rect), "the cells lie on the board");
+        self.reserve(&[rect])?;
+        self.clearance = 0;
+        self.writes += 1;
+        self.state.atlas_mut().expect("it has been laid out").write(corner, cells)
+    }
+
+    /// Compiles what the whole run will need.
+    pub fn prepare(&mut self) -> Result<()> {
+        let generations = self.generations_left(0);
+        self.state.atlas_mut().map_or(Ok(()), |atlas| atlas.prepare(generations))
+    }
+
+    /// Works towards `limit` more generations for about `budget`; returns how many were finished.
+    pub fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
+        if limit == 0 {
+            return Ok(0);
+        }
+        check_steppable(self.world())?;
+        if self.clearance == 0 {
+            self.make_room().map_err(|error| self.stuck(error))?;
+        }
+        let limit = limit.min(self.clearance);
+        let atlas = self.state.atlas_mut().expect("it has been laid out");
+        let outcome = atlas.advance(limit, budget);
+        // An engine that runs out of memory may have made some generations first.
+        let done = atlas.generation() - self.header.generation;
+        self.header.generation += done;
+        self.clearance -= done;
+        self.reserved.clear();
+        outcome.map_err(|error| self.stuck(error))
+    }
+
+    /// Steps `generations`, unless `progress` is cancelled first.
+    pub fn step(&mut self, mut generations: u64, progress: &Progress) -> Result<()> {
+        while generations > 0 {
+            progress.check()?;
+            let done = self.advance(generations, Duration::from_millis(200))?;
+            progress.add(done);
+            generations -= done;
+        }
+        Ok(())
+    }
+
+    /// `error` as [`Error::Stuck`], if it has left the board whole.
+    fn stuck(&self, error: Error) -> Error {
+        let is_whole = self.state.atlas().is_none()
+            || matches!(error, Error::Memory { .. } | Error::Allocation { .. });
+        if !is_whole || matches!(error, Error::Stuck { .. }) {
+            return error;
+        }
+        error.stuck_at(self.generation())
+    }
+
+    /// How many generations to make room for, which is at least `least`.
+    fn generations_left(&self, least: u64) -> u64 {
+        let left = self.horizon.saturating_sub(self.generation());
+        if self.world().overflows() { 0 } else { left.max(least) }
+    }
+
+    fn occupied_if_endless(&self) -> Result<Vec<Rect>> {
+        if self.world().topology.is_endless() {
+            return self.occupied(Rect::EVERYWHERE);
+        }
+        Ok(Vec::new())
+    }
+
+    /// Leaves a clearance of at least one generation.
+    fn make_room(&mut self) -> Result<()> {
+        let World { rule, topology } = self.world();
+        if let Some(atlas) = self.state.atlas() {
+            let reach = u64::from(rule.reach());
+            let room = if topology.is_endless() { atlas.room(*topology)? } else { u64::MAX };
+            // With less, looking at the room again and again would cost more than making new.
+            let enough = (u64::from(atlas.margin()) / reach / 4).clamp(1, self.generations_left(1));
+            if room / reach >= enough {
+                self.clearance = room / reach;
+                return Ok(());
+            }
+        }
+        self.lay_out(&[], 1)?;
+        if self.clearance == 0 {
+            let cause =
+                "the pattern has come 10¹⁸ cells from the origin, which is the limit".into();
+            return Err(Error::Stuck { generation: self.generation(), cause });
+        }
+        Ok(())
+    }
+
+    /// Loads the cells afresh, with a place for `wanted` and room for at `least` so many generations.
+    fn lay_out(&mut self, wanted: &[Rect], least: u64) -> Result<()> {
+        let pattern = self.board()?.pattern;
+        let old = std::mem::replace(&mut self.state, State::Resting(pattern.clone())).into_atlas();
+        self.load(old, pattern, wanted, least)
+    }
+
+    /// Loads `pattern`, which is resting, in the `old` engine or a new one, or else the fallback's.
+    fn load(
+        &mut self,
+        old: Option<Atlas>,
+        pattern: Pattern,
+        wanted: &[Rect],
+        least: u64,
+    ) -> Result<()> {
+        self.clearance = 0;
+        self.reserved.clear();
+        let (world, generations) = (self.world().clone(), self.generations_left(least));
+        world.check()?;
+        let mut occupied = self.occupied_if_endless()?;
+        occupied.extend(wanted);
+        let load = |backend: &Backend, old: Option<Atlas>| {
+            spacing::load(backend, old, &world, &pattern, &occupied, generations)
+        };
+        let mut atlas = match (load(&self.backend, old), self.backend.fallback.as_deref()) {
+            (Err(refusal), Some(fallback)) if world.topology.is_endless() => {
+                let atlas = load(fallback, None)?;
+                let warning = format!(
+                    "the {} engine carries on from generation {}, as the {} engine cannot: {refusal}",
+                    fallback.name,
+                    units::count(self.generation()),
+                    self.backend.name,
+                );
+                tracing::warn!("{warning}");
+                self.warning = Some(warning);
+                self.backend = fallback.clone();
+                atlas
+            }
+            (outcome, _) => outcome?,
+        };
+        atlas.set_generation(self.generation());
+        self.clearance = if world.topology.is_endless() {
+            let to_limit = |cells: Rect| room_around(cells, Rect::EVERYWHERE, world.topology);
+            let room = Rect::hull(occupied).map_or(u64::MAX, to_limit).min(atlas.margin().into());
+            room / u64::from(world.rule.reach())
+        } else {
+            u64::MAX
+        };
+        self.reserved.extend(wanted);
+        self.state = State::Loaded(Box::new(atlas));
+        Ok(())
+    }
+}
+
+impl CellMap for Universe {
+    fn kind(&self) -> CellKind {
+        self.state.cells().kind()
+    }
+
+    fn read(&self, rect: Rect) -> Result<Cells> {
+        self.state.cells().read(rect)
+    }
+
+    fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
+        self.state.cells().occupied(within)
+    }
+
+    fn bounding_box_in(&self, within: Rect) -> Result<Option<Rect>> {
+        self.state.cells().bounding_box_in(within)
+    }
+
+    fn population(&self) -> Result<u64> {
+        self.state.cells().population()
+    }
+
+    fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
+        self.state.cells().density(blocks)
+    }
+
+    fn sample(&self, blocks: Blocks) -> Result<Vec<u64>> {
+        self.state.cells().sample(blocks)
+    }
+}

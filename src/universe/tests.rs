@@ -1,0 +1,255 @@
+//! An endless board is judged by a bounded one that is too large for its edges to matter.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::Backend;
+use crate::error::Error;
+use crate::gpu::testing::gpu;
+use crate::progress::Progress;
+use crate::rule::{CellKind, Rule};
+use crate::space::strategy::random_cells;
+use crate::space::{Arena, Axis, Blocks, Board, CellMap, Edges, FAR, Offset, Pattern};
+use crate::space::{PatternBuilder, Point, Rect, Size, Topology, World};
+
+/// Under this rule patterns spread at the speed of light, and no wrong cell is ever forgotten.
+const PARITY: &str = "B1357/S02468";
+
+fn cpu() -> Backend {
+    Backend::cpu(Default::default())
+}
+
+/// The cpu engine, but it pays for empty space, so its margins are narrow.
+fn dense_cpu() -> Backend {
+    Backend { spares_empty_space: |_| false, ..cpu() }
+}
+
+/// `backend`, but it refuses an arena of more than `most` cells.
+fn cramped(backend: Backend, most: u64) -> Backend {
+    let roomy = backend.clone();
+    let make = move |arena: Arena| match arena.size.area() {
+        needed if needed > most => Err(Error::Allocation { what: "the arena".into(), needed }),
+        _ => roomy.engine(arena),
+    };
+    Backend { make: Arc::new(make), ..backend }
+}
+
+fn step(universe: &mut Universe, generations: u64) {
+    universe.step(generations, &Progress::default()).unwrap();
+}
+
+fn plane(rule: &str, cells: impl IntoIterator<Item = Point>) -> Board {
+    let pattern = Pattern::from_cells(CellKind::BINARY, cells.into_iter().map(|cell| (cell, 1)));
+    Board::new(World::plane(rule.parse().unwrap()), &pattern.unwrap()).unwrap()
+}
+
+/// It moves right and down, or with a `way` of -1 left and up.
+fn glider(corner: Point, way: i64) -> [Point; 5] {
+    [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| corner + Offset::new(way * x, way * y))
+}
+
+fn pattern(universe: &Universe) -> Pattern {
+    universe.board().unwrap().pattern
+}
+
+fn topology() -> impl Strategy<Value = Topology> {
+    let tube = (any::<bool>(), 20..70_u32, any::<bool>()).prop_map(|(wide, across, joined)| {
+        Topology::Tube { along: if wide { Axis::X } else { Axis::Y }, across, joined }
+    });
+    prop_oneof![3 => Just(Topology::Plane), 1 => tube]
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(40))]
+
+    #[test]
+    fn an_endless_board_is_stepped_written_and_pictured_as_a_vast_bounded_one(
+        rule in prop::sample::select(&[PARITY, "B2/S/C4", "B13/S024V*2|B2/S", "B2/S34H", "Sandpile", "Entropy/M2", "Entropy/M1/C2/D1H"][..]),
+        topology in topology(), horizon in prop_oneof![Just(1000), 0..12_u64],
+        far in prop_oneof![Just(0), -FAR / 2..FAR / 2], engine in 0..3_usize, seed: u64,
+    ) {
+        const SIDE: u32 = 768;
+        let (rule, mut rng): (Rule, _) = (rule.parse().unwrap(), fastrand::Rng::with_seed(seed));
+        let [width, height] = Axis::BOTH.map(|axis| topology.side(axis).unwrap_or(SIDE));
+        let edges = topology.edges().edges().unwrap_or(Edges::Dead);
+        let walls = Arena { size: Size::new(width, height), rule: rule.clone(), edges };
+        let shift = Offset::from_fn(|axis| topology.side(axis).map_or(far - 400, |_| 0));
+        // Blobs gather about the corners of pages, where parts are cut and meet.
+        let mut blob = || {
+            let corner = Point::from_fn(|axis| match topology.side(axis) {
+                Some(side) => rng.i64(0..=i64::from(side) - 9),
+                None => 144 + 256 * rng.i64(0..3) + rng.i64(-30..20),
+            });
+            let mut cells = random_cells(&Arena { size: Size::new(9, 9), edges: Edges::Dead, ..walls.clone() }, rng.u64(..));
+            if rule.kind().has_groups() {
+                cells = cells.with_planes(9).unwrap().with_planes(rule.planes()).unwrap();
+            }
+            (corner, cells)
+        };
+        let mut judge = Universe::new(cpu(), &Board::empty(walls.clone().into())).unwrap();
+        for (corner, cells) in [blob(), blob(), blob(), blob()] {
+            judge.write(corner, &cells).unwrap();
+        }
+        let board = Board::new(World { rule: rule.clone(), topology }, &pattern(&judge).shifted(shift)).unwrap();
+        let backend = [cpu, dense_cpu, || Backend::gpu(gpu(), Default::default())][engine]();
+        let mut endless = Universe::for_run(&backend, &board, horizon).unwrap();
+
+        for generations in [1, 7, 16] {
+            step(&mut judge, generations);
+            step(&mut endless, generations);
+            let expected = pattern(&judge).shifted(shift);
+            prop_assert_eq!(&pattern(&endless), &expected);
+            prop_assert_eq!(&Pattern::copy(&endless, Rect::EVERYWHERE).unwrap(), &expected);
+            prop_assert_eq!(endless.population().unwrap(), judge.population().unwrap());
+            prop_assert_eq!(endless.bounding_box().unwrap(), expected.extent());
+            prop_assert_eq!(endless.tally().unwrap(), judge.tally().unwrap());
+            for level in [0, 1, 3, 7, 9, 40] {
+                let blocks = Blocks::covering(Rect::from(walls.size.region()) + shift, level).unwrap();
+                prop_assert!(endless.sample(blocks).unwrap() == expected.sample(blocks).unwrap());
+                let shares = endless.density(blocks).unwrap().into_iter().zip(expected.density(blocks).unwrap());
+                for (ours, exact) in shares {
+                    prop_assert!((exact..=exact.saturating_add(1)).contains(&ours) && (ours == 0) == (exact == 0));
+                }
+            }
+            let (corner, cells) = blob();
+            judge.write(corner, &cells).unwrap();
+            endless.write(corner + shift, &cells).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_pattern_that_is_cut_through_is_stepped_and_written_exactly() {
+    const LENGTH: i64 = 6000;
+    let mut rng = fastrand::Rng::with_seed(1);
+    let line: Vec<Point> = (200..200 + LENGTH).map(|n| Point::new(n, n + rng.i64(-3..3))).collect();
+    let board = plane(PARITY, line);
+    let walls = Topology::Bounded { size: Size::new(6400, 6400), edges: Edges::Dead };
+    let walled =
+        Board::new(World { topology: walls, ..board.header.world.clone() }, &board.pattern);
+    let mut judge = Universe::new(cpu(), &walled.unwrap()).unwrap();
+    // There is no room for the line's bounding box.
+    let mut endless = Universe::new(cramped(dense_cpu(), 6000 * 5000), &board).unwrap();
+    for generations in [63, 30, 50] {
+        for universe in [&mut judge, &mut endless] {
+            step(universe, generations);
+            let stripe = Arena { size: Size::new(500, 3), rule: Rule::life(), edges: Edges::Dead };
+            universe.write(Point::new(2950, 3170), &random_cells(&stripe, generations)).unwrap();
+        }
+        assert_eq!(pattern(&endless), pattern(&judge));
+        assert_eq!(endless.population().unwrap(), judge.population().unwrap());
+    }
+}
+
+#[test]
+fn gliders_that_start_far_apart_still_meet() {
+    let cells =
+        glider(Point::new(-700, -700), 1).into_iter().chain(glider(Point::new(700, 701), -1));
+    let board = plane("Life", cells);
+    let [wide, narrow] = [cpu(), dense_cpu()].map(|backend| {
+        let mut universe = Universe::new(backend, &board).unwrap();
+        step(&mut universe, 3000);
+        pattern(&universe)
+    });
+    assert_eq!(wide, narrow);
+    assert!(wide.extent().is_none_or(|ash| Rect::cell(Point::ORIGIN).grown(40).holds(ash)));
+}
+
+#[test]
+fn a_group_stays_one_across_any_distance() {
+    let cell = crate::rule::entropy::Cell { alive: true, entropy: 5, group: 1 };
+    let ends = [Point::new(FAR / 2, -9), Point::new(-FAR / 2, 9)];
+    let pattern =
+        Pattern::from_cells(CellKind::Entropy, ends.map(|end| (end, cell.into()))).unwrap();
+    let board = Board::new(World::plane("Entropy".parse().unwrap()), &pattern).unwrap();
+    let universe = Universe::new(cpu(), &board).unwrap();
+    assert_eq!(
+        universe.unit(ends[1]).unwrap().map(|unit| (unit.cells, unit.neighbours)),
+        Some((2, 16))
+    );
+    assert_eq!(universe.board().unwrap(), board);
+}
+
+#[test]
+fn a_board_that_outgrows_its_engine_stops_whole() {
+    let board = plane(PARITY, [Point::ORIGIN]);
+    let mut universe = Universe::new(cramped(dense_cpu(), 200 * 200), &board).unwrap();
+    for _ in 0..2 {
+        let error = universe.step(1000, &Progress::default()).unwrap_err();
+        assert!(
+            matches!(error, Error::Stuck { generation, .. } if generation == universe.generation())
+        );
+        assert_eq!(error.exit_status(), 3);
+    }
+    assert!(universe.generation() > 60);
+    let mut free = Universe::new(cpu(), &board).unwrap();
+    step(&mut free, universe.generation());
+    assert_eq!(universe.board().unwrap(), free.board().unwrap());
+
+    universe.switch_to(cpu()).unwrap();
+    step(&mut universe, 100);
+    step(&mut free, 100);
+    assert_eq!(universe.board().unwrap(), free.board().unwrap());
+}
+
+#[test]
+fn the_fallback_carries_on_and_says_so() {
+    let board = plane(PARITY, [Point::ORIGIN]);
+    let small = cramped(Backend::reference(), 100 * 100);
+    let backend = Backend { fallback: Some(Box::new(cpu())), ..small };
+    let [mut ours, mut free] =
+        [backend, cpu()].map(|backend| Universe::new(backend, &board).unwrap());
+    step(&mut ours, 100);
+    step(&mut free, 100);
+    assert_eq!(pattern(&ours), pattern(&free));
+    assert!(ours.take_warning().unwrap().starts_with("the cpu engine carries on"));
+    assert_eq!((ours.backend().name, ours.take_warning()), ("cpu", None));
+}
+
+#[test]
+fn a_glider_stops_at_the_end_of_the_plane() {
+    let board = plane("Life", glider(Point::new(FAR - 12, 0), 1));
+    let mut universe = Universe::new(dense_cpu(), &board).unwrap();
+    let error = universe.step(100, &Progress::default()).unwrap_err();
+    assert!(error.to_string().contains("10¹⁸"), "{error}");
+    assert_eq!(
+        (universe.population().unwrap(), pattern(&universe).extent().unwrap().right),
+        (5, FAR + 1)
+    );
+}
+
+#[test]
+fn b0_on_the_plane_is_held_but_not_stepped() {
+    let board = plane("B03/S23", [Point::ORIGIN]);
+    assert!(Universe::for_run(&cpu(), &board, 1).is_err());
+    let mut universe = Universe::new(cpu(), &board).unwrap();
+    assert_eq!(universe.step(1, &Progress::default()).unwrap_err().exit_status(), 2);
+    assert_eq!(universe.board().unwrap(), board);
+}
+
+#[test]
+fn a_restored_board_keeps_nothing_of_the_one_before() {
+    let first = plane("Life", glider(Point::new(40, 40), 1));
+    let second = plane("B36/S23", glider(Point::new(-1 << 40, 7), -1));
+    for backend in [cpu(), Backend::reference(), Backend::gpu(gpu(), Default::default())] {
+        let mut universe = Universe::new(backend, &first).unwrap();
+        step(&mut universe, 50);
+        universe.restore(&second).unwrap();
+        assert_eq!(universe.board().unwrap(), second);
+    }
+}
+
+#[test]
+fn a_checkpoint_costs_its_cells() {
+    let mut far_apart = PatternBuilder::new(CellKind::BINARY);
+    for corner in [Point::ORIGIN, Point::new(1_000_000, 1_000_000)] {
+        let arena = Arena { size: Size::new(3, 3), rule: Rule::life(), edges: Edges::Dead };
+        far_apart.add(corner, random_cells(&arena, 1)).unwrap();
+    }
+    let board = Board::new(World::plane(Rule::life()), &far_apart.finish()).unwrap();
+    let universe = Universe::new(cpu(), &board).unwrap();
+    assert_eq!(universe.board_within(1000).unwrap(), Some(board));
+    assert_eq!(universe.board_within(10).unwrap(), None);
+}

@@ -1,0 +1,82 @@
+//! What the window asks to have pictured.
+
+use super::tones::Colouring;
+use crate::space::{Axis, Blocks, Edges, Point, Rect, Size, Topology};
+
+/// Whether the board can be drawn over and over, joined at its seams: a bounded torus.
+pub fn can_tile(topology: Topology) -> bool {
+    Axis::BOTH.into_iter().all(|axis: Axis| topology.circumference(axis).is_some())
+}
+
+/// The numbers of the blocks that hold `rect`.
+pub fn block_numbers(rect: Rect, level: u32) -> Rect {
+    Rect::from_fn(|axis: Axis| {
+        let cells = rect.range(axis);
+        cells.start >> level..((cells.end - 1) >> level) + 1
+    })
+}
+
+/// The size of a rectangle of block numbers that is known to be no larger than a picture.
+pub(super) fn size_of(numbers: Rect) -> Size {
+    Size::new(numbers.width() as u32, numbers.height() as u32)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look {
+    /// A picture has a sample for each. On a board that [can tile](can_tile) they start on the
+    /// board and may go round its seams, but are no more than it has.
+    pub blocks: Blocks,
+    pub colouring: Colouring,
+    pub trails: bool,
+}
+
+/// A part of a look that crosses no seam.
+pub(super) struct Piece {
+    /// The index of its first sample among the look's.
+    pub start: usize,
+    pub blocks: Blocks,
+}
+
+impl Look {
+    /// All of `rect`, in at most 256 samples a side.
+    pub fn overview(rect: Rect) -> Self {
+        const SIDE: u64 = 256;
+        let fits = |&level: &u32| {
+            let numbers = block_numbers(rect, level);
+            numbers.width().max(numbers.height()) <= SIDE
+        };
+        let level = (0..Blocks::MAX_LEVEL).find(fits).unwrap_or(Blocks::MAX_LEVEL);
+        let numbers = block_numbers(rect, level);
+        let blocks = Blocks { level, first: numbers.corner(), size: size_of(numbers) };
+        Self { blocks, colouring: Colouring::State, trails: false }
+    }
+
+    /// Whether a board of this shape can be pictured so. A look may have been meant for another.
+    pub fn suits(&self, topology: Topology) -> bool {
+        let (board, numbers) =
+            (block_numbers(topology.rect(), self.blocks.level), self.blocks.numbers());
+        if can_tile(topology) {
+            board.contains(numbers.corner()) && size_of(board).holds(self.blocks.size)
+        } else {
+            board.holds(numbers)
+        }
+    }
+
+    /// The look, which must [suit](Self::suits) the board, cut at the seams.
+    pub(super) fn pieces(&self, topology: Topology) -> Vec<Piece> {
+        let Blocks { level, first, size } = self.blocks;
+        if !can_tile(topology) {
+            return vec![Piece { start: 0, blocks: self.blocks }];
+        }
+        // The blocks make a torus of their own, whose last row and column may be partly empty.
+        let board = size_of(block_numbers(topology.rect(), level));
+        let torus = Topology::Bounded { size: board, edges: Edges::Wrap };
+        let parts = torus.locate_rect(self.blocks.numbers()).map(|(part, shift)| {
+            let from_first = part.corner() - first;
+            let start = (from_first.dy * i64::from(size.width) + from_first.dx) as usize;
+            let first: Point = part.corner() + shift;
+            Piece { start, blocks: Blocks { level, first, size: size_of(part) } }
+        });
+        parts.collect()
+    }
+}

@@ -1,0 +1,234 @@
+//! Draws layers into a texture, and looks at its pixels.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::gpu::testing::{assert_layout, gpu};
+use crate::space::Rect;
+use crate::testing::seeded;
+use crate::view::draw::{self, Layer, Painter};
+use crate::view::layer::View;
+use crate::view::look::can_tile;
+use crate::view::theme::{Rgb, Stock};
+
+fn render(layer: Layer) -> Vec<Rgb> {
+    let (gpu, format) = (gpu(), wgpu::TextureFormat::Rgba8Unorm);
+    let size = wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
+    let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    });
+    let encode = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+        let mut pass = crate::gpu::clearing_pass(
+            "test",
+            encoder,
+            &target.create_view(&Default::default()),
+            wgpu::Color::BLACK,
+        );
+        Painter::new(gpu.clone(), format).draw(&mut pass, [SIDE; 2], &[layer]);
+        drop(pass);
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(4 * SIDE),
+            rows_per_image: None,
+        };
+        encoder.copy_texture_to_buffer(
+            target.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            size,
+        );
+    };
+    let pixels: Vec<[u8; 4]> = gpu
+        .read_back("test", u64::from(4 * SIDE * SIDE), encode, bytemuck::pod_collect_to_vec)
+        .unwrap();
+    pixels.into_iter().map(|[r, g, b, _]| [r, g, b]).collect()
+}
+
+fn layer(picture: Picture, world: &World, camera: Camera) -> Layer {
+    Layer {
+        picture: Arc::new(picture),
+        overview: None,
+        world: world.clone(),
+        camera,
+        rectangle: [0.0, 0.0, SIDE as f32, SIDE as f32],
+        pixels_per_point: 1.0,
+        theme: Stock::Ember.theme(),
+        tiled: false,
+        grid: false,
+        blend: 1.0,
+    }
+}
+
+/// With the picture that the window would ask for.
+fn seen(world: &World, cells: &Pattern, camera: Camera) -> Layer {
+    let blocks = camera.blocks(world, VIEW, 1.0, false, 0, 2048);
+    layer(picture(world, cells, look(blocks)), world, camera)
+}
+
+fn offset_of(pixel: u32) -> [f64; 2] {
+    [pixel % SIDE, pixel / SIDE].map(|at| f64::from(at) + 0.5 - VIEW[0] / 2.0)
+}
+
+/// The offsets of the pixels that are much brighter than the ground.
+fn bright(pixels: &[Rgb]) -> Vec<[f64; 2]> {
+    (0..).zip(pixels).filter(|(_, [r, ..])| *r > 128).map(|(index, _)| offset_of(index)).collect()
+}
+
+/// Draws a picture with another tone for each block, and checks each pixel against the camera.
+fn check_pixels(world: &World, camera: Camera, tiled: bool) -> Result<(), TestCaseError> {
+    let (topology, lattice) = (world.topology, world.rule.lattice());
+    let look = look(camera.blocks(world, VIEW, 1.0, tiled, 0, 2048));
+    prop_assert!(look.suits(topology));
+    let Blocks { level, size, .. } = look.blocks;
+    let tone = |x: i64, y: i64| (1 + (x.rem_euclid(15) * 7 + y.rem_euclid(15) * 4) % 15) as u8;
+    let mut samples = vec![[0; 4]; size.area() as usize];
+    for piece in look.pieces(topology) {
+        let Rect { left, top, right, bottom } = piece.blocks.numbers();
+        for (start, y) in (piece.start..).step_by(size.width as usize).zip(top..bottom) {
+            for (index, x) in (start..).zip(left..right) {
+                samples[index] = [tone(x, y), 0, 0, 1];
+            }
+        }
+    }
+    let rule = world.rule.clone();
+    let picture = Picture { look, topology, rule, labels: Vec::new(), generation: 0, samples };
+    let layer = Layer { tiled, ..layer(picture, world, camera) };
+    let (palette, outside) = (layer.theme.palette(&look, &world.rule), layer.theme.outside);
+    for (index, pixel) in (0..).zip(render(layer)) {
+        // A pixel on a border may show either side.
+        let expected =
+            [[-0.01, -0.01], [0.01, -0.01], [-0.01, 0.01], [0.01, 0.01]].map(|[dx, dy]| {
+                let [x, y] = offset_of(index);
+                let place = camera.place_at([x + dx, y + dy], lattice);
+                let cell = if level == 0 { place.cell(lattice) } else { place.anchor() };
+                let cell = if tiled { topology.locate(cell).unwrap() } else { cell };
+                let [r, g, b, _] = palette[usize::from(tone(cell.x >> level, cell.y >> level))];
+                if topology.rect().contains(cell) { [r, g, b] } else { outside }
+            });
+        prop_assert!(expected.contains(&pixel), "pixel {}", index);
+    }
+    Ok(())
+}
+
+fn any_topology() -> impl Strategy<Value = Topology> {
+    let tubes = Axis::BOTH.map(|along| tube(along, 70));
+    let others = [torus(7), torus(91), torus(MAX_SIDE), Topology::Plane, Topology::Plane];
+    prop::sample::select([&tubes[..], &others[..]].concat())
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// Also at the ends of the plane and of the largest board, and across the seams of a torus.
+    #[test]
+    fn each_pixel_shows_the_cell_that_a_click_on_it_hits(camera in any_camera(), hex: bool, tiled: bool, topology in any_topology()) {
+        let (world, tiled) = (life(hex, topology), tiled && can_tile(topology));
+        let centre = if tiled { camera.centre } else { camera.centre.clamped(topology.rect().grown(9)) };
+        check_pixels(&world, Camera { centre, ..camera }, tiled)?;
+    }
+
+    /// A sandpile's samples are not smoothed, so each pixel has the colour of one.
+    #[test]
+    fn from_afar_each_pixel_shows_its_block(camera in any_camera(), hex: bool, tiled: bool, topology in any_topology(), zoom in 0.0..1.0) {
+        let world = World { rule: Rule::sandpile(life(hex, topology).rule.lattice()), topology };
+        let (tiled, deepest) = (tiled && can_tile(topology), if topology == Topology::Plane { 40.0 } else { 2.0 });
+        let centre = match topology {
+            Topology::Bounded { .. } => camera.centre.clamped(topology.rect()),
+            Topology::Plane | Topology::Tube { .. } => Place::corner_of(Point::from_fn(|axis| camera.centre.anchor()[axis] / 2)).clamped(topology.rect()),
+        };
+        check_pixels(&world, Camera { centre, scale: 0.5_f64.powf(zoom * deepest) }, tiled)?;
+    }
+}
+
+#[test]
+fn grid_lines_and_hexagons_are_the_same_at_the_end_of_the_plane() {
+    for hex in [false, true] {
+        let world = life(hex, Topology::Plane);
+        let [near, far] = [Point::ORIGIN, Point::new(FAR - 77, 33 - FAR)].map(|corner| {
+            let camera = Camera { centre: Place::corner_of(corner).moved([1.3, 1.9]), scale: 11.0 };
+            render(Layer { grid: true, ..seen(&world, &gliders(&world, &[corner]), camera) })
+        });
+        let ground = near.iter().filter(|&&pixel| pixel == Stock::Ember.theme().background).count();
+        assert!(bright(&near).len() > 300 && (1000..3200).contains(&ground), "{ground}");
+        assert!(near == far);
+    }
+}
+
+#[test]
+fn gliders_at_the_ends_of_an_endless_board_are_seen_together() {
+    let (far, theme) = (FAR - 9, Stock::Ember.theme());
+    for (rule, topology, corners) in [
+        ("B3/S23", Topology::Plane, [Point::new(-far, -far), Point::new(far, far / 3)]),
+        ("B2/S34H", Topology::Plane, [Point::new(-far, far), Point::new(far, -far)]),
+        ("Sandpile", Topology::Plane, [Point::new(-far, far), Point::new(far, 5)]),
+        ("Entropy", Topology::Plane, [Point::new(-far, far), Point::new(far, 5)]),
+        ("B3/S23", tube(Axis::X, 20), [Point::new(-far, 2), Point::new(far, 15)]),
+    ] {
+        let world = World { rule: rule.parse().unwrap(), topology };
+        let cells = gliders(&world, &corners);
+        let camera = Camera::fitting_board(&world, cells.extent(), VIEW);
+        let pixels = render(seen(&world, &cells, camera));
+        let gliders =
+            corners.map(|at| camera.offset_of(Place::centre_of(at), world.rule.lattice()));
+        // A spot reaches two and a half samples from its glider, and a sample is under two pixels.
+        let is_near =
+            |[x, y]: [f64; 2], [gx, gy]: [f64; 2]| (x - gx).abs().max((y - gy).abs()) < 5.0;
+        let spots = bright(&pixels);
+        assert!(gliders.iter().all(|&at| spots.iter().any(|&spot| is_near(spot, at))), "{world:?}");
+        assert!(spots.iter().all(|&spot| gliders.iter().any(|&at| is_near(spot, at))), "{world:?}");
+        assert_eq!(pixels.contains(&theme.outside), topology != Topology::Plane);
+    }
+}
+
+#[test]
+fn beyond_the_picture_lies_the_overview_or_empty_ground() {
+    let (world, ground) = (life(false, Topology::Plane), Stock::Ember.theme().background);
+    let (here, there) = (Point::new(FAR / 2, -FAR / 2), Point::new(FAR / 2 + 2000, -FAR / 2));
+    let cells = gliders(&world, &[here, there]);
+    let camera = |at: Point, scale: f64| Camera { centre: Place::centre_of(at), scale };
+    let stale = seen(&world, &cells, camera(here, 8.0));
+    let overview = picture(&world, &cells, Look::overview(cells.extent().unwrap()));
+    let with_overview = Layer { overview: Some(Arc::new(overview)), ..stale.clone() };
+    let is_empty = |layer: &Layer, camera: Camera| {
+        render(Layer { camera, ..layer.clone() }).iter().all(|&pixel| pixel == ground)
+    };
+    assert!(!is_empty(&stale, camera(here, 8.0)));
+    assert!(is_empty(&stale, camera(there, 1.0)) && !is_empty(&with_overview, camera(there, 1.0)));
+    // From this close, the overview's spot would fill the view.
+    assert!(is_empty(&with_overview, camera(there, 64.0)));
+    for scale in [128.0, 1.0, 1e-9] {
+        assert!(is_empty(&with_overview, camera(Point::new(-FAR, FAR), scale)));
+    }
+}
+
+#[test]
+fn the_uniform_has_the_shaders_layout() {
+    assert_layout!(
+        &draw::source([false; 8]),
+        View {
+            centre_pixel,
+            centre_sample,
+            centre_fraction,
+            samples_per_pixel,
+            board_start,
+            board_end,
+            period,
+            seam,
+            samples,
+            to_dish,
+            outside,
+            ink,
+            grid,
+            dish_radius,
+            scale,
+            blend,
+            is_lowest
+        }
+    );
+}

@@ -1,0 +1,55 @@
+mod camera;
+mod drawing;
+mod pictures;
+mod themes;
+
+use proptest::prelude::*;
+
+use super::camera::Camera;
+use super::look::Look;
+use super::picture::Picture;
+use super::picture_maker::{PictureMaker, Subject};
+use super::place::Place;
+use super::tones::Colouring;
+use crate::rule::Rule;
+use crate::space::{
+    Axis, Blocks, Edges, FAR, MAX_SIDE, Offset, Pattern, Point, Size, Topology, World,
+};
+
+const SIDE: u32 = 64;
+const VIEW: [f64; 2] = [SIDE as f64; 2];
+
+fn life(hex: bool, topology: Topology) -> World {
+    World { rule: if hex { Rule::hex_life() } else { Rule::life() }, topology }
+}
+
+fn torus(side: u32) -> Topology {
+    Topology::Bounded { size: Size::new(side, side), edges: Edges::Wrap }
+}
+
+fn tube(along: Axis, across: u32) -> Topology {
+    Topology::Tube { along, across, joined: false }
+}
+
+/// Near the origin, near the far corner of the largest bounded board, or near an end of the plane.
+fn any_camera() -> impl Strategy<Value = Camera> {
+    let anchor = || prop::sample::select(&[0, 0, MAX_SIDE as i64 - 50, FAR - 200, 100 - FAR][..]);
+    ([anchor(), anchor()], [-9.0..99.0, -9.0..99.0], 0.0..7.0).prop_map(|([x, y], way, zoom)| {
+        Camera { centre: Place::corner_of(Point::new(x, y)).moved(way), scale: 2_f64.powf(zoom) }
+    })
+}
+
+fn gliders(world: &World, corners: &[Point]) -> Pattern {
+    let cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(dx, dy)| Offset::new(dx, dy));
+    let all = corners.iter().flat_map(|&corner| cells.map(|cell| (corner + cell, 1)));
+    Pattern::from_cells(world.rule.kind(), all).unwrap()
+}
+
+fn look(blocks: Blocks) -> Look {
+    Look { blocks, colouring: Colouring::Age, trails: true }
+}
+
+fn picture(world: &World, cells: &Pattern, look: Look) -> Picture {
+    assert!(look.suits(world.topology), "{look:?}");
+    PictureMaker::default().take(Subject { cells, world, generation: 0 }, look).unwrap()
+}
