@@ -173,10 +173,11 @@ fn a_run_that_cannot_go_on_stops_with_a_snapshot() {
 #[test]
 fn a_run_that_outgrows_memory_stops_with_the_planes_cells() {
     let folder = tempfile::tempdir().unwrap();
-    // Under this rule a blob grows at the speed of light, and takes eight planes.
-    let board = "--soup 0.5 --seed 1 --size 6000 --edges plane --rule B1/S/C256 --threads 1";
-    let run = format!("agar run {board} --engine cpu --format agar --at");
-    let output = shell(folder.path(), &format!("ulimit -v 200000; {run} 1000000"));
+    // Under this rule each seed grows at the speed of light, and takes eight planes.
+    let seeds: String = (0..40).map(|n| format!("{n}000000 0\n")).collect();
+    fs::write(folder.path().join("seeds.lif"), format!("#Life 1.06\n{seeds}")).unwrap();
+    let run = "agar run seeds.lif --rule B1/S/C256 --engine cpu --threads 1 --format agar --at";
+    let output = shell(folder.path(), &format!("ulimit -v 350000; {run} 1000000"));
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(3) && said.contains("cannot go on"), "{said}");
     let reached = &object(folder.path(), "agar info checkpoint.agar --json")["generation"];
