@@ -90,6 +90,16 @@ impl Error {
         Self::Stuck { generation, cause: self.to_string().trim_end_matches(ADVICE).into() }
     }
 
+    /// The message, for when agar has already found another way.
+    pub fn without_advice(&self) -> String {
+        self.to_string().trim_end_matches(ADVICE).trim_end_matches("; use --engine cpu").into()
+    }
+
+    /// Whether another engine, or the same with more memory free, might do what this one would not.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Device(_) | Self::Memory { .. })
+    }
+
     /// 2 for bad input or usage, 3 where the machine could not, 101 for a bug, 130 after Ctrl-C.
     pub fn exit_status(&self) -> u8 {
         match self {

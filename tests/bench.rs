@@ -9,6 +9,10 @@ use serde_json::Value;
 
 const OWN_CACHE: &str = "export AGAR_CACHE_DIR=cache;";
 
+fn has_tuned(folder: &std::path::Path) -> bool {
+    shell(folder, "ls cache/shapes-*").status.success()
+}
+
 #[test]
 fn bench_says_which_figure_it_reports() {
     let folder = tempfile::tempdir().unwrap();
@@ -29,7 +33,7 @@ fn bench_says_which_figure_it_reports() {
         assert!(timed["tune_seconds"].is_number());
         assert!(bench(options).contains(&format!("figure       {figure}")));
     }
-    assert!(!folder.path().join("cache").exists(), "so short a command does not tune");
+    assert!(!has_tuned(folder.path()), "so short a command does not tune");
 }
 
 #[test]
@@ -65,5 +69,5 @@ fn a_run_can_end_while_the_tuner_is_at_work() {
     });
     succeed(folder.path(), &format!("kill -INT {}", run.id()));
     assert_eq!((has_started, run.wait().unwrap().code()), (true, Some(130)));
-    assert!(!folder.path().join("cache").exists(), "it did not wait for the tuner");
+    assert!(!has_tuned(folder.path()), "it did not wait for the tuner");
 }

@@ -32,6 +32,108 @@ fn a_lost_device_ends_a_run_with_status_3_and_keeps_what_it_wrote() {
     }
 }
 
+/// `auto` on the software driver, which is taken for a GPU.
+#[cfg(debug_assertions)]
+mod planted {
+    use std::path::Path;
+
+    use super::*;
+
+    const RULES: [&str; 3] = ["B1357/S02468", "Sandpile", "Entropy/C4/D2"];
+
+    /// Runs a command with `fault` planted, and gives its exit status and standard error.
+    fn with(folder: &Path, fault: &str, command: &str) -> (i32, String) {
+        let planted = format!("export AGAR_CACHE_DIR=cache AGAR_FAULT=hardware,{fault}");
+        let output = shell(folder, &format!("rm -rf out; {planted}; {command}"));
+        (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+    }
+
+    fn run(rule: &str, out: &str) -> String {
+        format!(
+            "agar run --soup 0.6 --seed 1 --size 70 --edges wrap --rule {rule} --format npy \
+             --sleep off --at 3,20,200 --out {out} --stats {out}/all.csv"
+        )
+    }
+
+    /// With `fault`, `auto` writes the reference's files and gives one warning, which names `cause`.
+    fn auto_survives(folder: &Path, rule: &str, fault: &str, cause: &str) {
+        succeed(folder, &format!("{} --engine reference", run(rule, "known")));
+        let (status, said) = with(folder, fault, &format!("{} --json >json", run(rule, "out")));
+        assert_eq!(status, 0, "{rule}, {fault}: {said}");
+        assert!(said.starts_with("warning: the cpu engine") && said.contains(cause), "{said}");
+        assert_eq!(said.lines().count(), 1, "{said}");
+        succeed(folder, r#"diff -r out known && grep '"engine":"cpu"' json"#);
+    }
+
+    fn gpu_fails(folder: &Path, rule: &str, fault: &str, cause: &str) {
+        let (status, said) = with(folder, fault, &format!("{} --engine gpu", run(rule, "out")));
+        assert!(status == 3 && said.contains(cause), "{rule}, {fault}: {said}");
+        assert!(!folder.join("out/output200.npy").exists());
+    }
+
+    #[test]
+    fn auto_gives_the_right_cells_and_says_what_happened_and_gpu_stops() {
+        let folder = tempfile::tempdir().unwrap();
+        // The first sound run leaves a verdict, so the later faults meet the board itself.
+        for (fault, cause) in [
+            ("no-device", "cannot open"),
+            ("refused-shader", "life step"),
+            ("skipped-pass AGAR_FAULT_AT=out/output3.npy", "did not run"),
+            ("refused-shader", "life step"),
+            ("no-memory", "70 × 70 board needs"),
+        ] {
+            auto_survives(folder.path(), RULES[0], fault, cause);
+            gpu_fails(folder.path(), RULES[0], fault, cause);
+        }
+        let verify =
+            "agar verify --soup 0.5 --seed 1 --size 70 --edges wrap --engines auto,reference";
+        let (status, said) = with(folder.path(), "skipped-pass", verify);
+        assert!(status == 0 && said.contains("did not run"), "{said}");
+    }
+
+    #[test]
+    fn auto_outlives_its_device_in_every_family() {
+        let folder = tempfile::tempdir().unwrap();
+        for rule in RULES {
+            let lose = "lost-device AGAR_FAULT_AT=out/output3.npy";
+            auto_survives(folder.path(), rule, lose, "the device was lost");
+        }
+    }
+
+    #[test]
+    fn a_wrong_kernel_of_any_family_is_found_and_remembered() {
+        let folder = tempfile::tempdir().unwrap();
+        for rule in RULES {
+            auto_survives(folder.path(), rule, "wrong-kernel", "gives wrong cells");
+            gpu_fails(folder.path(), rule, "", "to check again");
+        }
+        // A verdict that cannot be read or written only costs the check.
+        for spoil in ["for file in cache/*; do echo '{' >$file; done", "rm -r cache; touch cache"] {
+            succeed(folder.path(), spoil);
+            let verify = "agar verify --soup 0.5 --seed 1 --size 70 --edges wrap --generations 1";
+            assert_eq!(with(folder.path(), "", verify), (0, String::new()));
+        }
+        auto_survives(folder.path(), RULES[0], "wrong-kernel", "gives wrong cells");
+    }
+
+    #[test]
+    fn auto_takes_the_faster_of_the_tuned_gpu_and_the_processor() {
+        let folder = tempfile::tempdir().unwrap();
+        let run = "agar run --soup 0.5 --seed 1 --size 70 --at 1 --json >json";
+        with(folder.path(), "", run);
+        let verdict = succeed(folder.path(), "cat cache/check-*");
+        let verdict: serde_json::Value = serde_json::from_str(&verdict).unwrap();
+        let key = verdict["key"].as_str().unwrap().rsplit_once("; ").unwrap().0;
+        let file = format!("cache/speed-{:08x}.json", crc32fast::hash(key.as_bytes()));
+        for (speed, engine) in [(1.0, "cpu"), (1e18, "gpu")] {
+            let fact = serde_json::json!({ "key": key, "value": speed });
+            fs::write(folder.path().join(&file), fact.to_string()).unwrap();
+            assert_eq!(with(folder.path(), "", run), (0, String::new()));
+            succeed(folder.path(), &format!(r#"grep '"engine":"{engine}"' json"#));
+        }
+    }
+}
+
 #[test]
 fn a_kill_at_any_moment_of_a_save_leaves_the_old_file_or_the_new_one() {
     let folder = tempfile::tempdir().unwrap();

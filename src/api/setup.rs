@@ -29,6 +29,7 @@ pub enum Edges {
 #[non_exhaustive]
 pub enum Engine {
     /// A hardware GPU if there is one and the board repays starting it, else the processor.
+    /// If the GPU fails, the processor takes over, and [`Simulation::take_warnings`] says why.
     #[default]
     Auto,
     /// A GPU, or a software driver if there is no other. It never falls back.

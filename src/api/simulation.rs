@@ -212,8 +212,10 @@ impl Simulation {
         export::save(path, format, header, &self.universe, &options).map_err(Error)
     }
 
-    /// What has been dropped or changed in loading, stepping and saving, since the last call.
+    /// What has been dropped or changed in loading, stepping and saving, since the last call, and
+    /// why [`Engine::Auto`](super::Engine::Auto) has left the GPU, if it has.
     pub fn take_warnings(&mut self) -> Vec<String> {
+        self.warnings.extend(self.universe.take_warning());
         std::mem::take(&mut self.warnings)
     }
 }

@@ -61,6 +61,7 @@ impl Display {
                 let _ = waker.send_event(Wake::At(when));
             }
         });
+        let adapter = start.engine_options.adapter.clone();
         let app = App::new(&context, start)?;
         let now = Instant::now();
         let mut shell = Shell {
@@ -68,6 +69,7 @@ impl Display {
             context,
             proxy,
             script,
+            adapter,
             open: None,
             due: Some(now),
             last_frame: now,
@@ -106,6 +108,8 @@ struct Shell<'a> {
     context: egui::Context,
     proxy: EventLoopProxy<Wake>,
     script: Script<'a>,
+    /// The adapter that the user named, which draws as well if it can.
+    adapter: Option<String>,
     open: Option<Open>,
     /// When the next frame is wanted.
     due: Option<Instant>,
@@ -140,7 +144,8 @@ impl Shell<'_> {
                 .create_window(attributes)
                 .map_err(|error| Error::NoDisplay(error.to_string()))?,
         );
-        let surface = Surface::new(window.clone(), event_loop.owned_display_handle())?;
+        let surface =
+            Surface::new(window.clone(), event_loop.owned_display_handle(), self.adapter.clone())?;
         let (scale, largest) = (
             window.scale_factor() as f32,
             surface.gpu.device.limits().max_texture_dimension_2d as usize,

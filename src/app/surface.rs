@@ -18,6 +18,8 @@ pub struct Surface {
     instance: wgpu::Instance,
     window: Arc<Window>,
     display: OwnedDisplayHandle,
+    /// The adapter that the user named.
+    wanted: Option<String>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before its next frame.
@@ -32,18 +34,31 @@ fn surface_for(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::
     instance.create_surface(window.clone()).map_err(|_| Error::NoAdapter)
 }
 
+/// If no adapter opens, the error is the first one's.
+fn first_to_open(adapters: &[wgpu::Adapter]) -> Result<Gpu> {
+    let mut refusal: Option<Error> = None;
+    for adapter in adapters {
+        match Gpu::open(adapter) {
+            Ok(gpu) => return Ok(gpu),
+            Err(error) => {
+                tracing::warn!(%error, "the window cannot draw with an adapter");
+                refusal.get_or_insert(error);
+            }
+        }
+    }
+    Err(refusal.unwrap_or(Error::NoAdapter))
+}
+
 impl Surface {
-    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
+    pub fn new(
+        window: Arc<Window>,
+        display: OwnedDisplayHandle,
+        wanted: Option<String>,
+    ) -> Result<Self> {
         let instance = gpu::instance(Some(Box::new(display.clone())));
         let surface = surface_for(&instance, &window)?;
-        let wanted = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
-            compatible_surface: Some(&surface),
-            ..Default::default()
-        };
-        let adapter =
-            pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| Error::NoAdapter)?;
-        let gpu = Gpu::open(&adapter)?;
+        let gpu = first_to_open(&gpu::for_window(&instance, &surface, wanted.as_deref()))?;
+        let adapter = gpu.adapter.clone();
         let mut configuration = (surface.get_default_config(&adapter, 1, 1))
             .ok_or_else(|| Error::Device(format!("{} cannot draw to this window", gpu.name())))?;
         // egui blends in gamma space.
@@ -52,9 +67,11 @@ impl Surface {
                 .unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let format = configuration.format;
         Ok(Self {
-            board: Painter::new(gpu.clone(), configuration.format),
-            controls: egui_wgpu::Renderer::new(&gpu.device, configuration.format, options),
+            board: Painter::new(gpu.clone(), format),
+            controls: gpu::compiling(|| egui_wgpu::Renderer::new(&gpu.device, format, options)),
+            wanted,
             gpu,
             instance,
             window,
@@ -70,9 +87,10 @@ impl Surface {
     pub fn renewed(mut self) -> Result<Self> {
         let (window, display) = (self.window.clone(), self.display.clone());
         let textures = std::mem::take(&mut self.textures);
+        let wanted = self.wanted.take();
         // A window has one swap chain at a time.
         drop(self);
-        let mut renewed = Self::new(window, display)?;
+        let mut renewed = Self::new(window, display, wanted)?;
         for (id, delta) in textures {
             renewed.upload(id, delta);
         }

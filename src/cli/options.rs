@@ -202,7 +202,9 @@ impl SetupArgs {
 
     /// A backend for stepping this board for `generations`.
     pub fn open(&self, kind: EngineKind, board: &Board, generations: u64) -> Result<Backend> {
-        kind.open(&self.setup(), choice::work(board, generations))
+        let backend = kind.open(&self.setup(), choice::work(board, generations))?;
+        terminal::warnings(backend.notice.take());
+        Ok(backend)
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Engine, cpu, gpu, reference};
 use crate::error::Result;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Notice};
 use crate::rule::Rule;
 use crate::space::Arena;
 
@@ -20,8 +20,10 @@ pub struct Backend {
     pub device: Option<(Gpu, gpu::Options)>,
     /// Whether, under a rule, empty space takes neither time nor memory until something reaches it.
     pub spares_empty_space: fn(&Rule) -> bool,
-    /// What takes over an endless board that outgrows this one, where the user left the choice open.
+    /// What takes over a board that this one refuses or fails on, where the user left the choice open.
     pub fallback: Option<Box<Backend>>,
+    /// What the user has yet to hear, such as why this is not the GPU.
+    pub notice: Notice,
 }
 
 impl Backend {
@@ -32,6 +34,7 @@ impl Backend {
             device: Some((gpu.clone(), options)),
             spares_empty_space: |_| false,
             fallback: None,
+            notice: gpu.notice.clone(),
             make: Arc::new(move |arena| gpu::engine(gpu.clone(), options, arena)),
         }
     }
@@ -44,6 +47,7 @@ impl Backend {
             device: None,
             spares_empty_space: if options.sleep { cpu::spares_empty_space } else { |_| false },
             fallback: None,
+            notice: Notice::default(),
             make: Arc::new(move |arena| cpu::engine(threads.clone(), options, arena)),
         }
     }
@@ -55,6 +59,7 @@ impl Backend {
             device: None,
             spares_empty_space: |_| false,
             fallback: None,
+            notice: Notice::default(),
             make: Arc::new(reference::engine),
         }
     }
@@ -62,6 +67,11 @@ impl Backend {
     /// Fails once the device is lost or has run out of memory. Its engines are then of no use.
     pub fn check(&self) -> Result<()> {
         self.device.as_ref().map_or(Ok(()), |(gpu, _)| gpu.probe())
+    }
+
+    /// Whether the device has been found to give wrong cells, which a new one would too.
+    pub fn is_untrusted(&self) -> bool {
+        self.device.as_ref().is_some_and(|(gpu, _)| gpu.is_untrusted())
     }
 
     /// The same on a new device. All that is on the old one is freed.

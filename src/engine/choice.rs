@@ -1,18 +1,20 @@
 //! From `--engine` and `--adapter` to a backend.
 
 use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
 
 use wgpu::DeviceType;
 
 use crate::engine::cpu::Threads;
 use crate::engine::{self, Backend};
 use crate::error::{Error, Result};
-use crate::gpu::{self, Gpu};
-use crate::space::{Axis, Board, CellMap, Rect, World};
+use crate::gpu::{self, Fault, Gpu};
+use crate::rule::Rule;
+use crate::space::{Arena, Axis, Board, CellMap, Edges, Rect, Size, Soup, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum EngineKind {
-    /// A hardware GPU if there is one and the job repays starting it, else cpu
+    /// A hardware GPU if one works, is faster, and the job repays starting it; else cpu
     #[default]
     Auto,
     /// The WGSL kernel, on a software adapter if there is no other
@@ -62,6 +64,26 @@ pub fn work(board: &Board, generations: u64) -> u128 {
     area.saturating_mul(generations.max(1).into()).saturating_mul(rule.cost().into())
 }
 
+/// The cell updates a second that the `cpu` engine makes of the tuner's smaller soup.
+fn cpu_speed(threads: Option<NonZeroUsize>) -> Result<f64> {
+    const TRIAL: Duration = Duration::from_millis(10);
+    let arena = Arena { size: Size::new(4096, 4096), rule: Rule::life(), edges: Edges::Wrap };
+    let area = arena.size.area();
+    let mut engine = Backend::cpu(engine::cpu::Options { threads, sleep: false }).engine(arena)?;
+    engine.fill_with_soup(Soup { density: 0.5, seed: 1 })?;
+    // The first trial also starts the threads, and touches the memory.
+    let mut speed: f64 = 0.0;
+    for _ in 0..2 {
+        let (start, mut done) = (Instant::now(), 0);
+        while done == 0 {
+            done = engine.advance(1024, TRIAL)?;
+        }
+        speed = speed.max((done * area) as f64 / start.elapsed().as_secs_f64());
+    }
+    tracing::debug!(speed, "timed the cpu engine");
+    Ok(speed)
+}
+
 impl EngineKind {
     /// A backend for a job of about `cell_updates`, as [`work`] counts them.
     pub fn open(self, options: &EngineOptions, cell_updates: u128) -> Result<Backend> {
@@ -80,18 +102,31 @@ impl EngineKind {
             Self::Cpu => return chosen(cpu(), "it was asked for"),
             Self::Auto | Self::Gpu => {}
         }
-        if may_choose && cell_updates < WORTH_A_GPU * count as u128 {
+        let is_picky = may_choose && !Fault::Hardware.is_planted();
+        if is_picky && cell_updates < WORTH_A_GPU * count as u128 {
             return chosen(cpu(), "the job would not repay starting a GPU");
         }
         let found = match gpu::choose(&gpu::instance(None), adapter.as_deref()) {
             Err(Error::NoAdapter) if may_choose => return chosen(cpu(), "there is no adapter"),
             found => found?,
         };
-        if may_choose && found.get_info().device_type == DeviceType::Cpu {
+        if is_picky && found.get_info().device_type == DeviceType::Cpu {
             return chosen(cpu(), "the only adapters are software");
         }
         let options = engine::gpu::Options { sleep, interactive, ..Default::default() };
-        let gpu = Backend::gpu(Gpu::open(&found)?, options);
+        let tuned = options.tuner.filter(|_| may_choose).and_then(|tuner| tuner.speed(&found));
+        if tuned.is_some_and(|tuned| cpu_speed(threads).is_ok_and(|speed| speed > tuned)) {
+            return chosen(cpu(), "it is faster than the GPU");
+        }
+        let gpu = match Gpu::open(&found) {
+            Err(error) if may_choose => {
+                let cpu = cpu();
+                cpu.notice
+                    .post(format!("the cpu engine is used, as the gpu engine cannot be: {error}"));
+                return chosen(cpu, "the GPU did not open");
+            }
+            opened => Backend::gpu(opened?, options),
+        };
         if may_choose {
             chosen(Backend { fallback: Some(Box::new(cpu())), ..gpu }, "the job is large")
         } else {

@@ -47,7 +47,9 @@ impl Export {
         report: &mut dyn FnMut(Event),
     ) -> Result<Backend> {
         let frame = match (&self.goal, self.format) {
-            (Goal::At(at), Format::Gif) => Some(animation_frame(at, backend, &board, progress)?),
+            (Goal::At(at), Format::Gif) => {
+                Some(animation_frame(at, backend, &board, progress, report)?)
+            }
             _ => None,
         };
         let first = board.header.generation;
@@ -80,9 +82,10 @@ impl Export {
             }
         };
         let has_stopped = matches!(outcome, Err(Error::Cancelled | Error::Stuck { .. }));
-        if (has_stopped || job.has_unwritten_work) && self.checkpoint_on_stop {
-            job.leave_checkpoint()?;
-        }
+        let is_to_leave = (has_stopped || job.has_unwritten_work) && self.checkpoint_on_stop;
+        let left = if is_to_leave { job.leave_checkpoint() } else { Ok(()) };
+        job.pass_on_warning();
+        left?;
         outcome.map(|()| job.universe.backend().clone())
     }
 }
@@ -94,6 +97,7 @@ fn animation_frame(
     backend: &Backend,
     board: &Board,
     progress: &Progress,
+    report: &mut dyn FnMut(Event),
 ) -> Result<Rect> {
     let mut frame = board.frame();
     if board.header.world.topology.is_endless() {
@@ -103,6 +107,9 @@ fn animation_frame(
             universe.step(board.header.generation + stop - universe.generation(), progress)?;
             let Some(found) = universe.bounding_box()? else { break };
             frame = frame.union(found);
+        }
+        if let Some(warning) = universe.take_warning() {
+            report(Event::Warning(warning));
         }
     }
     Ok(frame)
@@ -201,11 +208,15 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// Writes what is due at this generation, other than exports.
-    fn housekeep(&mut self, stats: &mut dyn Write) -> Result<()> {
+    fn pass_on_warning(&mut self) {
         if let Some(warning) = self.universe.take_warning() {
             (self.report)(Event::Warning(warning));
         }
+    }
+
+    /// Writes what is due at this generation, other than exports.
+    fn housekeep(&mut self, stats: &mut dyn Write) -> Result<()> {
+        self.pass_on_warning();
         if self
             .export
             .stats

@@ -1,22 +1,72 @@
 //! Finding adapters, and choosing one.
 
-use wgpu::{Adapter, Backend, DeviceType, DownlevelFlags, Instance, InstanceDescriptor};
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
+use wgpu::{
+    Adapter, AdapterInfo, Backend, DeviceType, DownlevelFlags, Instance, InstanceDescriptor,
+};
+
+use super::driver::opening;
+use super::sabotage::Fault;
 use crate::error::{Error, Result};
+use crate::space::memory;
 
-/// Honours `WGPU_BACKEND` and wgpu's other environment variables.
+/// The process's one instance for boards, or else a window's own, which OpenGL ties to its
+/// `display`. Both honour `WGPU_BACKEND` and wgpu's other environment variables.
 pub fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> Instance {
+    /// The percentage of video memory past which a board is refused. Left to themselves, drivers
+    /// promise more than they have.
+    const BUDGET: u8 = 95;
+    static FOR_BOARDS: OnceLock<Instance> = OnceLock::new();
+    let is_for_boards = display.is_none();
     let descriptor = InstanceDescriptor {
         display,
         flags: wgpu::InstanceFlags::empty(),
+        memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+            for_resource_creation: is_for_boards.then_some(BUDGET),
+            for_device_loss: None,
+        },
         ..InstanceDescriptor::new_without_display_handle()
     };
-    Instance::new(descriptor.with_env())
+    let new = || opening(|| Instance::new(descriptor.with_env()));
+    if is_for_boards { FOR_BOARDS.get_or_init(new).clone() } else { new() }
 }
 
-/// Whether such an adapter's memory is the machine's own, so that what is free can be asked.
-pub fn shares_memory(kind: DeviceType) -> bool {
-    matches!(kind, DeviceType::Cpu | DeviceType::IntegratedGpu)
+fn is_apple(info: &AdapterInfo) -> bool {
+    info.backend == Backend::Metal && info.name.starts_with("Apple")
+}
+
+/// The kind of adapter whose kernels suit this one. Apple's GPUs count as integrated, but are
+/// built as discrete ones are.
+pub fn class(info: &AdapterInfo) -> DeviceType {
+    if is_apple(info) { DeviceType::DiscreteGpu } else { info.device_type }
+}
+
+/// The sizes of subgroup that a kernel may meet. Apple's GPUs report 4 to 64, and use 32.
+pub fn subgroup_sizes(info: &AdapterInfo) -> RangeInclusive<u32> {
+    if is_apple(info) { 32..=32 } else { info.subgroup_min_size..=info.subgroup_max_size }
+}
+
+/// Refuses `needed` bytes for `what`, where the adapter's memory is the machine's own and too
+/// little of that is free.
+pub fn check_memory(info: &AdapterInfo, needed: u64, what: impl Fn() -> String) -> Result<()> {
+    if Fault::NoMemory.is_planted() {
+        return Err(Error::Memory {
+            what: what(),
+            needed,
+            holder: info.name.clone(),
+            available: 0,
+        });
+    }
+    match info.device_type {
+        // macOS lets its GPU have about two thirds of the memory, and wgpu checks no budget there.
+        _ if is_apple(info) => {
+            memory::check(needed / 2 * 3, || format!("{}, with the system's share,", what()))
+        }
+        DeviceType::Cpu | DeviceType::IntegratedGpu => memory::check(needed, what),
+        DeviceType::DiscreteGpu | DeviceType::VirtualGpu | DeviceType::Other => Ok(()),
+    }
 }
 
 pub fn kind_name(kind: DeviceType) -> &'static str {
@@ -29,12 +79,11 @@ pub fn kind_name(kind: DeviceType) -> &'static str {
     }
 }
 
-/// The adapters that run compute shaders, with the likely fastest first.
-pub fn adapters(instance: &Instance) -> Vec<Adapter> {
+/// Every adapter, with the likely fastest first.
+fn ranked(instance: &Instance) -> Vec<Adapter> {
     let low_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters
-        .retain(|a| a.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS));
+    let mut adapters =
+        opening(|| pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())));
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let rank = match info.device_type {
@@ -46,6 +95,28 @@ pub fn adapters(instance: &Instance) -> Vec<Adapter> {
         };
         (rank, info.backend == Backend::Gl)
     });
+    adapters
+}
+
+/// The adapters that can draw to `surface`, in the order to try them: the one that [`choose`] gives,
+/// and then the likely fastest.
+pub fn for_window(
+    instance: &Instance,
+    surface: &wgpu::Surface<'_>,
+    wanted: Option<&str>,
+) -> Vec<Adapter> {
+    let chosen = choose(instance, wanted).ok().map(|adapter| adapter.get_info());
+    let mut adapters = ranked(instance);
+    adapters.retain(|adapter| adapter.is_surface_supported(surface));
+    adapters.sort_by_key(|adapter| Some(adapter.get_info()) != chosen);
+    adapters
+}
+
+/// The adapters that run compute shaders, with the likely fastest first.
+pub fn adapters(instance: &Instance) -> Vec<Adapter> {
+    let mut adapters = ranked(instance);
+    adapters
+        .retain(|a| a.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS));
     for info in adapters.iter().map(Adapter::get_info) {
         let (name, kind) = (info.name, kind_name(info.device_type));
         tracing::debug!(name, kind, backend = %info.backend, "found an adapter");

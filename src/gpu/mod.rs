@@ -4,16 +4,24 @@
 //! driver and capture tools see the labels too.
 
 mod adapter;
+mod driver;
 pub mod layout;
-#[cfg(debug_assertions)]
+mod notice;
+mod passes;
 mod sabotage;
 #[cfg(test)]
 pub mod testing;
 
-use std::sync::{Arc, Mutex, MutexGuard, mpsc};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
-pub use adapter::{adapters, choose, instance, kind_name, shares_memory};
+pub use adapter::{adapters, check_memory, choose, class, for_window, instance};
+pub use adapter::{kind_name, subgroup_sizes};
+pub use driver::compiling;
+pub use notice::Notice;
+use passes::Passes;
+pub use sabotage::Fault;
 
 use crate::error::{Error, Result};
 use crate::unwind;
@@ -26,21 +34,34 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The first error that no scope caught. No result can be trusted after it.
     fault: Arc<Mutex<Option<String>>>,
+    /// Whether no result from before the fault can be trusted either.
+    is_untrusted: Arc<AtomicBool>,
+    /// What the user should know of the device, short of a fault.
+    pub notice: Notice,
+    passes: Arc<OnceLock<Passes>>,
 }
 
 impl Gpu {
     /// Opens a device with all of the adapter's limits, which are far above the defaults,
     /// and with subgroups if it has them.
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+        let descriptor = wgpu::DeviceDescriptor {
             label: Some("agar"),
             required_limits: adapter.limits(),
             required_features: adapter.features() & wgpu::Features::SUBGROUP,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        }))
-        .map_err(|error| {
-            Error::Device(format!("cannot open {}: {error}", adapter.get_info().name))
+        };
+        let request = || pollster::block_on(adapter.request_device(&descriptor));
+        let opened = if Fault::NoDevice.is_planted() {
+            Err("a planted fault".into())
+        } else {
+            // wgpu panics over some of a driver's errors.
+            driver::opening(|| unwind::caught(request))
+                .and_then(|opened| opened.map_err(|error| error.to_string()))
+        };
+        let (device, queue) = opened.map_err(|cause: String| {
+            Error::Device(format!("cannot open {}: {cause}", adapter.get_info().name))
         })?;
 
         let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = adapter.get_info();
@@ -59,17 +80,52 @@ impl Gpu {
             tracing::warn!(%error, "the device reported an error");
             failed.lock().expect("no holder panics").get_or_insert(error.to_string());
         }));
-        #[cfg(debug_assertions)]
         sabotage::arm(&device);
-        Ok(Self { adapter: adapter.clone(), device, queue, fault })
+        Ok(Self {
+            adapter: adapter.clone(),
+            device,
+            queue,
+            fault,
+            is_untrusted: Arc::default(),
+            notice: Notice::default(),
+            passes: Arc::default(),
+        })
+    }
+
+    /// From now on, every read checks that all that was [submitted](Self::submit) before it has run.
+    pub fn count_passes(&self) -> Result<()> {
+        const LABEL: &str = "count of passes";
+        if self.passes.get().is_some() {
+            return Ok(());
+        }
+        let layout = layout::pipeline(self, LABEL, &[&[layout::RESULTS]]);
+        let pipeline = self.compute_pipeline(LABEL, passes::SOURCE, &layout)?;
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
+        let finished = self.buffer_of(LABEL, &passes::FIRST.to_le_bytes(), usage);
+        let group = layout::group(self, LABEL, &[layout::RESULTS]);
+        let group = self.bind(LABEL, &group, &[finished.as_entire_binding()]);
+        let submitted = Mutex::new(passes::FIRST);
+        self.passes.get_or_init(|| Passes { pipeline, group, finished, submitted });
+        Ok(())
+    }
+
+    /// Fails the device for a `cause` that puts all of its results so far in doubt.
+    pub fn distrust(&self, cause: &str) {
+        self.is_untrusted.store(true, Ordering::SeqCst);
+        *self.fault() = Some(cause.into());
+    }
+
+    pub fn is_untrusted(&self) -> bool {
+        self.is_untrusted.load(Ordering::SeqCst)
     }
 
     pub fn name(&self) -> String {
         self.adapter.get_info().name
     }
 
+    /// As [`class`] gives it.
     pub fn kind(&self) -> wgpu::DeviceType {
-        self.adapter.get_info().device_type
+        class(&self.adapter.get_info())
     }
 
     /// Whether this "GPU" is a program that runs on the processor.
@@ -93,7 +149,8 @@ impl Gpu {
     }
 
     fn failure(&self, cause: impl std::fmt::Display) -> Error {
-        Error::Device(format!("{} failed: {cause}", self.name()))
+        let words: Vec<String> = cause.to_string().split_whitespace().map(String::from).collect();
+        Error::Device(format!("{} failed: {}", self.name(), words.join(" ")))
     }
 
     fn fault(&self) -> MutexGuard<'_, Option<String>> {
@@ -110,7 +167,7 @@ impl Gpu {
             self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout })
         });
         let fault = self.fault().clone().unwrap_or_default();
-        Err(self.failure(fault.split_whitespace().collect::<Vec<_>>().join(" ")))
+        Err(self.failure(fault))
     }
 
     /// Runs calls that panic if the device is lost or out of memory.
@@ -151,10 +208,10 @@ impl Gpu {
         layout: &wgpu::PipelineLayout,
     ) -> Result<wgpu::ComputePipeline> {
         let start = Instant::now();
-        self.attempt(|device| {
+        let compile = |device: &wgpu::Device| {
             let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(label),
-                source: wgpu::ShaderSource::Wgsl(source.into()),
+                source: wgpu::ShaderSource::Wgsl(sabotage::shader(label, source).into()),
             });
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(label),
@@ -164,9 +221,10 @@ impl Gpu {
                 compilation_options: Default::default(),
                 cache: None,
             })
-        })
-        .inspect(|_| tracing::debug!(label, took = ?start.elapsed(), "compiled a kernel"))
-        .map_err(|error| self.failure(error))
+        };
+        compiling(|| self.attempt(compile))
+            .inspect(|_| tracing::debug!(label, took = ?start.elapsed(), "compiled a kernel"))
+            .map_err(|error| self.failure(error))
     }
 
     pub fn buffer_of(
@@ -213,11 +271,19 @@ impl Gpu {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
-    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
-        self.queue.submit([encoder.finish()])
+    pub fn submit(&self, mut encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        let Some(passes) = self.passes.get() else { return self.queue.submit([encoder.finish()]) };
+        passes.record(&mut compute_pass("count of passes", &mut encoder));
+        let commands = Some(encoder.finish()).filter(|_| !sabotage::skips_pass());
+        let mut submitted = passes.submitted();
+        *submitted = submitted.wrapping_add(1);
+        self.queue.submit(commands)
     }
 
     pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        if Fault::LostDevice.is_planted() {
+            self.device.destroy();
+        }
         self.check()?;
         let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
         self.guarded(|| self.device.poll(until))?.map(drop).map_err(|error| self.failure(error))
@@ -237,22 +303,40 @@ impl Gpu {
         fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
         take: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
+        // The count of passes comes back behind the bytes.
+        let count_at = size.next_multiple_of(wgpu::MAP_ALIGNMENT);
         let buffer = self.zeroed_buffer(
             label,
-            size,
+            count_at + 4,
             wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         );
         let mut encoder = self.encoder(label);
         fill(&mut encoder, &buffer);
+        let passes = self.passes.get();
+        if let Some(passes) = passes {
+            encoder.copy_buffer_to_buffer(&passes.finished, 0, &buffer, count_at, 4);
+        }
         let (sender, mapped) = mpsc::channel();
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
             drop(sender.send(result))
         });
-        self.wait(self.submit(encoder))?;
+        let commands = encoder.finish();
+        let (submission, submitted) = {
+            let submitted = passes.map(Passes::submitted);
+            (self.queue.submit([commands]), submitted.map(|count| *count))
+        };
+        self.wait(submission)?;
         // Another thread's poll may be the one that runs the callback, a moment later.
         mapped.recv().map_err(|error| self.failure(error))?.map_err(|error| self.failure(error))?;
         let bytes = buffer.get_mapped_range(..).map_err(|error| self.failure(error))?;
-        Ok(take(&bytes))
+        let finished: u32 = bytemuck::pod_read_unaligned(&bytes[count_at as usize..]);
+        if submitted.is_some_and(|submitted| submitted != finished) {
+            let cause = "it reported work as done that did not run";
+            tracing::warn!(submitted, finished, label, "{cause}");
+            self.fault().get_or_insert_with(|| cause.into());
+            return Err(self.failure(cause));
+        }
+        Ok(take(&bytes[..size as usize]))
     }
 }
 

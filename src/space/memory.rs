@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
+use sysinfo::{CGroupLimits, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::error::{Error, Result};
 
@@ -11,13 +12,22 @@ use crate::error::{Error, Result};
 const WORTH_CHECKING: u64 = 64 << 20;
 
 /// The bytes that this process can still expect to get, if the system says.
-fn available() -> Option<u64> {
-    let mut system = sysinfo::System::new().ok()?;
+pub fn available() -> Option<u64> {
+    let mut system = System::new().ok()?;
     system.refresh_memory();
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
     // A container's file cache gives way to us, so only its resident memory counts as taken.
-    let container = system.cgroup_limits().map(|c| c.total_memory.saturating_sub(c.rss));
-    Some(container.map_or(machine, |container| container.min(machine)))
+    let free = |group: CGroupLimits| group.total_memory.saturating_sub(group.rss);
+    let groups = [system.cgroup_limits(), own_group(&mut system)];
+    Some(groups.into_iter().flatten().map(free).fold(machine, u64::min))
+}
+
+/// The limits of this process's own control group, which is where Slurm and systemd set theirs.
+fn own_group(system: &mut System) -> Option<CGroupLimits> {
+    let id = sysinfo::get_current_pid().ok()?;
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, nothing);
+    system.process(id)?.cgroup_limits()
 }
 
 /// Refuses if `needed` more bytes for `what` ("a 9 × 9 board") would not fit in memory.

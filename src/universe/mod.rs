@@ -6,6 +6,7 @@ pub mod explorer;
 mod layout;
 mod owner;
 mod spacing;
+mod spare;
 mod state;
 #[cfg(test)]
 mod tests;

@@ -142,6 +142,6 @@ impl Painter {
                 cache: None,
             })
         };
-        self.pipelines.entry(variant).or_insert_with(compile).clone()
+        self.pipelines.entry(variant).or_insert_with(|| crate::gpu::compiling(compile)).clone()
     }
 }

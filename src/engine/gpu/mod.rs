@@ -1,5 +1,6 @@
 //! The `gpu` engine: WGSL kernels that ping-pong two textures, for each family of rules.
 
+pub mod check;
 pub(super) mod entropy;
 mod life;
 mod sandpile;
@@ -33,7 +34,13 @@ impl Default for Options {
     }
 }
 
-pub fn engine(gpu: Gpu, mut options: Options, arena: Arena) -> Result<Box<dyn Engine>> {
+pub fn engine(gpu: Gpu, options: Options, arena: Arena) -> Result<Box<dyn Engine>> {
+    check::require(&gpu, options.tuner, &arena)?;
+    unchecked_engine(gpu, options, arena)
+}
+
+fn unchecked_engine(gpu: Gpu, mut options: Options, arena: Arena) -> Result<Box<dyn Engine>> {
+    gpu.count_passes()?;
     // There a compilation locks the whole adapter, and wgpu panics in a thread that waits for long.
     if gpu.is_opengl() {
         options.interactive = false;

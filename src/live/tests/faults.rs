@@ -1,6 +1,7 @@
 //! Tests that whatever happens to the board's thread, the board comes out right.
 
 use super::*;
+use crate::engine::gpu::{Options, Shape};
 use crate::gpu::{Gpu, testing::gpu};
 use crate::universe::edit::symmetry::{Motion, Symmetry};
 use crate::view::look::block_numbers;
@@ -48,6 +49,21 @@ fn a_device_that_cannot_give_memory_is_replaced_too() {
     let ask_too_much =
         |gpu: &Gpu| drop(gpu.zeroed_buffer("too much", 1 << 50, wgpu::BufferUsages::STORAGE));
     survives("B1357/S02468", ask_too_much, "failed");
+}
+
+#[test]
+fn a_board_whose_kernel_is_refused_moves_to_the_fallback() {
+    // No device has so large a workgroup.
+    let untuned = Shape::untuned(gpu().kind(), Size::new(70, 50));
+    let options =
+        Options { shape: Some(Shape { workgroup: 1 << 15, ..untuned }), ..Options::default() };
+    let auto = Backend { fallback: Some(Box::new(cpu())), ..Backend::gpu(gpu(), options) };
+    let first = soup("B1357/S02468", Size::new(70, 50), 1);
+    let [live, judge] = [auto, Backend::reference()]
+        .map(|backend| start(backend, first.clone(), [Command::GoTo(20)]));
+    let Event::Failed(told) = until(|| live.take_events().pop()) else { panic!("no failure") };
+    assert!(told.contains("life step") && told.ends_with("on the cpu engine."), "{told}");
+    assert_eq!(board(&live), board(&judge));
 }
 
 const RULES: [&str; 7] = [

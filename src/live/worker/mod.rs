@@ -101,7 +101,11 @@ impl Worker {
     /// Returns whether to take another turn without being asked.
     fn mend(&mut self, error: &Error) -> Result<bool> {
         // wgpu panics over a lost device, so the device is asked before a panic is called a bug.
-        if let Err(cause) = self.driver.explorer.backend().check() {
+        let backend = self.driver.explorer.backend();
+        let is_refused = matches!(error, Error::Device(_)) && backend.fallback.is_some();
+        let fault = backend.check().err();
+        if let Some(cause) = fault.as_ref().or(is_refused.then_some(error)) {
+            let cause = cause.without_advice();
             self.driver.recover()?;
             let checkpoint = self.checkpoint();
             self.driver

@@ -91,11 +91,15 @@ impl Explorer {
         let generation = self.target.unwrap_or(self.generation());
         let is_again =
             self.last_loss.replace(Instant::now()).is_some_and(|at| at.elapsed() < TOO_SOON);
-        let renewed = self.backend().renewed().ok().filter(|_| !is_again);
+        // A new device would refuse what a sound one has, and be as wrong as a wrong one.
+        let old = self.backend();
+        let is_lost = old.check().is_err() && !old.is_untrusted();
+        let renewed = is_lost.then(|| old.renewed().ok()).flatten().filter(|_| !is_again);
         if renewed.is_some_and(|backend| self.restart(backend, generation).is_ok()) {
             return Ok(());
         }
-        self.restart(Backend::cpu(Default::default()), generation)
+        let fallback = self.backend().fallback.as_deref().cloned();
+        self.restart(fallback.unwrap_or_else(|| Backend::cpu(Default::default())), generation)
     }
 
     /// After a bug, which may have left the engine in any state: loads the last checkpoint in a new

@@ -6,9 +6,9 @@ use wgpu::{BindGroup, Buffer, BufferUsages};
 
 use super::kernels::{Board, CHUNK_CELLS, Kernels, STRIP_ROWS};
 use crate::error::{Error, Result};
-use crate::gpu::{Gpu, shares_memory};
+use crate::gpu::{Gpu, check_memory};
 use crate::rule::{Entropy, Lattice};
-use crate::space::{Arena, MAX_SIDE, Size, memory};
+use crate::space::{Arena, MAX_SIDE, Size};
 
 /// Units, heat, parents and `by_head` take a word each, counts 2, and the pairs 6.
 const BYTES_A_CELL: u64 = 48;
@@ -46,7 +46,7 @@ fn check_size(gpu: &Gpu, size: Size) -> Result<()> {
         let available = BYTES_A_CELL * most;
         return Err(Error::Memory { what: what(), needed, holder: gpu.name(), available });
     }
-    if shares_memory(gpu.kind()) { memory::check(needed, what) } else { Ok(()) }
+    check_memory(&gpu.adapter.get_info(), needed, what)
 }
 
 impl Store {

@@ -207,8 +207,13 @@ impl Recorder {
         self.encoder.finish()
     }
 
+    pub fn submit(self, store: &Store) -> wgpu::SubmissionIndex {
+        drop(self.pass);
+        store.gpu.submit(self.encoder)
+    }
+
     /// Submits, and waits.
     pub fn run(self, store: &Store) -> Result<()> {
-        store.gpu.wait(store.gpu.queue.submit([self.finish()]))
+        store.gpu.wait(self.submit(store))
     }
 }

@@ -8,8 +8,8 @@ use std::ops::Range;
 use super::shape::MAX_DEPTH;
 use crate::engine::MAX_LEVEL;
 use crate::error::{Error, Result};
-use crate::gpu::shares_memory;
-use crate::space::{Size, cut, memory};
+use crate::gpu::check_memory;
+use crate::space::{Size, cut};
 
 pub const TEXEL_BYTES: u32 = 16;
 /// Slabs start on multiples of this, so no block of a density and no sleeping tile lies in two.
@@ -80,11 +80,9 @@ impl Layout {
                 "{what} is too wide for the textures of {name}; use a smaller board"
             ))
         })?;
-        if shares_memory(info.device_type) {
-            // The first figure is the one that a user can work out.
-            memory::check(2 * layout.row_bytes() * u64::from(size.height), what)?;
-            memory::check(layout.bytes(), what)?;
-        }
+        // The first figure is the one that a user can work out.
+        check_memory(&info, 2 * layout.row_bytes() * u64::from(size.height), what)?;
+        check_memory(&info, layout.bytes(), what)?;
         Ok(layout)
     }
 

@@ -248,7 +248,7 @@ impl LifeEngine {
                 break;
             }
         }
-        Ok((self.store.gpu.queue.submit([recorder.finish()]), load))
+        Ok((recorder.submit(&self.store), load))
     }
 
     fn estimate(&self, load: Load) -> Duration {

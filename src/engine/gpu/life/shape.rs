@@ -4,6 +4,7 @@ use std::fmt;
 
 use wgpu::DeviceType;
 
+use crate::gpu::subgroup_sizes;
 use crate::rule::circuit::Circuit;
 use crate::space::Size;
 
@@ -152,7 +153,7 @@ impl Shape {
     pub fn runs_on(self, adapter: &wgpu::Adapter) -> bool {
         self.halo == Halo::Overlap
             || adapter.features().contains(wgpu::Features::SUBGROUP)
-                && adapter.get_info().subgroup_min_size >= self.parts() + 2
+                && *subgroup_sizes(&adapter.get_info()).start() >= self.parts() + 2
     }
 
     /// A tile's width, in texels of 128 cells.

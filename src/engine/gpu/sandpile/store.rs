@@ -8,9 +8,9 @@ use wgpu::{BindingType, BufferUsages};
 use super::grid::{Grid, HALO, TILE, tiles_of};
 use crate::error::{Error, Result};
 use crate::gpu::layout::{self, RESULTS, TABLE, UNIFORM};
-use crate::gpu::{Gpu, compute_pass, shares_memory};
+use crate::gpu::{Gpu, check_memory, compute_pass};
 use crate::rule::{Lattice, sandpile::PLANES};
-use crate::space::{Arena, Cells, Region, Size, memory};
+use crate::space::{Arena, Cells, Region, Size};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 /// The tiles across and down a layer of the texture.
@@ -137,9 +137,7 @@ fn extent_for(size: Size, gpu: &Gpu) -> Result<(wgpu::Extent3d, u64)> {
     if needed > available {
         return Err(Error::Memory { what: what(), needed, holder: gpu.name(), available });
     }
-    if shares_memory(gpu.kind()) {
-        memory::check(needed, what)?;
-    }
+    check_memory(&gpu.adapter.get_info(), needed, what)?;
     Ok((extent, needed))
 }
 

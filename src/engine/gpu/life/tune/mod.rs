@@ -17,8 +17,9 @@ use trial::{Lineup, Winners};
 pub use trial::{Outcome, Row, Table};
 
 use super::shape::Shape;
-use crate::error::Result;
-use crate::gpu::Gpu;
+use crate::error::{Error, Result};
+use crate::gpu::{Gpu, class};
+use crate::rule::Rule;
 use crate::space::Size;
 
 /// Boards of at least this many cells take the winner on the larger of the two timed boards.
@@ -46,6 +47,10 @@ pub struct Tuner {
 /// No holder leaves its data half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn verdict_key(adapter: &wgpu::Adapter, subject: &str) -> String {
+    format!("{}; {subject}", cache::key(&adapter.get_info()))
 }
 
 static INSTALLED: OnceLock<Tuner> = OnceLock::new();
@@ -99,6 +104,9 @@ impl Tuner {
     pub fn ensure(&self, adapter: &wgpu::Adapter) -> Result<()> {
         if self.winners(adapter).is_none() {
             let table = (self.lineup)(adapter).run(adapter, &|trial| trial())?;
+            if let Some(cause) = self.judge(adapter, &table) {
+                return Err(Error::Device(format!("{} failed: {cause}", adapter.get_info().name)));
+            }
             // A cache that cannot be written only costs tuning again.
             if let Err(error) = self.adopt(adapter, table.winners()?) {
                 tracing::warn!(%error, "the tuned shapes were not saved");
@@ -110,8 +118,41 @@ impl Tuner {
     /// Times every shape that `adapter` can run. Also returns how saving the winners went.
     pub fn retune(&self, adapter: &wgpu::Adapter) -> Result<(Table, Result<()>)> {
         let table = Lineup::full(adapter).run(adapter, &|trial| trial())?;
+        self.judge(adapter, &table);
         let saved = table.winners().and_then(|winners| self.adopt(adapter, winners));
         Ok((table, saved))
+    }
+
+    /// Keeps what `table` says of the adapter itself, and returns why it is not to be trusted, if
+    /// so. It is not if the kernel that boards start with is wrong, or no kernel is right.
+    fn judge(&self, adapter: &wgpu::Adapter, table: &Table) -> Option<String> {
+        let (info, wrong) = (adapter.get_info(), table.wrong());
+        let untuned = Shape::untuned(class(&info), Size::new(4096, 4096)).name();
+        let culprit = wrong.get(&untuned).or(wrong.first().filter(|_| table.speed().is_none()));
+        if let Some(speed) = table.speed() {
+            self.cache.keep_fact("speed", &cache::key(&info), speed);
+        }
+        self.keep_verdict(adapter, Rule::life().family(), culprit.is_none());
+        Some(format!("its kernel {} gives wrong cells, so earlier results may be wrong", culprit?))
+    }
+
+    /// The cell updates a second that Life's best shape made, if the adapter has been tuned.
+    pub fn speed(&self, adapter: &wgpu::Adapter) -> Option<f64> {
+        self.cache.fact("speed", &cache::key(&adapter.get_info()))
+    }
+
+    /// Whether the kernels for `subject` were right, if they have been checked.
+    pub fn verdict(&self, adapter: &wgpu::Adapter, subject: &str) -> Option<bool> {
+        self.cache.fact("check", &verdict_key(adapter, subject))
+    }
+
+    pub fn keep_verdict(&self, adapter: &wgpu::Adapter, subject: &str, is_right: bool) {
+        self.cache.keep_fact("check", &verdict_key(adapter, subject), is_right);
+    }
+
+    /// Where the verdict on `subject` is kept, if it is.
+    pub fn verdict_file(&self, adapter: &wgpu::Adapter, subject: &str) -> Option<PathBuf> {
+        self.cache.file("check", &verdict_key(adapter, subject)).filter(|file| file.is_file())
     }
 
     fn adopt(&self, adapter: &wgpu::Adapter, winners: Winners) -> Result<()> {
@@ -170,6 +211,17 @@ impl Tuner {
             Ok(took)
         };
         let table = (self.lineup)(&busy.adapter).run(&busy.adapter, &take_turn)?;
+        let wrong: Vec<String> = table.wrong().into_iter().collect();
+        if let Some(cause) = self.judge(&busy.adapter, &table) {
+            busy.distrust(&cause);
+            return Ok(());
+        }
+        if !wrong.is_empty() {
+            let (name, wrong) = (busy.name(), wrong.join(", "));
+            busy.notice.post(format!(
+                "{name} gives wrong cells with kernels that agar will not use: {wrong}"
+            ));
+        }
         self.adopt(&busy.adapter, table.winners()?)
     }
 

@@ -164,3 +164,25 @@ fn a_running_board_takes_up_what_the_background_finds() {
         assert!(life.read(BOARD.region()).unwrap() == judge.read(BOARD.region()).unwrap());
     }
 }
+
+#[test]
+fn the_user_hears_of_a_wrong_kernel_and_with_no_right_one_the_device_has_failed() {
+    fn wrong(adapter: &wgpu::Adapter) -> Shape {
+        Shape { depth: 24, unroll: 1, ..quick(adapter) }
+    }
+    let (folder, adapter) = (tempfile::tempdir().unwrap(), gpu().adapter);
+    let busy = Gpu::open(&adapter).unwrap();
+    let one = |adapter: &wgpu::Adapter| lineup(&[wrong(adapter), quick(adapter)]);
+    Tuner { lineup: one, ..tuner(folder.path()) }.tune_beside(busy.clone()).unwrap();
+    assert!(busy.notice.take().unwrap().ends_with(&wrong(&adapter).name()));
+    assert!(busy.check().is_ok() && tuner(folder.path()).speed(&adapter).unwrap() > 0.0);
+
+    let all = |adapter: &wgpu::Adapter| lineup(&[wrong(adapter)]);
+    Tuner { lineup: all, ..tuner(folder.path()) }.tune_beside(busy.clone()).unwrap();
+    assert!(busy.is_untrusted() && busy.check().unwrap_err().to_string().contains("wrong cells"));
+    let later =
+        Options { tuner: Some(Box::leak(Box::new(tuner(folder.path())))), ..Options::default() };
+    let arena = Arena { size: BOARD, rule: Rule::life(), edges: Edges::Wrap };
+    let refusal = Backend::gpu(gpu(), later).engine(arena).err().unwrap();
+    assert!(refusal.to_string().contains("gives wrong cells for Life ("), "{refusal}");
+}

@@ -1,5 +1,6 @@
 //! Checks shapes against the reference, and times them.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use wgpu::DeviceType;
@@ -12,7 +13,7 @@ use crate::engine::gpu::life::store::Store;
 use crate::engine::gpu::life::survey::Survey;
 use crate::engine::reference;
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, class, subgroup_sizes};
 use crate::rule::Rule;
 use crate::space::{Arena, Cells, Edges, Size, Soup, Source};
 
@@ -59,6 +60,21 @@ pub struct Table {
 }
 
 impl Table {
+    /// The names of the kernels that gave wrong cells.
+    pub fn wrong(&self) -> BTreeSet<String> {
+        let wrong = self.rows.iter().filter(|row| row.outcome == Outcome::Wrong);
+        wrong.map(|row| row.shape.name()).collect()
+    }
+
+    /// The best rate of all, in cell updates a second.
+    pub fn speed(&self) -> Option<f64> {
+        let rates = self.rows.iter().filter_map(|row| match row.outcome {
+            Outcome::Timed([medium, large]) => Some(medium.max(large)),
+            Outcome::Wrong | Outcome::Refused(_) => None,
+        });
+        rates.reduce(f64::max)
+    }
+
     pub fn winners(&self) -> Result<Winners> {
         let best = |board: usize| {
             let timed = self.rows.iter().filter_map(|row| match row.outcome {
@@ -86,12 +102,12 @@ pub struct Lineup {
 impl Lineup {
     /// The shapes made for this kind of adapter.
     pub fn usual(adapter: &wgpu::Adapter) -> Self {
-        Self::of(adapter, Shape::candidates(adapter.get_info().device_type))
+        Self::of(adapter, Shape::candidates(class(&adapter.get_info())))
     }
 
     /// Every shape that the adapter can run.
     pub fn full(adapter: &wgpu::Adapter) -> Self {
-        let kind = adapter.get_info().device_type;
+        let kind = class(&adapter.get_info());
         let mut shapes = Shape::candidates(kind);
         if kind == DeviceType::Cpu {
             shapes.extend(
@@ -104,9 +120,10 @@ impl Lineup {
     fn of(adapter: &wgpu::Adapter, shapes: Vec<Shape>) -> Self {
         let info = adapter.get_info();
         // The driver may pick any size that it offers. Below 8 is too unlikely to be timed.
-        let least = info.subgroup_min_size.max(info.subgroup_max_size.min(8));
+        let (least, most) = subgroup_sizes(&info).into_inner();
+        let least = least.max(most.min(8));
         let subgroups = (2..8).map(|power| 1 << power);
-        let subgroups = subgroups.filter(|size| (least..=info.subgroup_max_size).contains(size));
+        let subgroups = subgroups.filter(|size| (least..=most).contains(size));
         let halos = |shape: Shape| match shape.halo {
             Halo::Overlap => vec![shape],
             Halo::Shuffle { .. } => (subgroups.clone())
@@ -124,7 +141,7 @@ impl Lineup {
                 .collect()
         };
         let runnable = shapes.into_iter().filter(|shape| shape.runs_on(adapter)).flat_map(halos);
-        let (large, rounds) = match info.device_type {
+        let (large, rounds) = match class(&info) {
             DeviceType::Cpu => (8192, 7),
             DeviceType::DiscreteGpu => (32_768, 3),
             _ => (8192, 3),

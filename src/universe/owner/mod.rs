@@ -1,10 +1,14 @@
 //! The one owner of a running board.
 
+mod rescue;
+
+use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::atlas::{Atlas, room_around};
 use super::spacing;
+use super::spare::{Change, Spare};
 use super::state::State;
 use crate::engine::{Backend, Tally, Unit};
 use crate::error::{Error, Result};
@@ -12,7 +16,6 @@ use crate::progress::Progress;
 use crate::rule::CellKind;
 use crate::space::World;
 use crate::space::{Arena, Blocks, Board, CellMap, Cells, Header, Offset, Pattern, Point, Rect};
-use crate::units;
 
 /// A board that can be stepped, read and written at its true positions. On an endless axis it
 /// makes room ahead of the pattern, so its cells are always those of the endless plane; where it
@@ -29,6 +32,10 @@ pub struct Universe {
     reserved: HashSet<Rect>,
     warning: Option<String>,
     writes: u64,
+    /// Kept for a run on a backend that has a fallback.
+    spare: Option<Spare>,
+    /// The same board on the fallback, if a read has found that the device failed.
+    successor: OnceCell<Box<Universe>>,
 }
 
 /// The number of the generation that is `generations` on.
@@ -52,17 +59,20 @@ fn check_steppable(world: &World) -> Result<()> {
 }
 
 impl Universe {
-    /// Loads `board`, to be stepped without end.
+    /// Loads `board`, to be stepped without end. Its history is what outlives a device that fails.
     pub fn new(backend: Backend, board: &Board) -> Result<Self> {
         Self::until(backend, board, u64::MAX)
     }
 
     /// Loads `board`, to be stepped for `generations`. A short run needs less room.
+    /// If the device fails at any time, the backend's fallback takes over.
     pub fn for_run(backend: &Backend, board: &Board, generations: u64) -> Result<Self> {
         if generations > 0 {
             check_steppable(&board.header.world)?;
         }
-        Self::until(backend.clone(), board, end_of(&board.header, generations)?)
+        let mut run = Self::until(backend.clone(), board, end_of(&board.header, generations)?)?;
+        run.spare = run.backend.fallback.is_some().then(|| Spare::new(board));
+        Ok(run)
     }
 
     fn until(backend: Backend, board: &Board, horizon: u64) -> Result<Self> {
@@ -81,11 +91,13 @@ impl Universe {
             reserved: HashSet::new(),
             warning: None,
             writes: 0,
+            spare: None,
+            successor: OnceCell::new(),
         }
     }
 
     pub fn backend(&self) -> &Backend {
-        &self.backend
+        self.successor.get().map_or(&self.backend, |successor| &successor.backend)
     }
 
     pub fn header(&self) -> &Header {
@@ -105,20 +117,21 @@ impl Universe {
         self.writes
     }
 
-    /// Says, once, that another engine has taken the board over.
+    /// Says, once, that another engine has taken the board over, or what else the backend has to say.
     pub fn take_warning(&mut self) -> Option<String> {
-        self.warning.take()
+        self.hand_over();
+        self.warning.take().or_else(|| self.backend.notice.take())
     }
 
     /// `None` unless the cells have groups.
     pub fn tally(&self) -> Result<Option<Tally>> {
-        self.state.atlas().map_or(Ok(None), Atlas::tally)
+        self.ask(|state| state.atlas().map_or(Ok(None), Atlas::tally))
     }
 
     /// The group that holds `cell`, or the cell alone. `None` unless the cells have groups, and
     /// may be in empty space too.
     pub fn unit(&self, cell: Point) -> Result<Option<Unit>> {
-        self.state.atlas().map_or(Ok(None), |atlas| atlas.unit(cell))
+        self.ask(|state| state.atlas().map_or(Ok(None), |atlas| atlas.unit(cell)))
     }
 
     /// A copy of the board as it stands.
@@ -128,16 +141,24 @@ impl Universe {
 
     /// The same, unless the copy would take more than `bytes`.
     pub fn board_within(&self, bytes: u64) -> Result<Option<Board>> {
-        let pattern = match &self.state {
-            State::Loaded(atlas) => atlas.pattern(bytes)?,
-            State::Resting(pattern) => Some(pattern.clone()),
-        };
+        let pattern = self.ask(|state| match state {
+            State::Loaded(atlas) => atlas.pattern(bytes),
+            State::Resting(pattern) => Ok(Some(pattern.clone())),
+        })?;
         Ok(pattern.map(|pattern| Board { header: self.header.clone(), pattern }))
     }
 
     /// Becomes `board`. If that needs a new engine and none can be had, the old board stays.
     pub fn restore(&mut self, board: &Board) -> Result<()> {
-        let mut next = Self::resting(self.backend.clone(), board, self.horizon);
+        self.surviving(|universe| universe.load_board(board))?;
+        if let Some(spare) = &mut self.spare {
+            spare.note_restore(board);
+        }
+        Ok(())
+    }
+
+    fn load_board(&mut self, board: &Board) -> Result<()> {
+        let next = Self::resting(self.backend.clone(), board, self.horizon);
         let occupied = next.occupied_if_endless()?;
         let best =
             spacing::layouts(&self.backend, next.world(), &occupied, next.generations_left(0))
@@ -149,9 +170,42 @@ impl Universe {
             let old = std::mem::replace(self, next);
             return self.load(old.state.into_atlas(), board.pattern.clone(), &[], 0);
         }
-        next.lay_out(&[], 0)?;
+        self.give_way_to(next)
+    }
+
+    /// Loads `next`, which is resting, and becomes it. If that fails, the old board stays.
+    fn give_way_to(&mut self, mut next: Self) -> Result<()> {
+        let is_on_device = |universe: &Self| universe.backend.device.is_some();
+        if is_on_device(self) && is_on_device(&next) {
+            let fallback = next.backend.fallback.take();
+            let beside = next.lay_out(&[], 0);
+            next.backend.fallback = fallback;
+            // A device may have room for either board, and not for both.
+            if beside.is_err_and(|error| error.is_refusal()) {
+                self.rest();
+            }
+        }
+        if next.state.atlas().is_none()
+            && let Err(error) = next.lay_out(&[], 0)
+        {
+            if is_on_device(self) && self.state.atlas().is_none() {
+                // At rest the board is whole too, and the next step tries again.
+                let _ = self.lay_out(&[], 0);
+            }
+            return Err(error);
+        }
         *self = next;
         Ok(())
+    }
+
+    /// Frees the engine, if the cells can be copied out of it.
+    fn rest(&mut self) {
+        let Ok(board) = self.board() else { return };
+        self.state = State::Resting(board.pattern);
+        self.clearance = 0;
+        self.reserved.clear();
+        // A device frees memory when it is next polled. Any fault shows again in the next load.
+        let _ = self.backend.check();
     }
 
     /// Becomes `board` in a new engine of `backend`. The old engine is given up first, and is not
@@ -163,13 +217,19 @@ impl Universe {
 
     /// Moves the board to another engine. If that cannot hold it, the old one stays.
     pub fn switch_to(&mut self, backend: Backend) -> Result<()> {
-        self.move_to(backend, self.world().clone(), Offset::ZERO)
+        self.surviving(|old| old.move_to(backend.clone(), old.world().clone(), Offset::ZERO))
     }
 
     /// Changes the rule or the topology, and moves the cells by `shift`. They become what the new
     /// world can [hold of them](World::adopt). If that fails, the old board stays.
     /// Says whether it was done in place, in which case no cell has changed.
     pub fn set_world(&mut self, world: World, shift: Offset) -> Result<bool> {
+        let is_in_place = self.surviving(|universe| universe.change_world(world.clone(), shift))?;
+        self.record(|| Change::World(world, shift));
+        Ok(is_in_place)
+    }
+
+    fn change_world(&mut self, world: World, shift: Offset) -> Result<bool> {
         world.check()?;
         if shift != Offset::ZERO || !world.keeps_cells_of(self.world()) {
             return self.move_to(self.backend.clone(), world, shift).map(|()| false);
@@ -185,14 +245,23 @@ impl Universe {
 
     fn move_to(&mut self, backend: Backend, world: World, shift: Offset) -> Result<()> {
         let header = Header { world: world.clone(), ..self.header.clone() };
-        if world.topology.is_endless() {
-            let pattern = world.adopt(&self.board()?.pattern.shifted(shift))?;
-            *self = Self::until(backend, &Board { header, pattern }, self.horizon)?;
-            return Ok(());
+        if !world.topology.is_endless() {
+            let has_other_ways = backend.device.is_some() && self.backend.device.is_some()
+                || backend.fallback.is_some();
+            match self.move_directly(backend.clone(), header.clone(), shift) {
+                Err(error) if error.is_refusal() && has_other_ways => {}
+                moved => return moved,
+            }
         }
-        // A bounded board goes from engine to engine, so it needs no copy in between.
-        let layout = spacing::layouts(&backend, &world, &[], 0).next().expect("there is one")?;
-        let mut atlas = Atlas::new(&backend, layout, &world, self.state.cells(), shift)?;
+        let pattern = world.adopt(&self.board()?.pattern.shifted(shift))?;
+        self.give_way_to(Self::resting(backend, &Board { header, pattern }, self.horizon))
+    }
+
+    /// A bounded board can go from engine to engine, with no copy in between.
+    fn move_directly(&mut self, backend: Backend, header: Header, shift: Offset) -> Result<()> {
+        let world = &header.world;
+        let layout = spacing::layouts(&backend, world, &[], 0).next().expect("there is one")?;
+        let mut atlas = Atlas::new(&backend, layout, world, self.state.cells(), shift)?;
         atlas.set_generation(header.generation);
         self.state = State::Loaded(Box::new(atlas));
         self.backend = backend;
@@ -204,6 +273,10 @@ impl Universe {
 
     /// Makes room for writing all of `rects`, which is faster than making it for one at a time.
     pub fn reserve(&mut self, rects: &[Rect]) -> Result<()> {
+        self.surviving(|universe| universe.make_place(rects))
+    }
+
+    fn make_place(&mut self, rects: &[Rect]) -> Result<()> {
         let has_place = |atlas: &Atlas| {
             rects.iter().all(|rect| self.reserved.contains(rect) || atlas.has_place_for(*rect))
         };
@@ -215,20 +288,33 @@ impl Universe {
     pub fn write(&mut self, corner: Point, cells: &Cells) -> Result<()> {
         let rect = Rect::at(corner, cells.size());
         assert!(self.world().topology.rect().holds(rect), "the cells lie on the board");
-        self.reserve(&[rect])?;
-        self.clearance = 0;
-        self.writes += 1;
-        self.state.atlas_mut().expect("it has been laid out").write(corner, cells)
+        self.surviving(|universe| {
+            universe.make_place(&[rect])?;
+            universe.clearance = 0;
+            universe.writes += 1;
+            universe.state.atlas_mut().expect("it has been laid out").write(corner, cells)
+        })?;
+        self.record(|| Change::Write(corner, cells.clone()));
+        Ok(())
     }
 
     /// Compiles what the whole run will need.
     pub fn prepare(&mut self) -> Result<()> {
         let generations = self.generations_left(0);
-        self.state.atlas_mut().map_or(Ok(()), |atlas| atlas.prepare(generations))
+        self.surviving(|universe| {
+            universe.state.atlas_mut().map_or(Ok(()), |atlas| atlas.prepare(generations))
+        })
     }
 
     /// Works towards `limit` more generations for about `budget`; returns how many were finished.
     pub fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
+        let started = Instant::now();
+        let done = self.surviving(|universe| universe.advance_engine(limit, budget))?;
+        self.tend_spare(started.elapsed());
+        Ok(done)
+    }
+
+    fn advance_engine(&mut self, limit: u64, budget: Duration) -> Result<u64> {
         if limit == 0 {
             return Ok(0);
         }
@@ -328,16 +414,10 @@ impl Universe {
             spacing::load(backend, old, &world, &pattern, &occupied, generations)
         };
         let mut atlas = match (load(&self.backend, old), self.backend.fallback.as_deref()) {
-            (Err(refusal), Some(fallback)) if world.topology.is_endless() => {
+            (Err(refusal), Some(fallback)) => {
                 let atlas = load(fallback, None)?;
-                let warning = format!(
-                    "the {} engine carries on from generation {}, as the {} engine cannot: {refusal}",
-                    fallback.name,
-                    units::count(self.generation()),
-                    self.backend.name,
-                );
-                tracing::warn!("{warning}");
-                self.warning = Some(warning);
+                let generation = self.generation();
+                self.warning = Some(rescue::notice(&self.backend, fallback, generation, &refusal));
                 self.backend = fallback.clone();
                 atlas
             }
@@ -359,30 +439,30 @@ impl Universe {
 
 impl CellMap for Universe {
     fn kind(&self) -> CellKind {
-        self.state.cells().kind()
+        self.world().rule.kind()
     }
 
     fn read(&self, rect: Rect) -> Result<Cells> {
-        self.state.cells().read(rect)
+        self.ask(|state| state.cells().read(rect))
     }
 
     fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
-        self.state.cells().occupied(within)
+        self.ask(|state| state.cells().occupied(within))
     }
 
     fn bounding_box_in(&self, within: Rect) -> Result<Option<Rect>> {
-        self.state.cells().bounding_box_in(within)
+        self.ask(|state| state.cells().bounding_box_in(within))
     }
 
     fn population(&self) -> Result<u64> {
-        self.state.cells().population()
+        self.ask(|state| state.cells().population())
     }
 
     fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
-        self.state.cells().density(blocks)
+        self.ask(|state| state.cells().density(blocks))
     }
 
     fn sample(&self, blocks: Blocks) -> Result<Vec<u64>> {
-        self.state.cells().sample(blocks)
+        self.ask(|state| state.cells().sample(blocks))
     }
 }

@@ -1,0 +1,8 @@
+// Adds one to the count of submissions that ran to their end. It is the last pass of each.
+
+@group(0) @binding(0) var<storage, read_write> finished: u32;
+
+@compute @workgroup_size(1)
+fn main() {
+    finished += 1u;
+}

@@ -1,0 +1,91 @@
+//! Holds a family's kernels to the reference before their first use on an adapter and driver.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::life::tune::{self, Tuner};
+use super::{Options, unchecked_engine};
+use crate::engine::{Engine, reference};
+use crate::error::{Error, Result, shown};
+use crate::gpu::Gpu;
+use crate::rule::{Lattice, Rule};
+use crate::space::{Arena, Edges, Size, Soup};
+
+/// Several tiles of each family, and a last one that is not whole.
+const SIZE: Size = Size::new(300, 100);
+
+/// Whole passes of every depth, and then a pass of one generation.
+const GENERATIONS: u64 = 17;
+
+/// The rule that stands for each family.
+pub fn rules() -> [Rule; 3] {
+    // It cools and divorces within the check, so that every kernel has work.
+    let entropy = "Entropy/C4/D2".parse().expect("it is a rule");
+    [Rule::life(), Rule::sandpile(Lattice::Square), entropy]
+}
+
+fn stepped(mut engine: Box<dyn Engine>) -> Result<Box<dyn Engine>> {
+    engine.fill_with_soup(Soup { density: 0.5, seed: 1 })?;
+    while engine.generation() < GENERATIONS {
+        engine.advance(GENERATIONS - engine.generation(), Duration::MAX)?;
+    }
+    Ok(engine)
+}
+
+/// Steps a small soup on `gpu` and on the reference, and says how they differ, if they do.
+/// No verdict is looked up or kept.
+pub fn difference(gpu: &Gpu, rule: &Rule, edges: Edges) -> Result<Option<String>> {
+    let arena = Arena { size: SIZE, rule: rule.clone(), edges };
+    let options = Options { tuner: None, ..Options::default() };
+    let ours = stepped(unchecked_engine(gpu.clone(), options, arena.clone())?)?;
+    let judge = stepped(reference::engine(arena)?)?;
+    let (found, expected) = (ours.read(SIZE.region())?, judge.read(SIZE.region())?);
+    let cells = (0..SIZE.height).flat_map(|y| (0..SIZE.width).map(move |x| (x, y)));
+    let wrong = cells.filter(|&(x, y)| found.get(x, y) != expected.get(x, y)).count();
+    if wrong > 0 {
+        let area = SIZE.area();
+        return Ok(Some(format!("{wrong} of {area} cells wrong after {GENERATIONS} generations")));
+    }
+    let (found, expected) = (ours.population()?, judge.population()?);
+    Ok((found != expected).then(|| format!("a population of {found} for {expected}")))
+}
+
+/// Refuses an arena whose family's kernels are wrong on `gpu`. The `tuner` keeps verdicts from run
+/// to run. A check that could not be made leaves none.
+pub(super) fn require(gpu: &Gpu, tuner: Option<&Tuner>, arena: &Arena) -> Result<()> {
+    /// Whether the kernels are right, by adapter and subject.
+    static VERDICTS: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
+    let (family, adapter) = (arena.rule.family(), &gpu.adapter);
+    let refuse = |subject: &str| {
+        let file = tuner.and_then(|tuner| tuner.verdict_file(adapter, subject));
+        let again = file.map(|file| format!(" (delete {} to check again)", shown(&file)));
+        let again = again.unwrap_or_default();
+        Err(Error::Device(format!(
+            "{} gives wrong cells for {subject}{again}; use --engine cpu",
+            gpu.name()
+        )))
+    };
+    // The tuner tries more than this check does, and its verdict is on the whole family.
+    if tuner.and_then(|tuner| tuner.verdict(adapter, family)) == Some(false) {
+        return refuse(family);
+    }
+
+    let subject = format!("{family} with {} edges", arena.edges);
+    let key = tune::verdict_key(adapter, &subject);
+    let mut verdicts = VERDICTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = verdicts.get(&key).copied().or_else(|| tuner?.verdict(adapter, &subject));
+    let is_right = if let Some(known) = known {
+        known
+    } else {
+        let rule = rules().into_iter().find(|rule| rule.is_same_family(&arena.rule));
+        let difference = difference(gpu, rule.as_ref().unwrap_or(&arena.rule), arena.edges)?;
+        tracing::info!(subject, difference, "checked the kernels against the reference");
+        if let Some(tuner) = tuner {
+            tuner.keep_verdict(adapter, &subject, difference.is_none());
+        }
+        difference.is_none()
+    };
+    verdicts.insert(key, is_right);
+    if is_right { Ok(()) } else { refuse(&subject) }
+}
