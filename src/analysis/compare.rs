@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::rule::{CellKind, entropy};
+use crate::space::tile_hash::{self, TileHash};
 use crate::space::{CellMap, Cells, Offset, Point, Rect, TILE, tile_hulls};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,17 +18,22 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// A sentence, given the names of the two sides.
-    pub fn describe(&self, [a, b]: [&str; 2]) -> String {
-        let Self { generation, cell, states, kind, cells } = self;
-        let [ours, theirs] = states.map(|state| match kind {
+    /// A state of this kind of cell, to follow "has".
+    pub fn in_words(&self, state: u64) -> String {
+        match self.kind {
             CellKind::States(_) => format!("state {state}"),
             CellKind::Grains => format!("a pile of {state}"),
             CellKind::Entropy => {
                 let entropy::Cell { alive, entropy, group } = state.into();
                 format!("(alive {}, group {group}, entropy {entropy})", u8::from(alive))
             }
-        });
+        }
+    }
+
+    /// A sentence, given the names of the two sides.
+    pub fn describe(&self, [a, b]: [&str; 2]) -> String {
+        let Self { generation, cell, states, cells, .. } = self;
+        let [ours, theirs] = states.map(|state: u64| self.in_words(state));
         let cells = if *cells == 1 {
             "1 cell".into()
         } else {
@@ -65,6 +71,10 @@ impl CellMap for Unnumbered<'_> {
     fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
         self.0.occupied(within)
     }
+
+    fn tile_hashes(&self, within: Rect) -> Result<Option<Vec<TileHash>>> {
+        if self.kind().has_groups() { Ok(None) } else { self.0.tile_hashes(within) }
+    }
 }
 
 /// One plane with a cell alive wherever `a` and `b`, of one size, have different states.
@@ -82,6 +92,19 @@ pub fn marks(a: &Cells, b: &Cells) -> Result<Cells> {
     Ok(marks)
 }
 
+/// Rectangles `within` that hold every difference: the tiles whose hashes differ, or else all that
+/// is occupied.
+fn suspects(sides: [&dyn CellMap; 2], within: Rect) -> Result<Vec<Rect>> {
+    // The second side is asked first, as a pattern at rest, which has no hashes, is given there.
+    if let Some(theirs) = sides[1].tile_hashes(within)?
+        && let Some(ours) = sides[0].tile_hashes(within)?
+    {
+        let tiles = tile_hash::differing([&ours, &theirs]).into_iter();
+        return Ok(tiles.filter_map(|tile: Rect| tile.intersection(within)).collect());
+    }
+    Ok([sides[0].occupied(within)?, sides[1].occupied(within)?].concat())
+}
+
 /// Shows `visit` each tile `within` where the two sides differ: its top left, the [`marks`] of
 /// the cells that differ, and both sides' cells.
 pub fn each_difference(
@@ -89,8 +112,7 @@ pub fn each_difference(
     within: Rect,
     mut visit: impl FnMut(Point, &Cells, [&Cells; 2]),
 ) -> Result<()> {
-    let occupied = sides[0].occupied(within)?.into_iter().chain(sides[1].occupied(within)?);
-    for tile in tile_hulls(occupied, TILE) {
+    for tile in tile_hulls(suspects(sides, within)?, TILE) {
         let (a, b) = (sides[0].read(tile)?, sides[1].read(tile)?);
         if a != b {
             visit(tile.corner(), &marks(&a, &b)?, [&a, &b]);

@@ -5,6 +5,7 @@ pub mod choice;
 pub mod cpu;
 pub mod gpu;
 mod groups;
+mod hashing;
 mod occupancy;
 mod reference;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub use backend::Backend;
 pub use groups::{Groups, Tally, Unit};
 
 use crate::error::Result;
+use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Cells, Region, Soup, Source, memory};
 
 /// The largest blocks that [`Engine::density`] counts are 2⁸ cells a side.
@@ -97,6 +99,12 @@ pub trait Engine: Source + Send {
             row.each_row(|_, states| samples.extend(states.iter().step_by(1 << level)));
         }
         Ok(samples)
+    }
+
+    /// The [hashes](crate::space::tile_hash) of `tiles`, in order. The region is of
+    /// [whole tiles](crate::space::tile_hash::whole_tiles).
+    fn tile_hashes(&self, tiles: Region) -> Result<Vec<TileHash>> {
+        hashing::by_reading(self, self.occupied()?, tiles)
     }
 
     /// `Some` where the kind of cell has groups.

@@ -1,5 +1,6 @@
 //! Cells that are fetched by their true positions, wherever they live.
 
+use super::tile_hash::TileHash;
 use super::{Blocks, Cells, Point, Rect, Size};
 use crate::error::Result;
 use crate::rule::CellKind;
@@ -74,6 +75,12 @@ pub trait CellMap {
             Ok(())
         })?;
         Ok(samples)
+    }
+
+    /// The [hashes](super::tile_hash) of the tiles that reach `within`, in order. `None` unless
+    /// the cells are a bounded board in an engine, so that its tiles are the engine's own.
+    fn tile_hashes(&self, _within: Rect) -> Result<Option<Vec<TileHash>>> {
+        Ok(None)
     }
 }
 

@@ -24,6 +24,7 @@ mod source;
 pub mod strategy;
 #[cfg(test)]
 mod tests;
+pub mod tile_hash;
 mod topology;
 mod world;
 

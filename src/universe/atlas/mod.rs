@@ -11,6 +11,7 @@ use super::layout::{Layout, Plot};
 use crate::engine::{Backend, Engine, Tally, Unit};
 use crate::error::Result;
 use crate::rule::CellKind;
+use crate::space::tile_hash::{self, TileHash};
 use crate::space::{Arena, Axis, Blocks, CellMap, Cells, Offset, Pattern, PatternBuilder, Point};
 use crate::space::{Rect, RectIndex, Region, TILE, Topology, World, tiles};
 
@@ -254,6 +255,19 @@ impl CellMap for Atlas {
             return Pattern::copy(self, blocks.cells())?.density(blocks);
         }
         pictures::density(self.engine.as_ref(), &self.on_board, self.layout.level, blocks)
+    }
+
+    fn tile_hashes(&self, within: Rect) -> Result<Option<Vec<TileHash>>> {
+        let size = self.arena().size;
+        // Each engine has its own layout of an endless board, whose tiles are then not the board's.
+        if self.layout.plots != [Plot::whole(size.region().into(), Offset::ZERO)] {
+            return Ok(None);
+        }
+        let Some(part) = within.intersection(size.region().into()) else {
+            return Ok(Some(Vec::new()));
+        };
+        let tiles = tile_hash::whole_tiles(part.region_from(Point::ORIGIN), size);
+        self.engine.tile_hashes(tiles).map(Some)
     }
 
     fn sample(&self, blocks: Blocks) -> Result<Vec<u64>> {

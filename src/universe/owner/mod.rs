@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::rule::CellKind;
 use crate::space::World;
+use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Blocks, Board, CellMap, Cells, Header, Offset, Pattern, Point, Rect};
 
 /// A board that can be stepped, read and written at its true positions. On an endless axis it
@@ -460,6 +461,10 @@ impl CellMap for Universe {
 
     fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
         self.ask(|state| state.cells().density(blocks))
+    }
+
+    fn tile_hashes(&self, within: Rect) -> Result<Option<Vec<TileHash>>> {
+        self.state.cells().tile_hashes(within)
     }
 
     fn sample(&self, blocks: Blocks) -> Result<Vec<u64>> {

@@ -36,6 +36,7 @@ use super::Threads;
 use crate::engine::cpu::vector::Path;
 use crate::engine::{Engine, debug_assert_alike};
 use crate::error::Result;
+use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Cells, Region, Soup, Source, memory};
 
 /// One thread does this many updates of Life's cells, or reads this many cells, in about the
@@ -366,6 +367,17 @@ impl Engine for LifeEngine {
             Ok(())
         })?;
         Ok(sheets().map(|sheet| u64::from(sheet.population(self.path))).sum())
+    }
+
+    fn tile_hashes(&self, tiles: Region) -> Result<Vec<TileHash>> {
+        let parts = self.store.held_parts(tiles);
+        let mut hashes = vec![Vec::new(); parts.len()];
+        let cells = parts.len() as u64 * tiles::BLOCK.area();
+        self.share(cells, parts.iter().zip(&mut hashes).collect(), |(part, hashes)| {
+            *hashes = survey::tile_hashes(&self.store, self.path, part)?;
+            Ok(())
+        })?;
+        Ok(hashes.concat())
     }
 
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {

@@ -6,6 +6,7 @@ use super::tiles::{BLOCK, HALO, Part};
 use crate::engine::cpu::vector::Path;
 use crate::engine::occupancy;
 use crate::error::Result;
+use crate::space::tile_hash::{self, SIDE, TileHash};
 use crate::space::{Cells, Region};
 
 /// The smallest rectangle that holds the population of `region`.
@@ -36,6 +37,19 @@ pub fn occupied(store: &Store) -> Vec<Region> {
         })
     });
     occupancy::regions(patches, store.arena.size)
+}
+
+/// The hashes of the whole tiles that make up one `part` of a block.
+pub fn tile_hashes(store: &Store, path: Path, part: &Part) -> Result<Vec<TileHash>> {
+    // So a block is one row of tiles, and the blocks' order is theirs.
+    const { assert!(BLOCK.width.is_multiple_of(SIDE) && BLOCK.height == SIDE) };
+    let home = store.grid.region(part.block);
+    let region = Region { x: home.x + part.local.x, y: home.y + part.local.y, ..part.local };
+    let cells = store.read(region)?;
+    Ok(path.with(
+        #[inline(always)]
+        || tile_hash::of_cells(&cells, region.corner()),
+    ))
 }
 
 /// A picture for [`Engine::density`](crate::engine::Engine::density), whose squares never

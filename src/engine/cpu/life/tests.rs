@@ -153,6 +153,7 @@ proptest! {
             rivals.agree_on_density(level);
             rivals.agree_on_bounding_boxes();
             rivals.agree_on_a_region();
+            rivals.agree_on_hashes();
         }
     }
 }

@@ -38,6 +38,7 @@ use super::Options;
 use crate::engine::{Engine, debug_assert_alike, occupancy};
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Cells, MAX_SIDE, Region, Size, Soup, Source};
 
 /// Fewer cells than this are read back sooner than the device says which parts of them are empty.
@@ -373,6 +374,10 @@ impl Engine for LifeEngine {
 
     fn population(&self) -> Result<u64> {
         self.survey.population(&self.store)
+    }
+
+    fn tile_hashes(&self, tiles: Region) -> Result<Vec<TileHash>> {
+        self.survey.tile_hashes(&self.store, tiles)
     }
 
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {

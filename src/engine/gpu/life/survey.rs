@@ -1,4 +1,5 @@
-//! The small shaders that go over the board without stepping it: soup, population and density.
+//! The small shaders that go over the board without stepping it: soup, population, density
+//! and hashes.
 
 use std::cell::OnceCell;
 
@@ -10,11 +11,13 @@ use super::store::Store;
 use crate::engine::MAX_LEVEL;
 use crate::error::Result;
 use crate::gpu::compute_pass;
+use crate::space::tile_hash::{SIDE, TileHash};
 use crate::space::{Region, Soup, cut, memory};
 
 pub const SOUP: &str = include_str!("../../../../shaders/soup.wgsl");
 pub const POPULATION: &str = include_str!("../../../../shaders/population.wgsl");
 pub const DENSITY: &str = include_str!("../../../../shaders/density.wgsl");
+pub const TILE_HASH: &str = include_str!("../../../../shaders/tile_hash.wgsl");
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -38,6 +41,13 @@ pub struct DensityTask {
     pub count: [u32; 2],
     pub level: u32,
     pub unused: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct HashTask {
+    pub origin: [u32; 2],
+    pub count: [u32; 2],
 }
 
 /// A shader whose group 1 is a uniform and a buffer of results. It is compiled when first run.
@@ -102,6 +112,7 @@ pub struct Survey {
     soup: Shader,
     population: Shader,
     density: Shader,
+    tile_hash: Shader,
 }
 
 impl Survey {
@@ -110,6 +121,7 @@ impl Survey {
             soup: Shader::new("life soup", SOUP),
             population: Shader::new("life population", POPULATION),
             density: Shader::new("life density", DENSITY),
+            tile_hash: Shader::new("life tile hash", TILE_HASH),
         }
     }
 
@@ -144,6 +156,30 @@ impl Survey {
             population += totals.into_iter().map(u64::from).sum::<u64>();
         }
         Ok(population)
+    }
+
+    pub fn tile_hashes(&self, store: &Store, tiles: Region) -> Result<Vec<TileHash>> {
+        /// As in the shader.
+        const STRIP_ROWS: u32 = 64;
+        const { assert!(super::layout::SLAB_STEP.is_multiple_of(SIDE)) };
+        let (across, planes) = (tiles.size.width.div_ceil(SIDE), store.layout.planes);
+        let mut hashes = Vec::new();
+        for (slab, rows) in store.layout.owners(tiles.y..tiles.bottom()) {
+            let count = [across, (rows.len() as u32).div_ceil(SIDE)];
+            let task = HashTask { origin: [tiles.x / SIDE, rows.start / SIDE], count };
+            let texels = tiles.size.width.div_ceil(128);
+            let groups = [texels.div_ceil(32), (rows.len() as u32).div_ceil(STRIP_ROWS)];
+            let words = 2 * planes * count[0] * count[1];
+            let sums = self.tile_hash.run(store, slab, &task, groups, words)?;
+            for (index, &hash) in (0..).zip(sums.as_chunks::<2>().0) {
+                let (tile, plane) = (index / planes, index % planes);
+                let (x, y) = (tiles.x + tile % across * SIDE, rows.start + tile / across * SIDE);
+                if hash != [0; 2] {
+                    hashes.push(TileHash { y, x, plane, hash });
+                }
+            }
+        }
+        Ok(hashes)
     }
 
     /// The parts of `region` in those of the largest blocks that are populated, in reading order.

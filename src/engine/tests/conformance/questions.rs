@@ -3,17 +3,18 @@
 use super::patches::some_region;
 use super::rivals::{Rival, Rivals, board};
 use crate::engine::MAX_LEVEL;
-use crate::space::{Cells, Region, Size};
+use crate::space::{Cells, Region, Size, tile_hash};
 
 impl<E: Rival> Rivals<E> {
     /// Asks every question, in an order that varies, since answers are cached.
     pub fn agree(&mut self) {
-        let mut questions: [fn(&mut Self); 10] = [
+        let mut questions: [fn(&mut Self); 11] = [
             |rivals| rivals.agree_on_cells(),
             |rivals| rivals.agree_on_population(),
             Self::agree_on_a_region,
             Self::agree_on_bounding_boxes,
             Self::agree_on_samples,
+            Self::agree_on_hashes,
             |rivals| {
                 let level = rivals.rng.u32(1..=MAX_LEVEL);
                 rivals.agree_on_density(level);
@@ -70,6 +71,13 @@ impl<E: Rival> Rivals<E> {
         let level = [0, self.rng.u32(..4), self.rng.u32(..8)][self.rng.usize(..3)];
         let blocks = self.some_blocks(level, 0, 300);
         self.agree_on("samples", |engine| engine.sample(blocks, level).unwrap());
+    }
+
+    pub fn agree_on_hashes(&mut self) {
+        let size = self.arena().size;
+        for tiles in [size.region(), tile_hash::whole_tiles(self.some_blocks(0, 0, 300), size)] {
+            self.agree_on("the tiles' hashes", |engine| engine.tile_hashes(tiles).unwrap());
+        }
     }
 
     fn agree_on_a_unit(&mut self) {

@@ -7,7 +7,7 @@ use super::bands::{Band, Tile};
 use super::bindings::{with_board, with_tiles};
 use super::shape::{Grain, Halo};
 use super::store::Board;
-use super::survey::{DensityTask, PopulationTask, SoupTask};
+use super::survey::{DensityTask, HashTask, PopulationTask, SoupTask};
 use super::*;
 use crate::engine::tests::conformance::{Rivals, Script, drawn, step};
 use crate::engine::{Backend, MAX_LEVEL};
@@ -147,6 +147,7 @@ proptest! {
             }
             rivals.agree_on_cells();
             rivals.agree_on_population();
+            rivals.agree_on_hashes();
             (1..=MAX_LEVEL).for_each(|level| rivals.agree_on_density(level));
         }
     }
@@ -227,6 +228,7 @@ fn slabs_are_joined_on_every_edge() {
             rivals.step_in_slices(32);
             rivals.agree_on_cells();
             rivals.agree_on_population();
+            rivals.agree_on_hashes();
             for level in [1, MAX_LEVEL] {
                 let end = arena.size.sides().map(|side| side.div_ceil(1 << level));
                 let blocks = Region::between([0, 1], end).unwrap();
@@ -364,6 +366,7 @@ fn uniforms_have_the_shaders_layout() {
         }
     );
     assert_layout!(&with_board(1, survey::SOUP), SoupTask { keys, threshold, first_row });
+    assert_layout!(&with_board(1, survey::TILE_HASH), HashTask { origin, count });
     assert_layout!(&with_board(1, survey::POPULATION), PopulationTask { first_row, band_rows });
     assert_layout!(&with_board(1, survey::DENSITY), DensityTask { origin, count, level, unused });
     let tiles = with_tiles(1, 1, 1, "");
