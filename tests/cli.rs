@@ -266,6 +266,16 @@ fn verify_compares_places_only_where_the_file_has_one() {
 }
 
 #[test]
+fn verify_times_fast_engines_and_their_checks() {
+    let folder = tempfile::tempdir().unwrap();
+    let verify = "agar verify --engines gpu,cpu --soup 0.5 --size 300x270 --generations 600 --json";
+    let agreed = object(folder.path(), verify);
+    assert_eq!((&agreed["agree"], &agreed["engines"]), (&json!(true), &json!(["gpu", "cpu"])));
+    let times = [&agreed["stepping_seconds"][1], &agreed["checking_seconds"]];
+    assert!(times.iter().all(|seconds| seconds.as_f64().unwrap() > 0.0), "{agreed}");
+}
+
+#[test]
 fn verify_samples_a_large_board() {
     let folder = tempfile::tempdir().unwrap();
     let found = object(

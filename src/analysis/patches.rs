@@ -1,17 +1,15 @@
 //! Checks patches of a board that is too large for the reference engine.
 //!
-//! A patch's future for n generations depends only on the cells within n of it, its light cone.
-//! So the reference can step that much alone, and must arrive at the same patch.
-
-use std::time::Duration;
+//! The reference steps each patch's [light cone](cone) alone, and must arrive at the same patch.
 
 use crate::analysis::compare::{Difference, difference};
+use crate::analysis::cone;
 use crate::analysis::verify::{Verdict, strides};
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::space::tiles;
-use crate::space::{Arena, Board, CellMap, Edges, Offset, Pattern, Point, Rect, TILE, World};
+use crate::space::{Arena, Board, CellMap, Offset, Pattern, Point, Rect, TILE, World};
 use crate::units;
 use crate::universe::Universe;
 
@@ -141,28 +139,7 @@ struct Forecast {
 
 impl Forecast {
     fn new(universe: &Universe, patch: Rect, generations: u32) -> Result<Self> {
-        let world = universe.world();
-        let (topology, wide) = (world.topology, patch.grown(generations * world.rule.reach()));
-        // Where a dead edge cuts the cone off, the cone's own dead edge is the board's.
-        let clipped = wide.intersection(topology.rect()).expect("it holds the patch");
-        let cone = Rect::from_fn(|axis| match topology.circumference(axis) {
-            Some(_) => wide.range(axis),
-            None => clipped.range(axis),
-        });
-        let (size, rule) = (cone.size()?, world.rule.clone());
-        let mut judge = Backend::reference().engine(Arena { size, rule, edges: Edges::Dead })?;
-        judge.write(0, 0, &topology.read_around(universe, cone)?)?;
-        judge.set_generation(universe.generation());
-        let is_masked = world.arena().is_some_and(|arena| arena.edges.is_masked());
-        for _ in 0..generations {
-            judge.advance(1, Duration::MAX)?;
-            if is_masked {
-                let mut cells = judge.read(size.region())?;
-                world.clip(&mut cells, cone.corner());
-                judge.write(0, 0, &cells)?;
-            }
-        }
-        let cells = judge.read(patch.region_from(cone.corner()))?;
+        let cells = cone::forecast(universe.header(), universe, patch, generations)?;
         Ok(Self { patch, pattern: Pattern::dense(universe.kind(), patch.corner(), cells)? })
     }
 }
@@ -242,6 +219,8 @@ pub fn verify(
         ));
     }
     verdict.population = run.population()?;
+    verdict.warnings.extend(run.take_warning());
+    verdict.engines = vec![run.backend().name, Backend::reference().name];
     Ok((verdict, coverage))
 }
 
@@ -252,7 +231,7 @@ mod tests {
     use super::*;
     use crate::engine::rigged::faulty;
     use crate::rule::strategy::rule;
-    use crate::space::{Size, Soup, strategy::edges};
+    use crate::space::{Edges, Size, Soup, strategy::edges};
 
     const SOUP: Soup = Soup { density: 0.5, seed: 1 };
 

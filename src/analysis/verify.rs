@@ -1,6 +1,10 @@
 //! Checks engines against each other, or against a saved board.
 
+use std::time::{Duration, Instant};
+
 use crate::analysis::compare::{Difference, difference};
+use crate::analysis::trace::{Finding, Mismatch};
+use crate::analysis::trail::Trail;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::format::Loaded;
@@ -13,15 +17,33 @@ pub struct Verdict {
     /// The first difference, and the two sides that it is between. Sides are numbered as the
     /// backends are, and a saved board or the reference's patches come after them.
     pub difference: Option<(Difference, [usize; 2])>,
+    /// The engine that each side ended on, which is not the one given if that gave way to another.
+    pub engines: Vec<&'static str>,
+    /// What came of tracing a difference between two engines.
+    pub finding: Option<Finding>,
     /// Of the last generation compared, on the first engine.
     pub population: u64,
     pub warnings: Vec<String>,
+    /// Between engines: the time that each took to step, and the time spent on comparing them.
+    pub stepping: Vec<Duration>,
+    pub checking: Duration,
 }
+
+/// The most generations between two comparisons of fast engines.
+pub const LONGEST_STRIDE: u64 = 256;
+/// The same beside the reference, which takes far longer over a stride than a comparison does.
+const USUAL_STRIDE: u64 = 32;
 
 /// Generations between comparisons. Stepping one at a time would never run the kernels that
 /// make many generations a dispatch, so the strides grow until each kind has had its turn.
-pub fn strides(mut generations: u64) -> impl Iterator<Item = u64> {
-    [1, 4, 16].into_iter().chain(std::iter::repeat(32)).map_while(move |stride: u64| {
+pub fn strides(generations: u64) -> impl Iterator<Item = u64> {
+    strides_up_to(USUAL_STRIDE, generations)
+}
+
+fn strides_up_to(longest: u64, mut generations: u64) -> impl Iterator<Item = u64> {
+    let doubling =
+        std::iter::successors(Some(USUAL_STRIDE), move |last| Some(longest.min(2 * last)));
+    [1, 4, 16].into_iter().chain(doubling).map_while(move |stride: u64| {
         let stride = stride.min(generations);
         generations -= stride;
         (stride > 0).then_some(stride)
@@ -39,53 +61,63 @@ pub fn engines(
     generations: u64,
     progress: &Progress,
 ) -> Result<Verdict> {
+    in_strides(backends, board, generations, USUAL_STRIDE, progress)
+}
+
+/// As [`engines`], where none is the reference.
+pub fn fast_engines(
+    backends: &[Backend],
+    board: &Board,
+    generations: u64,
+    progress: &Progress,
+) -> Result<Verdict> {
+    in_strides(backends, board, generations, LONGEST_STRIDE, progress)
+}
+
+fn in_strides(
+    backends: &[Backend],
+    board: &Board,
+    generations: u64,
+    longest: u64,
+    progress: &Progress,
+) -> Result<Verdict> {
     progress.begin(generations.saturating_mul(backends.len() as u64));
     let mut runs: Vec<Universe> =
         backends.iter().map(|b| Universe::for_run(b, board, generations)).collect::<Result<_>>()?;
-    let (mut verdict, mut agreed) = (Verdict::default(), 0);
-    for stride in std::iter::once(0).chain(strides(generations)) {
-        runs.iter_mut().try_for_each(|run| run.step(stride, progress))?;
+    let mut verdict = Verdict { stepping: vec![Duration::ZERO; runs.len()], ..Verdict::default() };
+    let mut trail = Trail::new(board.clone());
+    for stride in std::iter::once(0).chain(strides_up_to(longest, generations)) {
+        for (run, time) in runs.iter_mut().zip(&mut verdict.stepping) {
+            let started = Instant::now();
+            run.step(stride, progress)?;
+            *time += started.elapsed();
+        }
         verdict.warnings.extend(runs.iter_mut().filter_map(Universe::take_warning));
+        let started = Instant::now();
         for other in 1..runs.len() {
             if let Some(seen) = compare(&runs[0], &runs[other])? {
+                verdict.checking += started.elapsed();
+                verdict.engines = names(&runs);
                 verdict.population = runs[0].population()?;
+                let mismatch = Mismatch::new([&runs[0], &runs[other]], trail, seen);
+                // Tracing needs their memory.
                 drop(runs);
-                let first =
-                    trace([&backends[0], &backends[other]], board, agreed, stride, progress)?;
-                verdict.difference = Some((first.unwrap_or(seen), [0, other]));
+                let finding = mismatch.trace(progress)?;
+                verdict.difference = Some((finding.difference, [0, other]));
+                verdict.finding = Some(finding);
                 return Ok(verdict);
             }
         }
-        agreed += stride;
+        trail.agreed([&runs[0], &runs[runs.len() - 1]]);
+        verdict.checking += started.elapsed();
     }
     verdict.population = runs[0].population()?;
+    verdict.engines = names(&runs);
     Ok(verdict)
 }
 
-/// The first difference within the `stride` that follows `agreed` generations. Each try starts
-/// afresh, as a fault may lie in a kernel that only a long step uses.
-fn trace(
-    backends: [&Backend; 2],
-    board: &Board,
-    agreed: u64,
-    stride: u64,
-    progress: &Progress,
-) -> Result<Option<Difference>> {
-    progress.begin(agreed + stride * stride);
-    let mut replay = Universe::for_run(backends[0], board, agreed)?;
-    strides(agreed).try_for_each(|stride| replay.step(stride, progress))?;
-    let last_agreed = replay.board()?;
-    drop(replay);
-    for generations in 1..stride {
-        let [a, b] = backends.map(|backend| -> Result<Universe> {
-            let mut run = Universe::for_run(backend, &last_agreed, generations)?;
-            run.step(generations, progress).map(|()| run)
-        });
-        if let Some(found) = compare(&a?, &b?)? {
-            return Ok(Some(found));
-        }
-    }
-    Ok(None)
+fn names(runs: &[Universe]) -> Vec<&'static str> {
+    runs.iter().map(|run: &Universe| run.backend().name).collect()
 }
 
 /// Steps `board` on every backend, and compares the last generation with a saved board.
@@ -104,6 +136,7 @@ pub fn against(
     }
     let placed = saved.placed && (sizes.is_some() || theirs.is_endless());
     let mut verdict = Verdict { warnings: saved.warnings.clone(), ..Verdict::default() };
+    verdict.engines = backends.iter().map(|backend: &Backend| backend.name).collect();
     if !placed {
         verdict.warnings.push(
             "the file does not say where its pattern lies, so only the shapes are compared".into(),
@@ -115,6 +148,7 @@ pub fn against(
         run.step(generations, progress)?;
         verdict.population = run.population()?;
         verdict.warnings.extend(run.take_warning());
+        verdict.engines[side] = run.backend().name;
 
         let shift = if placed {
             ours.middle() - theirs.middle()

@@ -73,7 +73,6 @@ pub fn verify(live: &LiveBoard, generations: u64) -> impl Work<Verdict> + use<> 
     let copy = live.remote().ask(Explorer::board);
     move |progress: &Progress| {
         let board = copy.wait_unless(progress)?;
-        let name = backend.name;
         let world = &board.header.world;
         let (verdict, extent) =
             if patches::is_advisable(world, patches::area(world, &board.pattern)?) {
@@ -89,9 +88,11 @@ pub fn verify(live: &LiveBoard, generations: u64) -> impl Work<Verdict> + use<> 
                 )
             };
         let difference = verdict.difference.map(|(difference, _)| difference);
-        let text = match difference {
-            Some(difference) => difference.describe([name, "reference"]),
-            None => format!(
+        let name = verdict.engines[0];
+        let text = match (verdict.finding, difference) {
+            (Some(finding), _) => finding.describe([name, "reference"]),
+            (None, Some(difference)) => difference.describe([name, "reference"]),
+            (None, None) => format!(
                 "{name} and reference agree on {extent} for {} generations.",
                 units::count(generations)
             ),

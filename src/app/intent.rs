@@ -23,6 +23,8 @@ pub enum Intent {
     SetSoupDensity(f64),
     Open(Request),
     Engine(EngineKind),
+    /// Opens an engine, and runs a copy of the board on it beside the board.
+    CompareWith(EngineKind),
     /// Finds a size at which an endless board could have these edges.
     ProposeBounds(Edges),
     /// Loads text from the clipboard as the board.

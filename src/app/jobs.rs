@@ -28,6 +28,8 @@ pub enum JobKind {
     FindPattern,
     Identify,
     Verify,
+    OpenRival,
+    Trace,
 }
 
 impl JobKind {
@@ -44,6 +46,8 @@ impl JobKind {
             Self::FindPattern => "Finding the pattern",
             Self::Identify => "Identifying",
             Self::Verify => "Verifying",
+            Self::OpenRival => "Opening the second engine",
+            Self::Trace => "Tracing the difference",
         }
     }
 
@@ -110,6 +114,13 @@ impl<O: Send + 'static> Jobs<O> {
 
     pub fn cancel(&self, id: JobId) {
         if let Some(running) = self.running.iter().find(|running| running.job.id == id) {
+            running.job.progress.cancel();
+        }
+    }
+
+    /// Cancels the jobs of a `kind` that nobody wants any more.
+    pub fn cancel_all(&self, kind: JobKind) {
+        for running in self.running.iter().filter(|running| running.job.kind == kind) {
             running.job.progress.cancel();
         }
     }

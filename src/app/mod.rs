@@ -36,6 +36,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod tracer;
 mod widgets;
 
 use std::time::Duration;
@@ -65,7 +66,7 @@ use tools::Tools;
 use crate::engine::Backend;
 use crate::engine::choice::EngineOptions;
 use crate::error::{Error, Result, shown};
-use crate::live::{Command, Event};
+use crate::live::{Command, Event, Rival};
 use crate::scene::request::Request;
 use crate::space::{Board, Topology};
 use crate::unwind;
@@ -217,6 +218,7 @@ impl App {
         {
             self.topology_changed(before.world.topology);
         }
+        self.trace_difference();
         for (kind, outcome) in finished {
             match outcome {
                 Ok(outcome) => self.guarded(|app: &mut Self| app.take_in(outcome)),
@@ -231,6 +233,17 @@ impl App {
                 }
                 Event::Notice(text) => self.notices.tell(text),
                 Event::Moved(rect) => self.tools.selection = rect,
+            }
+        }
+    }
+
+    /// Sets out to trace a comparison's difference as soon as it has one.
+    fn trace_difference(&mut self) {
+        let tracer = &mut self.panels.compare.tracer;
+        if tracer.follow(self.board.status.comparison.as_ref()) {
+            self.jobs.cancel_all(JobKind::Trace);
+            if let Some(work) = tracer.work() {
+                self.jobs.start(JobKind::Trace, work, Outcome::Traced);
             }
         }
     }
@@ -285,6 +298,17 @@ impl App {
             Outcome::Rival((rival, warnings)) => {
                 self.notices.tell_each(warnings);
                 self.board.send(Command::Compare(Some(rival)));
+            }
+            Outcome::RivalEngine(backend) => {
+                self.board.send(Command::Compare(Some(Rival::Engine(Box::new(backend)))));
+            }
+            Outcome::Traced(traced) => {
+                if let Some(finding) = self.panels.compare.tracer.take_in(traced)
+                    && let Some(report) = &self.board.status.comparison
+                {
+                    self.notices
+                        .error(finding.describe(report.names.each_ref().map(String::as_str)));
+                }
             }
             Outcome::Found(found) => self.canvas.navigator.fit_pattern(found.board, found.pattern),
             Outcome::FoundAgain(found) => {

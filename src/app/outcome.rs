@@ -7,6 +7,7 @@ use super::chooser::Answer;
 use super::clipboard::Pasted;
 use super::opening::Opened;
 use super::saving::Saved;
+use super::tracer::Traced;
 use crate::analysis::identify::Identity;
 use crate::engine::Backend;
 use crate::live::Rival;
@@ -28,6 +29,8 @@ pub enum Outcome {
     Engine(Backend),
     /// A file to compare with, and the warnings from reading it.
     Rival((Rival, Vec<String>)),
+    /// An engine to compare with.
+    RivalEngine(Backend),
     /// The pattern is to be framed.
     Found(Found),
     /// The pattern may have moved out of the view, and is then to be framed.
@@ -38,4 +41,5 @@ pub enum Outcome {
     Proposed((Size, Edges)),
     Identified(Identity),
     Verified(Verdict),
+    Traced(Traced),
 }

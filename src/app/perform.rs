@@ -16,8 +16,10 @@ use super::panels::{self, Tab};
 use super::settings::Appearance;
 use super::tools::Tool;
 use super::{App, checks, clipboard, gesture, saving};
+use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::live::Command;
+use crate::progress::Progress;
 use crate::scene::request::{Origin, Request};
 use crate::space::World;
 use crate::universe::edit::Edit;
@@ -46,6 +48,14 @@ impl App {
             Intent::Engine(kind) => {
                 let work = self.board.open_backend(kind);
                 self.jobs.start(JobKind::ChangeEngine, work, Outcome::Engine);
+            }
+            Intent::CompareWith(_) if self.jobs.is_running(JobKind::OpenRival) => {}
+            Intent::CompareWith(kind) => {
+                let open = self.board.open_backend(kind);
+                let work = move |progress: &Progress| {
+                    open(progress).and_then(|backend: Backend| progress.check().map(|()| backend))
+                };
+                self.jobs.start(JobKind::OpenRival, work, Outcome::RivalEngine);
             }
             Intent::ProposeBounds(edges) => {
                 let work = checks::propose_bounds(&self.board, edges);
@@ -177,7 +187,8 @@ impl App {
             Action::Compare if on => self.board.send(Command::Compare(None)),
             Action::Compare => {
                 self.show_tab(Tab::Compare);
-                self.carry_out(self.panels.compare.start(self.canvas.centre_cell(&world))?);
+                let centre = self.canvas.centre_cell(&world);
+                self.carry_out(self.panels.compare.start(&self.board.status, centre)?);
             }
 
             Action::ZoomIn => self.canvas.navigator.zoom_by(2.0, [0.0; 2]),

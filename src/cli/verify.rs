@@ -1,6 +1,7 @@
 //! `agar verify`
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -95,12 +96,14 @@ pub fn main(args: Args) -> Result<u8> {
             patches::verify(&backends[0], &board, generations, patches, request.seed, &progress)
                 .map(|(verdict, coverage)| (verdict, Some(coverage)))
         }
-        _ => Ok((verify::engines(&backends, &board, generations, &progress)?, None)),
+        _ if kinds.contains(&EngineKind::Reference) => {
+            Ok((verify::engines(&backends, &board, generations, &progress)?, None))
+        }
+        _ => Ok((verify::fast_engines(&backends, &board, generations, &progress)?, None)),
     })?;
     terminal::warnings(verdict.warnings);
 
-    let mut engines: Vec<&str> = backends.iter().map(|backend| backend.name).collect();
-    engines.extend(coverage.map(|_| "reference"));
+    let engines = verdict.engines;
     let mut sides: Vec<String> = engines.iter().map(|&name| name.to_owned()).collect();
     sides.extend(args.against.as_deref().map(shown));
 
@@ -125,7 +128,18 @@ pub fn main(args: Args) -> Result<u8> {
         object["cells"] = json!(found.cells);
         object["x"] = json!(found.cell.x);
         object["y"] = json!(found.cell.y);
-        text = found.describe(between.map(|side| sides[side].as_str()));
+        let names = between.map(|side| sides[side].as_str());
+        text = found.describe(names);
+        if let Some(finding) = &verdict.finding {
+            object["reproduced"] = json!(finding.is_reproduced());
+            object["wrong"] = json!(finding.wrong(names));
+            text += &format!("\n{}", finding.explain(names));
+        }
+    }
+    if !verdict.stepping.is_empty() {
+        let seconds: Vec<f64> = verdict.stepping.iter().map(Duration::as_secs_f64).collect();
+        object["stepping_seconds"] = json!(seconds);
+        object["checking_seconds"] = json!(verdict.checking.as_secs_f64());
     }
     if let Some(coverage) = coverage {
         object["patches"] = json!(coverage.patches);

@@ -8,6 +8,7 @@ use std::time::Duration;
 use crate::engine::{Backend, Engine};
 use crate::error::{Error, Result};
 use crate::gpu::testing::gpu;
+use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Cells, Region, Soup, Source};
 
 /// A generation, and the cell that is flipped on reaching it.
@@ -24,6 +25,12 @@ fn rigged(sound: Backend, fault: Fault, moved: Arc<AtomicU64>, full_row: Option<
 /// The `gpu` engine, but it flips `cell` whenever it steps to `generation`.
 pub fn faulty(generation: u64, cell: [u32; 2]) -> Backend {
     rigged(Backend::gpu(gpu(), Default::default()), Some((generation, cell)), Arc::default(), None)
+}
+
+/// As [`faulty`], on any engine, with a count of the cells read, written and filled with soup.
+pub fn faulty_on(sound: Backend, generation: u64, cell: [u32; 2]) -> (Backend, Arc<AtomicU64>) {
+    let moved = Arc::<AtomicU64>::default();
+    (rigged(sound, Some((generation, cell)), moved.clone(), None), moved)
 }
 
 /// The reference engine, and a count of the cells read, written and filled with soup.
@@ -100,6 +107,10 @@ impl Engine for Rigged {
 
     fn population(&self) -> Result<u64> {
         self.inner.population()
+    }
+
+    fn tile_hashes(&self, tiles: Region) -> Result<Vec<TileHash>> {
+        self.inner.tile_hashes(tiles)
     }
 
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {

@@ -1,32 +1,24 @@
 //! A second board that is stepped beside the one on show, and checked against it.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::clocks::{Speedometer, Throttle};
+use super::report::{Report, Speed};
 use super::rival::Rival;
 use crate::analysis::compare::{Difference, Unnumbered, difference};
-use crate::analysis::patches::{Coverage, Round};
+use crate::analysis::patches::Round;
+use crate::analysis::trace::Mismatch;
+use crate::analysis::trail::Trail;
+use crate::analysis::verify::LONGEST_STRIDE;
 use crate::error::Result;
-use crate::space::{CellMap, Rect, Size};
+use crate::space::{CellMap, Rect};
 use crate::universe::Universe;
 use crate::universe::edit::Edit;
 use crate::universe::explorer::Explorer;
 
-#[derive(Clone, Debug, Default)]
-pub struct Report {
-    pub names: [String; 2],
-    /// Each side's cell updates a second, while it is stepping; 0 if the board has no area.
-    pub speeds: [f64; 2],
-    /// The first and the last generation checked.
-    pub checked: [u64; 2],
-    /// The first difference seen, and the one at the last generation checked.
-    pub first: Option<Difference>,
-    pub latest: Option<Difference>,
-    /// When checking patches: how much, and the last ones.
-    pub sampled: Option<(Coverage, Vec<Rect>)>,
-    /// Whether the two sides ought to agree.
-    pub is_verification: bool,
-}
+/// Enough generations for any engine to use its deepest kernel.
+const DEEP_STRIDE: u64 = 32;
 
 enum Side {
     /// With the generations that it is behind.
@@ -41,6 +33,10 @@ pub struct Comparison {
     /// The explorer's revision when both sides last had the same treatment.
     pub revision: u64,
     side: Side,
+    /// For as long as two engines agree.
+    trail: Option<Trail>,
+    /// Whether a verification has failed since [`take_fault`](Self::take_fault) was last called.
+    has_new_fault: bool,
     speeds: [Speedometer; 2],
     checks: Throttle,
     rng: fastrand::Rng,
@@ -48,7 +44,7 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn start(rival: Rival, explorer: &Explorer) -> Result<Self> {
-        let other = rival.board(explorer.universe())?;
+        let (other, trail) = rival.board(explorer.universe())?.unzip();
         let mut comparison = Self {
             report: Report {
                 names: rival.names(explorer.universe()),
@@ -60,6 +56,8 @@ impl Comparison {
             rival,
             revision: explorer.revision,
             side: other.map_or(Side::Patches(None), |other| Side::Board(Box::new(other), 0)),
+            trail: trail.flatten(),
+            has_new_fault: false,
             speeds: Default::default(),
             checks: Throttle::default(),
             rng: fastrand::Rng::new(),
@@ -84,17 +82,39 @@ impl Comparison {
         matches!(self.side, Side::Board(_, 1..) | Side::Patches(Some(_)))
     }
 
-    /// Draws on the other side what has just been drawn on the explorer's board.
+    /// Says, once, that two sides which ought to agree have been seen to differ.
+    pub fn take_fault(&mut self) -> bool {
+        std::mem::take(&mut self.has_new_fault)
+    }
+
+    /// Draws on the other side what has just been drawn on the explorer's board. The sides must
+    /// have [caught up](Self::catch_up) before that.
     pub fn mirror(&mut self, edit: &Edit, explorer: &Explorer) -> Result<()> {
         if let Side::Board(other, _) = &mut self.side {
             edit.apply(other, 0)?;
+        }
+        if let Some(trail) = &mut self.trail {
+            trail.edited(edit);
         }
         self.revision = explorer.revision;
         self.check(explorer)
     }
 
-    /// Compares whole boards that are in step.
-    pub fn check(&mut self, explorer: &Explorer) -> Result<()> {
+    /// Compares whole boards that are in step, unless this generation has been checked.
+    /// Returns whether it did.
+    pub fn catch_up(&mut self, explorer: &Explorer) -> Result<bool> {
+        let is_due = matches!(self.side, Side::Board(_, 0)) && self.unchecked(explorer) > 0;
+        if is_due {
+            self.check(explorer)?;
+        }
+        Ok(is_due)
+    }
+
+    fn unchecked(&self, explorer: &Explorer) -> u64 {
+        explorer.generation() - self.report.checked[1]
+    }
+
+    fn check(&mut self, explorer: &Explorer) -> Result<()> {
         let Side::Board(other, 0) = &self.side else { return Ok(()) };
         let (started, ours) = (Instant::now(), explorer.universe());
         let unnumbered = [Unnumbered(ours), Unnumbered(other.as_ref())];
@@ -105,14 +125,45 @@ impl Comparison {
         };
         let found = difference(sides, Rect::EVERYWHERE, ours.generation())?;
         self.checks.done(started);
+        if let Some(mut trail) = self.trail.take() {
+            // Another engine may have taken the board over.
+            self.report.names = self.rival.names(ours);
+            if let Some(seen) = found {
+                self.report.mismatch = Some(Arc::new(Mismatch::new([ours, other], trail, seen)));
+            } else {
+                trail.agreed([ours, other]);
+                self.trail = Some(trail);
+            }
+        }
         self.note(found, ours.generation());
         Ok(())
     }
 
     fn note(&mut self, found: Option<Difference>, generation: u64) {
+        self.has_new_fault |=
+            self.report.is_verification && found.is_some() && self.report.first.is_none();
         self.report.first = self.report.first.or(found);
         self.report.latest = found;
         self.report.checked[1] = generation;
+    }
+
+    /// How far the explorer may go ahead: as many generations as the other side makes in a moment.
+    fn lead(&self, explorer: &Explorer) -> u64 {
+        let speed = self.speeds[1].reading;
+        let lead = (speed / 20.0).max(1.0) as u64;
+        if self.trail.is_none() {
+            return lead;
+        }
+        // Short strides would neither test nor time the deep kernels, so those get half a second.
+        let deep = DEEP_STRIDE.min((speed / 2.0) as u64);
+        lead.max(deep).min(LONGEST_STRIDE - self.unchecked(explorer))
+    }
+
+    fn is_check_due(&self, explorer: &Explorer) -> bool {
+        match self.trail {
+            Some(_) => self.checks.allows(10) || self.unchecked(explorer) >= LONGEST_STRIDE,
+            None => self.checks.allows(3),
+        }
     }
 
     /// Works for about `budget` on whichever side is behind, and returns the explorer's progress.
@@ -123,7 +174,7 @@ impl Comparison {
         budget: Duration,
     ) -> Result<u64> {
         const PATCHES: u64 = 4;
-        let area = explorer.universe().world().topology.size().map_or(0, Size::area) as f64;
+        let topology = explorer.universe().world().topology;
         let limit = limit.min(explorer.target().unwrap_or(u64::MAX) - explorer.generation());
         let stride = match &mut self.side {
             Side::Board(other, behind @ 1..) => {
@@ -131,15 +182,16 @@ impl Comparison {
                 let done = other.advance(*behind, budget)?;
                 *behind -= done;
                 self.speeds[1].add(done, started.elapsed());
+                self.report.speeds[1] = Speed::on(topology, self.speeds[1].reading);
                 0
             }
-            // As many generations as the other side makes in a moment.
-            Side::Board(..) => limit.min((self.speeds[1].reading / 20.0).max(1.0) as u64),
+            Side::Board(..) => limit.min(self.lead(explorer)),
             Side::Patches(Some((_, due))) => *due - explorer.generation(),
             Side::Patches(round) => {
-                let (started, stride) = (Instant::now(), limit.min(32));
+                let (started, stride) = (Instant::now(), limit.min(DEEP_STRIDE));
                 let forecast = Round::new(explorer.universe(), PATCHES, stride, &mut self.rng)?;
-                self.report.speeds[1] = forecast.cell_updates() / started.elapsed().as_secs_f64();
+                let speed = forecast.cell_updates() / started.elapsed().as_secs_f64();
+                self.report.speeds[1] = (speed > 0.0).then_some(Speed::CellUpdates(speed));
                 *round = Some((forecast, explorer.generation() + stride));
                 stride
             }
@@ -147,7 +199,7 @@ impl Comparison {
         let started = Instant::now();
         let done = explorer.advance(stride, budget)?;
         self.speeds[0].add(done, started.elapsed());
-        self.report.speeds[0] = self.speeds[0].reading * area;
+        self.report.speeds[0] = Speed::on(topology, self.speeds[0].reading);
         if explorer.revision != self.revision {
             return Ok(done);
         }
@@ -155,9 +207,8 @@ impl Comparison {
         match &mut self.side {
             Side::Board(_, behind) => {
                 *behind += if self.rival.steps() { done } else { 0 };
-                self.report.speeds[1] = self.speeds[1].reading * area;
-                if self.report.is_verification || self.checks.allows(3) {
-                    self.check(explorer)?;
+                if self.is_check_due(explorer) {
+                    self.catch_up(explorer)?;
                 }
             }
             Side::Patches(round) => {

@@ -5,6 +5,7 @@ mod clocks;
 mod command;
 mod comparison;
 mod remote;
+mod report;
 mod rival;
 mod status;
 #[cfg(test)]
@@ -15,8 +16,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread::JoinHandle;
 
 pub use command::{Command, Event};
-pub use comparison::Report;
 pub use remote::{Answer, Remote};
+pub use report::Report;
 pub use rival::Rival;
 pub use status::{Count, Inspection, Status};
 use worker::{Latest, Outbox, Worker};

@@ -1,6 +1,7 @@
 //! What a board can be compared with, and how that second board is made.
 
 use crate::analysis::patches;
+use crate::analysis::trail::Trail;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::rule::entropy::Cell;
@@ -10,8 +11,10 @@ use crate::space::{Board, CellMap, Header, Point, Rect};
 use crate::universe::Universe;
 use crate::universe::edit::Edit;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Rival {
+    /// The same board on this engine, whatever its size.
+    Engine(Box<Backend>),
     /// The same board on the reference engine; on a large board, random patches of it.
     Reference,
     /// Random patches on the reference engine, whatever the size.
@@ -28,7 +31,7 @@ pub enum Rival {
 impl Rival {
     /// Whether the two sides ought to agree.
     pub(super) fn is_verification(&self) -> bool {
-        matches!(self, Self::Reference | Self::Patches)
+        matches!(self, Self::Engine(_) | Self::Reference | Self::Patches)
     }
 
     pub(super) fn steps(&self) -> bool {
@@ -38,26 +41,40 @@ impl Rival {
     /// What to call `ours` and the other side.
     pub(super) fn names(&self, ours: &Universe) -> [String; 2] {
         match self {
-            Self::Reference | Self::Patches => [ours.backend().name.into(), "reference".into()],
+            Self::Engine(backend) => engine_names(ours.backend(), backend),
+            Self::Reference | Self::Patches => engine_names(ours.backend(), &Backend::reference()),
             Self::Rule(rule) => [ours.world().rule.to_string(), rule.to_string()],
             Self::Flip(Point { x, y }) => ["the board".into(), format!("({x}, {y}) flipped")],
             Self::File { .. } => ["the board".into(), "the file".into()],
         }
     }
 
-    /// The board to step beside `ours`, or `None` if only patches are to be checked.
-    pub(super) fn board(&self, ours: &Universe) -> Result<Option<Universe>> {
+    /// The board to step beside `ours`, with its trail if the two ought to agree; or `None` if
+    /// only patches are to be checked.
+    pub(super) fn board(&self, ours: &Universe) -> Result<Option<(Universe, Option<Trail>)>> {
         let world = ours.world();
-        match self {
+        let on = |backend: Backend| -> Result<(Universe, Option<Trail>)> {
+            let board = ours.board()?;
+            Ok((Universe::new(backend, &board)?, Some(Trail::new(board))))
+        };
+        Ok(Some(match self {
+            Self::Engine(backend) => on(Backend::clone(backend))?,
             Self::Reference if !patches::is_advisable(world, patches::area(world, ours)?) => {
-                Universe::new(Backend::reference(), &ours.board()?).map(Some)
+                on(Backend::reference())?
             }
-            Self::Reference | Self::Patches => patches::check_possible(world).map(|()| None),
-            Self::Rule(rule) => under_rule(ours, rule).map(Some),
-            Self::Flip(cell) => with_flip(ours, *cell).map(Some),
-            Self::File { board, .. } => in_place_of(ours, board).map(Some),
-        }
+            Self::Reference | Self::Patches => {
+                return patches::check_possible(world).map(|()| None);
+            }
+            Self::Rule(rule) => (under_rule(ours, rule)?, None),
+            Self::Flip(cell) => (with_flip(ours, *cell)?, None),
+            Self::File { board, .. } => (in_place_of(ours, board)?, None),
+        }))
     }
+}
+
+fn engine_names(ours: &Backend, theirs: &Backend) -> [String; 2] {
+    let second = if ours.name == theirs.name { "the second " } else { "" };
+    [ours.name.into(), format!("{second}{}", theirs.name)]
 }
 
 fn copy(ours: &Universe) -> Result<Universe> {

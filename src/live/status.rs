@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::comparison::Report;
+use super::report::Report;
 use crate::engine::{Backend, Tally, Unit};
 use crate::space::{Point, Rect, World};
 use crate::universe::explorer::{Explorer, Timeline};

@@ -9,7 +9,6 @@ use crate::app::{inspector, style};
 use crate::live::Report;
 use crate::rule::Lattice;
 use crate::space::{Cells, Offset, Pattern, Point, Rect};
-use crate::units;
 use crate::view::place::Place;
 use crate::view::theme::Theme;
 
@@ -168,8 +167,8 @@ fn comparison(painter: &Painter, pane: &Pane, report: &Report, side: usize, tile
         painter.circle_stroke(centre, radius, Stroke::new(1.5, style::IN_HAND));
     }
     let mut text = format!("{:.40}", report.names[side]);
-    if report.speeds[side] > 0.0 {
-        text += &format!("   {} cell updates/s", units::metric(report.speeds[side]));
+    if let Some(speed) = report.speeds[side] {
+        text += &format!("   {speed}");
     }
     caption(painter, pane.rect.left_top() + Vec2::new(18.0, 14.0), text);
 }

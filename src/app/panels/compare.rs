@@ -1,5 +1,6 @@
-//! Verifying against the reference engine, and running a second side beside the board.
+//! Running a second side beside the board, and verifying against the reference engine.
 
+use clap::ValueEnum;
 use egui::{Button, DragValue, Ui};
 
 use super::context::Context;
@@ -8,40 +9,55 @@ use crate::app::action::Action;
 use crate::app::checks::Verdict;
 use crate::app::chooser::Purpose;
 use crate::app::intent::Intent;
+use crate::app::jobs::{Job, JobKind};
 use crate::app::style;
-use crate::app::widgets::field;
+use crate::app::tracer::Tracer;
+use crate::app::widgets::{choice, field};
+use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result};
-use crate::live::{Command, Report, Rival};
-use crate::space::{Point, World};
+use crate::live::{Command, Report, Rival, Status};
+use crate::space::Point;
 use crate::units;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
-    Reference,
+    Engine,
     Patches,
     Rule,
     Flip,
     File,
 }
 
+const ENGINES: [(EngineKind, &str); 3] =
+    [(EngineKind::Gpu, "GPU"), (EngineKind::Cpu, "CPU"), (EngineKind::Reference, "Reference")];
+
+fn engine_of(status: &Status) -> EngineKind {
+    EngineKind::from_str(status.backend.name, true).unwrap_or_default()
+}
+
 pub struct ComparePanel {
     side: Side,
+    /// The second side's engine, once the user has chosen one.
+    engine: Option<EngineKind>,
     rule: String,
     pub hold_still: bool,
     /// How far Verify steps.
     pub generations: u64,
     /// What Verify last found.
     pub verdict: Option<Verdict>,
+    pub tracer: Tracer,
 }
 
 impl Default for ComparePanel {
     fn default() -> Self {
         Self {
-            side: Side::Reference,
+            side: Side::Engine,
+            engine: None,
             rule: "B36/S23".into(),
             hold_still: false,
             generations: 100,
             verdict: None,
+            tracer: Tracer::default(),
         }
     }
 }
@@ -67,11 +83,22 @@ fn show_verdict(
 }
 
 impl ComparePanel {
+    /// Unless the user has chosen, the fast engine that the board is not on.
+    fn second_engine(&self, status: &Status) -> EngineKind {
+        self.engine.unwrap_or(match engine_of(status) {
+            EngineKind::Cpu => EngineKind::Gpu,
+            EngineKind::Auto | EngineKind::Gpu | EngineKind::Reference => EngineKind::Cpu,
+        })
+    }
+
     /// What starts the comparison that the form describes.
-    pub fn start(&self, centre: Point) -> Result<Intent> {
+    pub fn start(&self, status: &Status, centre: Point) -> Result<Intent> {
         let rival = match self.side {
             Side::File => return Ok(Intent::Choose(Purpose::Rival)),
-            Side::Reference => Rival::Reference,
+            Side::Engine => match self.second_engine(status) {
+                EngineKind::Reference => Rival::Reference,
+                kind => return Ok(Intent::CompareWith(kind)),
+            },
             Side::Patches => Rival::Patches,
             Side::Rule => Rival::Rule(self.rule.parse().map_err(Error::Rule)?),
             Side::Flip => Rival::Flip(centre),
@@ -82,8 +109,8 @@ impl ComparePanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let status = cx.status;
         match &status.comparison {
-            None => self.form(ui, &status.world),
-            Some(report) => Self::report(ui, cx, report),
+            None => self.form(ui, cx),
+            Some(report) => self.report(ui, cx, report),
         }
         let label = if status.comparison.is_some() { "Stop comparing" } else { "Start comparing" };
         cx.control(ui, Action::Compare, Button::new(label));
@@ -100,10 +127,28 @@ impl ComparePanel {
         }
     }
 
-    fn form(&mut self, ui: &mut Ui, world: &World) {
+    fn engines(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let (mut left, mut right) = (engine_of(cx.status), self.second_engine(cx.status));
+        style::hint(ui, "The board, on the left");
+        if choice(ui, &mut left, &ENGINES) {
+            cx.intents.push(Intent::Engine(left));
+        }
+        style::hint(ui, "The copy, on the right");
+        if choice(ui, &mut right, &ENGINES) {
+            self.engine = Some(right);
+        }
+        if right == EngineKind::Reference && patches::check_possible(&cx.status.world).is_ok() {
+            style::hint(ui, "Above 4096 × 4096 cells, the reference checks random patches.");
+        }
+    }
+
+    fn form(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let world = &cx.status.world;
         ui.label("Beside the board, run");
-        ui.radio_value(&mut self.side, Side::Reference, "the CPU reference engine")
-            .on_hover_text("Above 4096 × 4096 cells, random patches are checked");
+        ui.radio_value(&mut self.side, Side::Engine, "a copy on another engine");
+        if self.side == Side::Engine {
+            ui.indent("engines", |ui| self.engines(ui, cx));
+        }
         if patches::check_possible(world).is_ok() {
             ui.radio_value(&mut self.side, Side::Patches, "the reference, on random patches only");
         }
@@ -123,37 +168,46 @@ impl ComparePanel {
         }
     }
 
-    fn report(ui: &mut Ui, cx: &mut Context<'_>, report: &Report) {
+    fn report(&self, ui: &mut Ui, cx: &mut Context<'_>, report: &Report) {
         egui::Grid::new("speeds").show(ui, |ui| {
             for (name, speed) in report.names.iter().zip(report.speeds) {
                 ui.label(format!("{name:.22}"));
-                style::hint(
-                    ui,
-                    if speed > 0.0 {
-                        format!("{} cell updates/s", units::metric(speed))
-                    } else {
-                        "–".into()
-                    },
-                );
+                style::hint(ui, speed.map_or("–".into(), |speed| speed.to_string()));
                 ui.end_row();
             }
         });
+        if let Some(ratio) = report.ratio().filter(|_| report.is_verification) {
+            ui.label(ratio);
+        }
         let [from, to] = report.checked.map(units::count);
-        let text = match (report.first, report.latest) {
-            (None, _) => format!("No difference in generations {from} to {to}."),
-            (Some(first), latest) => format!(
-                "First seen to differ at generation {}. Cells that differ at {to}: {}.",
-                units::count(first.generation),
-                units::count(latest.map_or(0, |latest| latest.cells)),
-            ),
-        };
-        show_verdict(
-            ui,
-            cx,
-            &text,
-            report.latest.or(report.first).map(|found| found.cell),
-            report.is_verification,
-        );
+        let now = units::count(report.latest.map_or(0, |latest| latest.cells));
+        match (&self.tracer.finding, report.first) {
+            (Some(finding), _) => {
+                let found = finding.difference;
+                let text = finding.describe(report.names.each_ref().map(String::as_str));
+                show_verdict(ui, cx, &text, Some(found.cell), true);
+                let back = format!("Go back to generation {}", units::count(found.generation));
+                if cx.status.generation > found.generation && ui.button(back).clicked() {
+                    cx.intents.push(Intent::Send(Command::GoTo(found.generation)));
+                }
+                style::hint(ui, format!("Cells that differ at {to}: {now}."));
+            }
+            (None, Some(first)) => {
+                let seen = units::count(first.generation);
+                let text = format!(
+                    "First seen to differ at generation {seen}. Cells that differ at {to}: {now}."
+                );
+                let cell = report.latest.unwrap_or(first).cell;
+                show_verdict(ui, cx, &text, Some(cell), report.is_verification);
+                if cx.jobs.iter().any(|job: &Job| job.kind == JobKind::Trace) {
+                    style::hint(ui, "Finding where it began, and which side is wrong…");
+                }
+            }
+            (None, None) => {
+                let text = format!("No difference in generations {from} to {to}.");
+                show_verdict(ui, cx, &text, None, false);
+            }
+        }
         if let Some((coverage, _)) = &report.sampled {
             style::hint(ui, format!("Checked {coverage}."));
         }

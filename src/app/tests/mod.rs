@@ -47,19 +47,21 @@ impl Window {
     }
 
     fn start(backend: Backend, request: Request, folder: TempDir) -> Self {
+        Self::start_with(backend, EngineOptions::default(), request, folder)
+    }
+
+    fn start_with(
+        backend: Backend,
+        engine_options: EngineOptions,
+        request: Request,
+        folder: TempDir,
+    ) -> Self {
         let (board, warnings) = request.board().unwrap();
         let folders = Some(Folders {
             settings: folder.path().into(),
             recovery: folder.path().join("recovery"),
         });
-        let mut start = Some(Start {
-            backend,
-            engine_options: EngineOptions::default(),
-            board,
-            request,
-            warnings,
-            folders,
-        });
+        let mut start = Some(Start { backend, engine_options, board, request, warnings, folders });
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             let app = app.get_or_insert_with(|| App::new(ui.ctx(), start.take().unwrap()).unwrap());
             app.dialogs.typed_paths_only = true;
@@ -379,13 +381,63 @@ fn verifying_and_comparing_find_a_wrong_cell() {
     window.told("agree on every cell for 4 generations");
 
     window.click("Start comparing");
+    window.until(|app| app.board.status.comparison.is_some());
     (0..4).for_each(|_| window.click("Step"));
     let checked = |app: &App| app.board.status.comparison.as_ref().map(|report| report.checked[1]);
     window.until(|app| app.board.status.pictures.len() == 2 && checked(app) == Some(4));
     window.harness.get_by_label("No difference in generations 0 to 4.");
     window.click("Step");
     window.until(|app| checked(app) == Some(5));
-    window.harness.get_by_label("First seen to differ at generation 5. Cells that differ at 5: 1.");
+    window.told("rigged and cpu differ at generation 5 in 1 cell, first at x = 3, y = 33");
+    window.told(
+        "rigged has state 1, cpu has state 0. The reference has state 0 there, so rigged is wrong.",
+    );
+    window.harness.get_by_label("Cells that differ at 5: 1.");
+
+    // Going back starts the comparison afresh, and it meets the same fault.
+    window.click("Step");
+    window.until(|app| checked(app) == Some(6));
+    window.click("Go back to generation 5");
+    window.until(|app| checked(app) == Some(5) && app.panels.compare.tracer.finding.is_some());
+    window.click("Stop comparing");
+    window.until(|app| checked(app).is_none() && app.panels.compare.tracer.finding.is_none());
+}
+
+#[test]
+fn either_side_of_a_comparison_is_any_engine() {
+    let mut window =
+        Window::on(Backend::cpu(Default::default()), "glider", tempfile::tempdir().unwrap());
+    let compares = |names: [&'static str; 2]| {
+        move |app: &App| {
+            let status = &app.board.status;
+            status.pictures.len() == 2
+                && status.comparison.as_ref().is_some_and(|it| it.names == names)
+        }
+    };
+    window.press(Modifiers::NONE, Key::C);
+    window.until(compares(["cpu", "gpu"]));
+    window.app().carry_out(Intent::Send(Command::GoTo(40)));
+    window.until(|app| app.board.status.comparison.as_ref().is_some_and(|it| it.checked[1] == 40));
+    window.harness.get_by_label_contains("times as fast as");
+
+    window.click("Stop comparing");
+    window.until(|app| app.board.status.comparison.is_none());
+    window.harness.get_all_by_label("Reference").next().unwrap().click_accesskit();
+    window.until(|app| app.board.status.backend.name == "reference");
+    window.click("Reference");
+    window.click("Start comparing");
+    window.until(compares(["reference", "the second reference"]));
+}
+
+#[test]
+fn a_second_engine_that_will_not_open_is_a_message() {
+    let request = Request::new(Origin::Pattern("glider".into()));
+    let options = EngineOptions { adapter: Some("no such adapter".into()), ..Default::default() };
+    let cpu = Backend::cpu(Default::default());
+    let mut window = Window::start_with(cpu, options, request, tempfile::tempdir().unwrap());
+    window.press(Modifiers::NONE, Key::C);
+    window.told("Opening the second engine failed");
+    assert!(window.app().board.status.comparison.is_none());
 }
 
 #[test]

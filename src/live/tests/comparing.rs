@@ -1,5 +1,7 @@
 use super::*;
-use crate::engine::rigged::faulty;
+use crate::engine::rigged::{faulty, faulty_on};
+use crate::live::report::Speed;
+use crate::progress::Progress;
 
 #[test]
 fn a_comparison_stops_at_a_wrong_cell_and_marks_it() {
@@ -32,6 +34,53 @@ fn a_comparison_stops_at_a_wrong_cell_and_marks_it() {
 }
 
 #[test]
+fn two_engines_pause_at_a_difference_that_is_traced_through_drawing() {
+    for side in 0..2 {
+        let mut engines = [cpu(), cpu()];
+        engines[side] = faulty_on(cpu(), 300, [40, 9]).0;
+        let [ours, theirs] = engines;
+        let commands = [
+            Command::Look(look_at(rect(0, 0, 70, 50))),
+            Command::Compare(Some(Rival::Engine(Box::new(theirs)))),
+            Command::GoTo(10),
+        ];
+        let live = start(ours, soup("B1357/S02468", Size::new(70, 50), 1), commands);
+        checked_to(&live, 10);
+        live.remote.send(Command::Edit(1, stamp(1, Point::new(30, 5), Blend::Over)));
+        live.remote.send(Command::Run(true));
+        let is_marked = |status: &Status| {
+            status.pictures.len() == 2 && status.pictures[1].samples.iter().any(|it| it[2] != 0)
+        };
+        let status = status_when(&live, |status| !status.running && is_marked(status));
+        assert!((300..300 + 256).contains(&status.generation), "{}", status.generation);
+
+        let report = status.comparison.unwrap();
+        assert!(matches!(
+            report.speeds,
+            [Some(Speed::CellUpdates(_)), Some(Speed::CellUpdates(_))]
+        ));
+        let finding = report.mismatch.unwrap().trace(&Progress::default()).unwrap();
+        let found = finding.difference;
+        assert_eq!((found.generation, found.cell, found.cells), (300, Point::new(40, 9), 1));
+        assert_eq!(finding.wrong([0, 1]), Some(vec![side]));
+
+        // It pauses only once.
+        live.remote.send(Command::GoTo(900));
+        checked_to(&live, 900);
+    }
+}
+
+#[test]
+fn speeds_on_an_endless_board_are_in_generations() {
+    let commands = [Command::Compare(Some(Rival::Engine(Box::new(cpu())))), Command::GoTo(300)];
+    let live = start(cpu(), on_plane("glider", AWAY), commands);
+    let mut report = checked_to(&live, 300).comparison.unwrap();
+    assert!(matches!(report.speeds, [Some(Speed::Generations(_)), Some(Speed::Generations(_))]));
+    report.speeds = [2e3, 5e3].map(|speed| Some(Speed::Generations(speed)));
+    assert_eq!(report.ratio().unwrap(), "the second cpu is 2.50 times as fast as cpu.");
+}
+
+#[test]
 fn other_rivals_show_their_differences() {
     let file = |name, steps| Rival::File { board: Box::new(pattern(name, 16, Edges::Dead)), steps };
     for (rival, first_generation, cells_at_5) in [
@@ -41,13 +90,13 @@ fn other_rivals_show_their_differences() {
         (file("blinker", true), None, None),
         (file("blinker", false), Some(1), Some(4)),
     ] {
-        let commands = [Command::Compare(Some(rival.clone())), Command::Step];
+        let commands = [Command::Compare(Some(rival)), Command::Step];
         let live = start(Backend::reference(), pattern("blinker", 32, Edges::Dead), commands);
         checked_to(&live, 1);
         live.remote.send(Command::GoTo(5));
         let report = checked_to(&live, 5).comparison.unwrap();
         let found = (report.first.map(|d| d.generation), report.latest.map(|d| d.cells));
-        assert_eq!(found, (first_generation, cells_at_5), "{rival:?}");
+        assert_eq!(found, (first_generation, cells_at_5), "{:?}", report.names);
     }
 }
 
@@ -76,6 +125,7 @@ fn both_sides_of_a_comparison_are_endless() {
     let corner = glider.pattern.extent().unwrap().corner();
     let file = |steps| Rival::File { board: Box::new(glider.clone()), steps };
     for (rival, first_generation, cells_at_2000) in [
+        (Rival::Engine(Box::new(cpu())), None, None),
         (Rival::Reference, None, None),
         (Rival::Patches, None, None),
         (Rival::Flip(Point::new(-FAR / 3, 7)), Some(0), None),
@@ -83,13 +133,12 @@ fn both_sides_of_a_comparison_are_endless() {
         (file(true), None, None),
         (file(false), Some(1), Some(10)),
     ] {
-        let live =
-            start(cpu(), glider.clone(), [Command::Compare(Some(rival.clone())), Command::Step]);
+        let live = start(cpu(), glider.clone(), [Command::Compare(Some(rival)), Command::Step]);
         checked_to(&live, 1);
         live.remote.send(Command::GoTo(2000));
         let report = checked_to(&live, 2000).comparison.unwrap();
         let found = (report.first.map(|d| d.generation), report.latest.map(|d| d.cells));
-        assert_eq!(found, (first_generation, cells_at_2000), "{rival:?}");
+        assert_eq!(found, (first_generation, cells_at_2000), "{:?}", report.names);
         assert!(
             report.latest.is_none_or(|found| Rect::cell(corner).grown(503).contains(found.cell))
         );

@@ -73,6 +73,9 @@ impl Driver {
             Due::Generations(limit) => self.step(limit).map(|()| Duration::ZERO)?,
             Due::Rest(time) => time,
         };
+        if !self.is_busy() && !self.pacer.is_running() {
+            self.watchers.catch_up(&self.explorer, &mut self.outbox)?;
+        }
         if let Some(warning) = self.explorer.take_warning() {
             self.outbox.notice(warning);
         }
@@ -82,6 +85,13 @@ impl Driver {
             if self.observer.is_count_due(&self.explorer, spare) {
                 self.count()?;
             }
+        }
+        if self.watchers.take_fault() {
+            self.halt();
+            // The last pictures may be of this generation, but without the marks.
+            self.observer.pictures.retake();
+            self.outbox.has_news = true;
+            return Ok(Duration::ZERO);
         }
         Ok(spare)
     }
@@ -178,6 +188,7 @@ impl Driver {
             Command::GoTo(generation) => self.explorer.go_to(generation)?,
             Command::Reset(gesture) => self.explorer.reset(gesture)?,
             Command::Edit(gesture, edit) => {
+                self.watchers.catch_up(&self.explorer, &mut self.outbox)?;
                 editing::edit(&mut self.explorer, gesture, &edit, &mut self.outbox)?;
                 self.watchers.on_edit(&edit, &self.explorer)?;
             }
@@ -240,9 +251,6 @@ impl Driver {
         if deadline == Some(self.explorer.generation()) {
             self.count()?;
         }
-        if self.watchers.has_found_fault(&self.explorer) {
-            self.halt();
-        }
         // A running board is news with each picture or count, and no more often.
         let has_stopped = !self.is_busy() && !self.pacer.is_running();
         self.outbox.has_news |= has_stopped || self.explorer.target().is_some();
@@ -253,7 +261,7 @@ impl Driver {
         let started = Instant::now();
         let population = self.observer.count(&self.explorer)?;
         self.outbox.has_news = true;
-        self.watchers.on_count(&self.explorer)?;
+        self.watchers.catch_up(&self.explorer, &mut self.outbox)?;
         if self.pacer.is_running()
             && let Some(fate) = self.watchers.fate(&self.explorer, population)?
         {

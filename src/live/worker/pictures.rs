@@ -33,8 +33,13 @@ impl Pictures {
 
     /// Both sides of a comparison start with the same ages and colours.
     pub fn set_comparing(&mut self, is_comparing: bool) {
-        self.taken = None;
+        self.retake();
         self.makers[1] = if is_comparing { self.makers[0].clone() } else { Default::default() };
+    }
+
+    /// Makes the pictures stale, although the board has not changed.
+    pub fn retake(&mut self) {
+        self.taken = None;
     }
 
     pub fn is_stale(&self, explorer: &Explorer) -> bool {

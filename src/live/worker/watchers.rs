@@ -59,14 +59,9 @@ impl Watchers {
         self.comparison.as_ref().is_some_and(Comparison::is_busy)
     }
 
-    /// Whether the board is at the first generation at which a verification has failed.
-    pub fn has_found_fault(&self, explorer: &Explorer) -> bool {
-        self.comparison.as_ref().is_some_and(|Comparison { report, .. }| {
-            report.is_verification
-                && report.latest.is_some()
-                && report.latest == report.first
-                && report.checked[1] == explorer.generation()
-        })
+    /// As [`Comparison::take_fault`].
+    pub fn take_fault(&mut self) -> bool {
+        self.comparison.as_mut().is_some_and(Comparison::take_fault)
     }
 
     /// The generation at which the board must next be counted, to tell whether it has settled.
@@ -111,14 +106,12 @@ impl Watchers {
         Ok(())
     }
 
-    /// Brings a comparison up to the generation that has just been counted.
-    pub fn on_count(&mut self, explorer: &Explorer) -> Result<()> {
-        match &mut self.comparison {
-            Some(comparison) if comparison.report.checked[1] != explorer.generation() => {
-                comparison.check(explorer)
-            }
-            _ => Ok(()),
+    /// Brings a comparison up to the board's generation.
+    pub fn catch_up(&mut self, explorer: &Explorer, outbox: &mut Outbox) -> Result<()> {
+        if let Some(comparison) = &mut self.comparison {
+            outbox.has_news |= comparison.catch_up(explorer)?;
         }
+        Ok(())
     }
 
     /// Says how the board has settled, once that is certain.
