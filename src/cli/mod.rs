@@ -3,6 +3,7 @@
 mod adapters;
 mod bench;
 mod convert;
+mod doctor;
 mod extras;
 mod info;
 mod logging;
@@ -30,8 +31,10 @@ use crate::error::Result;
 /// With no subcommand, opens the window.
 #[derive(Parser)]
 #[command(name = "agar", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Exit status: 0 done; 1 results differ; 2 bad input or usage; \
-    3 the machine could not (no adapter, display, memory or disk); 101 a bug in agar; 130 interrupted.")]
+#[command(
+    after_help = "Exit status: 0 done; 1 results differ, or a check failed; 2 bad input or usage; \
+    3 the machine could not (no adapter, display, memory or disk); 101 a bug in agar; 130 interrupted."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -48,6 +51,8 @@ enum Command {
     Verify(verify::Args),
     /// Time an engine
     Bench(bench::Args),
+    /// Check and time this machine's GPU, and print a report for a bug report
+    Doctor(doctor::Args),
     /// Change a file's format
     Convert(convert::Args),
     /// Describe a file
@@ -66,6 +71,7 @@ fn dispatch(cli: Cli) -> Result<u8> {
     logging::start()?;
     match cli.command {
         Some(Command::Verify(args)) => return verify::main(args),
+        Some(Command::Doctor(args)) => return doctor::main(args),
         Some(Command::Run(args)) => run::main(args),
         Some(Command::Bench(args)) => bench::main(args),
         Some(Command::Convert(args)) => convert::main(args),

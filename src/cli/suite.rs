@@ -14,9 +14,12 @@ use crate::scene::request::{Origin, Request};
 use crate::space::Edges::{self, Dead, Dish, Wrap};
 use crate::space::{Arena, Board, Size, Soup};
 
+/// A name, a rule, edges and a side.
+pub type Case = (&'static str, &'static str, Edges, u32);
+
 /// The others are measured against the first.
 #[rustfmt::skip]
-const CASES: &[(&str, &str, Edges, u32)] = &[
+pub const CASES: &[Case] = &[
     ("Life", "B3/S23", Wrap, 8192),
     ("Dead edges", "B3/S23", Dead, 8192),
     ("Odd width", "B3/S23", Wrap, 8191),
@@ -41,7 +44,7 @@ const CASES: &[(&str, &str, Edges, u32)] = &[
 ];
 
 /// Times a run that lasts at least a third of a second.
-fn long_enough(bench: &Bench, board: &Board) -> Result<Timing> {
+pub fn long_enough(bench: &Bench, board: &Board) -> Result<Timing> {
     const SECONDS: f64 = 1.0 / 3.0;
     let area = board.frame().area() as u64;
     let first_try = match board.header.world.rule {
@@ -73,40 +76,80 @@ pub fn best(bench: &Bench, boards: &[Board]) -> Result<Vec<Timing>> {
     Ok(timings)
 }
 
-const GUN_SIDE: u32 = 32_768;
-
-/// A glider gun on a huge board, which is nearly all asleep.
-fn gun() -> Result<(Board, u64)> {
-    let origin = Origin::Pattern("gosper-glider-gun".into());
-    let request = Request { size: Some(Size::new(GUN_SIDE, GUN_SIDE)), ..Request::new(origin) };
-    Ok((request.board()?.0, 10_000))
+pub fn soup((_, rule, edges, side): Case) -> Result<Board> {
+    let arena = Arena { size: Size::new(side, side), rule: rule.parse()?, edges };
+    Ok(Board::soup(arena, Soup { density: 0.5, seed: 1 }))
 }
 
-/// What a reader of the report needs to know of the machine: a label, a JSON key and a value.
-fn facts(bench: &Bench) -> Result<Vec<(&'static str, &'static str, String)>> {
+/// A glider gun on a huge board, which is nearly all asleep.
+pub const GUN: Case = ("Glider gun", "B3/S23", Dead, 32_768);
+
+pub fn time_gun(bench: &Bench) -> Result<Timing> {
+    let (origin, (.., side)) = (Origin::Pattern("gosper-glider-gun".into()), GUN);
+    let request = Request { size: Some(Size::new(side, side)), ..Request::new(origin) };
+    bench.time(&request.board()?.0, 10_000)
+}
+
+/// Something that a reader of the report needs to know: a label, a JSON key and a value.
+pub type Fact = (&'static str, &'static str, String);
+
+pub fn system_facts() -> Vec<Fact> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut facts = vec![
+    vec![
         ("Version", "version", env!("CARGO_PKG_VERSION").into()),
         ("System", "system", format!("{} on {}, {cores} cores", consts::OS, consts::ARCH)),
-        ("Engine", "engine", bench.backend.name.into()),
-        ("Adapter", "adapter", bench.backend.adapter.clone()),
-    ];
+    ]
+}
+
+pub fn adapter_facts(adapter: &wgpu::Adapter) -> [Fact; 5] {
+    let info = adapter.get_info();
+    [
+        ("Kind", "kind", gpu::kind_name(info.device_type).into()),
+        ("Driver", "driver", adapters::driver(&info)),
+        ("Back end", "backend", info.backend.to_string()),
+        ("Limits", "limits", adapters::limits(adapter)),
+        ("Subgroups", "subgroups", adapters::subgroups(adapter)),
+    ]
+}
+
+fn facts(bench: &Bench) -> Result<Vec<Fact>> {
+    let mut facts = system_facts();
+    facts.push(("Engine", "engine", bench.backend.name.into()));
+    facts.push(("Adapter", "adapter", bench.backend.adapter.clone()));
     if let Some(adapter) = bench.adapter() {
-        let info = adapter.get_info();
         let shape = |side: u32| -> Result<String> {
             let arena = Arena { size: Size::new(side, side), rule: Rule::life(), edges: Wrap };
             Ok(format!("{} at {side}²", bench.shape(&arena)?.unwrap_or_default()))
         };
-        facts.extend([
-            ("Kind", "kind", gpu::kind_name(info.device_type).into()),
-            ("Driver", "driver", adapters::driver(&info)),
-            ("Back end", "backend", info.backend.to_string()),
-            ("Limits", "limits", adapters::limits(adapter)),
-            ("Subgroups", "subgroups", adapters::subgroups(adapter)),
-            ("Tuned shapes", "shapes", format!("{}; {}", shape(4096)?, shape(32_768)?)),
-        ]);
+        facts.extend(adapter_facts(adapter));
+        facts.push(("Tuned shapes", "shapes", format!("{}; {}", shape(4096)?, shape(32_768)?)));
     }
     Ok(facts)
+}
+
+pub fn fact_list(facts: &[Fact]) -> String {
+    let lines = facts.iter().map(|(label, _, value)| format!("- {label}: {value}"));
+    lines.collect::<Vec<String>>().join("\n")
+}
+
+pub fn table(rows: &[(Case, Timing)]) -> String {
+    let life = rows.iter().find(|(case, _)| *case == CASES[0]);
+    let life = life.map(|(_, timing)| timing.cell_updates_per_second);
+    let mut lines = vec![
+        "| Case | Rule | Edges | Side | Figure | G cell updates/s | Of Life |".to_owned(),
+        "| --- | --- | --- | ---: | --- | ---: | ---: |".into(),
+    ];
+    for ((name, rule, edges, side), timing) in rows {
+        let (rule, rate) = (rule.replace('|', "\\|"), timing.cell_updates_per_second);
+        let of_life = life.map(|life| format!("{:.2}", rate / life)).unwrap_or_default();
+        let decimals: usize = if rate < 1e9 { 3 } else { 1 };
+        lines.push(format!(
+            "| {name} | `{rule}` | {edges} | {side} | {} | {:.decimals$} | {of_life} |",
+            timing.figure,
+            rate / 1e9
+        ));
+    }
+    lines.join("\n")
 }
 
 pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()> {
@@ -117,39 +160,19 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
         "timing {} cases three times each; that takes a minute or two",
         CASES.len()
     ));
-    let board = |&(_, rule, edges, side): &(&str, &str, Edges, u32)| {
-        let arena = Arena { size: Size::new(side, side), rule: rule.parse()?, edges };
-        Ok(Board::soup(arena, Soup { density: 0.5, seed: 1 }))
-    };
-    let mut cases = CASES.to_vec();
-    let mut timings = best(&dense, &cases.iter().map(board).collect::<Result<Vec<Board>>>()?)?;
+    let boards: Vec<Board> = CASES.iter().copied().map(soup).collect::<Result<_>>()?;
+    let mut rows: Vec<(Case, Timing)> = CASES.iter().copied().zip(best(&dense, &boards)?).collect();
     let sleeping = Bench::open(kind, setup)?;
     if sleeping.sleeps {
-        let (board, generations) = gun()?;
-        cases.push(("Glider gun", "B3/S23", Dead, GUN_SIDE));
-        timings.push(sleeping.time(&board, generations)?);
+        rows.push((GUN, time_gun(&sleeping)?));
     }
     if as_json {
+        let timings: Vec<&Timing> = rows.iter().map(|(_, timing)| timing).collect();
         let mut object = json!({ "results": timings });
         for (_, key, value) in facts {
             object[key] = value.into();
         }
         return terminal::result(object);
     }
-    let mut lines: Vec<String> =
-        facts.iter().map(|(label, _, value)| format!("- {label}: {value}")).collect();
-    lines.extend([
-        "\n| Case | Rule | Edges | Side | Figure | G cell updates/s | Of Life |".into(),
-        "| --- | --- | --- | ---: | --- | ---: | ---: |".into(),
-    ]);
-    for ((name, rule, edges, side), timing) in cases.iter().zip(&timings) {
-        let (rule, rate) = (rule.replace('|', "\\|"), timing.cell_updates_per_second);
-        let (figure, of_life) = (timing.figure, rate / timings[0].cell_updates_per_second);
-        let decimals: usize = if rate < 1e9 { 3 } else { 1 };
-        lines.push(format!(
-            "| {name} | `{rule}` | {edges} | {side} | {figure} | {:.decimals$} | {of_life:.2} |",
-            rate / 1e9
-        ));
-    }
-    terminal::result(lines.join("\n"))
+    terminal::result(format_args!("{}\n\n{}", fact_list(&facts), table(&rows)))
 }

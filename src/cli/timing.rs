@@ -10,6 +10,7 @@ use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::engine::gpu::Shape;
 use crate::engine::gpu::tune::Tuner;
 use crate::error::Result;
+use crate::gpu;
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::space::{Arena, Board, CellMap};
@@ -55,15 +56,24 @@ impl Timing {
 pub struct Bench {
     pub backend: Backend,
     pub sleeps: bool,
+    /// Whether an adapter that has not been tuned is tuned first.
+    pub may_tune: bool,
+    /// Cancelling this stops the timing.
+    pub progress: Progress,
 }
 
 impl Bench {
     pub fn new(backend: Backend, setup: &EngineOptions) -> Self {
-        Self { sleeps: setup.sleep && backend.name != "reference", backend }
+        let sleeps = setup.sleep && backend.name != "reference";
+        // A timing must not change engines on the way, nor keep spare copies for that.
+        let backend = Backend { fallback: None, ..backend };
+        Self { backend, sleeps, may_tune: true, progress: Progress::default() }
     }
 
     pub fn open(kind: EngineKind, setup: &EngineOptions) -> Result<Self> {
-        Ok(Self::new(kind.open(setup, u128::MAX)?, setup))
+        let backend = kind.open(setup, u128::MAX)?;
+        terminal::warnings(backend.notice.take());
+        Ok(Self::new(backend, setup))
     }
 
     /// Of the `gpu` engine.
@@ -81,11 +91,12 @@ impl Bench {
         };
         let Some(adapter) = self.adapter().filter(|_| has_shapes) else { return Ok(None) };
         let tuner = Tuner::install();
-        if arena.size.area() >= WORTH_TUNING && tuner.tuned(adapter, arena.size).is_none() {
+        let is_worth_it = self.may_tune && arena.size.area() >= WORTH_TUNING;
+        if is_worth_it && tuner.tuned(adapter, arena.size).is_none() {
             terminal::message("tuning the kernel for this adapter; that takes some seconds");
             tuner.ensure(adapter)?;
         }
-        let untuned = Shape::untuned(adapter.get_info().device_type, arena.size);
+        let untuned = Shape::untuned(gpu::class(&adapter.get_info()), arena.size);
         Ok(Some(match tuner.tuned(adapter, arena.size) {
             Some(shape) => shape.to_string(),
             None => format!("{untuned}, not tuned"),
@@ -100,12 +111,12 @@ impl Bench {
         let mut universe = Universe::for_run(&self.backend, board, generations)?;
         let loaded = Instant::now();
         universe.prepare()?;
-        let progress = Progress::default();
+        let progress = &self.progress;
         progress.begin(generations);
         let compile_seconds = loaded.elapsed().as_secs_f64();
-        let seconds = terminal::with_bar(&progress, || {
+        let seconds = terminal::with_bar(progress, || {
             let submitted = Instant::now();
-            universe.step(generations, &progress).map(|()| submitted.elapsed().as_secs_f64())
+            universe.step(generations, progress).map(|()| submitted.elapsed().as_secs_f64())
         })?;
         Ok(Timing {
             engine: universe.backend().name,

@@ -9,6 +9,7 @@ use crate::engine::gpu::model::Round;
 use crate::engine::gpu::tune::{Outcome, Row, Table, Tuner};
 use crate::error::{Error, Result, printable};
 use crate::gpu;
+use crate::progress::Progress;
 
 /// A side and the invocations for it: the fewest that fill the largest GPUs, and plenty.
 const MODELLED: [(u32, u32); 2] = [(4096, 1 << 14), (65_536, 1 << 16)];
@@ -21,40 +22,44 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
     }
     let adapter = gpu::choose(&gpu::instance(None), setup.adapter.as_deref())?;
     terminal::message("compiling, checking and timing every shape; that takes up to a minute");
-    let (table, saved) = Tuner::install().retune(&adapter)?;
+    let (table, saved) = Tuner::install().retune(&adapter, &Progress::default())?;
     let (info, winners) = (adapter.get_info(), table.winners());
     let model = Shape::candidates(wgpu::DeviceType::DiscreteGpu).into_iter();
     let model: Vec<(Shape, Round)> = model.map(|shape| (shape, Round::of(shape))).collect();
-    let winners_found = winners.as_ref().ok().copied();
-    terminal::result(match as_json {
-        true => json!({
-            "adapter": info.name,
-            "sides": table.sides,
-            "shapes": table.rows.iter().map(row_object).collect::<Vec<Value>>(),
-            "winners": winners_found.map(|shapes| shapes.map(|shape| shape.to_string())),
-            "model": model.iter().map(model_object).collect::<Vec<Value>>(),
-        })
-        .to_string(),
-        false => format!(
+    if as_json {
+        let mut object = table_object(&table);
+        object["adapter"] = json!(info.name);
+        object["model"] = model.iter().map(model_object).collect();
+        terminal::result(object)?;
+    } else {
+        terminal::result(format_args!(
             "{} ({}, {})\n\n{}\n\n{}",
             info.name,
             info.backend,
             adapters::driver(&info),
-            measured(&table, winners_found),
+            measured(&table, |_| true),
             modelled(&model),
-        ),
-    })?;
+        ))?;
+    }
     winners?;
     terminal::warnings(saved.err().map(|error| format!("the winners were not kept: {error}")));
     Ok(())
 }
 
-fn fault(outcome: &Outcome) -> Option<String> {
+pub fn fault(outcome: &Outcome) -> Option<String> {
     match outcome {
         Outcome::Timed(_) => None,
         Outcome::Wrong => Some("differs from the reference".into()),
         Outcome::Refused(why) => Some(printable(why)),
     }
+}
+
+pub fn table_object(table: &Table) -> Value {
+    json!({
+        "sides": table.sides,
+        "shapes": table.rows.iter().map(row_object).collect::<Vec<Value>>(),
+        "winners": table.winners().ok().map(|shapes| shapes.map(|shape| shape.to_string())),
+    })
 }
 
 fn row_object(Row { shape, outcome }: &Row) -> Value {
@@ -68,8 +73,20 @@ fn model_object((shape, round): &(Shape, Round)) -> Value {
     json!({ "shape": shape.name(), "registers": round.registers, "sides": sides, "costs": costs })
 }
 
-fn measured(table: &Table, winners: Option<[Shape; 2]>) -> String {
-    let [medium, large] = table.sides;
+/// A GPU has six rows for each kernel. This keeps those that are its best on either board.
+pub fn measured_briefly(table: &Table) -> String {
+    let rate = |row: &Row, board: usize| match row.outcome {
+        Outcome::Timed(rates) => rates[board],
+        Outcome::Wrong | Outcome::Refused(_) => 0.0,
+    };
+    measured(table, |row: &Row| {
+        let alike = || table.rows.iter().filter(|other| other.shape.name() == row.shape.name());
+        (0..2).any(|board| alike().all(|other| rate(other, board) <= rate(row, board)))
+    })
+}
+
+fn measured(table: &Table, is_shown: impl Fn(&Row) -> bool) -> String {
+    let ([medium, large], winners) = (table.sides, table.winners().ok());
     let mut lines = vec![
         "Measured: Life on a torus, dense, in G cell updates a second. The winners are in bold.\n"
             .into(),
@@ -78,7 +95,7 @@ fn measured(table: &Table, winners: Option<[Shape; 2]>) -> String {
         ),
         "| --- | ---: | ---: | ---: |".into(),
     ];
-    for Row { shape, outcome } in &table.rows {
+    for Row { shape, outcome } in table.rows.iter().filter(|row| is_shown(row)) {
         let [medium, large] = [0, 1].map(|board| match outcome {
             Outcome::Timed(rates) => {
                 let bold =

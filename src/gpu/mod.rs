@@ -11,6 +11,8 @@ mod passes;
 mod sabotage;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+pub mod translation;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, mpsc};
@@ -207,6 +209,8 @@ impl Gpu {
         source: &str,
         layout: &wgpu::PipelineLayout,
     ) -> Result<wgpu::ComputePipeline> {
+        #[cfg(test)]
+        translation::note(label, source);
         let start = Instant::now();
         let compile = |device: &wgpu::Device| {
             let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {

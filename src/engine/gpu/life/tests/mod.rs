@@ -1,4 +1,5 @@
 mod sleep;
+mod translation;
 
 use proptest::prelude::*;
 use wgpu::DeviceType;

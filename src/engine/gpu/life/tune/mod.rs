@@ -19,6 +19,7 @@ pub use trial::{Outcome, Row, Table};
 use super::shape::Shape;
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, class};
+use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::space::Size;
 
@@ -116,8 +117,13 @@ impl Tuner {
     }
 
     /// Times every shape that `adapter` can run. Also returns how saving the winners went.
-    pub fn retune(&self, adapter: &wgpu::Adapter) -> Result<(Table, Result<()>)> {
-        let table = Lineup::full(adapter).run(adapter, &|trial| trial())?;
+    pub fn retune(
+        &self,
+        adapter: &wgpu::Adapter,
+        progress: &Progress,
+    ) -> Result<(Table, Result<()>)> {
+        let table =
+            Lineup::full(adapter).run(adapter, &|trial| progress.check().and_then(|()| trial()))?;
         self.judge(adapter, &table);
         let saved = table.winners().and_then(|winners| self.adopt(adapter, winners));
         Ok((table, saved))
@@ -230,18 +236,28 @@ impl Tuner {
     }
 }
 
+/// A shape for each kernel that tuning could choose on `adapter`.
+pub fn kernels(adapter: &wgpu::Adapter) -> Vec<Shape> {
+    Lineup::full(adapter).kernels.iter().map(|spreads| spreads[0]).collect()
+}
+
 /// Ends the process at once if the tuner is at work, and otherwise returns. The usual exit would
 /// run the driver's destructors under the tuner's thread, and waiting for it could take seconds.
 pub fn exit_if_tuning(status: u8) {
+    let Some(tuner) = Tuner::installed() else { return };
+    tuner.stay_idle();
+    if tuner.is_running() {
+        exit_at_once(status);
+    }
+}
+
+/// Ends the process without the driver's destructors, for when another thread is inside it.
+pub fn exit_at_once(status: u8) -> ! {
     // SAFETY: this is the function's signature in every C library, and it has no preconditions.
     unsafe extern "C" {
         safe fn _exit(status: std::ffi::c_int) -> !;
     }
-    let Some(tuner) = Tuner::installed() else { return };
-    tuner.stay_idle();
-    if tuner.is_running() {
-        // With standard output gone there is nothing left to lose.
-        let _ = std::io::stdout().flush();
-        _exit(status.into());
-    }
+    // With standard output gone there is nothing left to lose.
+    let _ = std::io::stdout().flush();
+    _exit(status.into())
 }
