@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::clocks::{Speedometer, Throttle};
 use super::report::{Report, Speed};
-use super::rival::Rival;
+use super::rival::{Rival, of_second_side};
 use crate::analysis::compare::{Difference, Unnumbered, difference};
 use crate::analysis::patches::Round;
 use crate::analysis::trace::Mismatch;
@@ -123,7 +123,8 @@ impl Comparison {
         } else {
             [&unnumbered[0], &unnumbered[1]]
         };
-        let found = difference(sides, Rect::EVERYWHERE, ours.generation())?;
+        let found = difference(sides, Rect::EVERYWHERE, ours.generation())
+            .or_else(|error| other.backend().check().map_err(of_second_side).and(Err(error)))?;
         self.checks.done(started);
         if let Some(mut trail) = self.trail.take() {
             // Another engine may have taken the board over.
@@ -179,7 +180,7 @@ impl Comparison {
         let stride = match &mut self.side {
             Side::Board(other, behind @ 1..) => {
                 let started = Instant::now();
-                let done = other.advance(*behind, budget)?;
+                let done = other.advance(*behind, budget).map_err(of_second_side)?;
                 *behind -= done;
                 self.speeds[1].add(done, started.elapsed());
                 self.report.speeds[1] = Speed::on(topology, self.speeds[1].reading);

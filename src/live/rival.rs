@@ -55,7 +55,7 @@ impl Rival {
         let world = ours.world();
         let on = |backend: Backend| -> Result<(Universe, Option<Trail>)> {
             let board = ours.board()?;
-            Ok((Universe::new(backend, &board)?, Some(Trail::new(board))))
+            Ok((Universe::new(backend, &board).map_err(of_second_side)?, Some(Trail::new(board))))
         };
         Ok(Some(match self {
             Self::Engine(backend) => on(Backend::clone(backend))?,
@@ -69,6 +69,16 @@ impl Rival {
             Self::Flip(cell) => (with_flip(ours, *cell)?, None),
             Self::File { board, .. } => (in_place_of(ours, board)?, None),
         }))
+    }
+}
+
+/// A failure of the second side's device, in a form that is not taken for the board's own.
+pub(super) fn of_second_side(error: Error) -> Error {
+    match error {
+        Error::Device(_) => {
+            Error::Usage(format!("the comparison's second side failed: {}", error.without_advice()))
+        }
+        other => other,
     }
 }
 

@@ -71,6 +71,22 @@ fn two_engines_pause_at_a_difference_that_is_traced_through_drawing() {
 }
 
 #[test]
+fn a_second_side_that_loses_its_device_ends_only_the_comparison() {
+    let gpu = crate::gpu::Gpu::open(&crate::gpu::testing::gpu().adapter).unwrap();
+    let rival = Rival::Engine(Box::new(Backend::gpu(gpu.clone(), Default::default())));
+    let ours = Backend { fallback: Some(Box::new(Backend::reference())), ..cpu() };
+    let commands = [Command::Compare(Some(rival)), Command::Step];
+    let live = start(ours, pattern("glider", 32, Edges::Dead), commands);
+    checked_to(&live, 1);
+    gpu.device.destroy();
+    live.remote.send(Command::Step);
+    let event = until(|| live.take_events().pop());
+    assert!(matches!(&event, Event::Failed(text) if text.contains("second side")), "{event:?}");
+    let status = status_when(&live, |status| status.comparison.is_none());
+    assert_eq!((status.generation, status.backend.name), (2, "cpu"));
+}
+
+#[test]
 fn speeds_on_an_endless_board_are_in_generations() {
     let commands = [Command::Compare(Some(Rival::Engine(Box::new(cpu())))), Command::GoTo(300)];
     let live = start(cpu(), on_plane("glider", AWAY), commands);

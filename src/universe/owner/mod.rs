@@ -464,7 +464,7 @@ impl CellMap for Universe {
     }
 
     fn tile_hashes(&self, within: Rect) -> Result<Option<Vec<TileHash>>> {
-        self.state.cells().tile_hashes(within)
+        self.ask(|state| state.cells().tile_hashes(within))
     }
 
     fn sample(&self, blocks: Blocks) -> Result<Vec<u64>> {
