@@ -181,7 +181,12 @@ fn a_run_that_outgrows_memory_stops_with_the_planes_cells() {
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(3) && said.contains("cannot go on"), "{said}");
     let reached = &object(folder.path(), "agar info checkpoint.agar --json")["generation"];
-    succeed(folder.path(), &format!("{run} {reached}; cmp checkpoint.agar output{reached}.agar"));
+    succeed(
+        folder.path(),
+        &format!(
+            "{run} {reached}; agar convert checkpoint.agar left.agar; cmp left.agar output{reached}.agar"
+        ),
+    );
 }
 
 #[test]
@@ -227,7 +232,7 @@ fn verify_names_the_one_cell_in_which_a_file_is_wrong() {
     let agreed = object(folder.path(), "agar verify --json --generations 10");
     assert_eq!(
         agreed,
-        json!({ "agree": true, "generations": 10, "engines": ["gpu", "reference"], "population": 27 })
+        json!({ "agree": true, "generations": 10, "engines": ["gpu", "reference"], "population": 27, "warnings": [] })
     );
 
     let mut cells = text(VECTORS.as_ref(), "output10.txt").into_bytes();
@@ -325,6 +330,47 @@ fn info_describes_a_file_and_keeps_its_words_harmless() {
 }
 
 #[test]
+fn every_json_object_has_the_warnings() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("h.rle"), "x = 3, y = 1, rule = LifeHistory\n3A!").unwrap();
+    for command in [
+        "info h.rle",
+        "run h.rle",
+        "verify h.rle --engines cpu,reference",
+        "verify --pattern blinker --against h.rle",
+        "bench h.rle --engine cpu",
+        "patterns",
+        "adapters",
+    ] {
+        let output = shell(folder.path(), &format!("agar {command} --json"));
+        let said = String::from_utf8(output.stderr).unwrap();
+        let printed: Vec<_> = said.lines().filter_map(|l| l.strip_prefix("warning: ")).collect();
+        let object: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(object["warnings"], json!(printed), "{command}");
+        assert_eq!(said.contains("LifeHistory"), command.contains("h.rle"), "{command}");
+    }
+}
+
+#[test]
+fn statistics_go_to_standard_output_and_a_closed_pipe_is_no_fault() {
+    let folder = with_sample();
+    let rows = succeed(folder.path(), "agar run --at 10 --stats - --stats-every 10");
+    assert_eq!(rows, "generation,population,density\n0,36,0.36\n10,27,0.27\n");
+    assert_eq!(names(folder.path()), ["input.txt", "output10.txt"]);
+
+    succeed(folder.path(), "agar run --soup 0.5 --size 1024 --at 0 --format agar");
+    let formats = ["png", "gif", "rle", "npy", "agar"];
+    let commands = formats.map(|format| format!("convert output0.agar - --format {format}"));
+    for command in commands.iter().chain([&"run --at 9000 --stats -".to_owned()]) {
+        succeed(
+            folder.path(),
+            &format!("(agar {command}; echo $? >status) | head -c 1 >/dev/null"),
+        );
+        assert_eq!(text(folder.path(), "status"), "0\n", "{command}");
+    }
+}
+
+#[test]
 fn bad_input_names_its_cause_and_writes_nothing() {
     let (no_adapter, no_display) =
         (format!("{NO_DRIVER} agar run --engine gpu"), format!("{NO_DISPLAY} agar"));
@@ -340,6 +386,16 @@ fn bad_input_names_its_cause_and_writes_nothing() {
         ("agar run input.txt --soup 0.5", 2, "cannot be used with"),
         ("agar run --stats ./output10.txt", 2, "the run's own files"),
         ("agar verify --sample 5 --generations 0", 2, "no patch was checked"),
+        ("agar run --at 1,000,000", 2, "write thousands without it"),
+        ("agar run --stats - --json", 2, "both need standard output"),
+        ("agar run --resume input.txt", 2, "not a checkpoint"),
+        ("ulimit -d 400000; agar run --soup 0.5 --size 65536", 3, "a 65536 × 65536 board needs"),
+        (
+            "ulimit -d 400000; agar run --soup 0.5 --size 5000 --rule Entropy",
+            3,
+            "5000 × 5000 board",
+        ),
+        ("ulimit -d 400000; agar run --fill 5 --size 32768", 3, "32768 × 32768 board"),
         ("agar run --at 10..1", 2, "backwards"),
         ("agar run --rule B2/S/C3 --format txt", 2, "3 states"),
         ("agar run --format png --scale 99999 --at 99999999999", 2, "the scale can be"),
@@ -448,7 +504,9 @@ fn an_interrupted_run_leaves_a_snapshot_to_resume_from() {
     succeed(folder.path(), &format!("kill -INT {}", run.id()));
     let output = run.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("agar run ./checkpoint-2.agar"));
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("agar run --resume ./checkpoint-2.agar")
+    );
     assert_eq!(text(folder.path(), "checkpoint.agar"), "an earlier run's");
 
     let end =

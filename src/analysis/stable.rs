@@ -24,12 +24,31 @@ fn is_same(universe: &Universe, board: &Board) -> Result<bool> {
 /// Fails if there is none `within` so many generations, or it is certain that there never is one.
 ///
 /// Under a rule that is the same at every generation, a stable board stays so. The search then
-/// takes ever longer strides, and on overshooting goes back and takes shorter ones.
+/// takes ever longer strides, and on overshooting goes back and takes shorter ones. If it is cancelled,
+/// it leaves `universe` no further than the answer, so a search from there finds the same.
 pub fn find(universe: &mut Universe, within: u64, progress: &Progress) -> Result<Option<String>> {
+    let mut restless: Option<Board> = None;
+    let outcome = search(universe, within, progress, &mut restless);
+    if let (Err(Error::Cancelled), Some(restless)) = (&outcome, restless) {
+        let board = universe.board()?;
+        universe.step(1, &Progress::default())?;
+        let may_have_overshot = is_same(universe, &board)?;
+        universe.restore(if may_have_overshot { &restless } else { &board })?;
+    }
+    outcome
+}
+
+/// Keeps in `restless` the last board that was seen to change.
+fn search(
+    universe: &mut Universe,
+    within: u64,
+    progress: &Progress,
+    restless: &mut Option<Board>,
+) -> Result<Option<String>> {
     let (first, period) = (universe.generation(), universe.world().rule.period());
     let mut longest = if period == 1 { u64::MAX } else { 1 };
-    // The last board that was seen to change, and one of those that a cycle would come back to.
-    let (mut restless, mut anchor): (Option<Board>, Option<Board>) = (None, None);
+    // One of the boards that a cycle would come back to.
+    let mut anchor: Option<Board> = None;
     loop {
         let board = universe.board()?;
         let (now, age) = (board.header.generation, board.header.generation - first);
@@ -70,11 +89,11 @@ pub fn find(universe: &mut Universe, within: u64, progress: &Progress) -> Result
             _ if age >= within => format!("the board is still changing at generation {at}"),
             _ => {
                 let stride = stride_after(age).min(longest).min(within - age);
-                universe.step(stride - 1, progress)?;
                 if period == 1 || age.is_power_of_two() {
                     anchor = Some(board.clone());
                 }
-                restless = Some(board);
+                *restless = Some(board);
+                universe.step(stride - 1, progress)?;
                 continue;
             }
         };

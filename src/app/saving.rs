@@ -70,7 +70,7 @@ pub fn export(live: &LiveBoard, export: Result<Export>) -> impl Work<Vec<String>
                 written.extend(path.file_name().map(|name| shown(Path::new(name))));
             }
             Event::Warning(warning) => messages.push(warning),
-            Event::Interrupted { .. } => {}
+            Event::FirstCheckpoint(_) | Event::Interrupted { .. } => {}
         })?;
         let names = if written.len() > MOST_NAMES {
             format!("{} files", written.len())

@@ -76,9 +76,8 @@ pub fn main(args: Args) -> Result<()> {
             HumanBytes(u64::from(side).pow(2) / 4),
         ));
     }
-    terminal::result(if args.json {
-        json!({ "adapters": objects }).to_string()
-    } else {
-        paragraphs.join("\n")
-    })
+    if args.json {
+        return terminal::json(json!({ "adapters": objects }));
+    }
+    terminal::result(paragraphs.join("\n"))
 }

@@ -62,7 +62,7 @@ pub fn main(args: Args) -> Result<()> {
     let backend = args.engine.setup.open(kind, &board, args.generations)?;
     let t = Bench::new(backend, &setup).time(&board, args.generations)?;
     if args.json {
-        return terminal::result(serde_json::json!(t));
+        return terminal::json(serde_json::json!(t));
     }
     let mut lines = vec![
         format!("{} cell updates a second", units::metric(t.cell_updates_per_second)),
@@ -100,7 +100,7 @@ fn frames(mut args: Args) -> Result<()> {
     let headless = suite::best(&bench, std::slice::from_ref(&board))?.remove(0);
     let share = times.cell_updates_per_second / headless.cell_updates_per_second;
     if args.json {
-        return terminal::result(
+        return terminal::json(
             serde_json::json!({ "window": times, "headless": headless, "share_of_headless": share }),
         );
     }

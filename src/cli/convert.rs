@@ -42,7 +42,13 @@ pub fn main(args: Args) -> Result<()> {
     terminal::warnings(warnings.into_iter().chain(format.check(header)?));
     let options = format::Options { size_line: true, ..args.picture.options(&header.world.rule) };
     if !to_standard_output {
-        return save(&args.output, format, header, &board.pattern, &options);
+        return terminal::unless_closed(save(
+            &args.output,
+            format,
+            header,
+            &board.pattern,
+            &options,
+        ));
     }
     let mut out = std::io::stdout().lock();
     terminal::unless_closed(format::write(

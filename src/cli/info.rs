@@ -36,7 +36,7 @@ pub fn main(args: Args) -> Result<()> {
     };
     let rule = (!loaded.needs_rule).then(|| world.rule.to_string());
     if args.json {
-        return terminal::result(json!({
+        return terminal::json(json!({
             "format": loaded.format,
             "rule": rule,
             "edges": topology.edges().name(),

@@ -9,7 +9,9 @@ mod info;
 mod logging;
 mod options;
 mod patterns;
+mod resuming;
 mod run;
+mod signals;
 mod suite;
 mod terminal;
 #[cfg(all(test, feature = "window"))]

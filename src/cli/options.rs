@@ -114,6 +114,10 @@ impl BoardArgs {
             || self.grains.or(self.fill).is_some()
     }
 
+    pub fn has_seed(&self) -> bool {
+        self.seed.is_some()
+    }
+
     /// What was asked for. `fallback` serves where no board is named, and a soup that is not
     /// the preset has sides of `soup_side` unless `--size` is given.
     pub fn request(&self, fallback: Origin, soup_side: u32) -> Result<Request> {

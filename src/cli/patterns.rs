@@ -18,7 +18,7 @@ pub fn main(args: Args) -> Result<()> {
         let objects: Vec<Value> = (patterns().iter())
             .map(|p| json!({ "name": p.name, "kind": p.kind, "discoverer": p.discoverer, "description": p.description }))
             .collect();
-        return terminal::result(json!({ "patterns": objects }));
+        return terminal::json(json!({ "patterns": objects }));
     }
     patterns().iter().try_for_each(|p| {
         let credit = p.discoverer.map(|name| format!(" Found by {name}.")).unwrap_or_default();

@@ -1,18 +1,19 @@
 //! `agar run`
 
-use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::io::{ErrorKind, IsTerminal};
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::options::{BoardArgs, DEFAULT_INPUT, EngineArgs, PictureArgs};
-use super::terminal;
+use super::{resuming, signals, terminal};
 use crate::error::{Error, Result, shown};
 use crate::export::stops::Stops;
-use crate::export::{Event, Export, Goal, Interval};
+use crate::export::{Event, Export, Goal, Interval, Resumed};
 use crate::format::Format;
 use crate::progress::Progress;
-use crate::scene::request::Origin;
+use crate::scene::request::{Origin, Request};
+use crate::space::Board;
 use crate::units;
 
 #[derive(clap::Args)]
@@ -49,7 +50,11 @@ pub struct Args {
     #[arg(long, value_name = "INTERVAL")]
     checkpoint_every: Option<Interval>,
 
-    /// Write each generation's population and density to this CSV file
+    /// Carry on from the snapshot that this same command left, to the files of an unbroken run
+    #[arg(long, value_name = "SNAPSHOT", allow_hyphen_values = true)]
+    resume: Option<PathBuf>,
+
+    /// Write each generation's population and density to this CSV file; - is standard output
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
 
@@ -68,19 +73,47 @@ pub struct Args {
     engine: EngineArgs,
 }
 
+impl Args {
+    /// The board that the run starts or goes on from.
+    fn board(&self, request: &Request) -> Result<Board> {
+        if let Some(path) = &self.resume {
+            return resuming::board(path, request);
+        }
+        self.board.board(request).map_err(|error| match error {
+            Error::Read { source, .. } if source.kind() == ErrorKind::NotFound && !self.board.names_a_board() => {
+                Error::Usage(format!("there is no {DEFAULT_INPUT} in this folder; name a file, or give --soup, --grains or --preset"))
+            }
+            other => other,
+        })
+    }
+
+    fn prints_stats(&self) -> bool {
+        self.stats.as_deref() == Some(Path::new("-"))
+    }
+}
+
 pub fn main(args: Args) -> Result<()> {
-    run(args, cancel_on_interrupt, terminal::result)
+    if !args.prints_stats() {
+        return run(args, signals::cancel_on_interrupt, terminal::result);
+    }
+    if args.json {
+        return Err(Error::Usage("--stats - and --json both need standard output".into()));
+    }
+    run(args, signals::cancel_on_interrupt, |line| {
+        terminal::message(line);
+        Ok(())
+    })
 }
 
 /// `watch` is given the run's progress just before the stepping, and `print` each result.
 pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<()>) -> Result<()> {
     let request = args.board.request(Origin::File(DEFAULT_INPUT.into()), 1024)?;
-    let board = args.board.board(&request).map_err(|error| match error {
-        Error::Read { source, .. } if source.kind() == ErrorKind::NotFound && !args.board.names_a_board() => {
-            Error::Usage(format!("there is no {DEFAULT_INPUT} in this folder; name a file, or give --soup, --grains or --preset"))
-        }
-        other => other,
-    })?;
+    let resumed = args.resume.as_deref().map(Resumed::read).transpose()?;
+    let board = args.board(&request)?;
+    // A resumed run did not draw its board, and knows only a seed that is given again.
+    let seed = request.seed_in_use().filter(|_| resumed.is_none() || args.board.has_seed());
+    // The rows would run through the bar.
+    let has_bar = !(args.prints_stats() && std::io::stdout().is_terminal());
     let (header, frame) = (board.header.clone(), board.frame());
     let export = Export {
         goal: if args.until_stable {
@@ -96,6 +129,7 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         checkpoint_every: args.checkpoint_every,
         checkpoint_on_stop: true,
         stats: args.stats.map(|path| (path, args.stats_every)),
+        resumed,
     };
     terminal::warnings(export.check(&board)?);
     // A board takes about as many generations to settle as it has cells, if it is a sandpile.
@@ -125,18 +159,14 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
             unprinted = unprinted.take().or(print(line).err());
         }
         Event::Warning(warning) => terminal::warnings([warning]),
-        Event::Interrupted { path, after } => terminal::message(format_args!(
-            "stopped after {after} generations. For the rest, with your other options: agar run {} {}",
-            shown(&path),
-            if args.until_stable {
-                "--until-stable".into()
-            } else {
-                format!("--at {}", generations - after)
-            }
-        )),
+        Event::FirstCheckpoint(path) => resuming::print_command("If this run is cut off:", &path),
+        Event::Interrupted { path, after } => {
+            let lead = format!("stopped after {after} generations. For the rest:");
+            resuming::print_command(&lead, &path);
+        }
     };
-    let backend =
-        terminal::with_bar(&progress, || export.run(&backend, board, &progress, &mut report))?;
+    let job = || export.run(&backend, board, &progress, &mut report);
+    let backend = if has_bar { terminal::with_bar(&progress, job) } else { job() }?;
     if !args.json {
         return unprinted.map_or(Ok(()), Err);
     }
@@ -147,22 +177,8 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         "edges": header.world.topology.edges().name(),
         "width": frame.width(),
         "height": frame.height(),
-        "seed": request.seed_in_use(),
+        "seed": seed,
         "outputs": outputs,
     });
-    print(object.to_string())
-}
-
-/// The first Ctrl-C lets the run leave a checkpoint; a second one ends it at once.
-fn cancel_on_interrupt(progress: Progress) {
-    let handled = ctrlc::set_handler(move || match progress.check() {
-        Ok(()) => progress.cancel(),
-        Err(cancelled) => {
-            crate::engine::gpu::tune::exit_if_tuning(cancelled.exit_status());
-            std::process::exit(cancelled.exit_status().into())
-        }
-    });
-    if let Err(error) = handled {
-        terminal::warnings([format!("Ctrl-C will not leave a checkpoint: {error}")]);
-    }
+    print(terminal::with_warnings(object).to_string())
 }

@@ -172,7 +172,7 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
         for (_, key, value) in facts {
             object[key] = value.into();
         }
-        return terminal::result(object);
+        return terminal::json(object);
     }
     terminal::result(format_args!("{}\n\n{}", fact_list(&facts), table(&rows)))
 }

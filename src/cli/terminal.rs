@@ -2,17 +2,32 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 
-/// Lets text go above a bar that is on show. It draws only on a terminal.
-static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+/// The bar that is on show. indicatif's `MultiProgress` would panic once the terminal is closed.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// Every warning that has been printed.
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn above_the_bar(write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    match &*lock(&BAR) {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
 
 pub const STANDARD_OUTPUT: &str = "standard output";
 
@@ -25,18 +40,34 @@ pub fn unless_closed(outcome: Result<()>) -> Result<()> {
 }
 
 pub fn result(text: impl Display) -> Result<()> {
-    let written = BARS.suspend(|| writeln!(io::stdout(), "{text}"));
+    let written = above_the_bar(|| writeln!(io::stdout(), "{text}"));
     unless_closed(written.map_err(|source| Error::Write { file: STANDARD_OUTPUT.into(), source }))
 }
 
+/// The one object that `--json` prints. It gets the `warnings` so far, so print those first.
+pub fn json(object: Value) -> Result<()> {
+    result(with_warnings(object))
+}
+
+pub fn with_warnings(mut object: Value) -> Value {
+    object["warnings"] = lock(&WARNINGS).clone().into();
+    object
+}
+
 pub fn message(text: impl Display) {
+    line(text.to_string().as_bytes());
+}
+
+/// A message that may hold a path as the system has it, which need not be UTF-8.
+pub fn line(bytes: &[u8]) {
     // With standard error gone there is nowhere left to complain.
-    let _ = BARS.suspend(|| writeln!(io::stderr(), "{text}"));
+    let _ = above_the_bar(|| io::stderr().write_all(&[bytes, b"\n"].concat()));
 }
 
 pub fn warnings(warnings: impl IntoIterator<Item = String>) {
     for warning in warnings {
         message(format_args!("warning: {warning}"));
+        lock(&WARNINGS).push(warning);
     }
 }
 
@@ -64,13 +95,15 @@ pub fn with_bar<T>(progress: &Progress, job: impl FnOnce() -> T) -> T {
                 if has_end { TEMPLATE } else { "{spinner} {human_pos} generations so far" };
             let style =
                 ProgressStyle::with_template(template).expect("the template is well formed");
-            let bar = BARS.add(ProgressBar::new(1).with_style(style));
+            let bar = ProgressBar::new(1).with_style(style);
+            *lock(&BAR) = Some(bar.clone());
             while running(100) {
                 let (done, total) = progress.done_and_total();
                 bar.set_length(total);
                 bar.set_position(done);
             }
             bar.finish_and_clear();
+            *lock(&BAR) = None;
         });
         let _finished = finished;
         job()

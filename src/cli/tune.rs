@@ -26,11 +26,14 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
     let (info, winners) = (adapter.get_info(), table.winners());
     let model = Shape::candidates(wgpu::DeviceType::DiscreteGpu).into_iter();
     let model: Vec<(Shape, Round)> = model.map(|shape| (shape, Round::of(shape))).collect();
+    if winners.is_ok() {
+        terminal::warnings(saved.err().map(|error| format!("the winners were not kept: {error}")));
+    }
     if as_json {
         let mut object = table_object(&table);
         object["adapter"] = json!(info.name);
         object["model"] = model.iter().map(model_object).collect();
-        terminal::result(object)?;
+        terminal::json(object)?;
     } else {
         terminal::result(format_args!(
             "{} ({}, {})\n\n{}\n\n{}",
@@ -41,9 +44,7 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
             modelled(&model),
         ))?;
     }
-    winners?;
-    terminal::warnings(saved.err().map(|error| format!("the winners were not kept: {error}")));
-    Ok(())
+    winners.map(drop)
 }
 
 pub fn fault(outcome: &Outcome) -> Option<String> {

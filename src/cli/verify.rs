@@ -82,6 +82,7 @@ pub fn main(args: Args) -> Result<u8> {
     }
     let (world, generations) = (&board.header.world, args.generations);
     let saved = args.against.as_ref().map(|path| read_file(path, Some(&world.rule))).transpose()?;
+    terminal::warnings(saved.iter().flat_map(|saved| saved.warnings.clone()));
     let backends: Vec<Backend> = kinds
         .iter()
         .map(|&kind| args.setup.open(kind, &board, generations))
@@ -146,6 +147,6 @@ pub fn main(args: Args) -> Result<u8> {
         object["coverage"] = json!(coverage.share());
         text += &format!("\nchecked {coverage}");
     }
-    terminal::result(if args.json { object.to_string() } else { text })?;
+    if args.json { terminal::json(object) } else { terminal::result(text) }?;
     Ok(verdict.difference.is_some().into())
 }

@@ -1,27 +1,21 @@
 //! Carries an export out.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::Duration;
 
+use super::bookmark::Bookmark;
+use super::frames::Frames;
+use super::snapshots::Snapshots;
+use super::stats::{Stats, stats_row};
 use super::stops::Stops;
 use super::{Export, Goal, Interval, save};
 use crate::analysis::stable;
 use crate::engine::Backend;
-use crate::error::{Error, Result, shown};
-use crate::format::{Animation, Format, file};
+use crate::error::{Error, Result};
+use crate::format::Format;
 use crate::progress::Progress;
-use crate::space::{Board, CellMap, Rect};
+use crate::space::{Board, CellMap};
 use crate::universe::Universe;
-
-/// The first line of a statistics file.
-pub const STATS_HEADING: &str = "generation,population,density";
-
-/// Without an `area` the density is left blank.
-pub fn stats_row(generation: u64, population: u64, area: Option<u128>) -> String {
-    let density = area.map(|area| (population as f64 / area as f64).to_string());
-    format!("{generation},{population},{}", density.unwrap_or_default())
-}
 
 pub enum Event {
     Wrote {
@@ -30,7 +24,9 @@ pub enum Event {
         population: u64,
     },
     Warning(String),
-    /// The run stopped short `after` so many generations, and can go on from this snapshot.
+    /// From now on, a run that is killed can be resumed from this snapshot.
+    FirstCheckpoint(PathBuf),
+    /// The run stopped short, and can be resumed from this snapshot, `after` so many generations.
     Interrupted {
         path: PathBuf,
         after: u64,
@@ -46,130 +42,116 @@ impl Export {
         progress: &Progress,
         report: &mut dyn FnMut(Event),
     ) -> Result<Backend> {
-        let frame = match (&self.goal, self.format) {
-            (Goal::At(at), Format::Gif) => {
-                Some(animation_frame(at, backend, &board, progress, report)?)
-            }
-            _ => None,
+        let mut job = Job::start(self, backend, board, progress, report)?;
+        let outcome = match &self.goal {
+            Goal::At(stops) => job.export_stops(stops),
+            Goal::Stable { within } => job.export_stable(*within),
         };
-        let first = board.header.generation;
-        let generations = self.goal.generations(first);
-        progress.begin(if matches!(self.goal, Goal::At(_)) { generations } else { 0 });
-        let universe = Universe::for_run(backend, &board, generations)?;
-        drop(board);
-        let mut job = Job {
-            export: self,
-            universe,
-            first,
-            progress,
-            report,
-            last_checkpoint: Instant::now(),
-            has_unwritten_work: false,
-        };
-        let outcome = match &self.stats {
-            None => job.write_all(frame, &mut std::io::sink()),
-            Some((path, _)) => {
-                // The rows so far are kept when the run is cut short, unless writing is what failed.
-                let mut cut_short = Ok(());
-                file::replace(path, |out| match job.write_all(frame, out) {
-                    failed @ Err(Error::Write { .. }) => failed,
-                    outcome => {
-                        cut_short = outcome;
-                        Ok(())
-                    }
-                })?;
-                cut_short
-            }
-        };
-        let has_stopped = matches!(outcome, Err(Error::Cancelled | Error::Stuck { .. }));
-        let is_to_leave = (has_stopped || job.has_unwritten_work) && self.checkpoint_on_stop;
-        let left = if is_to_leave { job.leave_checkpoint() } else { Ok(()) };
         job.pass_on_warning();
-        left?;
-        outcome.map(|()| job.universe.backend().clone())
-    }
-}
-
-/// The part of the board that an animation shows. For an endless pattern that takes a
-/// rehearsal, to see where it goes.
-fn animation_frame(
-    at: &Stops,
-    backend: &Backend,
-    board: &Board,
-    progress: &Progress,
-    report: &mut dyn FnMut(Event),
-) -> Result<Rect> {
-    let mut frame = board.frame();
-    if board.header.world.topology.is_endless() {
-        progress.begin(at.last());
-        let mut universe = Universe::for_run(backend, board, at.last())?;
-        for &stop in at.all() {
-            universe.step(board.header.generation + stop - universe.generation(), progress)?;
-            let Some(found) = universe.bounding_box()? else { break };
-            frame = frame.union(found);
+        if let Err(cause) = outcome {
+            return Err(job.stop(cause));
         }
-        if let Some(warning) = universe.take_warning() {
-            report(Event::Warning(warning));
-        }
+        let backend = job.universe.backend().clone();
+        job.snapshots.tidy();
+        job.remove_journals();
+        Ok(backend)
     }
-    Ok(frame)
 }
 
 struct Job<'a> {
     export: &'a Export,
     universe: Universe,
-    /// The generation of the board as loaded.
+    /// The generation that the run started from, before any interruption.
     first: u64,
+    /// The checksum of the goal.
+    goal: u32,
+    /// How many of the stops have their files or frames.
+    exported: usize,
+    stats: Option<Stats>,
+    frames: Option<Frames>,
+    snapshots: Snapshots<'a>,
+    has_checkpoint: bool,
+    /// Whether the search for a stable board has found that there is none to write.
+    is_futile: bool,
     progress: &'a Progress,
     report: &'a mut dyn FnMut(Event),
-    last_checkpoint: Instant,
-    /// The board has been stepped to a generation that the format has then refused.
-    has_unwritten_work: bool,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn start(
+        export: &'a Export,
+        backend: &Backend,
+        board: Board,
+        progress: &'a Progress,
+        report: &'a mut dyn FnMut(Event),
+    ) -> Result<Self> {
+        let earlier = export.resumed.as_ref().map(|resumed| &resumed.bookmark);
+        let first = earlier.map_or(board.header.generation, |earlier| earlier.first);
+        let stepped = board.header.generation - first;
+        let generations = export.goal.generations(first).saturating_sub(stepped);
+        progress.begin(if matches!(export.goal, Goal::At(_)) { generations } else { 0 });
+        let universe = Universe::for_run(backend, &board, generations)?;
+
+        let frames = export.animation().map(|path| {
+            Frames::open(path, &board, &export.options, earlier.and_then(|it| it.frames))
+        });
+        let frames = frames.transpose()?;
+        let stats = (export.stats.as_ref())
+            .map(|(path, every)| Stats::open(path, *every, earlier.and_then(|it| it.stats)));
+        Ok(Self {
+            export,
+            universe,
+            first,
+            goal: export.goal.checksum(),
+            exported: earlier.map_or(0, |earlier| earlier.exported),
+            stats: stats.transpose()?,
+            frames,
+            snapshots: Snapshots::new(export, stepped),
+            has_checkpoint: false,
+            is_futile: false,
+            progress,
+            report,
+        })
+    }
+
     fn stepped(&self) -> u64 {
         self.universe.generation() - self.first
     }
 
-    fn write_all(&mut self, frame: Option<Rect>, stats: &mut dyn Write) -> Result<()> {
-        let export = self.export;
-        self.record(stats, STATS_HEADING)?;
-        self.housekeep(stats)?;
-        let at = match &export.goal {
-            Goal::At(at) => at,
-            Goal::Stable { within } => {
-                let warning = stable::find(&mut self.universe, *within, self.progress)?;
-                for warning in self.universe.take_warning().into_iter().chain(warning) {
-                    (self.report)(Event::Warning(warning));
-                }
-                return self.write(export.file("stable"));
+    fn export_stops(&mut self, stops: &Stops) -> Result<()> {
+        self.pass_on_warning();
+        self.count()?;
+        for &stop in &stops.all()[self.exported..] {
+            self.step_to(stop)?;
+            match &mut self.frames {
+                Some(frames) => frames.add(&self.progress.watch(&self.universe))?,
+                None => self.write(self.export.output(stop))?,
             }
-        };
-        let Some(frame) = frame else {
-            for &stop in at.all() {
-                self.step_to(stop, stats)?;
-                self.write(export.output(stop))?;
-            }
-            return Ok(());
-        };
-        let (path, world) = (export.output(at.last()), self.universe.world().clone());
-        file::replace(&path, |out| {
-            let mut animation = Animation::new(out, &shown(&path), &world, frame, &export.options)?;
-            for &stop in at.all() {
-                self.step_to(stop, stats)?;
-                animation.frame(&self.universe)?;
-            }
-            animation.finish()
-        })?;
-        self.report_written(path)
+            self.exported += 1;
+        }
+        if let Some(frames) = &mut self.frames {
+            let path = frames.finish(self.progress)?;
+            self.report_written(path)?;
+        }
+        self.stats.as_mut().map_or(Ok(()), Stats::finish)
+    }
+
+    fn export_stable(&mut self, within: u64) -> Result<()> {
+        self.pass_on_warning();
+        let within = within.saturating_sub(self.stepped());
+        let found = stable::find(&mut self.universe, within, self.progress);
+        self.is_futile = matches!(found, Err(Error::Usage(_)));
+        self.pass_on_warning();
+        if let Some(warning) = found? {
+            (self.report)(Event::Warning(warning));
+        }
+        self.write(self.export.file("stable"))
     }
 
     fn write(&mut self, mut path: PathBuf) -> Result<()> {
         let (export, mut format) = (self.export, self.export.format);
         if let Err(refusal) = format.fits(self.universe.header(), &self.universe) {
             if !export.falls_back_to_snapshot {
-                self.has_unwritten_work = self.stepped() > 0;
                 return Err(refusal);
             }
             format = Format::Agar;
@@ -189,7 +171,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn step_to(&mut self, stop: u64, stats: &mut dyn Write) -> Result<()> {
+    fn step_to(&mut self, stop: u64) -> Result<()> {
         let checkpoints = match self.export.checkpoint_every {
             Some(Interval::Generations(every)) => Some(every),
             _ => None,
@@ -202,7 +184,9 @@ impl Job<'_> {
             let done = self.universe.advance(limit, Duration::from_millis(200))?;
             self.progress.add(done);
             if done > 0 {
-                self.housekeep(stats)?;
+                self.pass_on_warning();
+                self.count()?;
+                self.keep_checkpoint()?;
             }
         }
         Ok(())
@@ -214,53 +198,74 @@ impl Job<'_> {
         }
     }
 
-    /// Writes what is due at this generation, other than exports.
-    fn housekeep(&mut self, stats: &mut dyn Write) -> Result<()> {
-        self.pass_on_warning();
-        if self
-            .export
-            .stats
-            .as_ref()
-            .is_some_and(|(_, every)| self.stepped().is_multiple_of(*every))
-        {
-            let area = self.universe.header().frame(&self.universe)?.area();
-            let row =
-                stats_row(self.universe.generation(), self.universe.population()?, Some(area));
-            self.record(stats, &row)?;
+    /// Adds this generation's row to the statistics, if it is to have one.
+    fn count(&mut self) -> Result<()> {
+        let (stepped, board) = (self.stepped(), &self.universe);
+        let Some(stats) = &mut self.stats else { return Ok(()) };
+        if stats.is_due(stepped) {
+            let area = board.header().frame(board)?.area();
+            stats.add(&stats_row(board.generation(), board.population()?, Some(area)));
         }
-        let due = match self.export.checkpoint_every {
-            None => false,
-            Some(Interval::Generations(every)) => self.stepped().is_multiple_of(every),
-            Some(Interval::Time(every)) => self.last_checkpoint.elapsed() >= every,
+        stats.write_if_due()
+    }
+
+    fn keep_checkpoint(&mut self) -> Result<()> {
+        if !self.snapshots.is_checkpoint_due(self.stepped()) {
+            return Ok(());
+        }
+        let bookmark = self.bookmark()?;
+        self.snapshots.save_checkpoint(&self.universe, &bookmark)?;
+        if !self.has_checkpoint {
+            self.has_checkpoint = true;
+            (self.report)(Event::FirstCheckpoint(self.export.checkpoint()));
+        }
+        Ok(())
+    }
+
+    /// Where the run stands. All that it counts is put on the disk first.
+    fn bookmark(&mut self) -> Result<Bookmark> {
+        Ok(Bookmark {
+            first: self.first,
+            goal: self.goal,
+            exported: self.exported,
+            stats: self.stats.as_mut().map(Stats::sync).transpose()?,
+            frames: self.frames.as_ref().map(Frames::sync).transpose()?,
+            leftover: None,
+        })
+    }
+
+    /// Saves what can be saved of a run that `cause` has cut short, and gives the error to report.
+    fn stop(mut self, cause: Error) -> Error {
+        let is_worth_a_snapshot = match cause {
+            Error::Cancelled | Error::Stuck { .. } => true,
+            // The cells cannot be had, or cannot be trusted.
+            Error::Device(_) | Error::Bug { .. } => false,
+            _ => self.stepped() > 0 && !self.is_futile,
         };
-        if due && self.stepped() > 0 {
-            self.save_snapshot(&self.export.checkpoint())?;
-            self.last_checkpoint = Instant::now();
+        let mut saved = Ok(());
+        if self.export.checkpoint_on_stop && is_worth_a_snapshot {
+            saved = self.bookmark().and_then(|it| self.snapshots.save_on_stop(&self.universe, it));
         }
-        Ok(())
-    }
-
-    fn record(&self, stats: &mut dyn Write, row: &str) -> Result<()> {
-        let Some((path, _)) = &self.export.stats else { return Ok(()) };
-        writeln!(stats, "{row}").map_err(|source| Error::Write { file: shown(path), source })
-    }
-
-    fn save_snapshot(&self, path: &Path) -> Result<()> {
-        save(path, Format::Agar, self.universe.header(), &self.universe, &self.export.options)
-    }
-
-    /// Only a run that was asked to keep a checkpoint replaces one.
-    fn leave_checkpoint(&mut self) -> Result<()> {
-        let mut path = self.export.checkpoint();
-        for number in 2_u64.. {
-            if self.export.checkpoint_every.is_some() || !path.exists() {
-                break;
-            }
-            path.set_file_name(format!("checkpoint-{number}.agar"));
+        let counted = self.stats.as_mut().map_or(Ok(()), Stats::finish);
+        match self.snapshots.latest.take() {
+            _ if self.is_futile => self.snapshots.tidy(),
+            Some((path, after)) => (self.report)(Event::Interrupted { path, after }),
+            None if counted.is_ok() => self.remove_journals(),
+            // The journal of the statistics is all that there is of them.
+            None => self.frames.map_or((), Frames::tidy),
         }
-        self.save_snapshot(&path)?;
-        let after = self.stepped();
-        (self.report)(Event::Interrupted { path, after });
-        Ok(())
+        match (cause, saved.and(counted)) {
+            (Error::Cancelled | Error::Stuck { .. }, Err(failure)) => failure,
+            (cause, _) => cause,
+        }
+    }
+
+    fn remove_journals(self) {
+        if let Some(frames) = self.frames {
+            frames.tidy();
+        }
+        if let Some(stats) = self.stats {
+            stats.tidy();
+        }
     }
 }

@@ -1,10 +1,22 @@
 //! Steps a board, and writes the generations asked for, checkpoints and statistics.
+//!
+//! A run that is resumed leaves the same files as one that was never stopped. Each export is
+//! written whole or not at all, and what grows as the run goes is a [`journal`]. Every snapshot
+//! has a [`bookmark`], which says how many exports were done and how long each journal was.
 
+mod bookmark;
+mod frames;
 mod job;
+mod journal;
 mod plan;
 mod saving;
+mod snapshots;
+mod stats;
 pub mod stops;
 
-pub use job::{Event, STATS_HEADING, stats_row};
+pub use bookmark::Resumed;
+pub use job::Event;
 pub use plan::{Export, Goal, Interval};
 pub use saving::{same_file, save};
+#[cfg(feature = "window")]
+pub use stats::{STATS_HEADING, stats_row};

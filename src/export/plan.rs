@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::bookmark::{Bookmark, Resumed};
+use super::journal::part_of;
 use super::same_file;
 use super::stops::Stops;
 use crate::error::{Error, Result, shown};
@@ -53,6 +55,32 @@ impl Goal {
             Self::Stable { within } => within.saturating_add(1).min(u64::MAX - first),
         }
     }
+
+    /// A number that tells this goal from others. Snapshots hold it, so it must not change.
+    pub(super) fn checksum(&self) -> u32 {
+        let mut sum = crc32fast::Hasher::new();
+        match self {
+            Self::At(stops) => {
+                for stop in stops.all() {
+                    sum.update(format!("{stop},").as_bytes());
+                }
+            }
+            Self::Stable { .. } => sum.update(b"stable"),
+        }
+        sum.finalize()
+    }
+
+    /// Whether a run to this goal could have come to `bookmark` at `generation`.
+    fn has_room_for(&self, bookmark: &Bookmark, generation: u64) -> bool {
+        let Some(stepped) = generation.checked_sub(bookmark.first) else { return false };
+        match self {
+            Self::At(stops) => stops
+                .all()
+                .get(bookmark.exported..)
+                .is_some_and(|rest| stepped <= rest.first().copied().unwrap_or(stops.last())),
+            Self::Stable { .. } => true,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -68,8 +96,10 @@ pub struct Export {
     pub checkpoint_every: Option<Interval>,
     /// Whether a run that is cancelled, or cannot go on, leaves a checkpoint.
     pub checkpoint_on_stop: bool,
-    /// A CSV file, and the generations between its rows.
+    /// A CSV file, or `-` for standard output, and the generations between its rows.
     pub stats: Option<(PathBuf, u64)>,
+    /// The earlier run that this one carries on, from whose snapshot the board comes.
+    pub resumed: Option<Resumed>,
 }
 
 impl Export {
@@ -81,6 +111,19 @@ impl Export {
             Goal::Stable { .. } => (&[][..], Some(self.file("stable"))),
         };
         stops.iter().map(|&stop| self.output(stop)).chain(stable)
+    }
+
+    /// The GIF of all the stops, if that is what is written.
+    pub(super) fn animation(&self) -> Option<PathBuf> {
+        match &self.goal {
+            Goal::At(at) if self.format == Format::Gif => Some(self.output(at.last())),
+            Goal::At(_) | Goal::Stable { .. } => None,
+        }
+    }
+
+    /// Where its frames are gathered.
+    fn frames(&self) -> Option<PathBuf> {
+        self.animation().map(|path| part_of(&path))
     }
 
     pub(super) fn output(&self, stop: u64) -> PathBuf {
@@ -99,16 +142,16 @@ impl Export {
     /// Makes the folder, and returns warnings about what the format drops.
     pub fn check(&self, board: &Board) -> Result<Vec<String>> {
         let warnings = self.format.check(&board.header)?;
-        format::check_scale(self.format, &board.header.world, board.frame(), &self.options)?;
+        let name = shown(&self.outputs().next().expect("there is at least one stop"));
+        format::check_scale(&name, self.format, &board.header.world, board.frame(), &self.options)?;
+        self.check_resumable(board)?;
         std::fs::create_dir_all(&self.folder)
             .map_err(|source| Error::Write { file: shown(&self.folder), source })?;
-        if let Some((stats, _)) = &self.stats {
-            let folder = stats
-                .parent()
-                .filter(|folder| !folder.as_os_str().is_empty())
-                .unwrap_or(".".as_ref());
-            let mut others = self.outputs().chain([self.checkpoint()]);
-            if same_file(folder, &self.folder)
+        let stats =
+            self.stats.as_ref().map(|(path, _)| path).filter(|&path| path != Path::new("-"));
+        if let Some(stats) = stats {
+            let mut others = self.outputs().chain([self.checkpoint()]).chain(self.frames());
+            if same_file(file::folder_of(stats), &self.folder)
                 && others.any(|other| other.file_name() == stats.file_name())
             {
                 return Err(Error::Usage(format!(
@@ -120,7 +163,7 @@ impl Export {
         // Paths that do not exist yet all fare as the first one does.
         let outputs =
             self.outputs().enumerate().filter(|(index, path)| *index == 0 || path.exists());
-        for path in outputs.map(|(_, path)| path).chain(self.stats.clone().map(|(path, _)| path)) {
+        for path in outputs.map(|(_, path)| path).chain(stats.cloned()).chain(self.frames()) {
             self.check_not_input(&path)?;
             file::check_writable(&path)?;
         }
@@ -128,6 +171,27 @@ impl Export {
             file::check_writable(&self.checkpoint())?;
         }
         Ok(warnings)
+    }
+
+    /// Refuses to carry on a run with options that would make its files disagree with each other.
+    fn check_resumable(&self, board: &Board) -> Result<()> {
+        let Some(Resumed { path, bookmark }) = &self.resumed else { return Ok(()) };
+        let every = self.stats.as_ref().map(|&(_, every)| every);
+        let options = if bookmark.goal != self.goal.checksum() {
+            "--at or --until-stable"
+        } else if bookmark.stats.map(|stats| stats.every) != every {
+            "--stats or --stats-every"
+        } else if bookmark.frames.is_some() != self.animation().is_some() {
+            "--format"
+        } else if !self.goal.has_room_for(bookmark, board.header.generation) {
+            "board"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Usage(format!(
+            "{} comes from a run with another {options}; repeat that run's command, with --resume",
+            shown(path)
+        )))
     }
 
     pub(super) fn check_not_input(&self, path: &Path) -> Result<()> {

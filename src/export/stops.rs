@@ -21,10 +21,27 @@ impl Stops {
     }
 }
 
+/// Refuses `1,000,000`, which would be generations 0 and 1. A list that is padded from its start,
+/// as `001,010,100` is, means what it says.
+fn check_commas(text: &str) -> Result<()> {
+    let is_padded_group = |item: &str| {
+        item.starts_with('0') && item.bytes().take_while(u8::is_ascii_digit).count() == 3
+    };
+    let mut items = text.split(',').map(str::trim);
+    if items.next().is_some_and(is_padded_group) || !items.any(is_padded_group) {
+        return Ok(());
+    }
+    Err(Error::Usage(
+        "a comma parts one generation from the next, so write thousands without it, as in 1000000"
+            .into(),
+    ))
+}
+
 impl FromStr for Stops {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        check_commas(text)?;
         let mut stops: BTreeSet<u64> = BTreeSet::new();
         for item in text.split(',').map(str::trim) {
             let fault = |cause: &str| Error::Usage(format!("\"{}\" {cause}", printable(item)));
@@ -60,6 +77,7 @@ mod tests {
     fn lists_and_ranges_are_sorted_and_merged() {
         let stops: Stops = "100, 1,0..20:10,10, 3..4".parse().unwrap();
         assert_eq!(stops.all(), [0, 1, 3, 4, 10, 20, 100]);
+        assert_eq!("001,010,100".parse::<Stops>().unwrap().all(), [1, 10, 100]);
     }
 
     #[test]
@@ -68,6 +86,9 @@ mod tests {
             ("", "not a generation"),
             ("1,-2", "\"-2\" is not"),
             ("5:2", "not a generation"),
+            ("1,000,000", "thousands"),
+            ("5,2,500,000", "thousands"),
+            ("0..10,000:50", "thousands"),
             ("9..1", "backwards"),
             ("1..9:0", "step of 0"),
             ("0..18446744073709551615", "a million"),

@@ -1,6 +1,6 @@
 //! Errors that do not know their file's name yet.
 
-use std::io;
+use std::io::{self, Write};
 
 use crate::error::{Error, printable};
 
@@ -60,6 +60,32 @@ impl From<Error> for Fault {
             Error::Side { .. } => Self::new(error.to_string()),
             other => Self::Other(Box::new(other)),
         }
+    }
+}
+
+/// Keeps the first error of `out`, which an encoder may pass on as mere text, or not at all.
+pub struct FirstFailure<'a> {
+    pub out: &'a mut dyn Write,
+    pub failure: Option<io::Error>,
+}
+
+impl FirstFailure<'_> {
+    fn note(&mut self, error: io::Error) -> io::Error {
+        let kind = error.kind();
+        if kind != io::ErrorKind::Interrupted {
+            self.failure.get_or_insert(error);
+        }
+        kind.into()
+    }
+}
+
+impl Write for FirstFailure<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).map_err(|error| self.note(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().map_err(|error| self.note(error))
     }
 }
 

@@ -13,10 +13,13 @@ use crate::error::{Error, Result, shown};
 
 const MAX_LINKS: usize = 40;
 
+/// Higher levels take several times as long on a soup, for little gain.
+const LEVEL: Compression = Compression::new(3);
+
 /// The usual limit on a name, less what the temporary file's name adds to it.
 const MAX_NAME: usize = 255 - ".".len() - ".XXXXXX".len();
 
-pub(super) fn is_gzip(path: &Path) -> bool {
+pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
@@ -69,13 +72,108 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
         match destination(path)? {
             Destination::Stream => fill(&mut File::options().append(true).open(path)?, path, write),
             Destination::File(target) => {
-                let mut file = AtomicWriteFile::open(target)?;
+                let mut file = successor_of(&target)?;
                 fill(&mut file, path, write)?;
-                Ok(file.commit()?)
+                Ok(commit(file, &target)?)
             }
         }
     };
     replace().map_err(|fault| fault.writing(&shown(path)))
+}
+
+/// The file that is to replace `target`, with its owner and permissions as far as they can be kept.
+#[cfg(unix)]
+fn successor_of(target: &Path) -> io::Result<AtomicWriteFile> {
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt as _, fchown};
+
+    use atomic_write_file::unix::OpenOptionsExt as _;
+
+    let old = fs::metadata(target).ok();
+    let mode = old.as_ref().map_or(0o666, |old| old.mode() & 0o777);
+    let mut options = AtomicWriteFile::options();
+    let file =
+        options.read(true).mode(mode).preserve_mode(false).preserve_owner(false).open(target)?;
+    if let Some(old) = old {
+        // Containers and shared folders refuse these in many ways, and the content matters more.
+        let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
+        let _ = file.set_permissions(old.permissions());
+    }
+    Ok(file)
+}
+
+#[cfg(not(unix))]
+fn successor_of(target: &Path) -> io::Result<AtomicWriteFile> {
+    AtomicWriteFile::open(target)
+}
+
+/// Puts `file` in the place of `target`.
+#[cfg(unix)]
+fn commit(file: AtomicWriteFile, target: &Path) -> io::Result<()> {
+    use std::io::Seek;
+    use std::os::unix::fs::MetadataExt;
+
+    let mut content = file.try_clone()?;
+    let Err(error) = file.commit() else { return Ok(()) };
+    let ours = content.metadata()?;
+    let is_ours = |path: &Path| {
+        fs::metadata(path).is_ok_and(|found| (found.dev(), found.ino()) == (ours.dev(), ours.ino()))
+    };
+    // It is in place, and only the folder could not be synced, as on some network drives.
+    if is_ours(target) {
+        return Ok(());
+    }
+    let temporary = temporary_files(folder_of(target), |_| true).find(|path| is_ours(path));
+    // A mount point cannot be renamed over, nor can another's file in a folder such as /tmp.
+    let can_only_be_written = [ErrorKind::ResourceBusy, ErrorKind::PermissionDenied];
+    let outcome = if can_only_be_written.contains(&error.kind()) {
+        content.rewind().and_then(|()| {
+            let mut old = File::options().write(true).truncate(true).open(target)?;
+            io::copy(&mut content, &mut old)?;
+            old.sync_all()
+        })
+    } else {
+        Err(error)
+    };
+    let _ = temporary.map(fs::remove_file);
+    outcome
+}
+
+#[cfg(not(unix))]
+fn commit(file: AtomicWriteFile, _: &Path) -> io::Result<()> {
+    file.commit()
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
+}
+
+/// The files in `folder` that [`replace`] made on the way to a name that `is_wanted`. It leaves one
+/// behind only if the process is killed.
+pub fn temporary_files(
+    folder: &Path,
+    is_wanted: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = PathBuf> {
+    let is_temporary = move |name: &str| {
+        let parts = name.strip_prefix('.').and_then(|name| name.rsplit_once('.'));
+        parts.is_some_and(|(name, random)| random.len() == "XXXXXX".len() && is_wanted(name))
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(move |entry| is_temporary(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
+}
+
+/// Opens `path` if it is a device or a pipe, and gzips what is written if the name says so.
+pub fn open_stream(path: &Path) -> Result<Option<Box<dyn Write>>> {
+    let open = || -> io::Result<Option<Box<dyn Write>>> {
+        let Destination::Stream = destination(path)? else { return Ok(None) };
+        let stream = File::options().append(true).open(path)?;
+        if is_gzip(path) {
+            return Ok(Some(Box::new(GzEncoder::new(stream, LEVEL))));
+        }
+        Ok(Some(Box::new(stream)))
+    };
+    open().map_err(|source| Error::Write { file: shown(path), source })
 }
 
 fn fill(
@@ -91,8 +189,7 @@ fn fill(
     if !is_gzip(path) {
         return buffered(file);
     }
-    // Higher levels take several times as long on a soup, for little gain.
-    let mut packed = GzEncoder::new(file, Compression::new(3));
+    let mut packed = GzEncoder::new(file, LEVEL);
     buffered(&mut packed)?;
     Ok(packed.try_finish()?)
 }
@@ -102,7 +199,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
     let check = || match destination(path)? {
         // Opening a pipe would wait for its reader, and closing it would send that reader away.
         Destination::Stream => Ok(()),
-        Destination::File(target) => AtomicWriteFile::open(target)?.discard(),
+        Destination::File(target) => successor_of(&target).map(drop),
     };
     check().map_err(|source| Error::Write { file: shown(path), source })
 }

@@ -42,7 +42,12 @@ impl<W: Write> Animation<W> {
         add_frame(&mut self.picture, &mut self.encoder, cells).map_err(|f| f.writing(&self.name))
     }
 
-    pub fn finish(self) -> Result<()> {
+    /// Every frame so far is in it, whole.
+    pub fn output(&mut self) -> &mut W {
+        self.encoder.get_mut()
+    }
+
+    pub fn finish(self) -> Result<W> {
         end(self.encoder).map_err(|fault| fault.writing(&self.name))
     }
 }
@@ -51,7 +56,7 @@ impl<W: Write> Animation<W> {
 pub fn write(out: &mut dyn Write, extract: &Extract, options: &Options) -> Outcome {
     let (mut picture, mut encoder) = start(out, &extract.header.world, extract.rect, options)?;
     add_frame(&mut picture, &mut encoder, extract.cells)?;
-    end(encoder)
+    end(encoder).map(drop)
 }
 
 fn start<W: Write>(
@@ -82,6 +87,8 @@ fn add_frame(
     Ok(encoder.write_frame(&frame)?)
 }
 
-fn end(encoder: Encoder<impl Write>) -> Outcome {
-    Ok(encoder.into_inner()?.flush()?)
+fn end<W: Write>(encoder: Encoder<W>) -> Outcome<W> {
+    let mut out = encoder.into_inner()?;
+    out.flush()?;
+    Ok(out)
 }

@@ -44,13 +44,14 @@ pub use apgcode::strips as apgcode_strips;
 pub use draft::Loaded;
 pub use options::Options;
 pub use picture::fitting_scale;
+pub use snapshot::read_bookmark;
 
 use crate::error::{Error, Result};
 use crate::rule::{CellKind, Phase, Rule};
 use crate::space::{CellMap, Edges, Header, MAX_SIDE, Rect, Topology, World};
 use draft::Draft;
 use extract::Extract;
-use fault::Outcome;
+use fault::{FirstFailure, Outcome};
 use renumbered::Renumbered;
 
 /// The formats that are written. More are read.
@@ -218,12 +219,18 @@ pub fn read(mut input: impl Read, name: &str, rule: Option<&Rule>) -> Result<Loa
     detect::read(&mut input, Draft::new(rule)).map_err(|fault| fault.reading(name))
 }
 
-/// Refuses, before any work, a scale at which `frame` cannot be drawn.
-pub fn check_scale(format: Format, world: &World, frame: Rect, options: &Options) -> Result<()> {
+/// Refuses, before any work, a scale at which `frame` cannot be drawn. `name` is for messages.
+pub fn check_scale(
+    name: &str,
+    format: Format,
+    world: &World,
+    frame: Rect,
+    options: &Options,
+) -> Result<()> {
     match format {
         Format::Png | Format::Gif => picture::Picture::new(world, frame, options, false)
             .map(drop)
-            .map_err(|fault| fault.writing("the picture")),
+            .map_err(|fault| fault.writing(name)),
         Format::Txt | Format::Rle | Format::Cells | Format::Mc | Format::Npy | Format::Agar => {
             Ok(())
         }
@@ -243,8 +250,12 @@ pub fn write(
 ) -> Result<()> {
     format.check(header)?;
     format.fits(header, cells)?;
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    encode(&mut out, format, header, cells, options).map_err(|fault| fault.writing(name))
+    let mut out = BufWriter::with_capacity(1 << 16, FirstFailure { out, failure: None });
+    let outcome = encode(&mut out, format, header, cells, options);
+    match out.get_mut().failure.take() {
+        Some(source) => Err(Error::Write { file: name.into(), source }),
+        None => outcome.map_err(|fault| fault.writing(name)),
+    }
 }
 
 fn encode(
@@ -265,7 +276,7 @@ fn encode(
         Format::Png => png::write(out, &board()?, options),
         Format::Gif => gif::write(out, &board()?, options),
         Format::Npy => npy::write(out, &board()?),
-        Format::Agar => snapshot::write(out, header, cells),
+        Format::Agar => snapshot::write(out, header, cells, options.bookmark.as_deref()),
     }?;
     Ok(out.flush()?)
 }

@@ -11,11 +11,13 @@ pub struct Options {
     pub colours: Vec<[u8; 3]>,
     /// Beyond the dish, or a hex board's rhombus.
     pub outside: [u8; 3],
+    /// For a snapshot: how far the run that leaves it has come.
+    pub bookmark: Option<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let colours = vec![[16, 18, 24], [236, 240, 232], [70, 110, 170]];
-        Self { size_line: false, scale: None, colours, outside: [44, 46, 54] }
+        Self { size_line: false, scale: None, colours, outside: [44, 46, 54], bookmark: None }
     }
 }

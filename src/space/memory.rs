@@ -30,8 +30,17 @@ fn own_group(system: &mut System) -> Option<CGroupLimits> {
     system.process(id)?.cgroup_limits()
 }
 
-/// Refuses if `needed` more bytes for `what` ("a 9 × 9 board") would not fit in memory.
-pub fn check(needed: u64, what: impl FnOnce() -> String) -> Result<()> {
+/// Refuses if `needed` more bytes for `what` ("a 9 × 9 board") would not fit in memory, or
+/// within a limit such as `ulimit -d`.
+pub fn check(needed: u64, what: impl Fn() -> String) -> Result<()> {
+    if needed >= WORTH_CHECKING {
+        // Pages that are never touched cost nothing, but they do meet such a limit.
+        std::hint::black_box(zeroed::<u8>(needed, what)?);
+    }
+    Ok(())
+}
+
+fn check_available(needed: u64, what: impl Fn() -> String) -> Result<()> {
     match (needed >= WORTH_CHECKING).then(available).flatten() {
         Some(available) if available < needed => {
             Err(Error::Memory { what: what(), needed, holder: "this machine".into(), available })
@@ -48,22 +57,21 @@ pub fn claim(more: u64, total: u64, what: impl Fn() -> String) -> Result<()> {
     if CLAIMED.fetch_add(more, Relaxed) % BETWEEN_CHECKS + more < BETWEEN_CHECKS {
         return Ok(());
     }
-    // Pages that are never touched cost nothing, but they do meet a limit on the address space.
-    match zeroed::<u8>(WORTH_CHECKING + more, &what).map(std::hint::black_box) {
+    match check(WORTH_CHECKING + more, &what) {
         Err(Error::Memory { what, holder, available, .. }) => {
             let held = total - more;
             let needed = total + WORTH_CHECKING;
             Err(Error::Memory { what, needed, holder, available: held + available })
         }
         Err(_) => Err(Error::Allocation { what: what(), needed: total + WORTH_CHECKING }),
-        Ok(_) => Ok(()),
+        Ok(()) => Ok(()),
     }
 }
 
 /// `length` zeroes for `what`.
 pub fn zeroed<T: Zeroable>(length: u64, what: impl Fn() -> String) -> Result<Vec<T>> {
     let needed = length.saturating_mul(size_of::<T>() as u64);
-    check(needed, &what)?;
+    check_available(needed, &what)?;
     (usize::try_from(length).ok())
         .and_then(|length| bytemuck::allocation::try_zeroed_vec(length).ok())
         .ok_or_else(|| Error::Allocation { what: what(), needed })

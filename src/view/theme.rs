@@ -192,6 +192,6 @@ impl Theme {
             }
             CellKind::Grains | CellKind::Entropy => self.shades(rule),
         };
-        format::Options { size_line: false, scale, colours, outside: self.outside }
+        format::Options { scale, colours, outside: self.outside, ..Default::default() }
     }
 }

@@ -42,6 +42,7 @@ impl ExportPanel {
             checkpoint_every: None,
             checkpoint_on_stop: false,
             stats: None,
+            resumed: None,
         })
     }
 

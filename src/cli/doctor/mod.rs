@@ -106,7 +106,7 @@ pub fn main(args: Args) -> Result<u8> {
     let (findings, seconds) = (notebook.take(), start.elapsed().as_secs_f64());
     terminal::warnings(findings.warnings.clone());
     let printed = if args.json {
-        terminal::result(report::object(&machine, &findings, seconds))
+        terminal::json(report::object(&machine, &findings, seconds))
     } else {
         terminal::result(report::text(&machine, &findings, seconds))
     };

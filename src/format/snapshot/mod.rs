@@ -8,22 +8,49 @@ mod pieces;
 mod sections;
 mod version_1;
 
-use std::io::{BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 
 use super::draft::Draft;
 use super::fault::{Fault, Outcome};
 use super::limits::{Budget, MAX_LINE};
+use crate::error::Result;
 use crate::space::{CellMap, Header};
 use sections::{END, HEAD, MAGIC, MAX_PACKED, Reader, Tag, Writer, damaged, needs_newer};
 
 const VERSION: u32 = 2;
 
-pub fn write(out: &mut dyn Write, header: &Header, cells: &dyn CellMap) -> Outcome {
+/// It comes first, and is no part of the board, whose reader skips it.
+const BOOKMARK: Tag = *b"mark";
+
+pub fn write(
+    out: &mut dyn Write,
+    header: &Header,
+    cells: &dyn CellMap,
+    bookmark: Option<&str>,
+) -> Outcome {
     let mut file = Writer::start(out, VERSION)?;
+    if let Some(bookmark) = bookmark {
+        file.section(BOOKMARK, bookmark.as_bytes())?;
+    }
     file.section(HEAD, head::print(header).as_bytes())?;
     file.notes(header)?;
     pieces::write(&mut file, cells)?;
     file.section(END, &[])
+}
+
+/// What a run noted in the snapshot that it left; `None` for any other file. `name` is for messages.
+pub fn read_bookmark(mut input: impl BufRead, name: &str) -> Result<Option<Vec<u8>>> {
+    let mut read = || -> Outcome<Option<Vec<u8>>> {
+        if !is_one(input.fill_buf()?) {
+            return Ok(None);
+        }
+        let (mut file, _) = Reader::start(&mut input)?;
+        let (BOOKMARK, length) = file.open()? else { return Ok(None) };
+        let mut body = Vec::new();
+        file.body(length, MAX_LINE, &mut body)?;
+        Ok(Some(body))
+    };
+    read().map_err(|fault| fault.reading(name))
 }
 
 /// Whether a file that begins with `start` is a snapshot, however early it is cut short.

@@ -79,7 +79,7 @@ impl EntropyEngine {
         }
         let needed = BYTES_A_CELL * (grid.tiles() * tile::SIDE.pow(2)) as u64;
         // The tiles' own allocations cannot fail gently, so ask for as much beforehand.
-        memory::zeroed::<u8>(needed, || format!("a {size} board"))?;
+        memory::check(needed, || format!("a {size} board"))?;
         let state = State {
             board: Store::new(threads, Entropy::of(&arena.rule), grid),
             is_edited: false,
