@@ -50,15 +50,6 @@ fn store(column: u32, row: u32, plane: u32, words: vec4<u32>) {
     textureStore(back, in_layer(column, row), layer(column, row, plane), words);
 }
 
-// The cells of a texel whose state is not 0.
-fn occupied(column: u32, row: u32) -> vec4<u32> {
-    var cells = fetch(column, row, 0u);
-    for (var plane = 1u; plane < PLANES; plane++) {
-        cells |= fetch(column, row, plane);
-    }
-    return cells;
-}
-
 // The lowest `count` bits. WGSL takes a shift modulo 32, so this shifts in two halves.
 fn low_bits(count: i32) -> u32 {
     let n = u32(clamp(count, 0, 32));

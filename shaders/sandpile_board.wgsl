@@ -4,34 +4,35 @@
 // which side is current and how many planes of it count, so a sleeping tile is never copied and
 // the planes above a tile's highest pile are never touched. A workgroup writes only its own tile's
 // hidden side and next state, which nobody reads in the same dispatch.
+//
+// The textures come before this text, with `tile_word` and `set_tile_word` for a texel of a layer.
 
 struct Task {
     size: vec2u,
     // In tiles.
     grid: vec2u,
-    // The region to read or write, or the blocks to sample.
+    // The region to read or write.
     corner: vec2u,
     extent: vec2u,
     wraps: u32,
     sleeps: u32,
     generations: u32,
-    level: u32,
     // `data` holds a region row after row, and within a row plane after plane of `stride` words.
     planes: u32,
     stride: u32,
+    unused: u32,
 }
 
 @group(0) @binding(0) var<uniform> task: Task;
-@group(0) @binding(1) var tiles: texture_storage_2d_array<r32uint, read_write>;
 // A tile's state:  | population (24 bits) | side (1) | planes (6) | leading 11 (1) |
 // The last two are its rank. "Leading 11" says that some pile has both of the top planes set.
-@group(0) @binding(2) var<storage, read> states: array<u32>;
-@group(0) @binding(3) var<storage, read_write> next_states: array<u32>;
+@group(0) @binding(1) var<storage, read> states: array<u32>;
+@group(0) @binding(2) var<storage, read_write> next_states: array<u32>;
 // The tile of each workgroup.
-@group(0) @binding(4) var<storage, read> listed: array<u32>;
+@group(0) @binding(3) var<storage, read> listed: array<u32>;
 // For each row, the first column that can hold grains, and the first past those.
-@group(0) @binding(5) var<storage, read> spans: array<vec2u>;
-@group(0) @binding(6) var<storage, read_write> data: array<u32>;
+@group(0) @binding(4) var<storage, read> spans: array<vec2u>;
+@group(0) @binding(5) var<storage, read_write> data: array<u32>;
 
 var<workgroup> tile_rank: atomic<u32>;
 var<workgroup> tile_population: atomic<u32>;
@@ -64,10 +65,10 @@ fn load(cell: vec2u, first: u32) -> vec4u {
     let at = texel.xy + vec2u(0u, 3u * first + cell.x % TILE / 32u);
     let planes = planes_of(state);
     var words = vec4u();
-    if first < planes { words.x = textureLoad(tiles, at, texel.z).x; }
-    if first + 1u < planes { words.y = textureLoad(tiles, at + vec2u(0u, 3u), texel.z).x; }
-    if first + 2u < planes { words.z = textureLoad(tiles, at + vec2u(0u, 6u), texel.z).x; }
-    if first + 3u < planes { words.w = textureLoad(tiles, at + vec2u(0u, 9u), texel.z).x; }
+    if first < planes { words.x = tile_word(at, texel.z); }
+    if first + 1u < planes { words.y = tile_word(at + vec2u(0u, 3u), texel.z); }
+    if first + 2u < planes { words.z = tile_word(at + vec2u(0u, 6u), texel.z); }
+    if first + 3u < planes { words.w = tile_word(at + vec2u(0u, 9u), texel.z); }
     return words;
 }
 
@@ -115,9 +116,9 @@ fn output_for(tile: u32, row: u32) -> Output {
 fn put(output: ptr<function, Output>, words: vec3u) {
     let at = (*output).texel.xy + vec2u(0u, 3u * (*output).planes);
     let layer = (*output).texel.z;
-    textureStore(tiles, at, layer, vec4u(words.x));
-    textureStore(tiles, at + vec2u(0u, 1u), layer, vec4u(words.y));
-    textureStore(tiles, at + vec2u(0u, 2u), layer, vec4u(words.z));
+    set_tile_word(at, layer, words.x);
+    set_tile_word(at + vec2u(0u, 1u), layer, words.y);
+    set_tile_word(at + vec2u(0u, 2u), layer, words.z);
     (*output).planes += 1u;
     if any(words != vec3u()) {
         (*output).rank = 2u * (*output).planes + u32(any((words & (*output).last) != vec3u()));

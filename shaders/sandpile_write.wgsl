@@ -28,9 +28,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
         if plane < planes_of(state) {
             let at = texel.xy + vec2u(0u, 3u * plane);
             words = ~replaced & vec3u(
-                textureLoad(tiles, at, texel.z).x,
-                textureLoad(tiles, at + vec2u(0u, 1u), texel.z).x,
-                textureLoad(tiles, at + vec2u(0u, 2u), texel.z).x,
+                tile_word(at, texel.z),
+                tile_word(at + vec2u(0u, 1u), texel.z),
+                tile_word(at + vec2u(0u, 2u), texel.z),
             );
         }
         if plane < task.planes && row < task.extent.y {

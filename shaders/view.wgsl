@@ -20,6 +20,10 @@ struct View {
     samples: vec2<f32>,
     // From the middle of the view to that of the dish, in pixels.
     to_dish: vec2<f32>,
+    // A sample's share of the texture, which is larger than the picture.
+    texel: vec2<f32>,
+    // On a map, a pixel looks at the samples this near.
+    map_reach: vec2<f32>,
     outside: vec4<f32>,
     // What stands out from the background, for glints on the rim; and how strong outlines are.
     ink: vec4<f32>,
@@ -40,7 +44,7 @@ struct View {
 @group(0) @binding(2) var palette: texture_2d<f32>;
 @group(0) @binding(3) var smoothly: sampler;
 
-// src/view/layer.rs sets the switches FAR, SMOOTH, DETAILED, GROUPS, HEX, DISH, TILED and SRGB.
+// src/view/layer.rs sets the switches FAR, MAP, SMOOTH, DETAILED, GROUPS, HEX, DISH, TILED and SRGB.
 // They are constants because a software driver runs both arms of every branch.
 const ROW_HEIGHT: f32 = 0.8660254;
 const MARK: vec3<f32> = vec3(1.0, 0.16, 0.36);
@@ -73,6 +77,18 @@ fn line(towards: vec3<f32>, width: f32) -> f32 {
 
 fn sample_at(at: vec2<i32>) -> vec4<f32> {
     return textureLoad(picture, clamp(at, vec2(0), vec2<i32>(view.samples) - 1), 0);
+}
+
+fn highest_tone_near(place: vec2<f32>) -> f32 {
+    let low = vec2<i32>(clamp(place - view.map_reach, vec2(0.0), view.samples));
+    let high = vec2<i32>(clamp(place + view.map_reach + 1.0, vec2(0.0), view.samples));
+    var tone = 0.0;
+    for (var y = low.y; y < high.y; y++) {
+        for (var x = low.x; x < high.x; x++) {
+            tone = max(tone, textureLoad(picture, vec2(x, y), 0).r);
+        }
+    }
+    return tone;
 }
 
 // Of the three sides nearest to a point, those that part the cell from another unit.
@@ -143,14 +159,16 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     if on_board && !is_pictured && view.is_lowest == 0u {
         discard;
     }
-    place = clamp(place, vec2(0.0), view.samples);
+    let inside = clamp(place, vec2(0.5), view.samples - 0.5);
 
     var colour: vec3<f32>;
-    if SMOOTH {
-        let sample = select(vec4(0.0), textureSampleLevel(picture, smoothly, place / view.samples, 0.0), is_pictured);
+    if MAP {
+        colour = colour_of(highest_tone_near(place));
+    } else if SMOOTH {
+        let sample = select(vec4(0.0), textureSampleLevel(picture, smoothly, inside * view.texel, 0.0), is_pictured);
         colour = mix(colour_of(sample.r), MARK, min(3.0 * sample.b, 1.0));
     } else {
-        let at = vec2<i32>(place);
+        let at = vec2<i32>(inside);
         let sample = select(vec4(0.0), sample_at(at), is_pictured);
         colour = colour_of(sample.r);
         if DETAILED {

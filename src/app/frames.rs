@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::shell::Display;
 use super::{App, Start, gesture};
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::live::Command;
 use crate::rule::{Lattice, Neighbourhood, Rule, Transition};
 use crate::universe::edit::Edit;
@@ -27,10 +28,26 @@ pub struct FrameTimes {
     pub cell_updates_per_second: f64,
     /// How much of the time the board's thread waited with nothing to do.
     pub idle_share: f64,
+    /// The frames in a second that showed a picture for the first time.
+    pub pictures_per_second: f64,
+    /// The share of frames that did.
+    pub new_picture_share: f64,
+    /// What came back from the board's device, whatever it was for.
+    pub readback_bytes_per_frame: f64,
+    /// Buffers and textures made on the window's device, for boards and for checkpoints too.
+    pub resources_made_per_frame: f64,
 }
 
 /// The time, the generation and the idle time, at a moment when the generation had just changed.
 type Mark = (Instant, u64, Duration);
+
+/// Running totals.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    pictures: u64,
+    bytes_read: u64,
+    resources_made: u64,
+}
 
 pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
     let Some(size) = start.board.header.world.topology.size() else {
@@ -40,7 +57,9 @@ pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
     let (mut panning, mut changing): (Vec<f64>, Vec<f64>) = (Vec::new(), Vec::new());
     let (mut began, mut last_frame) = (None, Instant::now());
     let (mut marks, mut generation, mut changes) = (Vec::<Mark>::new(), 0, 0);
-    display.run(start, &mut |app: &mut App| {
+    let (mut totals, mut serial, mut pictures): (Vec<Totals>, Option<u64>, u64) =
+        (Vec::new(), None, 0);
+    display.run(start, &mut |app: &mut App, screen: &Gpu| {
         let frame =
             std::mem::replace(&mut last_frame, Instant::now()).elapsed().as_secs_f64() * 1e3;
         let elapsed = began
@@ -61,6 +80,16 @@ pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
         let Some(changing_for) = elapsed.checked_sub(WARM_UP + PANNING) else {
             if elapsed > WARM_UP {
                 panning.push(frame);
+                let status = &app.board.status;
+                let shown = status.pictures.first().map(|picture| picture.serial);
+                pictures += u64::from(std::mem::replace(&mut serial, shown) != shown);
+                let bytes_read =
+                    status.backend.device.as_ref().map_or(0, |(gpu, _)| gpu.bytes_read());
+                totals.push(Totals {
+                    pictures,
+                    bytes_read,
+                    resources_made: screen.resources_made(),
+                });
                 marks.extend(stepped.then(|| (Instant::now(), generation, app.board.status.idle)));
             }
             return true;
@@ -87,6 +116,10 @@ pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
         ));
     };
     let seconds = (last.0 - first.0).as_secs_f64();
+    let per_frame = |total: fn(&Totals) -> u64| {
+        let frames = totals.len() - 1;
+        total(&totals[frames]).saturating_sub(total(&totals[0])) as f64 / frames as f64
+    };
     panning.sort_by(f64::total_cmp);
     Ok(FrameTimes {
         frames: panning.len(),
@@ -95,5 +128,9 @@ pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
         longest_rule_change_frame_ms: changing.into_iter().fold(0.0, f64::max),
         cell_updates_per_second: area * (last.1 - first.1) as f64 / seconds,
         idle_share: (last.2 - first.2).as_secs_f64() / seconds,
+        pictures_per_second: pictures as f64 / PANNING.as_secs_f64(),
+        new_picture_share: per_frame(|totals| totals.pictures),
+        readback_bytes_per_frame: per_frame(|totals| totals.bytes_read),
+        resources_made_per_frame: per_frame(|totals| totals.resources_made),
     })
 }

@@ -17,10 +17,13 @@ fn inspection_of(status: &Status, cell: Point) -> Option<Inspection> {
 /// A cell's state in a few words, if that is known.
 pub fn state(status: &Status, cell: Point) -> Option<String> {
     Some(match status.world.rule.kind() {
-        CellKind::States(_) => match status.pictures.first()?.state(cell)? {
-            state @ (0 | 1) => life_or_death(state == 1).into(),
-            state => format!("state {state}"),
-        },
+        CellKind::States(_) => {
+            let pictured = status.pictures.first()?.state(cell).map(u64::from);
+            match pictured.or_else(|| Some(inspection_of(status, cell)?.state))? {
+                state @ (0 | 1) => life_or_death(state == 1).into(),
+                state => format!("state {state}"),
+            }
+        }
         CellKind::Grains => match inspection_of(status, cell)?.state {
             1 => "1 grain".into(),
             grains => format!("{} grains", units::count(grains)),

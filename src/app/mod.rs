@@ -23,6 +23,7 @@ mod live_board;
 mod notices;
 mod opening;
 mod outcome;
+mod pace;
 mod panels;
 mod perform;
 mod preferences;

@@ -11,16 +11,16 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
+use super::pace::{self, Pace};
 use super::surface::Surface;
 use super::{App, Start, icon};
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::live::Command;
 use crate::unwind;
 
-/// A software driver draws with the cores that would be stepping.
-const SOFTWARE_FRAME: Duration = Duration::from_micros(33_333);
-
 /// Called after each frame; returns whether to go on.
-pub type Script<'a> = &'a mut dyn FnMut(&mut App) -> bool;
+pub type Script<'a> = &'a mut dyn FnMut(&mut App, &Gpu) -> bool;
 
 enum Wake {
     At(Instant),
@@ -97,10 +97,33 @@ fn split_off_later_input(events: &mut Vec<egui::Event>) -> Vec<egui::Event> {
 
 struct Open {
     surface: Surface,
+    pace: Pace,
     input: egui_winit::State,
     info: ViewportInfo,
     title: String,
     window: Arc<Window>,
+}
+
+impl Open {
+    /// Tells the board's thread where its pictures go, and how often.
+    fn announce(&self, app: &App) {
+        app.board.send(Command::Screen(self.surface.gpu.clone(), self.pace.frame_time));
+    }
+
+    /// The window may now be on a display with another rate.
+    fn note_move(&mut self, app: &App) {
+        let frame_time = pace::frame_time(&self.window, &self.surface.gpu);
+        if std::mem::replace(&mut self.pace.frame_time, frame_time) != frame_time {
+            self.announce(app);
+        }
+    }
+
+    /// Whether frames take their time from the board's stepping.
+    fn shares_time(&self, app: &App) -> bool {
+        let (status, gpu) = (&app.board.status, &self.surface.gpu);
+        let is_shared = status.backend.device.as_ref().is_some_and(|(device, _)| device.is(gpu));
+        gpu.is_software() || is_shared && (status.running || status.seek.is_some())
+    }
 }
 
 struct Shell<'a> {
@@ -144,8 +167,12 @@ impl Shell<'_> {
                 .create_window(attributes)
                 .map_err(|error| Error::NoDisplay(error.to_string()))?,
         );
-        let surface =
-            Surface::new(window.clone(), event_loop.owned_display_handle(), self.adapter.clone())?;
+        let surface = Surface::new(
+            window.clone(),
+            event_loop.owned_display_handle(),
+            self.adapter.clone(),
+            true,
+        )?;
         let (scale, largest) = (
             window.scale_factor() as f32,
             surface.gpu.device.limits().max_texture_dimension_2d as usize,
@@ -162,12 +189,15 @@ impl Shell<'_> {
         window.set_visible(true);
         let mut info = ViewportInfo::default();
         egui_winit::update_viewport_info(&mut info, &self.context, &window, true);
-        Ok(Open { surface, input, info, title, window })
+        let pace = Pace::new(pace::frame_time(&window, &surface.gpu));
+        let open = Open { surface, pace, input, info, title, window };
+        open.announce(&self.app);
+        Ok(open)
     }
 
     /// Returns whether to go on.
     fn frame(&mut self) -> Result<bool> {
-        let Some(Open { surface, input, info, title, window }) = &mut self.open else {
+        let Some(Open { surface, input, info, title, window, .. }) = &mut self.open else {
             return Ok(true);
         };
         self.app
@@ -205,16 +235,21 @@ impl Shell<'_> {
             &mut output.textures_delta,
             output.pixels_per_point,
         )?;
-        Ok((self.script)(&mut self.app) && !self.app.has_finished())
+        Ok((self.script)(&mut self.app, &surface.gpu) && !self.app.has_finished())
     }
 
-    /// Draws with a new device from now on, unless the last one failed as soon as it was opened.
+    /// Draws with a new device from now on. If the last one failed as soon as it was opened, that
+    /// may be the board's doing, and the window takes one to itself; if it had one, it gives up.
     fn recover(&mut self, error: Error) -> Result<bool> {
         const AT_ONCE: Duration = Duration::from_secs(2);
         let is_again =
             self.last_loss.replace(Instant::now()).is_some_and(|at| at.elapsed() < AT_ONCE);
-        let Some(open) = self.open.take().filter(|_| !is_again) else { return Err(error) };
-        self.open = Some(Open { surface: open.surface.renewed()?, ..open });
+        let has_hope = |open: &Open| !is_again || open.surface.gpu.is_for_window;
+        let Some(open) = self.open.take().filter(has_hope) else { return Err(error) };
+        let open = Open { surface: open.surface.renewed(!is_again)?, ..open };
+        open.announce(&self.app);
+        self.open = Some(open);
+        self.want_frame(Instant::now());
         let text = format!("{error}. The window is drawn afresh.");
         match error {
             Error::Bug { .. } => self.app.notices.error(text),
@@ -261,6 +296,9 @@ impl ApplicationHandler<Wake> for Shell<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
+        if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
+            open.note_move(&self.app);
+        }
         match event {
             WindowEvent::RedrawRequested => {
                 self.overdue = None;
@@ -290,7 +328,7 @@ impl ApplicationHandler<Wake> for Shell<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(open) = &self.open else { return };
+        let Some(open) = &mut self.open else { return };
         // A hidden window may never be let draw, but its saves must still be seen to.
         const HIDDEN: Duration = Duration::from_millis(300);
         if let Some(since) = self.overdue.as_mut().filter(|since| since.elapsed() >= HIDDEN) {
@@ -300,11 +338,10 @@ impl ApplicationHandler<Wake> for Shell<'_> {
         if self.app.has_finished() {
             return event_loop.exit();
         }
-        // Elsewhere the display's refresh sets the pace; this only guards against one that has none.
-        let shortest =
-            if open.surface.gpu.is_software() { SOFTWARE_FRAME } else { Duration::from_millis(3) };
-        let next = self.due.map(|due| due.max(self.last_frame + shortest));
-        if next.is_some_and(|next| next <= Instant::now()) {
+        let earliest = open.pace.next(open.shares_time(&self.app));
+        let next = self.due.map(|due| due.max(earliest));
+        if let Some(next) = next.filter(|&next| next <= Instant::now()) {
+            open.pace.begin(next);
             self.due = None;
             self.overdue.get_or_insert_with(Instant::now);
             open.window.request_redraw();

@@ -1,6 +1,4 @@
-//! The window's own device, and putting a frame on the screen.
-//!
-//! Boards are stepped on another device, so that no frame ever queues behind a long dispatch.
+//! Putting a frame on the screen.
 
 use std::sync::Arc;
 
@@ -9,9 +7,10 @@ use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
+use super::canvas::MapDraws;
 use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
-use crate::view::draw::{Layer, Painter};
+use crate::view::draw::{Draw, Layer, Painter};
 
 pub struct Surface {
     pub gpu: Gpu,
@@ -30,34 +29,16 @@ pub struct Surface {
     textures: Vec<(TextureId, ImageDelta)>,
 }
 
-fn surface_for(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
-    instance.create_surface(window.clone()).map_err(|_| Error::NoAdapter)
-}
-
-/// If no adapter opens, the error is the first one's.
-fn first_to_open(adapters: &[wgpu::Adapter]) -> Result<Gpu> {
-    let mut refusal: Option<Error> = None;
-    for adapter in adapters {
-        match Gpu::open(adapter) {
-            Ok(gpu) => return Ok(gpu),
-            Err(error) => {
-                tracing::warn!(%error, "the window cannot draw with an adapter");
-                refusal.get_or_insert(error);
-            }
-        }
-    }
-    Err(refusal.unwrap_or(Error::NoAdapter))
-}
-
 impl Surface {
+    /// Unless it `may_share`, no board is stepped on its device.
     pub fn new(
         window: Arc<Window>,
         display: OwnedDisplayHandle,
         wanted: Option<String>,
+        may_share: bool,
     ) -> Result<Self> {
-        let instance = gpu::instance(Some(Box::new(display.clone())));
-        let surface = surface_for(&instance, &window)?;
-        let gpu = first_to_open(&gpu::for_window(&instance, &surface, wanted.as_deref()))?;
+        let (instance, surface, gpu) =
+            gpu::window::open(&window, Box::new(display.clone()), wanted.as_deref(), may_share)?;
         let adapter = gpu.adapter.clone();
         let mut configuration = (surface.get_default_config(&adapter, 1, 1))
             .ok_or_else(|| Error::Device(format!("{} cannot draw to this window", gpu.name())))?;
@@ -84,13 +65,13 @@ impl Surface {
     }
 
     /// The same on a new device.
-    pub fn renewed(mut self) -> Result<Self> {
+    pub fn renewed(mut self, may_share: bool) -> Result<Self> {
         let (window, display) = (self.window.clone(), self.display.clone());
         let textures = std::mem::take(&mut self.textures);
         let wanted = self.wanted.take();
         // A window has one swap chain at a time.
         drop(self);
-        let mut renewed = Self::new(window, display, wanted)?;
+        let mut renewed = Self::new(window, display, wanted, may_share)?;
         for (id, delta) in textures {
             renewed.upload(id, delta);
         }
@@ -116,6 +97,8 @@ impl Surface {
         {
             self.configuration.width = size.0;
             self.configuration.height = size.1;
+            // Configuring waits for the device to be idle, and fails if it is given more work.
+            let _held = self.gpu.hold_queue();
             self.surface.configure(&self.gpu.device, &self.configuration);
         }
         let current = self.surface.get_current_texture();
@@ -129,7 +112,7 @@ impl Surface {
             CurrentSurfaceTexture::Success(texture)
             | CurrentSurfaceTexture::Suboptimal(texture) => return Ok(Some(texture)),
             CurrentSurfaceTexture::Lost => {
-                self.surface = surface_for(&self.instance, &self.window)?
+                self.surface = gpu::window::surface(&self.instance, &self.window)?
             }
             _ => {}
         }
@@ -172,6 +155,10 @@ impl Surface {
         if let Some(frame) = self.acquire()? {
             let size_in_pixels = [self.configuration.width, self.configuration.height];
             let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
+            let draws = self.board.prepare(size_in_pixels, layers)?;
+            let (map, board): (Vec<Draw>, Vec<Draw>) =
+                draws.into_iter().partition(|draw| draw.is_map);
+            self.controls.callback_resources.insert(MapDraws(map));
             let mut encoder = self.gpu.encoder("window");
             self.controls.update_buffers(&device, &queue, &mut encoder, shapes, &screen);
             let channels = if self.configuration.format.is_srgb() {
@@ -181,17 +168,23 @@ impl Surface {
             };
             let [r, g, b, a] = channels.map(f64::from);
             let target = frame.texture.create_view(&Default::default());
-            let mut pass =
-                gpu::clearing_pass("window", &mut encoder, &target, wgpu::Color { r, g, b, a });
-            self.board.draw(&mut pass, size_in_pixels, layers);
+            let mut pass = gpu::render_pass(
+                "window",
+                &mut encoder,
+                &[&target],
+                Some(wgpu::Color { r, g, b, a }),
+            );
+            for draw in &board {
+                draw.record(&mut pass);
+            }
             self.controls.render(&mut pass, shapes, &screen);
             drop(pass);
-            self.gpu.submit(encoder);
+            self.gpu.submit_uncounted(encoder.finish());
             self.window.pre_present_notify();
             queue.present(frame);
         } else {
             // Sends the textures on their way, so that they do not pile up while nothing is shown.
-            queue.submit([]);
+            self.gpu.submit_uncounted(self.gpu.encoder("textures").finish());
         }
         Ok(())
     }

@@ -112,6 +112,12 @@ fn frames(mut args: Args) -> Result<()> {
             "frames         median {:.1} ms, 95th percentile {:.1} ms, of {}",
             times.median_frame_ms, times.p95_frame_ms, times.frames
         ),
+        format!(
+            "pictures       {:.1} a second, a new one in {} of frames",
+            times.pictures_per_second,
+            units::percent(times.new_picture_share)
+        ),
+        format!("read back      {:.0} bytes a frame", times.readback_bytes_per_frame),
         format!("rule changes   longest frame {:.1} ms", times.longest_rule_change_frame_ms),
         format!(
             "stepping       {rate} cell updates a second, {} of the speed without a window",

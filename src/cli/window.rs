@@ -40,7 +40,7 @@ pub fn main(args: Args) -> Result<()> {
     let (display, start) = prepare(&args.board, &args.engine, 4096, Folders::of_user())?;
     #[cfg(windows)]
     close_own_console();
-    display.run(start, &mut |_| true)
+    display.run(start, &mut |_, _| true)
 }
 
 /// Windows gives a program that is started by a double click a console of its own. One that it

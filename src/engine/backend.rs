@@ -78,13 +78,7 @@ impl Backend {
     pub fn renewed(&self) -> Result<Self> {
         let Some((old, options)) = &self.device else { return Ok(self.clone()) };
         tracing::info!(adapter = self.adapter, "replacing the device");
-        old.device.destroy();
-        // Resources go at the next poll, which has only the known fault to report.
-        let _ = old.probe();
-        Ok(Self {
-            fallback: self.fallback.clone(),
-            ..Self::gpu(Gpu::open(&old.adapter)?, *options)
-        })
+        Ok(Self { fallback: self.fallback.clone(), ..Self::gpu(old.renewed()?, *options) })
     }
 
     /// An engine with an empty board at generation 0.

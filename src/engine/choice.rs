@@ -35,7 +35,7 @@ pub struct EngineOptions {
     pub adapter: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub sleep: bool,
-    /// For the window, which must never wait for a compiler.
+    /// For the window, which draws with the same device and must never wait for a compiler.
     pub interactive: bool,
 }
 
@@ -106,7 +106,7 @@ impl EngineKind {
         if is_picky && cell_updates < WORTH_A_GPU * count as u128 {
             return chosen(cpu(), "the job would not repay starting a GPU");
         }
-        let found = match gpu::choose(&gpu::instance(None), adapter.as_deref()) {
+        let found = match gpu::choose(&gpu::instance(), adapter.as_deref()) {
             Err(Error::NoAdapter) if may_choose => return chosen(cpu(), "there is no adapter"),
             found => found?,
         };
@@ -118,7 +118,8 @@ impl EngineKind {
         if tuned.is_some_and(|tuned| cpu_speed(threads).is_ok_and(|speed| speed > tuned)) {
             return chosen(cpu(), "it is faster than the GPU");
         }
-        let gpu = match Gpu::open(&found) {
+        let opened = if interactive { Gpu::for_window(&found) } else { Gpu::open(&found) };
+        let gpu = match opened {
             Err(error) if may_choose => {
                 let cpu = cpu();
                 cpu.notice

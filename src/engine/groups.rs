@@ -1,10 +1,11 @@
 //! The questions that only a board with groups answers.
 
 use crate::error::Result;
+use crate::gpu::Later;
 
 /// What can be asked of an engine whose cells [have groups](crate::rule::CellKind::has_groups).
 pub trait Groups {
-    fn tally(&self) -> Result<Tally>;
+    fn tally(&self) -> Result<Later<Tally>>;
 
     /// The group that holds this cell of the board, or the cell alone if it is in none.
     fn unit(&self, x: u32, y: u32) -> Result<Unit>;

@@ -107,6 +107,11 @@ pub trait Engine: Source + Send {
         hashing::by_reading(self, self.occupied()?, tiles)
     }
 
+    /// `Some` if the cells are on a GPU. Its one part is the whole arena.
+    fn resident(&self) -> Option<gpu::survey::Resident> {
+        None
+    }
+
     /// `Some` where the kind of cell has groups.
     fn groups(&self) -> Option<&dyn Groups> {
         None

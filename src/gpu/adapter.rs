@@ -12,25 +12,34 @@ use super::sabotage::Fault;
 use crate::error::{Error, Result};
 use crate::space::memory;
 
-/// The process's one instance for boards, or else a window's own, which OpenGL ties to its
-/// `display`. Both honour `WGPU_BACKEND` and wgpu's other environment variables.
-pub fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> Instance {
+/// It honours `WGPU_BACKEND` and wgpu's other environment variables.
+fn descriptor() -> InstanceDescriptor {
     /// The percentage of video memory past which a board is refused. Left to themselves, drivers
     /// promise more than they have.
     const BUDGET: u8 = 95;
-    static FOR_BOARDS: OnceLock<Instance> = OnceLock::new();
-    let is_for_boards = display.is_none();
     let descriptor = InstanceDescriptor {
-        display,
         flags: wgpu::InstanceFlags::empty(),
         memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
-            for_resource_creation: is_for_boards.then_some(BUDGET),
+            for_resource_creation: Some(BUDGET),
             for_device_loss: None,
         },
         ..InstanceDescriptor::new_without_display_handle()
     };
-    let new = || opening(|| Instance::new(descriptor.with_env()));
-    if is_for_boards { FOR_BOARDS.get_or_init(new).clone() } else { new() }
+    descriptor.with_env()
+}
+
+/// The process's one instance.
+pub fn instance() -> Instance {
+    static INSTANCE: OnceLock<Instance> = OnceLock::new();
+    INSTANCE.get_or_init(|| opening(|| Instance::new(descriptor()))).clone()
+}
+
+/// OpenGL can draw to a window only through an instance that is tied to its display.
+#[cfg(feature = "window")]
+pub(super) fn opengl_instance(display: Box<dyn wgpu::wgt::WgpuHasDisplayHandle>) -> Instance {
+    let mut descriptor = InstanceDescriptor { display: Some(display), ..descriptor() };
+    descriptor.backends &= wgpu::Backends::GL;
+    opening(|| Instance::new(descriptor))
 }
 
 fn is_apple(info: &AdapterInfo) -> bool {
@@ -80,7 +89,7 @@ pub fn kind_name(kind: DeviceType) -> &'static str {
 }
 
 /// Every adapter, with the likely fastest first.
-fn ranked(instance: &Instance) -> Vec<Adapter> {
+pub(super) fn ranked(instance: &Instance) -> Vec<Adapter> {
     let low_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
     let mut adapters =
         opening(|| pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())));
@@ -95,20 +104,6 @@ fn ranked(instance: &Instance) -> Vec<Adapter> {
         };
         (rank, info.backend == Backend::Gl)
     });
-    adapters
-}
-
-/// The adapters that can draw to `surface`, in the order to try them: the one that [`choose`] gives,
-/// and then the likely fastest.
-pub fn for_window(
-    instance: &Instance,
-    surface: &wgpu::Surface<'_>,
-    wanted: Option<&str>,
-) -> Vec<Adapter> {
-    let chosen = choose(instance, wanted).ok().map(|adapter| adapter.get_info());
-    let mut adapters = ranked(instance);
-    adapters.retain(|adapter| adapter.is_surface_supported(surface));
-    adapters.sort_by_key(|adapter| Some(adapter.get_info()) != chosen);
     adapters
 }
 

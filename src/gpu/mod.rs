@@ -8,22 +8,32 @@ mod driver;
 pub mod layout;
 mod notice;
 mod passes;
+mod pool;
+mod readback;
+mod resources;
 mod sabotage;
+mod stopwatch;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 pub mod translation;
+#[cfg(feature = "window")]
+pub mod window;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, mpsc};
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
-pub use adapter::{adapters, check_memory, choose, class, for_window, instance};
-pub use adapter::{kind_name, subgroup_sizes};
+pub use adapter::{adapters, check_memory, choose, class, instance, kind_name, subgroup_sizes};
 pub use driver::compiling;
 pub use notice::Notice;
 use passes::Passes;
+pub use pool::Lease;
+pub use readback::Later;
+pub use resources::{compute_pass, render_pass};
 pub use sabotage::Fault;
+pub use stopwatch::{Lap, Stopwatch};
 
 use crate::error::{Error, Result};
 use crate::unwind;
@@ -36,21 +46,45 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The first error that no scope caught. No result can be trusted after it.
     fault: Arc<Mutex<Option<String>>>,
-    /// Whether no result from before the fault can be trusted either.
-    is_untrusted: Arc<AtomicBool>,
     /// What the user should know of the device, short of a fault.
     pub notice: Notice,
-    passes: Arc<OnceLock<Passes>>,
+    /// Whether a window's frames may be waiting in the same queue.
+    pub is_for_window: bool,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// Whether no result from before the fault can be trusted either.
+    is_untrusted: AtomicBool,
+    passes: OnceLock<Passes>,
+    /// How many passes have been counted. It is held while submitting, which keeps it in the
+    /// queue's order.
+    submitted: Mutex<u32>,
+    pool: pool::Pool,
+    /// By their source.
+    pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+    bytes_read: AtomicU64,
+    made: AtomicU64,
+}
+
+/// The registry of shared devices is part of the window.
+#[cfg(not(feature = "window"))]
+impl Gpu {
+    pub fn for_window(adapter: &wgpu::Adapter) -> Result<Self> {
+        Self::open(adapter)
+    }
 }
 
 impl Gpu {
     /// Opens a device with all of the adapter's limits, which are far above the defaults,
-    /// and with subgroups if it has them.
+    /// and with subgroups and timestamps if it has them.
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("agar"),
             required_limits: adapter.limits(),
-            required_features: adapter.features() & wgpu::Features::SUBGROUP,
+            required_features: adapter.features()
+                & (wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
@@ -88,16 +122,44 @@ impl Gpu {
             device,
             queue,
             fault,
-            is_untrusted: Arc::default(),
             notice: Notice::default(),
-            passes: Arc::default(),
+            is_for_window: false,
+            shared: Arc::default(),
         })
+    }
+
+    /// Destroys the device, and opens another of its sort.
+    pub fn renewed(&self) -> Result<Self> {
+        self.device.destroy();
+        // Resources go at the next poll, which has only the known fault to report.
+        let _ = self.probe();
+        self.fault().get_or_insert_with(|| "the device was replaced".into());
+        if self.is_for_window { Self::for_window(&self.adapter) } else { Self::open(&self.adapter) }
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
+    }
+
+    /// How many bytes have been read back from the device, in all.
+    pub fn bytes_read(&self) -> u64 {
+        self.shared.bytes_read.load(Ordering::Relaxed)
+    }
+
+    /// How many buffers and textures have been made on it, in all.
+    pub fn resources_made(&self) -> u64 {
+        self.shared.made.load(Ordering::Relaxed)
+    }
+
+    /// About how long a submission may take. A frame can have two of them ahead of it.
+    pub fn longest_submission(&self) -> Duration {
+        Duration::from_millis(if self.is_for_window { 2 } else { 20 })
     }
 
     /// From now on, every read checks that all that was [submitted](Self::submit) before it has run.
     pub fn count_passes(&self) -> Result<()> {
         const LABEL: &str = "count of passes";
-        if self.passes.get().is_some() {
+        if self.shared.passes.get().is_some() {
             return Ok(());
         }
         let layout = layout::pipeline(self, LABEL, &[&[layout::RESULTS]]);
@@ -106,19 +168,18 @@ impl Gpu {
         let finished = self.buffer_of(LABEL, &passes::FIRST.to_le_bytes(), usage);
         let group = layout::group(self, LABEL, &[layout::RESULTS]);
         let group = self.bind(LABEL, &group, &[finished.as_entire_binding()]);
-        let submitted = Mutex::new(passes::FIRST);
-        self.passes.get_or_init(|| Passes { pipeline, group, finished, submitted });
+        self.shared.passes.get_or_init(|| Passes { pipeline, group, finished });
         Ok(())
     }
 
     /// Fails the device for a `cause` that puts all of its results so far in doubt.
     pub fn distrust(&self, cause: &str) {
-        self.is_untrusted.store(true, Ordering::SeqCst);
+        self.shared.is_untrusted.store(true, Ordering::SeqCst);
         *self.fault() = Some(cause.into());
     }
 
     pub fn is_untrusted(&self) -> bool {
-        self.is_untrusted.load(Ordering::SeqCst)
+        self.shared.is_untrusted.load(Ordering::SeqCst)
     }
 
     pub fn name(&self) -> String {
@@ -137,17 +198,6 @@ impl Gpu {
 
     pub fn is_opengl(&self) -> bool {
         self.adapter.get_info().backend == wgpu::Backend::Gl
-    }
-
-    /// A size for an array of textures. On OpenGL one layer would make a plain texture, and square
-    /// layers in sixes a cube map.
-    pub fn array_extent(&self, size: wgpu::Extent3d) -> wgpu::Extent3d {
-        let layers = size.depth_or_array_layers;
-        let is_no_array = layers == 1 || size.width == size.height && layers.is_multiple_of(6);
-        wgpu::Extent3d {
-            depth_or_array_layers: layers + u32::from(self.is_opengl() && is_no_array),
-            ..size
-        }
     }
 
     fn failure(&self, cause: impl std::fmt::Display) -> Error {
@@ -202,86 +252,40 @@ impl Gpu {
         errors.into_iter().next().map_or(Ok(created), Err)
     }
 
-    /// Compiles a shader whose entry point is `main`.
-    pub fn compute_pipeline(
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        self.submit_counted(encoder, |_, _| {}).0
+    }
+
+    /// Submits, with a pass that is counted if passes are, and then what `finish` adds. That is
+    /// given the device's count, which ought to be the one that is returned.
+    fn submit_counted(
         &self,
-        label: &str,
-        source: &str,
-        layout: &wgpu::PipelineLayout,
-    ) -> Result<wgpu::ComputePipeline> {
-        #[cfg(test)]
-        translation::note(label, source);
-        let start = Instant::now();
-        let compile = |device: &wgpu::Device| {
-            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some(label),
-                source: wgpu::ShaderSource::Wgsl(sabotage::shader(label, source).into()),
-            });
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(label),
-                layout: Some(layout),
-                module: &module,
-                entry_point: Some("main"),
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        };
-        compiling(|| self.attempt(compile))
-            .inspect(|_| tracing::debug!(label, took = ?start.elapsed(), "compiled a kernel"))
-            .map_err(|error| self.failure(error))
+        mut encoder: wgpu::CommandEncoder,
+        finish: impl FnOnce(&mut wgpu::CommandEncoder, Option<&wgpu::Buffer>),
+    ) -> (wgpu::SubmissionIndex, Option<u32>) {
+        let passes = self.shared.passes.get();
+        if let Some(passes) = passes {
+            passes.record(&mut compute_pass("count of passes", &mut encoder));
+            if sabotage::skips_pass() {
+                encoder = self.encoder("skipped");
+            }
+        }
+        finish(&mut encoder, passes.map(|passes| &passes.finished));
+        let commands = encoder.finish();
+        let mut submitted = self.hold_queue();
+        *submitted = submitted.wrapping_add(passes.is_some().into());
+        (self.queue.submit([commands]), passes.map(|_| submitted.wrapping_add(passes::FIRST)))
     }
 
-    pub fn buffer_of(
-        &self,
-        label: &str,
-        contents: &[u8],
-        usage: wgpu::BufferUsages,
-    ) -> wgpu::Buffer {
-        // Mapping at creation would panic on a lost device.
-        let buffer =
-            self.zeroed_buffer(label, contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
-        self.queue.write_buffer(&buffer, 0, contents);
-        buffer
+    /// Submits work on which no cell depends, such as a frame.
+    pub fn submit_uncounted(&self, commands: wgpu::CommandBuffer) -> wgpu::SubmissionIndex {
+        let _held = self.hold_queue();
+        self.queue.submit([commands])
     }
 
-    pub fn zeroed_buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
-    }
-
-    /// Binds `resources` to bindings 0, 1, 2…
-    pub fn bind(
-        &self,
-        label: &str,
-        layout: &wgpu::BindGroupLayout,
-        resources: &[wgpu::BindingResource<'_>],
-    ) -> wgpu::BindGroup {
-        let entries: Vec<wgpu::BindGroupEntry<'_>> = (0..)
-            .zip(resources.iter().cloned())
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(label),
-            layout,
-            entries: &entries,
-        })
-    }
-
-    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
-    }
-
-    pub fn submit(&self, mut encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
-        let Some(passes) = self.passes.get() else { return self.queue.submit([encoder.finish()]) };
-        passes.record(&mut compute_pass("count of passes", &mut encoder));
-        let commands = Some(encoder.finish()).filter(|_| !sabotage::skips_pass());
-        let mut submitted = passes.submitted();
-        *submitted = submitted.wrapping_add(1);
-        self.queue.submit(commands)
+    /// Keeps other threads from submitting.
+    pub fn hold_queue(&self) -> MutexGuard<'_, u32> {
+        self.shared.submitted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
@@ -298,78 +302,4 @@ impl Gpu {
         let polled = self.guarded(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
         polled.map(drop).map_err(|error| self.failure(error))
     }
-
-    /// Lets `fill` copy into a buffer of `size` bytes, waits, and shows the bytes to `take`.
-    pub fn read_back<T>(
-        &self,
-        label: &str,
-        size: u64,
-        fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-        take: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        // The count of passes comes back behind the bytes.
-        let count_at = size.next_multiple_of(wgpu::MAP_ALIGNMENT);
-        let buffer = self.zeroed_buffer(
-            label,
-            count_at + 4,
-            wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-        );
-        let mut encoder = self.encoder(label);
-        fill(&mut encoder, &buffer);
-        let passes = self.passes.get();
-        if let Some(passes) = passes {
-            encoder.copy_buffer_to_buffer(&passes.finished, 0, &buffer, count_at, 4);
-        }
-        let (sender, mapped) = mpsc::channel();
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
-            drop(sender.send(result))
-        });
-        let commands = encoder.finish();
-        let (submission, submitted) = {
-            let submitted = passes.map(Passes::submitted);
-            (self.queue.submit([commands]), submitted.map(|count| *count))
-        };
-        self.wait(submission)?;
-        // Another thread's poll may be the one that runs the callback, a moment later.
-        mapped.recv().map_err(|error| self.failure(error))?.map_err(|error| self.failure(error))?;
-        let bytes = buffer.get_mapped_range(..).map_err(|error| self.failure(error))?;
-        let finished: u32 = bytemuck::pod_read_unaligned(&bytes[count_at as usize..]);
-        if submitted.is_some_and(|submitted| submitted != finished) {
-            let cause = "it reported work as done that did not run";
-            tracing::warn!(submitted, finished, label, "{cause}");
-            self.fault().get_or_insert_with(|| cause.into());
-            return Err(self.failure(cause));
-        }
-        Ok(take(&bytes[..size as usize]))
-    }
-}
-
-pub fn compute_pass<'a>(
-    label: &str,
-    encoder: &'a mut wgpu::CommandEncoder,
-) -> wgpu::ComputePass<'a> {
-    let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
-    encoder.begin_compute_pass(&descriptor)
-}
-
-/// A render pass that starts by clearing `target` to `colour`.
-pub fn clearing_pass(
-    label: &str,
-    encoder: &mut wgpu::CommandEncoder,
-    target: &wgpu::TextureView,
-    colour: wgpu::Color,
-) -> wgpu::RenderPass<'static> {
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(colour), store: wgpu::StoreOp::Store };
-    let attachment = wgpu::RenderPassColorAttachment {
-        view: target,
-        depth_slice: None,
-        resolve_target: None,
-        ops,
-    };
-    let descriptor = wgpu::RenderPassDescriptor {
-        label: Some(label),
-        color_attachments: &[Some(attachment)],
-        ..Default::default()
-    };
-    encoder.begin_render_pass(&descriptor).forget_lifetime()
 }

@@ -10,7 +10,7 @@ use super::Gpu;
 pub fn gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| {
         let opened =
-            super::choose(&super::instance(None), None).and_then(|adapter| Gpu::open(&adapter));
+            super::choose(&super::instance(), None).and_then(|adapter| Gpu::open(&adapter));
         opened.unwrap_or_else(|error| panic!("{error}"))
     });
     GPU.clone()

@@ -26,6 +26,11 @@ impl Throttle {
         self.finished = Instant::now();
         self.cost = started.elapsed();
     }
+
+    /// Adds `time` that a device has yet to spend on the chore.
+    pub fn add(&mut self, time: Duration) {
+        self.cost += time;
+    }
 }
 
 /// Generations a second, over the last half second or 30 steps that it was told about.

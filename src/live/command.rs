@@ -1,10 +1,12 @@
 //! What the board's thread is told to do, and what it tells in return.
 
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 use super::rival::Rival;
 use crate::engine::Backend;
 use crate::error::Result;
+use crate::gpu::Gpu;
 use crate::space::{Board, Point, Rect};
 use crate::universe::edit::Edit;
 use crate::universe::explorer::Explorer;
@@ -26,6 +28,8 @@ pub enum Command {
     Undo,
     Redo,
     Look(Look),
+    /// The device that draws the pictures, and the time from one of its frames to the next.
+    Screen(Gpu, Duration),
     /// Keeps the status up to date about this cell.
     Inspect(Option<Point>),
     /// Keeps track of what is in this rectangle as it moves.

@@ -27,6 +27,11 @@ impl<T> Answer<T> {
         }
     }
 
+    /// The answer, if it comes within `time`.
+    pub fn within(self, time: Duration) -> Option<Result<T>> {
+        self.0.recv_timeout(time).ok()
+    }
+
     /// The answer, once, if it has come.
     pub fn peek(&self) -> Option<Result<T>> {
         self.0.try_recv().ok()

@@ -7,6 +7,7 @@ use super::report::Report;
 use crate::engine::{Backend, Tally, Unit};
 use crate::space::{Point, Rect, World};
 use crate::universe::explorer::{Explorer, Timeline};
+use crate::view::labels::Label;
 use crate::view::picture::Picture;
 use crate::view::place::Place;
 
@@ -49,6 +50,10 @@ pub struct Status {
     pub idle: Duration,
     /// The board, and during a comparison the other side.
     pub pictures: Vec<Arc<Picture>>,
+    /// The pictures before those, if their status was never taken.
+    pub skipped: Vec<Arc<Picture>>,
+    /// For each picture of a board with groups. While it runs fast, they trail the pictures.
+    pub labels: Arc<Vec<Vec<Label>>>,
     /// An endless board's bounding box at the latest count. A bounded one has none.
     pub extent: Option<Rect>,
     /// All of a bounded board, or the extent of an endless one, small.
@@ -75,6 +80,8 @@ impl Status {
             generations_per_second: 0.0,
             idle: Duration::ZERO,
             pictures: Vec::new(),
+            skipped: Vec::new(),
+            labels: Arc::default(),
             extent: None,
             overview: None,
             followed: None,

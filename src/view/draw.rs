@@ -1,28 +1,61 @@
 //! Draws pictures into a render pass, with `shaders/view.wgsl`.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use wgpu::BindingResource;
+use wgpu::{BindingResource, BindingType, BufferUsages, TextureView};
 
 pub use super::layer::Layer;
-use super::layer::{SWITCHES, Variant};
+use super::layer::{SWITCHES, Variant, View};
 use super::picture::Picture;
+use super::shading::{self, Shading};
+use super::theme::Palette;
+use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::space::Size;
+use crate::gpu::layout::{self, COLOURS, SAMPLER, UNIFORM};
+
+const LABEL: &str = "view";
+const BINDINGS: &[BindingType] = &[UNIFORM, COLOURS, COLOURS, SAMPLER];
 
 pub fn source(variant: Variant) -> String {
     let switches = SWITCHES.iter().zip(variant).map(|(name, on)| format!("const {name} = {on};\n"));
     switches.collect::<String>() + include_str!("../../shaders/view.wgsl")
 }
 
+/// One picture of a layer, ready to be drawn.
+pub struct Draw {
+    pipeline: wgpu::RenderPipeline,
+    group: wgpu::BindGroup,
+    /// Left, top, width and height.
+    scissor: [u32; 4],
+    /// As its layer.
+    pub is_map: bool,
+}
+
+impl Draw {
+    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
+        let [x, y, width, height] = self.scissor;
+        pass.set_scissor_rect(x, y, width, height);
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.group, &[]);
+        pass.draw(0..3, 0..1);
+    }
+}
+
+/// What one of a frame's draws needs to itself.
+struct Slot {
+    view: wgpu::Buffer,
+    palette: TextureView,
+    colours: Option<Palette>,
+}
+
 pub struct Painter {
     gpu: Gpu,
     format: wgpu::TextureFormat,
+    shading: Shading,
+    layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
     pipelines: HashMap<Variant, wgpu::RenderPipeline>,
-    /// The last frame's pictures, which need no second upload.
-    uploaded: Vec<(Arc<Picture>, wgpu::Texture)>,
+    slots: Vec<Slot>,
 }
 
 impl Painter {
@@ -34,12 +67,21 @@ impl Painter {
             min_filter: linear,
             ..Default::default()
         });
-        Self { gpu, format, sampler, pipelines: HashMap::new(), uploaded: Vec::new() }
+        Self {
+            format,
+            shading: Shading::new(&gpu),
+            layout: layout::drawing_group(&gpu, LABEL, BINDINGS),
+            sampler,
+            pipelines: HashMap::new(),
+            slots: Vec::new(),
+            gpu,
+        }
     }
 
-    /// Draws `layers` in order, into a pass whose target has `size`.
-    pub fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, size: [u32; 2], layers: &[Layer]) {
-        let earlier = std::mem::take(&mut self.uploaded);
+    /// Shades the pictures that are new, and says how to draw `layers` in order into a target of
+    /// `size`. That must be submitted before the next call.
+    pub fn prepare(&mut self, size: [u32; 2], layers: &[Layer]) -> Result<Vec<Draw>> {
+        let mut draws: Vec<Draw> = Vec::new();
         for layer in layers {
             let [left, top, width, height] = layer.rectangle;
             let [x, right] = [left, left + width].map(|edge| (edge.round() as u32).min(size[0]));
@@ -47,101 +89,64 @@ impl Painter {
             if x >= right || y >= bottom {
                 continue;
             }
-            pass.set_scissor_rect(x, y, right - x, bottom - y);
-            for (depth, picture) in layer.pictures().enumerate() {
-                let known = earlier.iter().find(|(known, _)| Arc::ptr_eq(known, picture));
-                let samples = known.map_or_else(
-                    || self.texture("picture", picture.look.blocks.size, &picture.samples),
-                    |(_, texture)| texture.clone(),
-                );
-                self.draw_picture(pass, layer, picture, &samples, depth == 0);
-                self.uploaded.push((picture.clone(), samples));
+            if let Some(skipped) = &layer.skipped {
+                self.shading.tones(skipped)?;
+            }
+            let first = draws.len();
+            for picture in layer.pictures() {
+                let Some(tones) = self.shading.tones(picture)? else { continue };
+                let view = layer.view(picture, shading::texture_size(&tones), draws.len() == first);
+                draws.push(Draw {
+                    pipeline: self.pipeline(layer.variant(picture, self.format.is_srgb())),
+                    group: self.group(draws.len(), layer, picture, &view, &tones),
+                    scissor: [x, y, right - x, bottom - y],
+                    is_map: layer.is_map,
+                });
             }
         }
+        Ok(draws)
     }
 
-    fn draw_picture(
+    /// The bindings of the frame's draw number `index`.
+    fn group(
         &mut self,
-        pass: &mut wgpu::RenderPass<'_>,
+        index: usize,
         layer: &Layer,
         picture: &Picture,
-        samples: &wgpu::Texture,
-        is_lowest: bool,
-    ) {
+        view: &View,
+        tones: &TextureView,
+    ) -> wgpu::BindGroup {
+        let gpu = &self.gpu;
+        if index == self.slots.len() {
+            let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+            let view = gpu.zeroed_buffer(LABEL, size_of::<View>() as u64, usage);
+            self.slots.push(Slot { view, palette: shading::table(gpu, "palette"), colours: None });
+        }
+        let slot = &mut self.slots[index];
         let colours = layer.theme.palette(&picture.look, &picture.rule);
-        let palette = self.texture("palette", Size::new(256, 1), &colours);
-        let view = layer.view(picture, is_lowest);
-        let view =
-            self.gpu.buffer_of("view", bytemuck::bytes_of(&view), wgpu::BufferUsages::UNIFORM);
-        let pipeline = self.pipeline(layer.variant(picture, self.format.is_srgb()));
-        let group = self.gpu.bind(
-            "view",
-            &pipeline.get_bind_group_layout(0),
-            &[
-                view.as_entire_binding(),
-                BindingResource::TextureView(&samples.create_view(&Default::default())),
-                BindingResource::TextureView(&palette.create_view(&Default::default())),
-                BindingResource::Sampler(&self.sampler),
-            ],
-        );
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.draw(0..3, 0..1);
-    }
-
-    fn texture(&self, label: &str, size: Size, texels: &[[u8; 4]]) -> wgpu::Texture {
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some(label),
-            size: wgpu::Extent3d {
-                width: size.width,
-                height: size.height,
-                depth_or_array_layers: 1,
-            },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        };
-        wgpu::util::DeviceExt::create_texture_with_data(
-            &self.gpu.device,
-            &self.gpu.queue,
-            &descriptor,
-            Default::default(),
-            texels.as_flattened(),
-        )
+        if slot.colours.replace(colours) != Some(colours) {
+            shading::write_table(gpu, &slot.palette, &colours);
+        }
+        gpu.queue.write_buffer(&slot.view, 0, bytemuck::bytes_of(view));
+        let resources = [
+            slot.view.as_entire_binding(),
+            BindingResource::TextureView(tones),
+            BindingResource::TextureView(&slot.palette),
+            BindingResource::Sampler(&self.sampler),
+        ];
+        gpu.bind(LABEL, &self.layout, &resources)
     }
 
     fn pipeline(&mut self, variant: Variant) -> wgpu::RenderPipeline {
-        let device = &self.gpu.device;
         let compile = || {
-            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some("view"),
-                source: wgpu::ShaderSource::Wgsl(source(variant).into()),
-            });
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some("view"),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    targets: &[Some(self.format.into())],
-                }),
-                primitive: Default::default(),
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+            self.gpu.render_pipeline(
+                LABEL,
+                &source(variant),
+                ["cover", "shade"],
+                &self.layout,
+                &[self.format],
+            )
         };
-        self.pipelines.entry(variant).or_insert_with(|| crate::gpu::compiling(compile)).clone()
+        self.pipelines.entry(variant).or_insert_with(compile).clone()
     }
 }

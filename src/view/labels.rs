@@ -3,22 +3,59 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-const MOST_LABELS: usize = 400;
+use super::look::Look;
+use super::place::Place;
+use crate::error::Result;
+use crate::rule::entropy::Cell;
+use crate::space::{Axis, Blocks, CellMap, Offset, Rect, Topology};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+const MOST_LABELS: usize = 400;
+/// A number needs a good many pixels, so a large view is searched in coarser blocks than it shows.
+const MOST_SAMPLES: u64 = 1 << 18;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Label {
     pub group: u32,
-    /// In the picture.
-    pub sample: [u32; 2],
-    /// The side of the square around that which the group fills, in samples.
-    pub room: u32,
+    pub is_alive: bool,
+    pub place: Place,
+    /// The side of the square around that which the group fills, in cells.
+    pub room: f64,
 }
 
-/// For the roomiest groups of a picture that is `width` samples wide, and has 0 for none.
-pub fn place(groups: &[u32], width: usize) -> Vec<Label> {
+/// For the roomiest groups that `look` shows. It must [suit](Look::suits) the board.
+pub fn find(cells: &dyn CellMap, topology: Topology, mut look: Look) -> Result<Vec<Label>> {
+    while look.blocks.size.area() > MOST_SAMPLES && look.blocks.level < Blocks::MAX_LEVEL {
+        look = look.coarser(topology);
+    }
+    let Blocks { level, first, size } = look.blocks;
+    let states = look.gather(topology, |blocks: Blocks| cells.sample(blocks))?;
+    let groups: Vec<u32> = states.iter().map(|&state| Cell::from(state).group).collect();
+    let label = |Square { group, middle: [x, y], side }: Square| {
+        let block = first + Offset::new(x.into(), y.into());
+        let block = Rect::from_fn(|axis: Axis| block[axis] << level..(block[axis] + 1) << level);
+        Label {
+            group,
+            is_alive: Cell::from(states[(y * size.width + x) as usize]).alive,
+            place: Place::middle_of(block),
+            room: f64::from(side) * f64::from(level).exp2(),
+        }
+    };
+    Ok(squares(&groups, size.width as usize).into_iter().map(label).collect())
+}
+
+/// Samples that one group fills.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Square {
+    group: u32,
+    middle: [u32; 2],
+    side: u32,
+}
+
+/// The largest square of each of the roomiest `groups`, which are in rows of `width`, with 0 for none.
+fn squares(groups: &[u32], width: usize) -> Vec<Square> {
     // The side of the largest square of one group that ends at each sample of a row.
     let (mut above, mut sides) = (vec![0_u32; width], vec![0; width]);
-    let mut best: HashMap<u32, Label> = HashMap::new();
+    let mut best: HashMap<u32, Square> = HashMap::new();
     for (y, row) in groups.chunks(width).enumerate() {
         let mut start = 0;
         for run in row.chunk_by(u32::eq) {
@@ -28,7 +65,7 @@ pub fn place(groups: &[u32], width: usize) -> Vec<Label> {
                 continue;
             }
             let is_over = |x: usize| y > 0 && groups[(y - 1) * width + x] == group;
-            let label = best.entry(group).or_insert(Label { group, sample: [0; 2], room: 0 });
+            let square = best.entry(group).or_insert(Square { group, middle: [0; 2], side: 0 });
             for x in columns.clone() {
                 let extends_a_square = x > columns.start && is_over(x) && is_over(x - 1);
                 sides[x] = if extends_a_square {
@@ -37,18 +74,18 @@ pub fn place(groups: &[u32], width: usize) -> Vec<Label> {
                     1
                 };
                 // An odd side has a sample in its middle.
-                let room = (sides[x] - 1) | 1;
-                if room > label.room {
-                    *label = Label { group, sample: [x, y].map(|at| at as u32 - room / 2), room };
+                let side = (sides[x] - 1) | 1;
+                if side > square.side {
+                    *square = Square { group, middle: [x, y].map(|at| at as u32 - side / 2), side };
                 }
             }
         }
         std::mem::swap(&mut above, &mut sides);
     }
-    let mut labels: Vec<Label> = best.into_values().collect();
-    labels.sort_unstable_by_key(|label| (Reverse(label.room), label.group));
-    labels.truncate(MOST_LABELS);
-    labels
+    let mut squares: Vec<Square> = best.into_values().collect();
+    squares.sort_unstable_by_key(|square| (Reverse(square.side), square.group));
+    squares.truncate(MOST_LABELS);
+    squares
 }
 
 #[cfg(test)]
@@ -64,9 +101,9 @@ mod tests {
             1, 2, 2, 1, 1, 1,
         ];
         let expected = [
-            Label { group: 1, sample: [4, 1], room: 3 },
-            Label { group: 2, sample: [1, 1], room: 1 },
+            Square { group: 1, middle: [4, 1], side: 3 },
+            Square { group: 2, middle: [1, 1], side: 1 },
         ];
-        assert_eq!(place(&groups, 6), expected);
+        assert_eq!(squares(&groups, 6), expected);
     }
 }

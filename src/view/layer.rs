@@ -13,7 +13,7 @@ use super::picture::Picture;
 use super::place::Place;
 use super::theme::{Rgb, Theme, mix};
 use crate::rule::{CellKind, Lattice};
-use crate::space::{Axis, World};
+use crate::space::{Axis, Size, World};
 
 /// A board that is thinner than a sample is drawn this many pixels thick, or it would vanish.
 const THINNEST: f64 = 3.0;
@@ -24,6 +24,8 @@ const LARGEST_OVERVIEW_SAMPLE: f64 = 16.0;
 #[derive(Clone)]
 pub struct Layer {
     pub picture: Arc<Picture>,
+    /// The picture before it, if no frame has shown that. Ages and trails take it in.
+    pub skipped: Option<Arc<Picture>>,
     /// Shown where `picture` does not reach. Beyond both lies empty ground.
     pub overview: Option<Arc<Picture>>,
     pub world: World,
@@ -37,6 +39,8 @@ pub struct Layer {
     pub grid: bool,
     /// From 0, where cells have their last colour, to 1.
     pub blend: f32,
+    /// A map shows the highest tone under each pixel, so that it loses no speck however small it is.
+    pub is_map: bool,
 }
 
 /// The twin of `View` in `shaders/view.wgsl`, which explains the fields.
@@ -53,6 +57,8 @@ pub struct View {
     pub seam: [f32; 2],
     pub samples: [f32; 2],
     pub to_dish: [f32; 2],
+    pub texel: [f32; 2],
+    pub map_reach: [f32; 2],
     pub outside: [f32; 4],
     pub ink: [f32; 4],
     pub grid: [f32; 4],
@@ -63,8 +69,8 @@ pub struct View {
 }
 
 /// The names of the shader's constants, and a value for each.
-pub const SWITCHES: [&str; 8] =
-    ["FAR", "SMOOTH", "DETAILED", "GROUPS", "HEX", "DISH", "TILED", "SRGB"];
+pub const SWITCHES: [&str; 9] =
+    ["FAR", "MAP", "SMOOTH", "DETAILED", "GROUPS", "HEX", "DISH", "TILED", "SRGB"];
 pub type Variant = [bool; SWITCHES.len()];
 
 fn with_alpha([r, g, b]: Rgb, alpha: f32) -> [f32; 4] {
@@ -73,6 +79,24 @@ fn with_alpha([r, g, b]: Rgb, alpha: f32) -> [f32; 4] {
 }
 
 impl Layer {
+    /// One picture in the default theme and a `rectangle` of pixels, with nothing added.
+    pub fn plain(picture: Arc<Picture>, camera: Camera, rectangle: [f32; 4]) -> Self {
+        Self {
+            world: World { rule: picture.rule.clone(), topology: picture.topology },
+            picture,
+            skipped: None,
+            overview: None,
+            camera,
+            rectangle,
+            pixels_per_point: 1.0,
+            theme: Theme::default(),
+            tiled: false,
+            grid: false,
+            blend: 1.0,
+            is_map: false,
+        }
+    }
+
     /// The camera, with pixels for its points.
     fn in_pixels(&self) -> Camera {
         Camera { scale: self.camera.scale * f64::from(self.pixels_per_point), ..self.camera }
@@ -132,6 +156,7 @@ impl Layer {
         let detailed = !far && (self.blend < 1.0 || self.grid_strength() > 0.0 || groups);
         [
             far,
+            self.is_map,
             has_densities,
             detailed,
             groups,
@@ -142,7 +167,8 @@ impl Layer {
         ]
     }
 
-    pub(super) fn view(&self, picture: &Picture, is_lowest: bool) -> View {
+    /// `texture` is the size of the one that holds the picture's tones.
+    pub(super) fn view(&self, picture: &Picture, texture: Size, is_lowest: bool) -> View {
         let [left, top, width, height] = self.rectangle;
         let camera = self.in_pixels();
         let ink = [if self.theme.is_light() { 0 } else { 255 }; 3];
@@ -154,6 +180,7 @@ impl Layer {
             scale: camera.scale as f32,
             blend: self.blend,
             is_lowest: is_lowest.into(),
+            texel: texture.sides().map(|side: u32| (side as f32).recip()),
             ..View::default()
         };
         if let Some((centre, radius)) = camera::dish(&self.world) {
@@ -164,6 +191,9 @@ impl Layer {
         for axis in Axis::BOTH {
             self.lay_out(&mut view, picture, axis);
         }
+        // What lies on an endless board is mostly specks, which get two pixels.
+        let pixels: f32 = if self.world.topology.is_endless() { 1.0 } else { 0.25 };
+        view.map_reach = view.samples_per_pixel.map(|samples: f32| pixels * samples);
         view
     }
 

@@ -1,6 +1,8 @@
 //! What the window asks to have pictured.
 
 use super::tones::Colouring;
+use crate::engine::gpu::survey::Piece;
+use crate::error::Result;
 use crate::space::{Axis, Blocks, Edges, Point, Rect, Size, Topology};
 
 /// Whether the board can be drawn over and over, joined at its seams: a bounded torus.
@@ -28,13 +30,6 @@ pub struct Look {
     pub blocks: Blocks,
     pub colouring: Colouring,
     pub trails: bool,
-}
-
-/// A part of a look that crosses no seam.
-pub(super) struct Piece {
-    /// The index of its first sample among the look's.
-    pub start: usize,
-    pub blocks: Blocks,
 }
 
 impl Look {
@@ -78,5 +73,37 @@ impl Look {
             Piece { start, blocks: Blocks { level, first, size: size_of(part) } }
         });
         parts.collect()
+    }
+
+    /// A value for each sample, row by row. `fetch` gives those of blocks that cross no seam.
+    pub(super) fn gather<T: Copy + Default>(
+        &self,
+        topology: Topology,
+        fetch: impl Fn(Blocks) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        let pieces = self.pieces(topology);
+        if let [whole] = &pieces[..] {
+            return fetch(whole.blocks);
+        }
+        let mut values: Vec<T> = vec![T::default(); self.blocks.size.area() as usize];
+        for Piece { start, blocks } in pieces {
+            let starts = (start..).step_by(self.blocks.size.width as usize);
+            for (start, row) in starts.zip(fetch(blocks)?.chunks(blocks.size.width as usize)) {
+                values[start..][..row.len()].copy_from_slice(row);
+            }
+        }
+        Ok(values)
+    }
+
+    /// The same part of the board, in blocks of twice the side.
+    pub(super) fn coarser(self, topology: Topology) -> Self {
+        let (level, numbers) = (self.blocks.level + 1, block_numbers(self.blocks.numbers(), 1));
+        let board = block_numbers(topology.rect(), level);
+        let [width, height] =
+            Axis::BOTH.map(|axis: Axis| numbers.side(axis).min(board.side(axis)) as u32);
+        Self {
+            blocks: Blocks { level, first: numbers.corner(), size: Size::new(width, height) },
+            ..self
+        }
     }
 }

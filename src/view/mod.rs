@@ -1,15 +1,20 @@
 //! Cameras, themes, and drawing pictures of a board into any texture.
+//!
+//! The board's thread takes a [picture](picture), which is only packed cells or counts. Whoever
+//! draws it has it [shaded](shading) into tones first, and [draws](draw) those in a theme's colours.
 
 pub mod camera;
 pub mod draw;
 pub mod labels;
 mod layer;
-mod loners;
 pub mod look;
+pub mod off_screen;
 pub mod picture;
 pub mod picture_maker;
 pub mod place;
+mod shading;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod theme;
 pub mod tones;
+mod values;

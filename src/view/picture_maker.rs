@@ -1,224 +1,224 @@
-//! Takes pictures of a board.
+//! Takes pictures of a board. If it lies on the device that draws, they are made there and stay
+//! there, and nothing waits for them.
 
-use super::labels::{self, Label};
-use super::loners;
-use super::look::{Look, Piece};
-use super::picture::Picture;
-use super::tones::{Shading, Trace};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use super::look::Look;
+use super::picture::{FIRST_LONE_LEVEL, Picture, Series};
+use super::values::{ROW_WORDS, Values};
+use crate::analysis::compare::{self, Unnumbered};
+use crate::engine::gpu::survey::{GROUP_LIMIT, Gather, Piece, Resident, Target};
 use crate::error::Result;
+use crate::gpu::{Gpu, Lap, Lease, Stopwatch};
 use crate::rule::CellKind;
 use crate::rule::entropy::Cell;
-use crate::space::{Blocks, CellMap, Lineage, Point, Rect, World, shade};
+use crate::space::{Blocks, CellMap, Cells, Offset, Rect, World};
+use crate::universe::Universe;
 
 /// A board as it is to be pictured.
-#[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub cells: &'a dyn CellMap,
     pub world: &'a World,
     pub generation: u64,
+    /// The same cells, if they lie on the device that draws.
+    pub resident: Option<Resident>,
 }
 
-/// Takes pictures of one board, and remembers what it saw for the next one.
-#[derive(Clone, Default)]
+impl<'a> Subject<'a> {
+    pub fn of(universe: &'a Universe, screen: Option<&Gpu>) -> Self {
+        let is_on_screen = |resident: &Resident| screen.is_some_and(|gpu| gpu.is(&resident.gpu));
+        Self {
+            cells: universe,
+            world: universe.world(),
+            generation: universe.generation(),
+            resident: universe.resident().filter(is_on_screen),
+        }
+    }
+}
+
+fn next_serial() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
+
+/// Takes one series of pictures of a board, and its overviews.
+#[derive(Default)]
 pub struct PictureMaker {
-    /// The last picture's blocks and generation.
-    last: Option<(Blocks, u64)>,
-    traces: Vec<Trace>,
-    lineage: Lineage,
-    /// The bounds and the kind of cell of the board that all this is about.
-    board: Option<(Rect, CellKind)>,
-}
-
-/// States or densities, row by row.
-fn values(map: &dyn CellMap, blocks: Blocks) -> Result<Vec<u8>> {
-    if blocks.level > 0 {
-        return map.density(blocks);
-    }
-    let cells = map.read(blocks.cells())?;
-    let mut states = vec![0; blocks.size.area() as usize];
-    for (y, row) in (0..).zip(states.chunks_mut(blocks.size.width as usize)) {
-        cells.unpack_row(y, row);
-    }
-    Ok(states)
-}
-
-/// The state of the first cell of each of the look's blocks.
-fn first_states(subject: Subject<'_>, look: Look) -> Result<Vec<u64>> {
-    let width = look.blocks.size.width as usize;
-    let mut states = vec![0; look.blocks.size.area() as usize];
-    for Piece { start, blocks } in look.pieces(subject.world.topology) {
-        let found = subject.cells.sample(blocks)?;
-        for (start, row) in (start..).step_by(width).zip(found.chunks(blocks.size.width as usize)) {
-            states[start..][..row.len()].copy_from_slice(row);
-        }
-    }
-    Ok(states)
-}
-
-/// The place and the group of the first cell of each of the look's blocks, given their `states`.
-fn first_cells(subject: Subject<'_>, look: Look, states: &[u64]) -> Vec<(Point, u32)> {
-    let width = look.blocks.size.width as usize;
-    let mut cells = vec![(Point::ORIGIN, 0); states.len()];
-    for Piece { start, blocks } in look.pieces(subject.world.topology) {
-        let Rect { left, top, right, bottom } = blocks.numbers();
-        for (start, y) in (start..).step_by(width).zip(top..bottom) {
-            for (index, x) in (start..).zip(left..right) {
-                let place = Point::new(x << blocks.level, y << blocks.level);
-                cells[index] = (place, Cell::from(states[index]).group);
-            }
-        }
-    }
-    cells
+    series: Series,
+    /// The bounds and the kind of cell of the board, and the history that began with them.
+    board: Option<((Rect, CellKind), u64)>,
+    stopwatch: Option<Stopwatch>,
+    lap: Option<Lap>,
+    device_time: Duration,
 }
 
 impl PictureMaker {
+    pub fn new(series: Series) -> Self {
+        Self { series, ..Self::default() }
+    }
+
     /// `look` must [suit](Look::suits) the board.
-    pub fn take(&mut self, subject: Subject<'_>, look: Look) -> Result<Picture> {
-        let Subject { world, generation, .. } = subject;
-        self.attend_to(world);
-        let elapsed = self.realign(look.blocks, generation);
-        let (samples, labels) = match world.rule.kind() {
-            CellKind::States(_) => (self.tones(subject, look, elapsed)?, Vec::new()),
-            CellKind::Grains => (self.piles(subject, look, elapsed)?, Vec::new()),
-            CellKind::Entropy => self.groups(subject, look, elapsed)?,
-        };
-        let rule = world.rule.clone();
-        Ok(Picture { look, topology: world.topology, rule, generation, samples, labels })
+    pub fn take(&mut self, subject: &Subject<'_>, look: Look) -> Result<Picture> {
+        let (picture, lap) = self.make(subject, look)?;
+        self.note_lap(lap)?;
+        Ok(picture)
     }
 
     /// All of `rect`, small, with its groups in the colours that they have in other pictures.
-    pub fn overview(&mut self, subject: Subject<'_>, rect: Rect) -> Result<Picture> {
-        self.attend_to(subject.world);
-        let lineage = std::mem::take(&mut self.lineage);
-        let mut aside = Self { lineage, board: self.board, ..Self::default() };
-        let picture = aside.take(subject, Look::overview(rect));
-        self.lineage = aside.lineage;
-        picture
+    pub fn overview(&mut self, subject: &Subject<'_>, rect: Rect) -> Result<Picture> {
+        Ok(Picture { series: Series::Overview, ..self.make(subject, Look::overview(rect))?.0 })
     }
 
-    /// Forgets everything if the board is no longer the same sort.
-    fn attend_to(&mut self, world: &World) {
-        let board = Some((world.topology.rect(), world.rule.kind()));
-        if self.board != board {
-            *self = Self { board, ..Self::default() };
-        }
+    /// What a recent picture cost the device, after [`take`](Self::take) had returned.
+    pub fn device_time(&self) -> Duration {
+        self.device_time
     }
 
-    /// Lines the traces up with `blocks`, and returns the generations since they were made.
-    fn realign(&mut self, blocks: Blocks, generation: u64) -> u64 {
-        let last = self.last.replace((blocks, generation));
-        let last = last.filter(|&(old, then)| old.level == blocks.level && then <= generation);
-        let old = last.map(|(old, _)| old);
-        if old != Some(blocks) {
-            let mut traces = vec![Trace::default(); blocks.size.area() as usize];
-            if let Some(old) = old
-                && let Some(shared) = old.numbers().intersection(blocks.numbers())
-            {
-                let length = shared.width() as usize;
-                for y in shared.top..shared.bottom {
-                    let cell = Point::new(shared.left << blocks.level, y << blocks.level);
-                    traces[blocks.index_of(cell)..][..length]
-                        .copy_from_slice(&self.traces[old.index_of(cell)..][..length]);
+    fn note_lap(&mut self, lap: Option<Lap>) -> Result<()> {
+        match lap {
+            Some(lap) if lap.is_timed() => {
+                if let Some(over) = self.lap.take_if(|lap| lap.is_over()) {
+                    self.device_time = over.wait(Instant::now())?;
                 }
+                self.lap.get_or_insert(lap);
             }
-            self.traces = traces;
+            // Without a clock on the device, only waiting shows what a picture costs.
+            Some(lap) => drop(lap.wait(Instant::now())?),
+            None => self.device_time = Duration::ZERO,
         }
-        last.map_or(0, |(_, then)| generation - then)
+        Ok(())
     }
 
-    /// For cells with states, which are coloured by their past.
-    fn tones(&mut self, subject: Subject<'_>, look: Look, elapsed: u64) -> Result<Vec<[u8; 4]>> {
-        let Blocks { level, size, .. } = look.blocks;
-        let shading = Shading::new(
-            look.colouring,
-            look.trails,
-            &subject.world.rule,
-            subject.generation,
-            elapsed,
-            level > 0,
-        );
-        let mut samples = vec![[0; 4]; self.traces.len()];
-        for Piece { start, blocks } in look.pieces(subject.world.topology) {
-            let values = values(subject.cells, blocks)?;
-            let rows = values.chunks(blocks.size.width as usize);
-            for (start, row) in (start..).step_by(size.width as usize).zip(rows) {
-                for ((sample, trace), &value) in
-                    samples[start..].iter_mut().zip(&mut self.traces[start..]).zip(row)
-                {
-                    let [now, before] = if level == 0 {
-                        shading.cell(trace, value)
-                    } else {
-                        shading.block(trace, value)
-                    };
-                    *sample = [now, before, 0, value];
-                }
-            }
-        }
-        if level >= loners::FIRST_LEVEL {
-            for own in loners::find(size, |&index: &usize| samples[index][3] != 0) {
-                for index in loners::around(own, 1, size) {
-                    let tone = samples[index][0].max(if index == own { 240 } else { 110 });
-                    samples[index][..2].fill(tone);
-                }
-            }
-        }
-        Ok(samples)
-    }
+    fn make(&mut self, subject: &Subject<'_>, look: Look) -> Result<(Picture, Option<Lap>)> {
+        let (World { rule, topology }, serial) = (subject.world, next_serial());
+        let sort = (topology.rect(), rule.kind());
+        self.board.take_if(|(known, _)| *known != sort);
+        let (_, history) = *self.board.get_or_insert((sort, serial));
 
-    /// For grains, from the first cell of each block.
-    fn piles(&mut self, subject: Subject<'_>, look: Look, elapsed: u64) -> Result<Vec<[u8; 4]>> {
-        let states = first_states(subject, look)?;
-        let samples = states.iter().zip(&mut self.traces).map(|(&grains, trace)| {
-            let [now, before] = trace.shade(shade::of(&subject.world.rule, grains, 0), elapsed);
-            [now, before, 0, grains.min(255) as u8]
-        });
-        with_loners(samples.collect(), subject, look)
-    }
-
-    /// For Entropy's cells, from the first of each block.
-    fn groups(
-        &mut self,
-        subject: Subject<'_>,
-        look: Look,
-        elapsed: u64,
-    ) -> Result<(Vec<[u8; 4]>, Vec<Label>)> {
-        let states = first_states(subject, look)?;
-        let cells = first_cells(subject, look, &states);
-        self.lineage.follow(|visit| {
-            visit(&cells);
-            Ok(())
-        })?;
-        let named = states.iter().zip(self.lineage.names(&cells));
-        let samples = named.zip(&mut self.traces).map(|((&state, name), trace)| {
-            let Cell { alive, group, .. } = state.into();
-            let value = if group == 0 { alive.into() } else { 2 + ((name >> 16) % 254) as u8 };
-            let [now, before] = trace.shade(shade::of(&subject.world.rule, state, name), elapsed);
-            [now, before, 0, value]
-        });
-        let samples = with_loners(samples.collect(), subject, look)?;
-        let groups: Vec<u32> = cells.iter().map(|&(_, group)| group).collect();
-        Ok((samples, labels::place(&groups, look.blocks.size.width as usize)))
+        let gather = match rule.kind() {
+            CellKind::States(_) if look.blocks.level == 0 => Gather::Planes,
+            CellKind::States(_) => Gather::Counts,
+            CellKind::Grains | CellKind::Entropy => Gather::Samples,
+        };
+        // A count is worth its cost only on an endless board, where a lone object could never be
+        // found again.
+        let needs_counts = gather == Gather::Samples
+            && look.blocks.level >= FIRST_LONE_LEVEL
+            && topology.is_endless();
+        let mut lap: Option<Lap> = None;
+        let mut gathered = |gather: Gather| -> Result<Values> {
+            let Some(resident) = &subject.resident else { return on_host(subject, look, gather) };
+            self.stopwatch.take_if(|stopwatch| !stopwatch.is_of(&resident.gpu));
+            let stopwatch = self.stopwatch.get_or_insert_with(|| Stopwatch::new(&resident.gpu));
+            let mut encoder = stopwatch.start("picture");
+            let (values, _jobs) =
+                on_device(&mut encoder, &[(resident, gather)], subject.world, look)?;
+            lap = Some(stopwatch.submit(encoder));
+            Ok(values)
+        };
+        let picture = Picture {
+            look,
+            topology: *topology,
+            rule: rule.clone(),
+            generation: subject.generation,
+            series: self.series,
+            serial,
+            history,
+            values: gathered(gather)?,
+            occupancy: needs_counts.then(|| gathered(Gather::Counts)).transpose()?,
+            marks: None,
+        };
+        if subject.resident.is_none() {
+            self.lap = None;
+        }
+        Ok((picture, lap))
     }
 }
 
-/// Adds the lone objects that the first cells of the blocks have missed. That takes a count of
-/// the board, which is worth it only on an endless one, where they could never be found again.
-fn with_loners(
-    mut samples: Vec<[u8; 4]>,
-    subject: Subject<'_>,
+/// The sum of what is gathered from each of `boards`, and what must live until that is submitted.
+fn on_device(
+    encoder: &mut wgpu::CommandEncoder,
+    boards: &[(&Resident, Gather)],
+    world: &World,
     look: Look,
-) -> Result<Vec<[u8; 4]>> {
-    if look.blocks.level < loners::FIRST_LEVEL || !subject.world.topology.is_endless() {
-        return Ok(samples);
+) -> Result<(Values, Vec<Lease>)> {
+    let (first, gather) = boards[0];
+    let bytes = first.bytes(gather, look.blocks.size).next_multiple_of((4 * ROW_WORDS).into());
+    let words = first.cleared(encoder, bytes);
+    let target = Target { size: look.blocks.size, pieces: &look.pieces(world.topology) };
+    let mut jobs: Vec<Lease> = Vec::new();
+    for &(board, gather) in boards {
+        jobs.push(board.gather(encoder, gather, target, &words)?);
     }
-    let (densities, size) = (subject.cells.density(look.blocks)?, look.blocks.size);
-    let tone = shade::of(&subject.world.rule, 1, 0);
-    for own in loners::find(size, |&index: &usize| densities[index] != 0) {
-        for index in loners::around(own, 1, size) {
-            if samples[index][3] == 0 {
-                samples[index][..2].fill(tone);
-            }
+    Ok((Values::OnDevice { gpu: first.gpu.clone(), words, gather, planes: first.planes }, jobs))
+}
+
+fn on_host(subject: &Subject<'_>, look: Look, gather: Gather) -> Result<Values> {
+    let (cells, topology) = (subject.cells, subject.world.topology);
+    Ok(match gather {
+        Gather::Planes => Values::Cells(read(subject, look)?),
+        Gather::Counts => Values::Shares(look.gather(topology, |blocks| cells.density(blocks))?),
+        Gather::Samples | Gather::Fingerprints { .. } => {
+            let states = look.gather(topology, |blocks| cells.sample(blocks))?;
+            let word =
+                if cells.kind().has_groups() { word_with_group } else { |state| state as u32 };
+            Values::Words(states.into_iter().map(word).collect())
         }
+    })
+}
+
+fn word_with_group(state: u64) -> u32 {
+    let cell = Cell::from(state);
+    let group = cell.group.checked_sub(1).map_or(0, |before: u32| before % GROUP_LIMIT + 1);
+    u64::from(Cell { group, ..cell }) as u32
+}
+
+/// Where a piece begins in its look.
+fn corner_of(piece: &Piece, look: Look) -> Offset {
+    let (start, width) = (piece.start as i64, i64::from(look.blocks.size.width));
+    Offset::new(start % width, start / width)
+}
+
+fn read(subject: &Subject<'_>, look: Look) -> Result<Cells> {
+    let pieces = look.pieces(subject.world.topology);
+    if let [whole] = &pieces[..] {
+        return subject.cells.read(whole.blocks.cells());
     }
-    Ok(samples)
+    let mut cells = Cells::new(look.blocks.size, subject.cells.kind().planes())?;
+    for piece in &pieces {
+        cells.paste(corner_of(piece, look), &subject.cells.read(piece.blocks.cells())?);
+    }
+    Ok(cells)
+}
+
+/// The [marks](Picture::marks) for pictures of two boards.
+pub fn marks([ours, theirs]: [&Subject<'_>; 2], look: Look) -> Result<Arc<Values>> {
+    if let (Some(first), Some(second)) = (&ours.resident, &theirs.resident) {
+        let mut encoder = first.gpu.encoder("marks");
+        let boards = [(first, true), (second, false)]
+            .map(|(board, adds)| (board, Gather::Fingerprints { adds }));
+        let (marks, _jobs) = on_device(&mut encoder, &boards, ours.world, look)?;
+        first.gpu.submit(encoder);
+        return Ok(Arc::new(marks));
+    }
+    let mut marks = Cells::new(look.blocks.size, 1)?;
+    let sides = [Unnumbered(ours.cells), Unnumbered(theirs.cells)];
+    for piece in look.pieces(ours.world.topology) {
+        let (Blocks { level, first, .. }, start) = (piece.blocks, corner_of(&piece, look));
+        compare::each_difference(
+            [&sides[0], &sides[1]],
+            piece.blocks.cells(),
+            |corner, found, _| {
+                for [x, y] in found.positions() {
+                    let cell = corner + Offset::new(x.into(), y.into());
+                    let x = (cell.x >> level) - first.x + start.dx;
+                    let y = (cell.y >> level) - first.y + start.dy;
+                    marks.set(x as u32, y as u32, 1);
+                }
+            },
+        )?;
+    }
+    Ok(Arc::new(Values::Cells(marks)))
 }

@@ -56,6 +56,7 @@ impl Layers {
             let rect = pane.rect * pixels_per_point;
             Some(Layer {
                 picture: status.pictures.get(side).or(status.overview.as_ref())?.clone(),
+                skipped: status.skipped.get(side).filter(|it| it.look.blocks.level == 0).cloned(),
                 overview: status.overview.clone(),
                 world: status.world.clone(),
                 camera,
@@ -65,6 +66,7 @@ impl Layers {
                 tiled,
                 grid: settings.grid,
                 blend,
+                is_map: false,
             })
         };
         panes.iter().enumerate().filter_map(layer).collect()

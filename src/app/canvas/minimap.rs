@@ -1,43 +1,52 @@
 //! The whole board in a corner of the view; on an endless one, the pattern and the view together.
 
-use std::sync::Arc;
-
-use egui::{Color32, Mesh, Painter, Pos2, Sense, Stroke, StrokeKind, TextureHandle, TextureId};
-use egui::{Shape, Ui, Vec2};
+use egui::{Color32, Painter, Pos2, Sense, Stroke, StrokeKind, Ui, Vec2};
 
 use super::pane::Pane;
 use crate::app::style::{self, colour};
 use crate::live::Status;
-use crate::space::{Axis, Blocks, Offset, Rect, Size, World};
+use crate::space::{Rect, World};
 use crate::view::camera::{self, Camera};
-use crate::view::picture::Picture;
+use crate::view::draw::{Draw, Layer};
 use crate::view::place::Place;
 use crate::view::theme::{Theme, along};
 
 const SIZE: Vec2 = Vec2::new(150.0, 130.0);
 
+/// The map's layer, ready to draw. It waits among the resources of egui's renderer, since it has
+/// its place among the controls: over what marks the board, and under its own frame.
+pub struct MapDraws(pub Vec<Draw>);
+
+struct DrawMap;
+
+impl egui_wgpu::CallbackTrait for DrawMap {
+    fn paint(
+        &self,
+        _: egui::PaintCallbackInfo,
+        pass: &mut wgpu::RenderPass<'static>,
+        resources: &egui_wgpu::CallbackResources,
+    ) {
+        for draw in resources.get::<MapDraws>().iter().flat_map(|draws| &draws.0) {
+            draw.record(pass);
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Minimap {
-    /// The overview as a texture, and what that was made from.
-    texture: Option<(TextureHandle, Arc<Picture>, Theme)>,
     /// The map's camera while it is being dragged on. Otherwise that of an endless board follows
     /// the view, and would run away from the pointer.
     held: Option<Camera>,
 }
 
-/// The corners of as much of the board as `overview` shows, or points round its dish.
-fn outline_of(world: &World, overview: &Picture) -> Vec<Place> {
-    const RIM_POINTS: u8 = 48;
-    let Some((centre, radius)) = camera::dish(world) else {
-        let pictured = overview.look.blocks.cells().intersection(world.topology.rect());
-        return pictured.into_iter().flat_map(Place::corners).collect();
-    };
-    let on_rim = |step: u8| {
-        let (sin, cos) =
-            (std::f64::consts::TAU * f64::from(step) / f64::from(RIM_POINTS)).sin_cos();
-        centre.moved(world.rule.lattice().to_board([radius * cos, radius * sin]))
-    };
-    (0..RIM_POINTS).map(on_rim).collect()
+/// The room that a bounded board takes on a map with `camera`.
+fn size_of(world: &World, map: Pane) -> Vec2 {
+    if let Some((_, radius)) = camera::dish(world) {
+        // The dish has a rim of glass.
+        return Vec2::splat(2.0 * (radius * map.camera.scale) as f32 + 8.0);
+    }
+    let corners = Place::corners(world.topology.rect()).map(|place: Place| map.position(place));
+    egui::Rect::from_points(&corners).size().max(Vec2::splat(12.0))
 }
 
 /// The map's camera; `None` while `pane` shows all that there is.
@@ -56,22 +65,24 @@ fn camera_for(pane: &Pane, status: &Status) -> Option<Camera> {
 }
 
 impl Minimap {
-    /// Shown while there is more than fits in the view. Returns the place clicked on.
-    pub fn ui(&mut self, ui: &Ui, pane: Pane, status: &Status, theme: &Theme) -> Option<Place> {
+    /// Shown while there is more than fits in the view. Returns its layer, and the place clicked on.
+    pub fn ui(
+        &mut self,
+        ui: &Ui,
+        pane: Pane,
+        status: &Status,
+        theme: &Theme,
+    ) -> Option<(Layer, Option<Place>)> {
         let world = &status.world;
         let camera = self.held.take().or_else(|| camera_for(&pane, status))?;
         let overview = status.overview.as_ref()?;
         if pane.rect.size().min_elem() < 2.0 * SIZE.x {
             return None;
         }
-        let texture = self.texture(ui, overview, theme);
-        let outline = outline_of(world, overview);
         let inside = if world.topology.is_endless() {
             SIZE
         } else {
-            let corners: Vec<Pos2> =
-                outline.iter().map(|&place| Pane { camera, ..pane }.position(place)).collect();
-            egui::Rect::from_points(&corners).size().max(Vec2::splat(12.0))
+            size_of(world, Pane { camera, ..pane })
         };
         let size = inside + Vec2::splat(6.0);
         let area = egui::Area::new(ui.scope_id().with("minimap"))
@@ -84,68 +95,42 @@ impl Minimap {
             let map = Pane { rect, camera, ..pane };
             let painter = ui.painter_at(rect);
             painter.rect_filled(rect, 4.0, colour(theme.outside));
-            if world.topology.is_endless() {
-                let ground = map.corners(world.topology.rect());
-                painter.add(Shape::convex_polygon(ground, colour(theme.background), Stroke::NONE));
-            }
-            painter.add(mesh(&map, &outline, overview, texture));
-            if world.topology.is_endless() {
-                mark_specks(&painter, &map, overview, colour(along(&theme.gradient, 0.3)));
+            painter.add(egui_wgpu::Callback::new_paint_callback(rect, DrawMap));
+            if let Some(extent) = status.extent {
+                mark_speck(&painter, &map, extent, colour(along(&theme.gradient, 0.3)));
             }
             let rim = Stroke::new(1.0, colour(along(&theme.gradient, 1.0)).gamma_multiply(0.8));
             painter.rect_stroke(rect, 4.0, rim, StrokeKind::Inside);
             mark_view(&painter, &map, &pane, world);
-            response.interact_pointer_pos().map(|at: Pos2| Place::centre_of(map.cell_at(at)))
+            (
+                rect,
+                response.interact_pointer_pos().map(|at: Pos2| Place::centre_of(map.cell_at(at))),
+            )
         });
-        self.held = shown.inner.map(|_| camera);
-        shown.inner
-    }
-
-    fn texture(&mut self, ui: &Ui, overview: &Arc<Picture>, theme: &Theme) -> TextureId {
-        self.texture
-            .take_if(|(_, picture, made_in)| !Arc::ptr_eq(picture, overview) || made_in != theme);
-        let (texture, ..) = self.texture.get_or_insert_with(|| {
-            let palette = theme.palette(&overview.look, &overview.rule);
-            let pixels: Vec<[u8; 4]> =
-                overview.samples.iter().map(|sample| palette[usize::from(sample[0])]).collect();
-            let sides = overview.look.blocks.size.sides().map(|side: u32| side as usize);
-            let image = egui::ColorImage::from_rgba_unmultiplied(sides, pixels.as_flattened());
-            let texture = ui.ctx().load_texture("minimap", image, egui::TextureOptions::LINEAR);
-            (texture, overview.clone(), theme.clone())
-        });
-        texture.id()
+        let (rect, clicked) = shown.inner;
+        self.held = clicked.map(|_| camera);
+        let pixels_per_point = ui.pixels_per_point();
+        let rect = rect.shrink(2.0) * pixels_per_point;
+        let rectangle = [rect.left(), rect.top(), rect.width(), rect.height()];
+        let plain = Layer::plain(overview.clone(), camera, rectangle);
+        Some((
+            Layer {
+                world: world.clone(),
+                pixels_per_point,
+                theme: theme.clone(),
+                is_map: true,
+                ..plain
+            },
+            clicked,
+        ))
     }
 }
 
-/// The overview, as far as `outline` reaches.
-fn mesh(map: &Pane, outline: &[Place], overview: &Picture, texture: TextureId) -> Mesh {
-    let pictured = overview.look.blocks.cells();
-    let mut mesh = Mesh::with_texture(texture);
-    for &place in outline {
-        let [x, y] = Place::corner_of(pictured.corner()).way_to(place);
-        let uv = Axis::BOTH.map(|axis: Axis| (axis.pick(x, y) / pictured.side(axis) as f64) as f32);
-        let pos = map.position(place);
-        mesh.vertices.push(egui::epaint::Vertex { pos, uv: uv.into(), color: Color32::WHITE });
-    }
-    for next in 2..outline.len() as u32 {
-        mesh.add_triangle(0, next - 1, next);
-    }
-    mesh
-}
-
-/// Gives each populated block a dot, if they are few. A texture that is drawn small loses them.
-fn mark_specks(painter: &Painter, map: &Pane, overview: &Picture, tint: Color32) {
-    const MOST_SPECKS: usize = 1000;
-    let blocks = overview.look.blocks;
-    let populated = || (0..).zip(&overview.samples).filter(|(_, sample)| sample[0] != 0);
-    if populated().count() > MOST_SPECKS {
-        return;
-    }
-    let width = i64::from(blocks.size.width);
-    for (index, _) in populated() {
-        let first = blocks.first + Offset::new(index % width, index / width);
-        let block = Blocks { first, size: Size::new(1, 1), ..blocks };
-        painter.circle_filled(map.position(Place::middle_of(block.cells())), 1.0, tint);
+/// Gives a pattern a dot, if all of it is smaller than that.
+fn mark_speck(painter: &Painter, map: &Pane, extent: Rect, tint: Color32) {
+    const RADIUS: f32 = 1.5;
+    if extent.width().max(extent.height()) as f64 * map.camera.scale < f64::from(2.0 * RADIUS) {
+        painter.circle_filled(map.position(Place::middle_of(extent)), RADIUS, tint);
     }
 }
 

@@ -10,6 +10,7 @@ mod pointer;
 
 use egui::{CursorIcon, Pos2, Sense, Ui};
 use layers::Layers;
+pub use minimap::MapDraws;
 use minimap::Minimap;
 pub use navigation::Framing;
 use navigation::Navigator;
@@ -111,21 +112,29 @@ impl Canvas {
             ui.ctx().set_cursor_icon(self.cursor(tools));
         }
         overlay::draw(ui, &panes, target, tools, hovered, &settings.theme);
+        let mut layers = self.layers.of(ui, &panes, settings, target);
         if settings.minimap
-            && let Some(centre) =
+            && let Some((layer, clicked)) =
                 self.minimap.ui(ui, panes[panes.len() - 1], status, &settings.theme)
         {
-            self.navigator.centre_on(centre);
-            ui.ctx().request_repaint();
+            layers.push(layer);
+            if let Some(centre) = clicked {
+                self.navigator.centre_on(centre);
+                ui.ctx().request_repaint();
+            }
         }
-        (self.layers.of(ui, &panes, settings, target), tool_use)
+        (layers, tool_use)
     }
 
-    /// The board's thread is asked about the cell only if it holds more than a picture shows.
+    /// The board's thread is asked about the cell only if the picture cannot tell. From afar,
+    /// a cell with no more than a state is not worth asking about.
     fn hover(&mut self, cell: Option<Point>, target: Target<'_>) {
         self.hovered = cell.and_then(|cell: Point| target.on_board(cell));
         let holds_more = target.status.world.rule.kind().beyond_a_byte().is_some();
-        let to_inspect = self.hovered.filter(|_| holds_more);
+        let close_up = target.status.pictures.first().filter(|it| it.look.blocks.level == 0);
+        let is_unknown =
+            |&cell: &Point| holds_more || close_up.is_some_and(|it| it.state(cell).is_none());
+        let to_inspect = self.hovered.filter(is_unknown);
         if std::mem::replace(&mut self.inspected, to_inspect) != to_inspect {
             target.remote.send(Command::Inspect(to_inspect));
         }

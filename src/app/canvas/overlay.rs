@@ -92,8 +92,8 @@ pub fn draw(
     let ink = if theme.is_light() { Color32::BLACK } else { Color32::WHITE };
     for (side, pane) in panes.iter().enumerate() {
         let painter = ui.painter_at(pane.rect);
-        if let Some(picture) = target.status.pictures.get(side) {
-            labels::number_groups(&painter, pane, picture, theme, target.tiled);
+        if let Some(found) = target.status.labels.get(side) {
+            labels::number_groups(&painter, pane, found, theme, target);
         }
         let middle = pane.cell_at(pane.rect.center());
         let tile = target.tile_of(tools.gesture.as_ref().map_or(middle, |gesture| gesture.from));

@@ -10,7 +10,7 @@ fn entropy_is_set_from_its_panel_and_tells_of_a_group() {
     (0..5).for_each(|_| window.click("Step"));
     window.until(|app| app.board.status.counts.last().is_some_and(|count| count.generation == 5));
     window.harness.get_by_label("Groups 1");
-    window.until(|app| app.board.status.pictures[0].labels.len() == 1);
+    window.until(|app| app.board.status.labels.first().is_some_and(|labels| labels.len() == 1));
 
     window.app().board.send(Command::Inspect(Some(Point::new(20, 20))));
     window.until(|app| app.board.status.inspection.is_some());

@@ -1,7 +1,10 @@
 //! The board, as a tool sees it.
 
+use std::time::Duration;
+
 use crate::live::{Remote, Status};
-use crate::space::{Offset, Point};
+use crate::space::{CellMap, Offset, Point, Rect};
+use crate::universe::explorer::Explorer;
 
 /// What a tool works on.
 #[derive(Clone, Copy)]
@@ -24,6 +27,18 @@ impl Target<'_> {
 
     /// The cell's state, if it is on the board and pictured from close by.
     pub fn state(&self, cell: Point) -> Option<u8> {
-        self.status.pictures.first()?.state(self.on_board(cell)?)
+        /// A board that is busy for longer does not hold the window up.
+        const PATIENCE: Duration = Duration::from_millis(250);
+        let picture = self.status.pictures.first().filter(|it| it.look.blocks.level == 0)?;
+        let cell = self.on_board(cell)?;
+        picture.state(cell).or_else(|| {
+            let read = move |explorer: &Explorer| {
+                let (board, kind) = (explorer.universe(), explorer.universe().kind());
+                let found = board.read(Rect::cell(cell))?;
+                Ok(if kind.has_groups() { found.populated(kind)? } else { found }.get(0, 0))
+            };
+            let state: u64 = self.remote.ask(read).within(PATIENCE)?.ok()?;
+            Some(state.min(255) as u8)
+        })
     }
 }

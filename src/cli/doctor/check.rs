@@ -47,7 +47,7 @@ impl Check {
                 cells([backend, Backend::cpu(Default::default())], &self.board, generations)
             }
             Question::Counts => counts([backend, Backend::reference()], &self.board),
-            Question::Drawing => frames::check_pixels(gpu, &self.board),
+            Question::Drawing => frames::check_pixels(gpu, backend, &self.board),
         }
     }
 }

@@ -149,8 +149,11 @@ fn slabs() -> Result<Vec<Check>> {
 }
 
 fn drawing() -> Result<Vec<Check>> {
-    let board = soup(FAMILIES[0], Size::new(64, 64), Dead)?;
-    Ok(vec![check("drawing", board, awake(), Question::Drawing)])
+    let drawn = |rule: &str| {
+        Ok(check("drawing", soup(rule, Size::new(64, 64), Dead)?, awake(), Question::Drawing))
+    };
+    // Those on squares.
+    FAMILIES.into_iter().take(3).map(drawn).collect()
 }
 
 /// A race between workgroups shows only when they fill the device.

@@ -98,12 +98,14 @@ fn skipped(findings: &Findings) -> Option<String> {
 fn frames(frames: &[FrameTimes]) -> Option<String> {
     let mut lines = vec![
         format!("Medians at {SCREEN}, off screen, of a {BOARD_SIDE}² soup.\n"),
-        "| View | Pixels a cell | Frames | Making the picture, ms | Drawing it, ms |".into(),
-        "| --- | ---: | ---: | ---: | ---: |".into(),
+        "| View | Engine | Pixels a cell | Frames | The board's thread, ms | Drawing, ms |".into(),
+        "| --- | --- | ---: | ---: | ---: | ---: |".into(),
     ];
     lines.extend(frames.iter().map(|times| {
-        let FrameTimes { view, pixels_per_cell, frames, picture_ms, draw_ms, .. } = times;
-        format!("| {view} | {pixels_per_cell} | {frames} | {picture_ms:.1} | {draw_ms:.1} |")
+        let FrameTimes { view, engine, pixels_per_cell, frames, picture_ms, draw_ms, .. } = times;
+        format!(
+            "| {view} | {engine} | {pixels_per_cell} | {frames} | {picture_ms:.1} | {draw_ms:.1} |"
+        )
     }));
     (!frames.is_empty()).then(|| lines.join("\n"))
 }

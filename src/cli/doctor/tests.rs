@@ -55,26 +55,13 @@ fn the_checks_pass_and_run_every_shader_which_every_back_end_takes() {
         let path = file.unwrap().path();
         let text = fs::read_to_string(&path).unwrap();
         let is_run = sources.keys().any(|source| source.contains(text.lines().next().unwrap()));
-        // The view is no compute shader. It has a check of its pixels, and is translated below.
-        let is_exempt =
-            path.ends_with("view.wgsl") || !has_subgroups && path.ends_with("life_shuffle.wgsl");
+        let is_exempt = !has_subgroups && path.ends_with("life_shuffle.wgsl");
         assert!(is_run || is_exempt, "no check runs {}", path.display());
     }
     // Two lattices, and three heights of pile.
     assert_eq!(sources.values().filter(|label| *label == "sandpile step").count(), 6);
     for (source, label) in &sources {
         assert_translates(label, source, label.contains("shuffle") && label.contains("step"));
-    }
-}
-
-#[test]
-fn the_view_translates_with_each_switch() {
-    use crate::view::draw::source;
-    let mut sources: HashSet<String> =
-        (0..32).map(|on| source(std::array::from_fn(|switch| switch == on))).collect();
-    sources.insert(source(std::array::from_fn(|_| true)));
-    for source in sources {
-        assert_translates("view", &source, false);
     }
 }
 
@@ -167,11 +154,18 @@ fn frames_are_timed_and_reported() {
     let mut exam = exam();
     for view in frames::VIEWS {
         let times = exam.time(view.0, |gpu, progress| {
-            frames::measure(gpu, view, Size::new(64, 36), 256, progress)
+            frames::measure(
+                gpu,
+                &Backend::gpu(gpu.clone(), Default::default()),
+                view,
+                Size::new(64, 36),
+                256,
+                progress,
+            )
         });
         exam.notebook.open().frames.push(times.unwrap());
     }
     let findings = exam.notebook.take();
     assert!(findings.frames.iter().all(|times| times.picture_ms > 0.0 && times.draw_ms > 0.0));
-    assert!(report_of(&findings).contains("| densities | 0.5 |"));
+    assert!(report_of(&findings).contains("| densities | gpu | 0.5 |"));
 }

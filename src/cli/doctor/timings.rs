@@ -37,11 +37,15 @@ pub fn tune(exam: &mut Exam) {
 }
 
 pub fn frames(exam: &mut Exam) {
-    for view in VIEWS {
-        let times = exam.time(&format!("frames: {}", view.0), |gpu, progress| {
-            frames::measure(gpu, view, SCREEN, BOARD_SIDE, progress)
-        });
-        exam.notebook.open().frames.extend(times);
+    let engines: [fn(&Gpu) -> Backend; 2] =
+        [|gpu| Backend::gpu(gpu.clone(), Options::default()), |_| Backend::cpu(Default::default())];
+    for engine in engines {
+        for view in VIEWS {
+            let times = exam.time(&format!("frames: {}", view.0), |gpu, progress| {
+                frames::measure(gpu, &engine(gpu), view, SCREEN, BOARD_SIDE, progress)
+            });
+            exam.notebook.open().frames.extend(times);
+        }
     }
 }
 

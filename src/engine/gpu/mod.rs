@@ -4,6 +4,7 @@ pub mod check;
 pub(super) mod entropy;
 mod life;
 mod sandpile;
+pub mod survey;
 
 pub use life::{Shape, TextureLimits, finish_compiling, largest_square, model, tune};
 
@@ -50,9 +51,7 @@ fn unchecked_engine(gpu: Gpu, mut options: Options, arena: Arena) -> Result<Box<
     }
     match arena.rule {
         Rule::Life(_) => Ok(Box::new(life::LifeEngine::new(gpu, options, arena)?)),
-        Rule::Sandpile(_) => {
-            Ok(Box::new(sandpile::SandpileEngine::new(gpu, options.sleep, arena)?))
-        }
+        Rule::Sandpile(_) => Ok(Box::new(sandpile::SandpileEngine::new(gpu, options, arena)?)),
         Rule::Entropy(_) => {
             Ok(Box::new(entropy::EntropyEngine::new(entropy::Kernels::new(gpu)?.into(), arena)?))
         }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::{Definition, Map, Reference};
 use crate::engine::{Groups, Tally, Unit};
 use crate::error::Result;
+use crate::gpu::Later;
 use crate::rule::entropy::Cell;
 use crate::rule::{self, Lattice};
 use crate::space::{Arena, Point};
@@ -135,7 +136,7 @@ impl Definition for Entropy {
 }
 
 impl Groups for Reference<Entropy> {
-    fn tally(&self) -> Result<Tally> {
+    fn tally(&self) -> Result<Later<Tally>> {
         let mut sizes: Vec<u64> = Vec::new();
         for group in self.board.iter().map(|&state| Cell::from(state).group as usize) {
             sizes.resize(sizes.len().max(group), 0);
@@ -143,7 +144,10 @@ impl Groups for Reference<Entropy> {
                 sizes[group - 1] += 1;
             }
         }
-        Ok(Tally { groups: sizes.len() as u64, largest: sizes.into_iter().max().unwrap_or(0) })
+        Ok(Later::known(Tally {
+            groups: sizes.len() as u64,
+            largest: sizes.into_iter().max().unwrap_or(0),
+        }))
     }
 
     fn unit(&self, x: u32, y: u32) -> Result<Unit> {

@@ -21,7 +21,7 @@ fn arena(width: u32, height: u32, rule: &str, edges: Edges) -> Arena {
 }
 
 fn tally(engine: &dyn Engine) -> Tally {
-    engine.groups().unwrap().tally().unwrap()
+    engine.groups().unwrap().tally().unwrap().wait().unwrap()
 }
 
 fn cells(size: Size, mut cell: impl FnMut(u32, u32) -> Cell) -> Cells {

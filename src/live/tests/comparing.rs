@@ -27,8 +27,8 @@ fn a_comparison_stops_at_a_wrong_cell_and_marks_it() {
     let found = report(&status).first.unwrap();
     assert_eq!((found.generation, found.cell, found.cells), (7, Point::new(40, 9), 1));
     for picture in &status.pictures {
-        let marked: Vec<usize> =
-            (0..64 * 64).filter(|&index| picture.samples[index][2] != 0).collect();
+        let samples = samples(picture);
+        let marked: Vec<usize> = (0..64 * 64).filter(|&index| samples[index][2] != 0).collect();
         assert_eq!(marked, [9 * 64 + 40]);
     }
 }
@@ -49,7 +49,9 @@ fn two_engines_pause_at_a_difference_that_is_traced_through_drawing() {
         live.remote.send(Command::Edit(1, stamp(1, Point::new(30, 5), Blend::Over)));
         live.remote.send(Command::Run(true));
         let is_marked = |status: &Status| {
-            status.pictures.len() == 2 && status.pictures[1].samples.iter().any(|it| it[2] != 0)
+            status.pictures.len() == 2
+                && status.pictures[1].marks.is_some()
+                && samples(&status.pictures[1]).iter().any(|it| it[2] != 0)
         };
         let status = status_when(&live, |status| !status.running && is_marked(status));
         assert!((300..300 + 256).contains(&status.generation), "{}", status.generation);
@@ -173,7 +175,8 @@ fn drawing_far_away_goes_on_both_sides_and_a_difference_there_is_marked() {
     ];
     let live = start(cpu(), Board::empty(World::plane(Rule::life())), commands);
     let status = status_when(&live, |status| {
-        status.pictures.len() == 2 && status.pictures[0].samples.iter().any(|sample| sample[2] != 0)
+        status.pictures.len() == 2
+            && samples(&status.pictures[0]).iter().any(|sample| sample[2] != 0)
     });
     let middle = far + Offset::new(1, 0);
     let found = status.comparison.unwrap().first.unwrap();

@@ -20,6 +20,7 @@ use crate::universe::Universe;
 use crate::universe::edit::{Blend, Edit, Stamp};
 use crate::view::look::Look;
 use crate::view::place::Place;
+use crate::view::tests::samples;
 use crate::view::tones::Colouring;
 
 /// Further out than an `f64` can tell one cell from the next.

@@ -103,7 +103,7 @@ fn a_distant_glider_is_followed_pictured_and_inspected() {
     assert_eq!(status.extent, Some(extent));
     let overview = status.overview.unwrap();
     for object in [cell, Point::new(-FAR / 2, 0)] {
-        assert!(overview.samples[overview.look.blocks.index_of(object)][0] > 200);
+        assert!(samples(&overview)[overview.look.blocks.index_of(object)][0] > 200);
     }
 }
 

@@ -1,22 +1,37 @@
 //! Counts the board's population, and keeps the counts so far.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::version::Version;
+use crate::engine::Tally;
+use crate::engine::gpu::survey::Measure;
 use crate::error::Result;
+use crate::gpu::Later;
 use crate::live::clocks::Throttle;
 use crate::live::status::Count;
-use crate::space::{CellMap, Size};
+use crate::space::{CellMap, Rect, Size};
 use crate::universe::explorer::Explorer;
 
 const MOST_COUNTS: usize = 4096;
+
+/// A count that a device may still be making.
+struct Coming {
+    version: Version,
+    started: Instant,
+    measure: Later<Measure>,
+    tally: Option<Later<Tally>>,
+}
 
 #[derive(Default)]
 pub struct Counts {
     /// In order of generation.
     pub series: Arc<Vec<Count>>,
     pub population: Option<u64>,
+    /// An endless board's bounding box.
+    pub extent: Option<Rect>,
     counted: Option<Version>,
+    coming: Option<Coming>,
     /// It covers all that is done along with a count.
     pub throttle: Throttle,
 }
@@ -26,19 +41,51 @@ impl Counts {
         self.counted != Some(Version::of(explorer))
     }
 
-    /// Returns the population.
-    pub fn count(&mut self, explorer: &Explorer) -> Result<u64> {
-        let universe = explorer.universe();
-        self.counted = Some(Version::of(explorer));
-        let count = Count {
-            generation: universe.generation(),
-            population: universe.population()?,
-            area: universe.world().topology.size().map(Size::area),
-            tally: universe.tally()?,
+    /// Makes the count stale, although the board has not changed.
+    pub fn recount(&mut self) {
+        self.counted = None;
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.coming.is_some()
+    }
+
+    /// Begins to count the board as it stands, in place of any count that is under way.
+    pub fn begin(&mut self, explorer: &Explorer) -> Result<()> {
+        let (universe, version, started) =
+            (explorer.universe(), Version::of(explorer), Instant::now());
+        self.counted = Some(version);
+        let measure = match universe.resident() {
+            Some(resident) => resident.measure(Rect::EVERYWHERE)?,
+            None => {
+                let is_endless = universe.world().topology.is_endless();
+                let extent = if is_endless { universe.bounding_box()? } else { None };
+                Later::known(Measure { population: universe.population()?, extent })
+            }
         };
-        self.population = Some(count.population);
+        self.coming = Some(Coming { version, started, measure, tally: universe.tally_later()? });
+        Ok(())
+    }
+
+    /// Takes in the count that is under way, if it has come or one `waits`. Says when it began.
+    pub fn collect(&mut self, explorer: &Explorer, waits: bool) -> Result<Option<Instant>> {
+        self.coming.take_if(|coming| !coming.version.leads_to(Version::of(explorer)));
+        let has_come = |coming: &mut Coming| {
+            waits || coming.measure.is_ready() && coming.tally.as_ref().is_none_or(Later::is_ready)
+        };
+        let Some(coming) = self.coming.take_if(has_come) else { return Ok(None) };
+        let Measure { population, extent } = coming.measure.wait()?;
+        let topology = explorer.universe().world().topology;
+        let count = Count {
+            generation: coming.version.generation,
+            population,
+            area: topology.size().map(Size::area),
+            tally: coming.tally.map(Later::wait).transpose()?,
+        };
+        self.population = Some(population);
+        self.extent = extent.filter(|_| topology.is_endless());
         self.record(count, explorer.reached());
-        Ok(count.population)
+        Ok(Some(coming.started))
     }
 
     /// Counts past `reached` are of a future that an edit has since replaced.

@@ -1,6 +1,6 @@
 //! One turn of the board's thread: it obeys commands, steps, observes and publishes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::editing;
 use super::inbox::Inbox;
@@ -11,12 +11,10 @@ use super::seek::Seek;
 use super::version::Version;
 use super::watchers::Watchers;
 use crate::error::{Error, Result};
+use crate::live::clocks::FRAME;
 use crate::live::command::{Command, Event};
 use crate::live::status::Status;
 use crate::universe::explorer::Explorer;
-
-/// Commands wait for at most about this long.
-const SLICE: Duration = Duration::from_millis(14);
 
 pub struct Driver {
     pub explorer: Explorer,
@@ -28,6 +26,9 @@ pub struct Driver {
     watchers: Watchers,
     /// The board as the observer and the watchers were last told of it.
     noticed: Version,
+    /// How long the board is stepped at a time. It is half a frame, so that each frame can have a
+    /// new picture.
+    slice: Duration,
 }
 
 impl Driver {
@@ -40,6 +41,7 @@ impl Driver {
             observer: Observer::default(),
             watchers: Watchers::default(),
             noticed: Version::of(&explorer),
+            slice: FRAME / 2,
             explorer,
         }
     }
@@ -48,7 +50,11 @@ impl Driver {
     pub fn receive(&mut self, command: Command) -> Result<()> {
         self.outbox.has_news = true;
         match command {
-            Command::Look(_) | Command::Inspect(_) | Command::Speed(_) | Command::Run(false) => {
+            Command::Look(_)
+            | Command::Screen(..)
+            | Command::Inspect(_)
+            | Command::Speed(_)
+            | Command::Run(false) => {
                 return self.obey(command);
             }
             Command::GoTo(_) if self.inbox.is_empty() => self.explorer.stop(),
@@ -83,8 +89,9 @@ impl Driver {
             let comparison = self.watchers.comparison();
             self.observer.look(&self.explorer, comparison, spare, &mut self.outbox)?;
             if self.observer.is_count_due(&self.explorer, spare) {
-                self.count()?;
+                self.observer.counts.begin(&self.explorer)?;
             }
+            self.collect_count(!spare.is_zero())?;
         }
         if self.watchers.take_fault() {
             self.halt();
@@ -199,12 +206,18 @@ impl Driver {
             }
             Command::Redo => self.explorer.redo()?,
             Command::Look(look) => self.observer.pictures.look = Some(look),
+            Command::Screen(gpu, frame) => {
+                self.slice = frame / 2;
+                self.observer.pictures.screen = Some(gpu);
+                self.observer.pictures.retake();
+                self.observer.counts.recount();
+            }
             Command::Inspect(cell) => self.observer.inspector.cell = cell,
             Command::Follow(rect) => {
                 self.watchers.follow(rect, &self.explorer, &mut self.outbox)?
             }
             Command::Compare(rival) => {
-                self.observer.pictures.set_comparing(rival.is_some());
+                self.observer.pictures.change_rival();
                 self.watchers.compare(rival, &self.explorer)?;
             }
             Command::Engine(backend) => self.explorer.switch_to(backend)?,
@@ -244,12 +257,13 @@ impl Driver {
             return Ok(());
         }
         let deadline = self.watchers.deadline(&self.explorer);
-        let done = self.watchers.advance(&mut self.explorer, limit, SLICE)?;
+        let done = self.watchers.advance(&mut self.explorer, limit, self.slice)?;
         self.pacer.stepped(done);
         self.notice_changes()?;
         self.watchers.keep_up(done, &self.explorer, &mut self.outbox)?;
         if deadline == Some(self.explorer.generation()) {
-            self.count()?;
+            self.observer.counts.begin(&self.explorer)?;
+            self.collect_count(true)?;
         }
         // A running board is news with each picture or count, and no more often.
         let has_stopped = !self.is_busy() && !self.pacer.is_running();
@@ -257,12 +271,17 @@ impl Driver {
         Ok(())
     }
 
-    fn count(&mut self) -> Result<()> {
-        let started = Instant::now();
-        let population = self.observer.count(&self.explorer)?;
+    /// Only a board with time to spare `waits` for a count, and one that is watched for settling.
+    fn collect_count(&mut self, waits: bool) -> Result<()> {
+        let waits = waits || self.watchers.needs_counts();
+        let Some(started) = self.observer.collect_count(&self.explorer, waits)? else {
+            return Ok(());
+        };
         self.outbox.has_news = true;
         self.watchers.catch_up(&self.explorer, &mut self.outbox)?;
         if self.pacer.is_running()
+            && !self.observer.counts.is_stale(&self.explorer)
+            && let Some(population) = self.observer.counts.population
             && let Some(fate) = self.watchers.fate(&self.explorer, population)?
         {
             self.halt();

@@ -3,7 +3,9 @@
 use std::time::Instant;
 
 use super::version::Version;
+use crate::engine::gpu::survey::Gather;
 use crate::error::Result;
+use crate::gpu::Later;
 use crate::live::clocks::Throttle;
 use crate::live::status::Inspection;
 use crate::rule::entropy::Cell;
@@ -15,6 +17,8 @@ pub struct Inspector {
     pub cell: Option<Point>,
     pub latest: Option<Inspection>,
     inspected: Option<(Point, Version)>,
+    /// The state of that cell, on its way from a device.
+    coming: Option<Later<Vec<u32>>>,
     throttle: Throttle,
 }
 
@@ -24,22 +28,41 @@ impl Inspector {
     }
 
     pub fn is_affordable(&self) -> bool {
-        self.throttle.allows(8)
+        self.coming.is_none() && self.throttle.allows(8)
     }
 
-    pub fn inspect(&mut self, explorer: &Explorer) -> Result<()> {
-        let Some(cell) = self.cell else { return Ok(()) };
-        let started = Instant::now();
-        let universe = explorer.universe();
+    /// Says whether there is news already.
+    pub fn inspect(&mut self, explorer: &Explorer) -> Result<bool> {
+        let Some(cell) = self.cell else { return Ok(false) };
+        let (universe, started) = (explorer.universe(), Instant::now());
         self.inspected = Some((cell, Version::of(explorer)));
-        self.latest = None;
-        if universe.world().topology.rect().contains(cell) {
-            let state = universe.sample(Blocks::covering(Rect::cell(cell), 0)?)?[0];
+        self.coming = None;
+        if !universe.world().topology.rect().contains(cell) {
+            self.latest = None;
+            return Ok(true);
+        }
+        let block = Blocks::covering(Rect::cell(cell), 0)?;
+        // A group's number and its neighbours take passes that depend on one another.
+        if let Some(resident) = universe.resident().filter(|_| !universe.kind().has_groups()) {
+            self.coming = Some(resident.fetch(Gather::Samples, block)?);
+        } else {
+            let state = universe.sample(block)?[0];
             let is_in_group = universe.kind().has_groups() && Cell::from(state).group != 0;
             let group = if is_in_group { universe.unit(cell)? } else { None };
             self.latest = Some(Inspection { cell, state, group });
         }
         self.throttle.done(started);
-        Ok(())
+        Ok(self.coming.is_none())
+    }
+
+    /// Takes in a state that is on its way, if it has come or one `waits`. Says whether it is news.
+    pub fn collect(&mut self, explorer: &Explorer, waits: bool) -> Result<bool> {
+        let Some((cell, version)) = self.inspected else { return Ok(false) };
+        self.coming.take_if(|_| !version.leads_to(Version::of(explorer)));
+        let Some(coming) = self.coming.take_if(|coming| waits || coming.is_ready()) else {
+            return Ok(false);
+        };
+        let found = Some(Inspection { cell, state: coming.wait()?[0].into(), group: None });
+        Ok(std::mem::replace(&mut self.latest, found) != found)
     }
 }

@@ -6,6 +6,7 @@ mod driver;
 mod editing;
 mod inbox;
 mod inspector;
+mod labeller;
 mod observer;
 mod outbox;
 mod pacer;

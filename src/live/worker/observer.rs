@@ -1,17 +1,17 @@
 //! Decides when the board can spare the time for pictures, counts and inspections.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::counts::Counts;
 use super::inspector::Inspector;
+use super::labeller::Labeller;
 use super::outbox::Outbox;
 use super::pictures::Pictures;
 use crate::error::Result;
 use crate::live::clocks::FRAME;
 use crate::live::comparison::Comparison;
 use crate::live::status::Status;
-use crate::space::{CellMap, Rect};
 use crate::universe::explorer::Explorer;
 use crate::view::picture::Picture;
 
@@ -24,7 +24,7 @@ pub struct Observer {
     pub pictures: Pictures,
     pub counts: Counts,
     pub inspector: Inspector,
-    extent: Option<Rect>,
+    labeller: Labeller,
     overview: Option<Arc<Picture>>,
 }
 
@@ -33,7 +33,7 @@ impl Observer {
     pub fn start_afresh(&mut self) {
         self.pictures.start_afresh();
         self.counts = Counts::default();
-        self.extent = None;
+        self.labeller = Labeller::default();
     }
 
     /// Takes pictures and inspects, as far as the time to `spare` and the throttles allow.
@@ -50,27 +50,35 @@ impl Observer {
             self.pictures.take(explorer, comparison)?;
             outbox.has_news = true;
         }
-        if self.inspector.is_stale(explorer) && (spare > IDLE || self.inspector.is_affordable()) {
-            self.inspector.inspect(explorer)?;
+        let times = if spare > AT_LEISURE { 2 } else { 20 };
+        if let Some(picture) = self.pictures.latest().first()
+            && self.labeller.is_stale(picture)
+            && (spare > IDLE || self.labeller.is_affordable(times))
+        {
+            self.labeller.label(picture, explorer, comparison)?;
             outbox.has_news = true;
         }
+        if self.inspector.is_stale(explorer) && (spare > IDLE || self.inspector.is_affordable()) {
+            outbox.has_news |= self.inspector.inspect(explorer)?;
+        }
+        outbox.has_news |= self.inspector.collect(explorer, !spare.is_zero())?;
         Ok(())
     }
 
     pub fn is_count_due(&self, explorer: &Explorer, spare: Duration) -> bool {
         let times = if spare > AT_LEISURE { 4 } else { 20 };
-        self.counts.is_stale(explorer) && (spare > IDLE || self.counts.throttle.allows(times))
+        let is_affordable = !self.counts.is_under_way() && self.counts.throttle.allows(times);
+        self.counts.is_stale(explorer) && (spare > IDLE || is_affordable)
     }
 
-    /// Does what goes over the whole board, and returns the population.
-    pub fn count(&mut self, explorer: &Explorer) -> Result<u64> {
-        let population = self.counts.count(explorer)?;
-        let universe = explorer.universe();
-        let topology = universe.world().topology;
-        self.extent = if topology.is_endless() { universe.bounding_box()? } else { None };
-        let overview = self.pictures.overview(explorer, topology.frame(self.extent))?;
-        self.overview = Some(Arc::new(overview));
-        Ok(population)
+    /// As [`Counts::collect`]. With each count comes an overview.
+    pub fn collect_count(&mut self, explorer: &Explorer, waits: bool) -> Result<Option<Instant>> {
+        let started = self.counts.collect(explorer, waits)?;
+        if started.is_some() {
+            let frame = explorer.universe().world().topology.frame(self.counts.extent);
+            self.overview = Some(Arc::new(self.pictures.overview(explorer, frame)?));
+        }
+        Ok(started)
     }
 
     pub fn report(&self, status: &mut Status) {
@@ -81,7 +89,10 @@ impl Observer {
         status.counts = self.counts.series.clone();
         status.pictures = self.pictures.latest().iter().filter(is_current).cloned().collect();
         status.overview = self.overview.as_ref().filter(is_current).cloned();
-        status.extent = self.extent.filter(|_| status.overview.is_some());
+        status.extent = self.counts.extent.filter(|_| status.overview.is_some());
+        if status.world.rule.kind().has_groups() {
+            status.labels = self.labeller.latest.clone();
+        }
         status.inspection = self.inspector.latest;
     }
 }

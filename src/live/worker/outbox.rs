@@ -39,9 +39,16 @@ impl Outbox {
         self.latest.slot().is_none()
     }
 
-    pub fn publish(&mut self, status: Status) {
+    pub fn publish(&mut self, mut status: Status) {
         self.has_news = false;
-        *self.latest.slot() = Some(status);
+        let mut slot = self.latest.slot();
+        if let Some(unseen) = slot.take() {
+            let generation = |status: &Status| status.pictures.first().map(|it| it.generation);
+            let has_moved_on = generation(&unseen) != generation(&status);
+            status.skipped = if has_moved_on { unseen.pictures } else { unseen.skipped };
+        }
+        *slot = Some(status);
+        drop(slot);
         self.wake();
     }
 

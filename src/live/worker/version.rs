@@ -22,4 +22,9 @@ impl Version {
             bounds: explorer.universe().world().topology.rect(),
         }
     }
+
+    /// Whether stepping alone has made `later` of this.
+    pub fn leads_to(self, later: Self) -> bool {
+        Self { generation: later.generation, ..self } == later
+    }
 }

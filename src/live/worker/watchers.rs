@@ -37,6 +37,10 @@ impl Watchers {
         self.settling = is_on.then(Settling::default);
     }
 
+    pub fn needs_counts(&self) -> bool {
+        self.settling.is_some()
+    }
+
     pub fn compare(&mut self, rival: Option<Rival>, explorer: &Explorer) -> Result<()> {
         // The old comparison's memory is freed before the new one needs its own.
         self.comparison = None;

@@ -8,8 +8,10 @@ use std::time::Duration;
 use fill::Load;
 
 use super::layout::{Layout, Plot};
+use crate::engine::gpu::survey::{Part, Resident};
 use crate::engine::{Backend, Engine, Tally, Unit};
 use crate::error::Result;
+use crate::gpu::Later;
 use crate::rule::CellKind;
 use crate::space::tile_hash::{self, TileHash};
 use crate::space::{Arena, Axis, Blocks, CellMap, Cells, Offset, Pattern, PatternBuilder, Point};
@@ -189,7 +191,18 @@ impl Atlas {
         Ok(Some(builder.finish()))
     }
 
-    pub fn tally(&self) -> Result<Option<Tally>> {
+    pub fn resident(&self) -> Option<Resident> {
+        let mut resident = self.engine.resident()?;
+        let cores = self.on_board.parts_in(Rect::EVERYWHERE);
+        let part = |(core, plot): (Rect, &Plot)| Part {
+            region: region(plot, core),
+            corner: core.corner(),
+        };
+        resident.parts = cores.map(part).collect();
+        Some(resident)
+    }
+
+    pub fn tally(&self) -> Result<Option<Later<Tally>>> {
         self.engine.groups().map(|groups| groups.tally()).transpose()
     }
 
@@ -247,7 +260,10 @@ impl CellMap for Atlas {
         if !self.has_halos {
             return self.engine.population();
         }
-        self.pattern(u64::MAX)?.expect("there is no limit").population()
+        match self.resident() {
+            Some(resident) => Ok(resident.measure(Rect::EVERYWHERE)?.wait()?.population),
+            None => self.pattern(u64::MAX)?.expect("there is no limit").population(),
+        }
     }
 
     fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {

@@ -3,6 +3,7 @@
 //! Any generation can be had again by loading the checkpoint before it, stepping, and making each
 //! edit at the generation at which it was first made.
 
+use super::checkpoint::Checkpoint;
 use crate::space::Board;
 use crate::universe::edit::{Before, Edit};
 
@@ -18,18 +19,6 @@ pub struct Entry {
     pub before: Before,
     /// The later edits that this one cut off, by being made in their past. Undoing it restores them.
     pub displaced: Vec<Entry>,
-}
-
-pub struct Checkpoint {
-    pub board: Board,
-    /// How many entries had been applied.
-    pub applied: usize,
-}
-
-impl Checkpoint {
-    pub fn generation(&self) -> u64 {
-        self.board.header.generation
-    }
 }
 
 pub struct History {
@@ -49,7 +38,7 @@ pub struct History {
 impl History {
     pub fn new(start: Board, budget: u64) -> Self {
         let reached = start.header.generation;
-        let checkpoints = vec![Checkpoint { board: start, applied: 0 }];
+        let checkpoints = vec![Checkpoint::on_host(start, 0)];
         Self { entries: Vec::new(), applied: 0, undone: Vec::new(), checkpoints, reached, budget }
     }
 
@@ -64,11 +53,16 @@ impl History {
         &self.checkpoints[after.max(1) - 1]
     }
 
-    pub fn add_checkpoint(&mut self, board: Board) {
-        let generation = board.header.generation;
+    /// Forgets the checkpoints whose device has failed.
+    pub fn drop_lost(&mut self) {
+        self.checkpoints.retain(Checkpoint::is_sound);
+    }
+
+    pub fn add_checkpoint(&mut self, checkpoint: Checkpoint) {
+        let generation = checkpoint.generation();
         let place =
             self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
-        self.checkpoints.insert(place, Checkpoint { board, applied: self.applied });
+        self.checkpoints.insert(place, checkpoint);
         self.trim(generation);
     }
 
@@ -107,8 +101,7 @@ impl History {
     }
 
     pub fn bytes(&self) -> u64 {
-        let checkpoints =
-            self.checkpoints[1..].iter().map(|checkpoint| checkpoint.board.pattern.bytes());
+        let checkpoints = self.checkpoints[1..].iter().map(Checkpoint::bytes);
         let befores = self
             .entries
             .iter()
@@ -129,8 +122,12 @@ impl History {
                 at(index + 1).saturating_sub(at(index - 1)) as f64
                     / (at(index).abs_diff(now) as f64 + 1.0)
             };
-            let least = (1..self.checkpoints.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)));
-            self.checkpoints.remove(least.expect("there is more than one"));
+            // The last one that would outlive a device is the last to go.
+            let safe = self.checkpoints.iter().rposition(Checkpoint::is_on_host);
+            let spared = safe.filter(|_| !self.checkpoints.iter().all(Checkpoint::is_on_host));
+            let others = (1..self.checkpoints.len()).filter(|&index| Some(index) != spared);
+            let least = others.min_by(|a, b| loss(a).total_cmp(&loss(b)));
+            self.checkpoints.remove(least.expect("there is one that is not spared"));
         }
         let mut excess = self.bytes().saturating_sub(self.budget);
         for entry in

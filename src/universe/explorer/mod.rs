@@ -1,11 +1,13 @@
 //! A board that can be edited, undone, and taken to any generation, past or future.
 
+mod checkpoint;
 mod history;
 #[cfg(test)]
 mod tests;
 
 use std::time::{Duration, Instant};
 
+use checkpoint::Checkpoint;
 use history::{Entry, History};
 
 use super::Universe;
@@ -16,6 +18,9 @@ use crate::space::{Board, Header, Rect};
 
 /// Stepping back replays about this much work, where checkpoints are cheap and there is room.
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_millis(150);
+
+/// Checkpoints stay on a board's GPU where they can. One that would outlive it is taken this often.
+const BETWEEN_HOST_CHECKPOINTS: Duration = Duration::from_secs(30);
 
 /// Where the board stands in its history.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,6 +48,8 @@ pub struct Explorer {
     /// Time spent stepping since the last checkpoint, and what taking that one cost.
     unsaved_work: Duration,
     checkpoint_cost: Duration,
+    /// Time spent stepping since the last checkpoint that is not on a device.
+    work_at_risk: Duration,
     /// When a device last failed.
     last_loss: Option<Instant>,
     /// Counts the times that the board has changed other than by stepping.
@@ -60,6 +67,7 @@ impl Explorer {
             target: None,
             unsaved_work: Duration::ZERO,
             checkpoint_cost: Duration::ZERO,
+            work_at_risk: Duration::ZERO,
             last_loss: None,
             revision: 0,
             boards: 0,
@@ -110,8 +118,9 @@ impl Explorer {
     }
 
     fn restart(&mut self, backend: Backend, generation: u64) -> Result<()> {
+        self.history.drop_lost();
         let checkpoint = self.history.checkpoint_for(generation);
-        let loaded = self.universe.restart(backend, &checkpoint.board);
+        let loaded = self.universe.restart(backend, &checkpoint.board()?);
         // Even with no engine, the board is now the checkpoint's.
         self.history.applied = checkpoint.applied;
         self.target = None;
@@ -284,8 +293,9 @@ impl Explorer {
     }
 
     fn replay_to(&mut self, generation: u64) -> Result<()> {
+        self.history.drop_lost();
         let checkpoint = self.history.checkpoint_for(generation);
-        self.universe.restore(&checkpoint.board)?;
+        self.universe.restore(&checkpoint.board()?)?;
         self.history.applied = checkpoint.applied;
         self.revision += 1;
         self.set_out_for(generation)
@@ -319,6 +329,7 @@ impl Explorer {
         let started = Instant::now();
         let outcome = self.universe.advance(limit.min(end - self.generation()), budget);
         self.unsaved_work += started.elapsed();
+        self.work_at_risk += started.elapsed();
         self.history.reached = self.history.reached.max(self.generation());
         self.target = self.target.filter(|&target| target > self.generation());
         let done = outcome?;
@@ -332,12 +343,21 @@ impl Explorer {
     /// Without the memory for a checkpoint, going back only takes longer.
     fn take_checkpoint(&mut self) {
         let started = Instant::now();
-        let board = self.universe.board_within(self.history.budget / 2).ok().flatten();
+        let (most, applied) = (self.history.budget / 2, self.history.applied);
+        let mut checkpoint: Option<Checkpoint> = None;
+        if self.work_at_risk < BETWEEN_HOST_CHECKPOINTS {
+            checkpoint = Checkpoint::on_device(&self.universe, most, applied);
+        }
+        if checkpoint.is_none() {
+            let board = self.universe.board_within(most).ok().flatten();
+            checkpoint = board.map(|board: Board| Checkpoint::on_host(board, applied));
+            self.work_at_risk = Duration::ZERO;
+        }
         // A board that is too large is likely to stay so, and is tried again far less often.
-        self.checkpoint_cost = started.elapsed() * if board.is_some() { 1 } else { 20 };
+        self.checkpoint_cost = started.elapsed() * if checkpoint.is_some() { 1 } else { 20 };
         self.unsaved_work = Duration::ZERO;
-        if let Some(board) = board {
-            self.history.add_checkpoint(board);
+        if let Some(checkpoint) = checkpoint {
+            self.history.add_checkpoint(checkpoint);
         }
     }
 }

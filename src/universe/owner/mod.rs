@@ -10,8 +10,10 @@ use super::atlas::{Atlas, room_around};
 use super::spacing;
 use super::spare::{Change, Spare};
 use super::state::State;
+use crate::engine::gpu::survey::Resident;
 use crate::engine::{Backend, Tally, Unit};
 use crate::error::{Error, Result};
+use crate::gpu::Later;
 use crate::progress::Progress;
 use crate::rule::CellKind;
 use crate::space::World;
@@ -126,7 +128,18 @@ impl Universe {
 
     /// `None` unless the cells have groups.
     pub fn tally(&self) -> Result<Option<Tally>> {
+        self.ask(|state| state.atlas().map_or(Ok(None), Atlas::tally)?.map(Later::wait).transpose())
+    }
+
+    /// The same, without waiting for a device. Nothing takes over if that fails.
+    pub fn tally_later(&self) -> Result<Option<Later<Tally>>> {
         self.ask(|state| state.atlas().map_or(Ok(None), Atlas::tally))
+    }
+
+    /// `Some` while the cells are on a GPU.
+    pub fn resident(&self) -> Option<Resident> {
+        let universe = self.successor.get().map_or(self, Box::as_ref);
+        universe.state.atlas()?.resident()
     }
 
     /// The group that holds `cell`, or the cell alone. `None` unless the cells have groups, and

@@ -3,66 +3,26 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::gpu::testing::{assert_layout, gpu};
+use crate::gpu::testing::assert_layout;
+use crate::gpu::translation::assert_translates;
 use crate::space::Rect;
 use crate::testing::seeded;
-use crate::view::draw::{self, Layer, Painter};
-use crate::view::layer::View;
+use crate::view::draw::{self, Layer};
+use crate::view::layer::{SWITCHES, View};
 use crate::view::look::can_tile;
+use crate::view::off_screen::OffScreen;
+use crate::view::picture::Values;
 use crate::view::theme::{Rgb, Stock};
 
 fn render(layer: Layer) -> Vec<Rgb> {
-    let (gpu, format) = (gpu(), wgpu::TextureFormat::Rgba8Unorm);
-    let size = wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
-    let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size,
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-        view_formats: &[],
-    });
-    let encode = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
-        let mut pass = crate::gpu::clearing_pass(
-            "test",
-            encoder,
-            &target.create_view(&Default::default()),
-            wgpu::Color::BLACK,
-        );
-        Painter::new(gpu.clone(), format).draw(&mut pass, [SIDE; 2], &[layer]);
-        drop(pass);
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(4 * SIDE),
-            rows_per_image: None,
-        };
-        encoder.copy_texture_to_buffer(
-            target.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer, layout },
-            size,
-        );
-    };
-    let pixels: Vec<[u8; 4]> = gpu
-        .read_back("test", u64::from(4 * SIDE * SIDE), encode, bytemuck::pod_collect_to_vec)
-        .unwrap();
-    pixels.into_iter().map(|[r, g, b, _]| [r, g, b]).collect()
+    let mut screen = OffScreen::new(&gpu(), Size::new(SIDE, SIDE));
+    screen.draw(&[layer]).unwrap();
+    screen.pixels().unwrap().into_iter().map(|[r, g, b, _]| [r, g, b]).collect()
 }
 
 fn layer(picture: Picture, world: &World, camera: Camera) -> Layer {
-    Layer {
-        picture: Arc::new(picture),
-        overview: None,
-        world: world.clone(),
-        camera,
-        rectangle: [0.0, 0.0, SIDE as f32, SIDE as f32],
-        pixels_per_point: 1.0,
-        theme: Stock::Ember.theme(),
-        tiled: false,
-        grid: false,
-        blend: 1.0,
-    }
+    let plain = Layer::plain(Arc::new(picture), camera, [0.0, 0.0, SIDE as f32, SIDE as f32]);
+    Layer { world: world.clone(), theme: Stock::Ember.theme(), ..plain }
 }
 
 /// With the picture that the window would ask for.
@@ -87,19 +47,22 @@ fn check_pixels(world: &World, camera: Camera, tiled: bool) -> Result<(), TestCa
     prop_assert!(look.suits(topology));
     let Blocks { level, size, .. } = look.blocks;
     let tone = |x: i64, y: i64| (1 + (x.rem_euclid(15) * 7 + y.rem_euclid(15) * 4) % 15) as u8;
-    let mut samples = vec![[0; 4]; size.area() as usize];
+    let mut grains = vec![0; size.area() as usize];
     for piece in look.pieces(topology) {
         let Rect { left, top, right, bottom } = piece.blocks.numbers();
         for (start, y) in (piece.start..).step_by(size.width as usize).zip(top..bottom) {
             for (index, x) in (start..).zip(left..right) {
-                samples[index] = [tone(x, y), 0, 0, 1];
+                // A pile of 4 or more has a tone for each doubling.
+                grains[index] = tone(x, y).checked_sub(4).map_or(tone(x, y).into(), |n| 4 << n);
             }
         }
     }
-    let rule = world.rule.clone();
-    let picture = Picture { look, topology, rule, labels: Vec::new(), generation: 0, samples };
+    let piles = World { rule: Rule::sandpile(crate::rule::Lattice::Square), topology };
+    let one = Look { blocks: Blocks { size: Size::new(1, 1), ..look.blocks }, ..look };
+    let empty = picture(&piles, &gliders(&piles, &[]), one);
+    let picture = Picture { look, values: Values::Words(grains), occupancy: None, ..empty };
     let layer = Layer { tiled, ..layer(picture, world, camera) };
-    let (palette, outside) = (layer.theme.palette(&look, &world.rule), layer.theme.outside);
+    let (palette, outside) = (layer.theme.palette(&look, &piles.rule), layer.theme.outside);
     for (index, pixel) in (0..).zip(render(layer)) {
         // A pixel on a border may show either side.
         let expected =
@@ -208,9 +171,35 @@ fn beyond_the_picture_lies_the_overview_or_empty_ground() {
 }
 
 #[test]
+fn a_map_loses_no_speck_however_small_it_is() {
+    let world = life(false, Topology::Plane);
+    let corners = [Point::ORIGIN, Point::new(150, 70), Point::new(31, 240)];
+    let cells = gliders(&world, &corners);
+    for scale in [0.2, 0.11, 0.05] {
+        let camera = Camera { centre: Place::centre_of(Point::new(90, 120)), scale };
+        let overview = picture(&world, &cells, Look::overview(cells.extent().unwrap()));
+        let spots = bright(&render(Layer { is_map: true, ..layer(overview, &world, camera) }));
+        let gliders =
+            corners.map(|at| camera.offset_of(Place::centre_of(at), world.rule.lattice()));
+        let is_near =
+            |[x, y]: [f64; 2], [gx, gy]: [f64; 2]| (x - gx).abs().max((y - gy).abs()) < 2.0;
+        assert!(gliders.iter().all(|&at| spots.iter().any(|&spot| is_near(spot, at))), "{scale}");
+        assert!(spots.iter().all(|&spot| gliders.iter().any(|&at| is_near(spot, at))), "{scale}");
+    }
+}
+
+#[test]
+fn the_shader_translates_with_each_switch() {
+    for on in 0..=SWITCHES.len() {
+        assert_translates("view", &draw::source(std::array::from_fn(|index| index >= on)), false);
+        assert_translates("view", &draw::source(std::array::from_fn(|index| index == on)), false);
+    }
+}
+
+#[test]
 fn the_uniform_has_the_shaders_layout() {
     assert_layout!(
-        &draw::source([false; 8]),
+        &draw::source([false; SWITCHES.len()]),
         View {
             centre_pixel,
             centre_sample,
@@ -222,6 +211,8 @@ fn the_uniform_has_the_shaders_layout() {
             seam,
             samples,
             to_dish,
+            texel,
+            map_reach,
             outside,
             ink,
             grid,

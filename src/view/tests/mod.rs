@@ -1,6 +1,8 @@
 mod camera;
 mod drawing;
 mod pictures;
+mod shading;
+mod statement;
 mod themes;
 
 use proptest::prelude::*;
@@ -10,12 +12,16 @@ use super::look::Look;
 use super::picture::Picture;
 use super::picture_maker::{PictureMaker, Subject};
 use super::place::Place;
+use super::shading::Shading;
 use super::tones::Colouring;
+use crate::gpu::Gpu;
+use crate::gpu::testing::gpu;
 use crate::rule::Rule;
 use crate::space::{
     Axis, Blocks, Edges, FAR, MAX_SIDE, Offset, Pattern, Point, Size, Topology, World,
 };
 
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const SIDE: u32 = 64;
 const VIEW: [f64; 2] = [SIDE as f64; 2];
 
@@ -40,7 +46,7 @@ fn any_camera() -> impl Strategy<Value = Camera> {
 }
 
 fn gliders(world: &World, corners: &[Point]) -> Pattern {
-    let cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(dx, dy)| Offset::new(dx, dy));
+    let cells = GLIDER.map(|(dx, dy)| Offset::new(dx, dy));
     let all = corners.iter().flat_map(|&corner| cells.map(|cell| (corner + cell, 1)));
     Pattern::from_cells(world.rule.kind(), all).unwrap()
 }
@@ -51,5 +57,19 @@ fn look(blocks: Blocks) -> Look {
 
 fn picture(world: &World, cells: &Pattern, look: Look) -> Picture {
     assert!(look.suits(world.topology), "{look:?}");
-    PictureMaker::default().take(Subject { cells, world, generation: 0 }, look).unwrap()
+    PictureMaker::default().take(&subject(world, cells, 0), look).unwrap()
+}
+
+fn subject<'a>(world: &'a World, cells: &'a Pattern, generation: u64) -> Subject<'a> {
+    Subject { cells, world, generation, resident: None }
+}
+
+fn shaded(shading: &mut Shading, picture: &Picture) -> Vec<[u8; 4]> {
+    let tones = shading.tones(picture).unwrap().unwrap();
+    gpu().read_texels(&tones, picture.look.blocks.size).unwrap()
+}
+
+/// A picture's samples, shaded as the first of its series.
+pub fn samples(picture: &Picture) -> Vec<[u8; 4]> {
+    shaded(&mut Shading::new(&gpu()), picture)
 }

@@ -1,6 +1,7 @@
 use super::*;
 use crate::space::{CellMap, Rect};
 use crate::view::look::block_numbers;
+use crate::view::picture_maker::marks;
 use crate::view::tones::FIRST_LIVE_TONE;
 
 fn pattern(world: &World, cells: [(i64, i64); 3]) -> Pattern {
@@ -10,22 +11,25 @@ fn pattern(world: &World, cells: [(i64, i64); 3]) -> Pattern {
 #[test]
 fn tones_tell_newborn_surviving_dying_and_dead_apart_as_the_view_moves() {
     let (world, mut maker) = (life(false, Topology::Plane), PictureMaker::default());
+    let mut shading = Shading::new(&gpu());
     let far = Offset::new(-FAR / 2, FAR / 2);
     let mut take = |generation: u64, cells: [(i64, i64); 3], corner: Point| {
         let blocks = Blocks { level: 0, first: corner + far, size: Size::new(7, 7) };
         let look = Look { colouring: Colouring::State, ..look(blocks) };
         let cells = &pattern(&world, cells).shifted(far);
-        maker.take(Subject { cells, world: &world, generation }, look).unwrap()
+        let picture = maker.take(&subject(&world, cells, generation), look).unwrap();
+        (blocks, shaded(&mut shading, &picture))
     };
     take(0, [(-1, 0), (0, 0), (1, 0)], Point::new(-2, -3));
-    let second = take(1, [(0, -1), (0, 0), (0, 1)], Point::new(-4, -2));
-    let tone = |x, y| second.samples[second.look.blocks.index_of(Point::new(x, y) + far)][0];
+    let (blocks, second) = take(1, [(0, -1), (0, 0), (0, 1)], Point::new(-4, -2));
+    let tone = |x, y| second[blocks.index_of(Point::new(x, y) + far)][0];
     assert_eq!((tone(1, 1), tone(0, 1)), (0, FIRST_LIVE_TONE));
     assert!((1..FIRST_LIVE_TONE).contains(&tone(1, 0)) && tone(0, 0) > FIRST_LIVE_TONE);
 }
 
 #[test]
 fn a_lone_glider_is_bright_from_any_distance() {
+    let mut shading = Shading::new(&gpu());
     let bounded = Topology::Bounded { size: Size::new(2048, 2048), edges: Edges::Dead };
     for (topology, corner, levels) in [
         (bounded, Point::new(1023, 1023), 3..=10),
@@ -38,7 +42,10 @@ fn a_lone_glider_is_bright_from_any_distance() {
             let numbers = around.intersection(block_numbers(topology.rect(), level)).unwrap();
             let blocks = Blocks { level, first: numbers.corner(), size: numbers.size().unwrap() };
             let picture = picture(&world, &cells, look(blocks));
-            assert!(picture.samples.iter().any(|sample| sample[0] > 200), "level {level}");
+            assert!(
+                shaded(&mut shading, &picture).iter().any(|sample| sample[0] > 200),
+                "level {level}"
+            );
         }
     }
 }
@@ -48,11 +55,11 @@ fn a_picture_goes_round_the_seams_of_a_torus() {
     let world = life(false, torus(10));
     let [cells, other] = [(9, 0), (2, 8)].map(|cell| pattern(&world, [(9, 9), (0, 1), cell]));
     let look = look(Blocks { level: 0, first: Point::new(8, 7), size: Size::new(4, 5) });
-    let mut pictures = [picture(&world, &cells, look)];
-    Picture::mark(&mut pictures, [&cells, &other]).unwrap();
-    let [picture] = pictures;
+    let marks = marks([&subject(&world, &cells, 0), &subject(&world, &other, 0)], look).unwrap();
+    let picture = Picture { marks: Some(marks), ..picture(&world, &cells, look) };
+    let samples = samples(&picture);
     let with = |channel: usize| -> Vec<usize> {
-        (0..20).filter(|&index| picture.samples[index][channel] != 0).collect()
+        (0..20).filter(|&index| samples[index][channel] != 0).collect()
     };
     assert_eq!((with(3), with(2)), (vec![2 * 4 + 1, 3 * 4 + 1, 4 * 4 + 2], vec![3 * 4 + 1]));
     let states = [(0, 1), (1, 1), (2, 1)].map(|(x, y)| picture.state(Point::new(x, y)));

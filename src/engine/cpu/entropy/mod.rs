@@ -24,6 +24,7 @@ use window::Collector;
 use super::Threads;
 use crate::engine::{Engine, Groups, Tally, Unit, debug_assert_alike};
 use crate::error::{Error, Result};
+use crate::gpu::Later;
 use crate::rule::Entropy;
 use crate::space::{Arena, Cells, Region, Source, groups, memory};
 
@@ -211,10 +212,13 @@ impl Engine for EntropyEngine {
 }
 
 impl Groups for EntropyEngine {
-    fn tally(&self) -> Result<Tally> {
+    fn tally(&self) -> Result<Later<Tally>> {
         let table = &self.state().board.table;
         let largest = table.used.iter().map(|&id| table.get(id).summary.cells).max();
-        Ok(Tally { groups: table.used.len() as u64, largest: largest.unwrap_or(0).into() })
+        Ok(Later::known(Tally {
+            groups: table.used.len() as u64,
+            largest: largest.unwrap_or(0).into(),
+        }))
     }
 
     fn unit(&self, x: u32, y: u32) -> Result<Unit> {

@@ -13,9 +13,10 @@ use kernels::{Dispatch, Job};
 use store::Store;
 use wgpu::ComputePipeline;
 
+use super::survey::Resident;
 use crate::engine::{Engine, Groups, Tally, Unit, debug_assert_alike};
 use crate::error::Result;
-use crate::gpu::compute_pass;
+use crate::gpu::{Lap, Later, Stopwatch, compute_pass};
 use crate::rule::entropy::PLANES;
 use crate::space::{Arena, Cells, Region, Source, groups};
 
@@ -29,11 +30,11 @@ struct Known {
     /// Whether `by_head` holds the groups' numbers.
     is_numbered: bool,
     population: Option<u64>,
-    tally: Option<Tally>,
 }
 
 pub struct EntropyEngine {
     store: Store,
+    stopwatch: Stopwatch,
     generation: u64,
     /// The bands of strips: for a generation that does not cool, and for one that does.
     bands: [Vec<Dispatch>; 2],
@@ -60,6 +61,7 @@ impl EntropyEngine {
         }
         store.gpu().check()?;
         Ok(Self {
+            stopwatch: Stopwatch::new(store.gpu()),
             store,
             generation: 0,
             bands,
@@ -103,13 +105,13 @@ impl EntropyEngine {
     }
 
     /// Submits what `encode` dispatches with the kernels of a generation, in one compute pass.
-    fn submit(&self, encode: impl FnOnce(&mut wgpu::ComputePass<'_>)) -> wgpu::SubmissionIndex {
-        let mut encoder = self.store.gpu().encoder("entropy step");
+    fn submit(&self, encode: impl FnOnce(&mut wgpu::ComputePass<'_>)) -> Lap {
+        let mut encoder = self.stopwatch.start("entropy step");
         let mut pass = compute_pass("entropy step", &mut encoder);
         pass.set_bind_group(0, &self.store.for_step, &[]);
         encode(&mut pass);
         drop(pass);
-        self.store.gpu().submit(encoder)
+        self.stopwatch.submit(encoder)
     }
 
     /// The kernels that come before `settle`. None of them changes what the board shows.
@@ -120,11 +122,11 @@ impl EntropyEngine {
     }
 
     /// Submits about `time` of work towards generation `end`. Returns how many dispatches that is.
-    fn work(&mut self, end: u64, time: Duration) -> (wgpu::SubmissionIndex, u32) {
+    fn work(&mut self, end: u64, time: Duration) -> (Lap, u32) {
         const MOST_DISPATCHES: u32 = 2048;
         let (rule, stages, mut generation) = (self.store.rule(), self.stages(), self.generation);
         let mut work = 0;
-        let submission = self.submit(|pass| {
+        let lap = self.submit(|pass| {
             while generation < end
                 && (work == 0 || self.pace * work < time && work < MOST_DISPATCHES)
             {
@@ -143,7 +145,7 @@ impl EntropyEngine {
             }
         });
         self.generation = generation;
-        (submission, work)
+        (lap, work)
     }
 }
 
@@ -156,6 +158,10 @@ impl Source for EntropyEngine {
             y += 1;
         })?;
         Ok(cells)
+    }
+
+    fn bounding_box_in(&self, region: Region) -> Result<Option<Region>> {
+        self.store.resident().bounding_box_in(region)
     }
 }
 
@@ -199,25 +205,26 @@ impl Engine for EntropyEngine {
         // Some drivers compile a kernel only when it first runs.
         let nothing = self.store.kernels.dispatch(Job::default());
         let kernels = self.stages().into_iter().chain([&self.store.kernels.step.settle]);
-        self.store.gpu().wait(self.submit(|pass| kernels.for_each(|k| nothing.run(pass, k))))
+        self.submit(|pass| kernels.for_each(|k| nothing.run(pass, k)))
+            .wait(Instant::now())
+            .map(drop)
     }
 
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
-        const LONGEST_SUBMISSION: Duration = Duration::from_millis(20);
         if limit == 0 {
             return Ok(0);
         }
         let (start, first) = (Instant::now(), self.generation);
-        let (end, slice) = (first.saturating_add(limit), (budget / 2).min(LONGEST_SUBMISSION));
+        let (end, slice) =
+            (first.saturating_add(limit), (budget / 2).min(self.store.gpu().longest_submission()));
         self.appoint_heads();
         let (mut running, mut since) = (Some(self.work(end, slice)), start);
-        while let Some((submission, work)) = running {
+        while let Some((lap, work)) = running {
             // The next submission is queued behind the running one, so the device never idles.
             let more = self.generation < end && start.elapsed() + self.pace * work < budget;
             running = more.then(|| self.work(end, slice));
-            self.store.gpu().wait(submission)?;
             // The pace may rise at once, but fall only by steps: a wait can end early by luck.
-            self.pace = (since.elapsed() / work.max(1)).max(self.pace.min(slice) / 4);
+            self.pace = (lap.wait(since)? / work.max(1)).max(self.pace.min(slice) / 4);
             since = Instant::now();
         }
         self.store.check_fault()?;
@@ -238,20 +245,23 @@ impl Engine for EntropyEngine {
         Ok(samples)
     }
 
+    fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {
+        self.store.resident().density(blocks, level)
+    }
+
+    fn resident(&self) -> Option<Resident> {
+        Some(self.store.resident())
+    }
+
     fn groups(&self) -> Option<&dyn Groups> {
         Some(self)
     }
 }
 
 impl Groups for EntropyEngine {
-    fn tally(&self) -> Result<Tally> {
-        if let Some(tally) = self.known.get().tally {
-            return Ok(tally);
-        }
+    fn tally(&self) -> Result<Later<Tally>> {
         self.learn(|known| known.is_numbered = false);
-        let tally = self.store.tally()?;
-        self.learn(|known| known.tally = Some(tally));
-        Ok(tally)
+        Ok(self.store.tally())
     }
 
     /// Reads the count for the next generation, which is kept for that generation too.

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use wgpu::{BindGroup, Buffer, BufferUsages};
 
 use super::kernels::{Board, CHUNK_CELLS, Kernels, STRIP_ROWS};
+use crate::engine::gpu::survey::{GROUP_LIMIT, Part, Resident};
 use crate::error::{Error, Result};
+use crate::gpu::layout::{self, TABLE, UNIFORM};
 use crate::gpu::{Gpu, check_memory};
-use crate::rule::{Entropy, Lattice};
+use crate::rule::{Entropy, Lattice, entropy};
 use crate::space::{Arena, MAX_SIDE, Size};
 
 /// Units, heat, parents and `by_head` take a word each, counts 2, and the pairs 6.
@@ -19,6 +21,9 @@ const MOST_CELLS: u64 = (1 << 29) - 1;
 
 /// The most cells that go to or from the host at a time: at least a row of any board.
 pub const TRANSFER_CELLS: u32 = MAX_SIDE;
+
+/// As `shaders/entropy_cells.wgsl` has them.
+const CELLS: &[wgpu::BindingType] = &[UNIFORM, TABLE, TABLE];
 
 pub struct Store {
     pub kernels: Arc<Kernels>,
@@ -33,6 +38,7 @@ pub struct Store {
     pub transfer: Buffer,
     pub for_step: BindGroup,
     pub for_survey: BindGroup,
+    for_pictures: BindGroup,
 }
 
 /// Refuses a board that the adapter's bindings, or the memory behind them, cannot hold.
@@ -92,6 +98,11 @@ impl Store {
         let for_survey =
             [&board, &units, &heat, &by_head, &transfer].map(Buffer::as_entire_binding);
         let for_survey = gpu.bind("entropy survey", &kernels.survey.layout, &for_survey);
+        let for_pictures = gpu.bind(
+            "entropy cells",
+            &layout::group(&gpu, "entropy cells", CELLS),
+            &[&board, &units, &heat].map(Buffer::as_entire_binding),
+        );
         let store = Self {
             kernels,
             arena,
@@ -105,6 +116,7 @@ impl Store {
             transfer,
             for_step,
             for_survey,
+            for_pictures,
         };
         store.upload_arena();
         Ok(store)
@@ -112,6 +124,18 @@ impl Store {
 
     pub fn gpu(&self) -> &Gpu {
         &self.kernels.gpu
+    }
+
+    pub fn resident(&self) -> Resident {
+        let cells = include_str!("../../../../shaders/entropy_cells.wgsl");
+        Resident {
+            gpu: self.gpu().clone(),
+            source: format!("const GROUP_LIMIT = {GROUP_LIMIT}u;\n{cells}"),
+            bindings: CELLS.to_vec(),
+            slabs: vec![(0..self.arena.size.height, self.for_pictures.clone())],
+            planes: entropy::LONE_PLANES + 1,
+            parts: Part::whole(self.arena.size),
+        }
     }
 
     pub fn rule(&self) -> Entropy {

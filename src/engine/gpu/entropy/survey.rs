@@ -6,7 +6,7 @@ use super::kernels::{CHUNK_CELLS, Job, Survey, WORKGROUP};
 use super::store::{Store, TRANSFER_CELLS};
 use crate::engine::Tally;
 use crate::error::Result;
-use crate::gpu::compute_pass;
+use crate::gpu::{Later, compute_pass};
 use crate::space::{Cells, Region};
 
 const LABEL: &str = "entropy survey";
@@ -139,13 +139,13 @@ impl Store {
     }
 
     /// Overwrites `by_head`.
-    pub fn tally(&self) -> Result<Tally> {
+    pub fn tally(&self) -> Later<Tally> {
         let (mut encoder, strips) = (self.clearing_totals(), each(self.strips()));
         encoder.clear_buffer(&self.by_head, 0, None);
         self.run(encoder, &[(&self.survey().find_sizes, strips), (&self.survey().tally, strips)]);
-        self.fetch(&self.transfer, 0, 2, |words| Tally {
-            groups: words[0].into(),
-            largest: words[1].into(),
+        self.gpu().read_later(self.gpu().encoder(LABEL), &self.transfer, 8, |bytes: &[u8]| {
+            let [groups, largest]: [u32; 2] = bytemuck::pod_read_unaligned(bytes);
+            Tally { groups: groups.into(), largest: largest.into() }
         })
     }
 }

@@ -10,7 +10,7 @@ use super::shape::Shape;
 use super::store::Store;
 use super::tiles::{Grid, TileSet};
 use crate::error::Result;
-use crate::gpu::compute_pass;
+use crate::gpu::{Stopwatch, compute_pass};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -181,6 +181,10 @@ impl Recorder {
         Self { pass: None, encoder: store.gpu.encoder("life passes") }
     }
 
+    pub fn timed(stopwatch: &Stopwatch) -> Self {
+        Self { pass: None, encoder: stopwatch.start("life passes") }
+    }
+
     /// Call before each pass over the board.
     pub fn fill_aprons(&mut self, store: &Store) {
         if store.layout.apron > 0 {
@@ -202,18 +206,13 @@ impl Recorder {
         pass.dispatch_workgroups(workgroups, 1, 1);
     }
 
-    pub fn finish(self) -> wgpu::CommandBuffer {
+    pub fn into_encoder(self) -> wgpu::CommandEncoder {
         drop(self.pass);
-        self.encoder.finish()
-    }
-
-    pub fn submit(self, store: &Store) -> wgpu::SubmissionIndex {
-        drop(self.pass);
-        store.gpu.submit(self.encoder)
+        self.encoder
     }
 
     /// Submits, and waits.
     pub fn run(self, store: &Store) -> Result<()> {
-        store.gpu.wait(self.submit(store))
+        store.gpu.wait(store.gpu.submit(self.into_encoder()))
     }
 }

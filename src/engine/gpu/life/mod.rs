@@ -35,11 +35,12 @@ use tune::Tuner;
 use watch::{Watch, Watcher};
 
 use super::Options;
-use crate::engine::{Engine, debug_assert_alike, occupancy};
+use super::survey::Resident;
+use crate::engine::{Engine, MAX_LEVEL, debug_assert_alike, occupancy};
 use crate::error::Result;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Lap, Stopwatch};
 use crate::space::tile_hash::TileHash;
-use crate::space::{Arena, Cells, MAX_SIDE, Region, Size, Soup, Source};
+use crate::space::{Arena, Cells, MAX_SIDE, Rect, Region, Size, Soup, Source};
 
 /// Fewer cells than this are read back sooner than the device says which parts of them are empty.
 const WORTH_SURVEYING: u64 = 1 << 22;
@@ -71,6 +72,7 @@ pub struct LifeEngine {
     options: Options,
     store: Store,
     survey: Survey,
+    stopwatch: Stopwatch,
     kernels: Kernels,
     generation: u64,
     /// `None` where every pass steps every tile.
@@ -94,6 +96,7 @@ impl LifeEngine {
         let mut life = Self {
             kernels: Kernels::new(&store.schedule, Self::best_shape(options, &store)),
             options,
+            stopwatch: Stopwatch::new(&store.gpu),
             store,
             survey: Survey::new(),
             generation: 0,
@@ -109,9 +112,14 @@ impl LifeEngine {
 
     fn best_shape(options: Options, store: &Store) -> Shape {
         let (gpu, size) = (&store.gpu, store.arena.size);
-        (options.shape)
+        let mut shape = (options.shape)
             .or_else(|| options.tuner?.tuned(&gpu.adapter, size))
-            .unwrap_or_else(|| Shape::untuned(gpu.kind(), size))
+            .unwrap_or_else(|| Shape::untuned(gpu.kind(), size));
+        // No frame can come between the parts of a dispatch.
+        if gpu.is_for_window {
+            shape.dispatch_updates /= if gpu.is_software() { 16 } else { 8 };
+        }
+        shape
     }
 
     fn reshape(&mut self, shape: Shape) {
@@ -234,9 +242,9 @@ impl LifeEngine {
     }
 
     /// Submits about `time` of work towards generation `end`.
-    fn submit(&mut self, end: u64, time: Duration) -> Result<(wgpu::SubmissionIndex, Load)> {
+    fn submit(&mut self, end: u64, time: Duration) -> Result<(Lap, Load)> {
         const MOST_BANDS: u32 = 1024;
-        let (mut recorder, mut load) = (Recorder::new(&self.store), Load::default());
+        let (mut recorder, mut load) = (Recorder::timed(&self.stopwatch), Load::default());
         for _ in 0..MOST_BANDS {
             let job = match self.next_job(end - self.generation) {
                 Ok(job) => job,
@@ -249,7 +257,7 @@ impl LifeEngine {
                 break;
             }
         }
-        Ok((recorder.submit(&self.store), load))
+        Ok((self.stopwatch.submit(recorder.into_encoder()), load))
     }
 
     fn estimate(&self, load: Load) -> Duration {
@@ -277,11 +285,7 @@ impl Source for LifeEngine {
     }
 
     fn bounding_box_in(&self, region: Region) -> Result<Option<Region>> {
-        if region.size.area() < WORTH_SURVEYING {
-            return self.store.bounding_box_in(region);
-        }
-        let tiles = self.survey.occupied(&self.store, region)?;
-        occupancy::bounding_box(tiles, |rim| self.store.bounding_box_in(rim))
+        self.store.resident().bounding_box_in(region)
     }
 }
 
@@ -338,17 +342,22 @@ impl Engine for LifeEngine {
         if size.area() < WORTH_SURVEYING {
             return Ok(vec![size.region()]);
         }
-        Ok(occupancy::regions(self.survey.occupied(&self.store, size.region())?, size))
+        let side = 1 << MAX_LEVEL;
+        let [across, down] = size.sides().map(|cells: u32| cells.div_ceil(side));
+        let shares = self.density(Region::new(0, 0, across, down), MAX_LEVEL)?;
+        let block = |n: u32| Region::new(n % across * side, n / across * side, side, side);
+        let populated = (0..).zip(shares).filter(|&(_, share)| share > 0);
+        let blocks = populated.filter_map(|(n, _)| block(n).intersection(size.region()));
+        Ok(occupancy::regions(blocks, size))
     }
 
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
-        const LONGEST_SUBMISSION: Duration = Duration::from_millis(20);
         let (tuner, shape) = (self.tuner(), Self::best_shape(self.options, &self.store));
         if shape != self.kernels.shape {
             self.reshape(shape);
         }
         let (start, first) = (Instant::now(), self.generation);
-        let (slice, end) = ((budget / 2).min(LONGEST_SUBMISSION), first + limit);
+        let (slice, end) = ((budget / 2).min(self.store.gpu.longest_submission()), first + limit);
         let submit = |life: &mut Self| {
             if let Some(tuner) = tuner {
                 tuner.wait_for_trial();
@@ -357,13 +366,12 @@ impl Engine for LifeEngine {
         };
         let mut running = (limit > 0).then(|| submit(self)).transpose()?;
         let mut since = start;
-        while let Some((submission, load)) = running {
+        while let Some((lap, load)) = running {
             // The next submission is queued behind the running one, so the device never idles.
             let ahead = self.estimate(load).min(Duration::from_secs(1));
             let more = self.generation < end && start.elapsed() + ahead < budget;
             running = more.then(|| submit(self)).transpose()?;
-            self.store.gpu.wait(submission)?;
-            self.learn_pace(load, since.elapsed(), slice);
+            self.learn_pace(load, lap.wait(since)?, slice);
             since = Instant::now();
         }
         if let Some(tuner) = tuner {
@@ -373,7 +381,7 @@ impl Engine for LifeEngine {
     }
 
     fn population(&self) -> Result<u64> {
-        self.survey.population(&self.store)
+        Ok(self.store.resident().measure(Rect::EVERYWHERE)?.wait()?.population)
     }
 
     fn tile_hashes(&self, tiles: Region) -> Result<Vec<TileHash>> {
@@ -381,6 +389,10 @@ impl Engine for LifeEngine {
     }
 
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {
-        self.survey.density(&self.store, blocks, level)
+        self.store.resident().density(blocks, level)
+    }
+
+    fn resident(&self) -> Option<Resident> {
+        Some(self.store.resident())
     }
 }

@@ -1,11 +1,14 @@
 //! The textures that take turns, two to a slab, and moving cells in and out of them.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use indicatif::HumanBytes;
 use wgpu::{BindingResource, BufferUsages, TexelCopyTextureInfo, TextureUsages};
 
 use super::bindings::{self, FORMAT};
 use super::layout::{Layout, TEXEL_BYTES};
+use crate::engine::gpu::survey::{Part, Resident};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::rule::Schedule;
@@ -48,26 +51,11 @@ pub struct Store {
 }
 
 fn texture(gpu: &Gpu, label: &str, size: wgpu::Extent3d) -> wgpu::TextureView {
-    let size = gpu.array_extent(size);
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some(label),
-        size,
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: FORMAT,
-        usage: TextureUsages::STORAGE_BINDING
-            | TextureUsages::TEXTURE_BINDING
-            | TextureUsages::COPY_SRC
-            | TextureUsages::COPY_DST,
-        view_formats: &[],
-    });
-    let dimension = Some(wgpu::TextureViewDimension::D2Array);
-    texture.create_view(&wgpu::TextureViewDescriptor {
-        label: Some(label),
-        dimension,
-        ..Default::default()
-    })
+    let usage = TextureUsages::STORAGE_BINDING
+        | TextureUsages::TEXTURE_BINDING
+        | TextureUsages::COPY_SRC
+        | TextureUsages::COPY_DST;
+    gpu.array_texture(label, size, FORMAT, usage)
 }
 
 impl Store {
@@ -112,6 +100,20 @@ impl Store {
     /// Group 0 of a shader that reads [`back`](Self::back).
     pub fn reading_group(&self, slab: usize) -> &wgpu::BindGroup {
         &self.slabs[slab].reading_groups[self.front]
+    }
+
+    pub fn resident(&self) -> Resident {
+        let cells = include_str!("../../../../shaders/life_cells.wgsl");
+        let slab =
+            |(slab, rows): (usize, &Range<u32>)| (rows.clone(), self.reading_group(slab).clone());
+        Resident {
+            gpu: self.gpu.clone(),
+            source: bindings::with_board(self.layout.planes, cells),
+            bindings: bindings::BOARD.to_vec(),
+            slabs: self.layout.slabs.iter().enumerate().map(slab).collect(),
+            planes: self.layout.planes,
+            parts: Part::whole(self.arena.size),
+        }
     }
 
     pub fn back(&self, slab: usize) -> &wgpu::TextureView {
@@ -244,7 +246,7 @@ impl Store {
             self.gpu.queue.write_texture(texture, &bytes, layout, extent);
         }
         // Waiting frees the staging memory before the next band takes more.
-        self.gpu.wait(self.gpu.queue.submit([]))
+        self.gpu.wait(self.gpu.submit(self.gpu.encoder("life upload")))
     }
 
     pub fn write(&self, x: u32, y: u32, cells: &Cells) -> Result<()> {

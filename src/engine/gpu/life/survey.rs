@@ -1,5 +1,4 @@
-//! The small shaders that go over the board without stepping it: soup, population, density
-//! and hashes.
+//! Life's own small shaders that go over the board without stepping it: soup and hashes.
 
 use std::cell::OnceCell;
 
@@ -8,15 +7,12 @@ use wgpu::{BindingType, BufferUsages};
 
 use super::bindings::{self, BOARD, RESULTS, UNIFORM, with_board};
 use super::store::Store;
-use crate::engine::MAX_LEVEL;
 use crate::error::Result;
 use crate::gpu::compute_pass;
 use crate::space::tile_hash::{SIDE, TileHash};
-use crate::space::{Region, Soup, cut, memory};
+use crate::space::{Region, Soup, cut};
 
 pub const SOUP: &str = include_str!("../../../../shaders/soup.wgsl");
-pub const POPULATION: &str = include_str!("../../../../shaders/population.wgsl");
-pub const DENSITY: &str = include_str!("../../../../shaders/density.wgsl");
 pub const TILE_HASH: &str = include_str!("../../../../shaders/tile_hash.wgsl");
 
 #[repr(C)]
@@ -25,22 +21,6 @@ pub struct SoupTask {
     pub keys: [u32; 2],
     pub threshold: u32,
     pub first_row: u32,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct PopulationTask {
-    pub first_row: u32,
-    pub band_rows: u32,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct DensityTask {
-    pub origin: [u32; 2],
-    pub count: [u32; 2],
-    pub level: u32,
-    pub unused: u32,
 }
 
 #[repr(C)]
@@ -110,8 +90,6 @@ impl Shader {
 
 pub struct Survey {
     soup: Shader,
-    population: Shader,
-    density: Shader,
     tile_hash: Shader,
 }
 
@@ -119,8 +97,6 @@ impl Survey {
     pub fn new() -> Self {
         Self {
             soup: Shader::new("life soup", SOUP),
-            population: Shader::new("life population", POPULATION),
-            density: Shader::new("life density", DENSITY),
             tile_hash: Shader::new("life tile hash", TILE_HASH),
         }
     }
@@ -146,18 +122,6 @@ impl Survey {
         Ok(())
     }
 
-    pub fn population(&self, store: &Store) -> Result<u64> {
-        let mut population = 0;
-        for (slab, rows) in store.layout.slabs.iter().enumerate() {
-            let task = PopulationTask { first_row: rows.start, band_rows: 64 };
-            let bands = (rows.len() as u32).div_ceil(task.band_rows);
-            let groups = [store.layout.texels.div_ceil(32), bands];
-            let totals = self.population.run(store, slab, &task, groups, bands)?;
-            population += totals.into_iter().map(u64::from).sum::<u64>();
-        }
-        Ok(population)
-    }
-
     pub fn tile_hashes(&self, store: &Store, tiles: Region) -> Result<Vec<TileHash>> {
         /// As in the shader.
         const STRIP_ROWS: u32 = 64;
@@ -180,40 +144,5 @@ impl Survey {
             }
         }
         Ok(hashes)
-    }
-
-    /// The parts of `region` in those of the largest blocks that are populated, in reading order.
-    pub fn occupied(&self, store: &Store, region: Region) -> Result<Vec<Region>> {
-        let side = 1 << MAX_LEVEL;
-        let (x, y) = (region.x / side, region.y / side);
-        let (across, down) =
-            (region.right().div_ceil(side) - x, region.bottom().div_ceil(side) - y);
-        let shares = self.density(store, Region::new(x, y, across, down), MAX_LEVEL)?;
-        let block =
-            |n: u32| Region::new((x + n % across) * side, (y + n / across) * side, side, side);
-        let populated = (0..).zip(shares).filter(|&(_, share)| share > 0);
-        Ok(populated.filter_map(|(n, _)| block(n).intersection(region)).collect())
-    }
-
-    pub fn density(&self, store: &Store, blocks: Region, level: u32) -> Result<Vec<u8>> {
-        let mut shares: Vec<u8> = memory::zeroed(blocks.size.area(), || "a picture".into())?;
-        let mut lines = shares.chunks_mut(blocks.size.width as usize);
-        let end = store.arena.size.sides().map(|side| side.div_ceil(1 << level));
-        let Some(blocks) = blocks.intersection(Region::new(0, 0, end[0], end[1])) else {
-            return Ok(shares);
-        };
-        let (first, width) = (blocks.x / 4, blocks.size.width as usize);
-        for (slab, rows) in store.layout.owners(blocks.y << level..blocks.bottom() << level) {
-            let top = rows.start >> level;
-            let count = [blocks.right().div_ceil(4) - first, rows.end.div_ceil(1 << level) - top];
-            let uniform = DensityTask { origin: [first, top], count, level, unused: 0 };
-            let groups = count.map(|n| n.div_ceil(8));
-            let words = self.density.run(store, slab, &uniform, groups, count[0] * count[1])?;
-            for (row, line) in words.chunks(count[0] as usize).zip(&mut lines) {
-                let row: &[u8] = bytemuck::cast_slice(row);
-                line[..width].copy_from_slice(&row[blocks.x as usize % 4..][..width]);
-            }
-        }
-        Ok(shares)
     }
 }

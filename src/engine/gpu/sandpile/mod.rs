@@ -3,19 +3,21 @@
 
 mod grid;
 mod store;
+mod textures;
 
 use std::time::{Duration, Instant};
 
 use grid::{HALO, Reach};
 use store::{Kernel, MOST_GROUPS, Round, Store};
 
+use super::Options;
+use super::survey::Resident;
 use crate::engine::{Engine, debug_assert_alike, occupancy};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::rule::sandpile::PLANES;
 use crate::space::{Arena, Cells, Region, Source};
 
-const LONGEST_SUBMISSION: Duration = Duration::from_millis(20);
 const MOST_PASSES: u64 = 512;
 
 /// Passes of equally many generations over the same tiles.
@@ -41,12 +43,12 @@ pub struct SandpileEngine {
 }
 
 impl SandpileEngine {
-    pub fn new(gpu: Gpu, sleep: bool, arena: Arena) -> Result<Self> {
+    pub fn new(gpu: Gpu, options: Options, arena: Arena) -> Result<Self> {
         Ok(Self {
             spare_groups: if gpu.is_software() { 0 } else { 1024 },
-            store: Store::new(gpu, arena)?,
+            store: Store::new(gpu, arena, options.limits)?,
             generation: 0,
-            sleep,
+            sleep: options.sleep,
             unfinished: None,
             pace: 1e-3,
         })
@@ -83,21 +85,9 @@ impl SandpileEngine {
         })
     }
 
-    /// The bounding box of `region`, from reading all of it.
-    fn measure(&self, region: Region) -> Result<Option<Region>> {
-        let mut found = None;
-        for band in region.bands() {
-            let cells = self.store.read(band, self.store.grid.depth(band).max(1))?;
-            let on_board = |part: Region| Region { x: band.x + part.x, y: band.y + part.y, ..part };
-            found =
-                found.into_iter().chain(cells.bounding_box().map(on_board)).reduce(Region::union);
-        }
-        Ok(found)
-    }
-
     /// Runs about `allowance` of `batch` in one submission.
     fn work(&mut self, mut batch: Batch, allowance: u64) -> Result<()> {
-        let (start, mut cost, mut count) = (Instant::now(), 0, 0);
+        let (mut cost, mut count) = (0, 0);
         for &tile in batch.tiles[batch.tiles_done..].iter().take(MOST_GROUPS as usize) {
             cost += self.cost(tile) * u64::from(batch.passes);
             count += 1;
@@ -110,14 +100,14 @@ impl SandpileEngine {
         batch.tiles_done = part.end;
         let Batch { kernel, passes, generations, .. } = batch;
         let round = Round { kernel, tiles: &batch.tiles[part], passes, opens, closes };
-        self.store.step(round, generations, self.sleep)?;
+        let took = self.store.step(round, generations, self.sleep)?;
         if closes {
             self.generation += u64::from(passes * generations)
         } else {
             self.unfinished = Some(batch)
         }
         // The pace may rise at once, but fall only by steps: a submission can be short by luck.
-        self.pace = (start.elapsed().as_secs_f64() / cost as f64).max(self.pace / 4.0);
+        self.pace = (took.as_secs_f64() / cost as f64).max(self.pace / 4.0);
         Ok(())
     }
 }
@@ -128,8 +118,8 @@ impl Source for SandpileEngine {
     }
 
     fn bounding_box_in(&self, region: Region) -> Result<Option<Region>> {
-        let tiles = self.store.grid.occupied(region).collect();
-        occupancy::bounding_box(tiles, |rim| self.measure(rim))
+        let tiles = self.store.grid.occupied(region).reduce(Region::union);
+        tiles.map_or(Ok(None), |tiles: Region| self.store.resident().bounding_box_in(tiles))
     }
 }
 
@@ -163,7 +153,7 @@ impl Engine for SandpileEngine {
         (1..=3).try_for_each(|bits| {
             let kernel = Kernel::Step { lattice: self.arena().rule.lattice(), bits };
             let round = Round { kernel, tiles: &[0], passes: 1, opens: true, closes: false };
-            self.store.step(round, 1, self.sleep)
+            self.store.step(round, 1, self.sleep).map(drop)
         })
     }
 
@@ -178,7 +168,8 @@ impl Engine for SandpileEngine {
         while self.generation < end {
             // A sliver of the budget would be all overhead, and spoil the pace.
             let time = budget.saturating_sub(start.elapsed()).max(budget / 4);
-            let allowance = (time.min(LONGEST_SUBMISSION).as_secs_f64() / self.pace) as u64;
+            let allowance =
+                (time.min(self.store.gpu.longest_submission()).as_secs_f64() / self.pace) as u64;
             let left = end - self.generation;
             let resumed =
                 self.unfinished.take().filter(|batch| u64::from(batch.generations) <= left);
@@ -198,7 +189,15 @@ impl Engine for SandpileEngine {
     }
 
     fn sample(&self, blocks: Region, level: u32) -> Result<Vec<u64>> {
-        self.store.sample(blocks, level)
+        self.store.resident().sample(blocks, level)
+    }
+
+    fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {
+        self.store.resident().density(blocks, level)
+    }
+
+    fn resident(&self) -> Option<Resident> {
+        Some(self.store.resident())
     }
 }
 
@@ -206,7 +205,36 @@ impl Engine for SandpileEngine {
 mod tests {
     use super::*;
     use crate::engine::Backend;
+    use crate::engine::gpu::TextureLimits;
     use crate::space::{Edges, Size};
+
+    /// Each texture holds one layer of 512 tiles, and the board's last row of tiles is in a third.
+    #[test]
+    fn a_board_spreads_over_several_textures() {
+        let gpu = crate::gpu::testing::gpu();
+        let limits = Some(TextureLimits { bytes: 1, ..TextureLimits::of(&gpu.adapter) });
+        let (size, rule) = (Size::new(96 * 400, 96 * 3), "Sandpile".parse().unwrap());
+        let arena = Arena { size, rule, edges: Edges::Wrap };
+        let options = Options { limits, ..Options::default() };
+        let backends = [Backend::gpu(gpu.clone(), options), Backend::cpu(Default::default())];
+        let [ours, theirs] = backends.map(|backend| {
+            let mut engine = backend.engine(arena.clone()).unwrap();
+            let pile = Cells::from_rows(Size::new(1, 1), PLANES, |_, row| row.fill(3000)).unwrap();
+            // Where tile 511 meets 512, where 1023 meets 1024, and at the seam.
+            for [x, y] in [[96 * 112, 100], [96 * 224, 195], [5, 286]] {
+                engine.write(x, y, &pile).unwrap();
+            }
+            while engine.generation() < 60 {
+                engine.advance(60 - engine.generation(), Duration::MAX).unwrap();
+            }
+            let blocks = Region::new(0, 0, size.width / 8, size.height / 8);
+            (engine.read(size.region()).unwrap(), engine.sample(blocks, 3).unwrap())
+        });
+        assert!(ours == theirs && ours.0.population() > 300);
+
+        let too_many = Arena { size: Size::new(96 * 512, 96 * 100), ..arena };
+        assert!(Backend::gpu(gpu, options).engine(too_many).is_err_and(|error| error.is_refusal()));
+    }
 
     /// A software driver gets one ring at a time, so this plans as for a real GPU. The avalanche
     /// runs at full speed, across the seam and a last tile of 5 columns.
@@ -216,7 +244,9 @@ mod tests {
         let arena = Arena { size, rule, edges: Edges::Wrap };
         let mut cells = Cells::from_rows(size, PLANES, |_, row| row.fill(3)).unwrap();
         cells.set(95, 1, 4);
-        let engine = SandpileEngine::new(crate::gpu::testing::gpu(), true, arena.clone()).unwrap();
+        let engine =
+            SandpileEngine::new(crate::gpu::testing::gpu(), Options::default(), arena.clone())
+                .unwrap();
         let mut engine = SandpileEngine { spare_groups: 1024, ..engine };
         engine.write(0, 0, &cells).unwrap();
         let batch = engine.plan(576, u64::MAX).unwrap();

@@ -1,22 +1,21 @@
 //! The tiles on the device, the shaders that work on them, and moving cells in and out.
 
 use std::cell::OnceCell;
+use std::time::{Duration, Instant};
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingType, BufferUsages};
 
 use super::grid::{Grid, HALO, TILE, tiles_of};
-use crate::error::{Error, Result};
+use super::textures::Textures;
+use crate::engine::gpu::TextureLimits;
+use crate::engine::gpu::survey::{Part, Resident};
+use crate::error::Result;
 use crate::gpu::layout::{self, RESULTS, TABLE, UNIFORM};
-use crate::gpu::{Gpu, check_memory, compute_pass};
+use crate::gpu::{Gpu, Stopwatch, compute_pass};
 use crate::rule::{Lattice, sandpile::PLANES};
-use crate::space::{Arena, Cells, Region, Size};
+use crate::space::{Arena, Cells, Region};
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
-/// The tiles across and down a layer of the texture.
-const LAYER: Size = Size::new(64, 8);
-/// The texels of a tile: a column for each of its rows, holding the words of both its sides.
-const SLOT: Size = Size::new(TILE, 2 * PLANES * TILE / 32);
 /// The most workgroups along an axis.
 pub const MOST_GROUPS: u32 = 65_535;
 /// The most words that go to or from the device at once. They span fewer than [`MOST_GROUPS`] tiles.
@@ -32,9 +31,9 @@ struct Task {
     wraps: u32,
     sleeps: u32,
     generations: u32,
-    level: u32,
     planes: u32,
     stride: u32,
+    unused: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +45,6 @@ pub enum Kernel {
     },
     Write,
     Read,
-    Sample,
 }
 
 fn low_bits(bits: u32) -> usize {
@@ -54,14 +52,13 @@ fn low_bits(bits: u32) -> usize {
 }
 
 impl Kernel {
-    const COUNT: usize = 9;
+    const COUNT: usize = 8;
 
     fn index(self) -> usize {
         match self {
             Self::Step { lattice, bits } => 3 * lattice as usize + low_bits(bits),
             Self::Write => 6,
             Self::Read => 7,
-            Self::Sample => 8,
         }
     }
 
@@ -70,29 +67,28 @@ impl Kernel {
             Self::Step { .. } => "sandpile step",
             Self::Write => "sandpile write",
             Self::Read => "sandpile read",
-            Self::Sample => "sandpile sample",
         }
     }
 
+    /// What follows the [`board_source`].
     fn source(self) -> String {
-        let own = match self {
-            Self::Step { lattice, bits } => &format!(
+        match self {
+            Self::Step { lattice, bits } => format!(
                 "const HEX = {};\nconst LOW_BITS = {}u;\n{}",
                 lattice == Lattice::Hex,
                 low_bits(bits),
                 include_str!("../../../../shaders/sandpile.wgsl")
             ),
-            Self::Write => include_str!("../../../../shaders/sandpile_write.wgsl"),
-            Self::Read => include_str!("../../../../shaders/sandpile_read.wgsl"),
-            Self::Sample => include_str!("../../../../shaders/sandpile_sample.wgsl"),
-        };
-        let Size { width, height } = LAYER;
-        format!(
-            "const TILE = {TILE}u;\nconst HALO = {HALO}u;\n\
-             const LAYER_COLUMNS = {width}u;\nconst LAYER_ROWS = {height}u;\n{}{own}",
-            include_str!("../../../../shaders/sandpile_board.wgsl")
-        )
+            Self::Write => include_str!("../../../../shaders/sandpile_write.wgsl").into(),
+            Self::Read => include_str!("../../../../shaders/sandpile_read.wgsl").into(),
+        }
     }
+}
+
+/// The text that every shader starts with, given that of the `textures`.
+fn board_source(textures: &str) -> String {
+    let board = include_str!("../../../../shaders/sandpile_board.wgsl");
+    format!("const TILE = {TILE}u;\nconst HALO = {HALO}u;\n{textures}{board}")
 }
 
 /// One submission's dispatches over a list of tiles.
@@ -108,45 +104,22 @@ pub struct Round<'a> {
 pub struct Store {
     pub gpu: Gpu,
     pub grid: Grid,
-    tiles: wgpu::TextureView,
+    textures: Textures,
+    stopwatch: Stopwatch,
     /// Passes use them in turns. Between rounds the first is the board that shows.
     states: [wgpu::Buffer; 2],
     spans: wgpu::Buffer,
     /// For the shaders that take no data.
     no_data: wgpu::Buffer,
+    bindings: Vec<BindingType>,
     layout: wgpu::BindGroupLayout,
+    /// For looking at the board that shows.
+    shown: OnceCell<wgpu::BindGroup>,
     pipelines: [OnceCell<wgpu::ComputePipeline>; Kernel::COUNT],
 }
 
-/// The texture for a board. Refuses one that the adapter, or the memory behind it, cannot hold.
-fn extent_for(size: Size, gpu: &Gpu) -> Result<(wgpu::Extent3d, u64)> {
-    let (tiles, limits) = (tiles_of(size).area() as u32, gpu.device.limits());
-    let extent = gpu.array_extent(wgpu::Extent3d {
-        width: SLOT.width * tiles.min(LAYER.width),
-        height: SLOT.height * tiles.div_ceil(LAYER.width).min(LAYER.height),
-        depth_or_array_layers: tiles.div_ceil(LAYER.area() as u32),
-    });
-    let layer_bytes = 4 * u64::from(extent.width * extent.height);
-    let needed = layer_bytes * u64::from(extent.depth_or_array_layers);
-    let mut available = layer_bytes * u64::from(limits.max_texture_array_layers);
-    // A software driver addresses a texture as it does a buffer.
-    if gpu.is_software() {
-        available = available.min(limits.max_buffer_size);
-    }
-    let what = || format!("a {size} sandpile");
-    if needed > available {
-        return Err(Error::Memory { what: what(), needed, holder: gpu.name(), available });
-    }
-    check_memory(&gpu.adapter.get_info(), needed, what)?;
-    Ok((extent, needed))
-}
-
-const TILES: BindingType = BindingType::StorageTexture {
-    access: wgpu::StorageTextureAccess::ReadWrite,
-    format: FORMAT,
-    view_dimension: wgpu::TextureViewDimension::D2Array,
-};
-const BINDINGS: &[BindingType] = &[UNIFORM, TILES, TABLE, RESULTS, TABLE, TABLE, RESULTS];
+/// The textures follow these.
+const BUFFERS: &[BindingType] = &[UNIFORM, TABLE, RESULTS, TABLE, TABLE, RESULTS];
 
 fn spans_of(gpu: &Gpu, arena: &Arena) -> wgpu::Buffer {
     let spans: Vec<[u32; 2]> = arena.spans().map(|span| [span.start, span.end]).collect();
@@ -159,41 +132,22 @@ fn bands(region: Region, row_words: u32) -> impl Iterator<Item = Region> {
 }
 
 impl Store {
-    pub fn new(gpu: Gpu, arena: Arena) -> Result<Self> {
-        let (size, needed) = extent_for(arena.size, &gpu)?;
-        let texture = gpu.attempt(|device| {
-            device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("sandpile tiles"),
-                size,
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format: FORMAT,
-                usage: wgpu::TextureUsages::STORAGE_BINDING,
-                view_formats: &[],
-            })
-        });
-        let texture = texture.map_err(|error| {
-            Error::Device(format!(
-                "a {} sandpile needs {}, which {} refused ({error}); use a smaller board",
-                arena.size,
-                indicatif::HumanBytes(needed),
-                gpu.name()
-            ))
-        })?;
-        let dimension = Some(wgpu::TextureViewDimension::D2Array);
+    pub fn new(gpu: Gpu, arena: Arena, limits: Option<TextureLimits>) -> Result<Self> {
+        let limits = limits.unwrap_or_else(|| TextureLimits::of(&gpu.adapter));
+        let textures = Textures::new(&gpu, arena.size, limits)?;
+        let bindings: Vec<BindingType> =
+            BUFFERS.iter().copied().chain(textures.bindings()).collect();
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         Ok(Self {
-            tiles: texture.create_view(&wgpu::TextureViewDescriptor {
-                label: Some("sandpile tiles"),
-                dimension,
-                ..Default::default()
-            }),
+            textures,
+            stopwatch: Stopwatch::new(&gpu),
             states: ["sandpile states 0", "sandpile states 1"]
                 .map(|label| gpu.zeroed_buffer(label, 4 * tiles_of(arena.size).area(), usage)),
             spans: spans_of(&gpu, &arena),
             no_data: gpu.zeroed_buffer("sandpile: no data", 4, BufferUsages::STORAGE),
-            layout: layout::group(&gpu, "sandpile", BINDINGS),
+            layout: layout::group(&gpu, "sandpile", &bindings),
+            bindings,
+            shown: OnceCell::new(),
             pipelines: Default::default(),
             grid: Grid::new(arena),
             gpu,
@@ -210,8 +164,9 @@ impl Store {
         if let Some(pipeline) = slot.get() {
             return Ok(pipeline);
         }
-        let layout = layout::pipeline(&self.gpu, "sandpile", &[BINDINGS]);
-        let pipeline = self.gpu.compute_pipeline(kernel.label(), &kernel.source(), &layout)?;
+        let layout = layout::pipeline(&self.gpu, "sandpile", &[&self.bindings]);
+        let source = board_source(&self.textures.source()) + &kernel.source();
+        let pipeline = self.gpu.compute_pipeline(kernel.label(), &source, &layout)?;
         Ok(slot.get_or_init(|| pipeline))
     }
 
@@ -228,54 +183,51 @@ impl Store {
             BufferUsages::STORAGE,
         );
         [0, 1].map(|turn| {
-            let resources = [
+            let mut resources = vec![
                 task.as_entire_binding(),
-                wgpu::BindingResource::TextureView(&self.tiles),
                 self.states[turn].as_entire_binding(),
                 self.states[1 - turn].as_entire_binding(),
                 listed.as_entire_binding(),
                 self.spans.as_entire_binding(),
                 data.as_entire_binding(),
             ];
+            resources.extend(self.textures.views.iter().map(wgpu::BindingResource::TextureView));
             self.gpu.bind("sandpile", &self.layout, &resources)
         })
     }
 
-    /// Runs a round and waits for it.
-    fn run(&mut self, round: Round<'_>, task: Task, data: &wgpu::Buffer) -> Result<()> {
+    /// Runs a round, waits for it, and says how long it took.
+    fn run(&mut self, round: Round<'_>, task: Task, data: &wgpu::Buffer) -> Result<Duration> {
         let (pipeline, groups) = (self.pipeline(round.kernel)?, self.bind(task, round.tiles, data));
         let ([shown, other], label) = (&self.states, round.kernel.label());
-        let encode = |encoder: &mut wgpu::CommandEncoder| {
-            // The tiles that are not listed must read the same in both.
-            if round.opens {
-                encoder.copy_buffer_to_buffer(shown, 0, other, 0, None);
-            }
-            let mut pass = compute_pass(label, encoder);
-            pass.set_pipeline(pipeline);
-            for group in groups.iter().cycle().take(round.passes as usize) {
-                pass.set_bind_group(0, group, &[]);
-                pass.dispatch_workgroups(round.tiles.len() as u32, 1, 1);
-            }
-        };
-        if !round.closes {
-            let mut encoder = self.gpu.encoder(label);
-            encode(&mut encoder);
-            return self.gpu.wait(self.gpu.submit(encoder));
+        let (mut encoder, start) = (self.stopwatch.start(label), Instant::now());
+        // The tiles that are not listed must read the same in both.
+        if round.opens {
+            encoder.copy_buffer_to_buffer(shown, 0, other, 0, None);
         }
-        let fill = |encoder: &mut wgpu::CommandEncoder, copy: &wgpu::Buffer| {
-            encode(encoder);
-            if round.passes % 2 == 1 {
-                encoder.copy_buffer_to_buffer(other, 0, shown, 0, None);
-            }
-            encoder.copy_buffer_to_buffer(shown, 0, copy, 0, None);
-        };
-        self.grid.states =
-            self.gpu.read_back(label, shown.size(), fill, bytemuck::pod_collect_to_vec)?;
-        Ok(())
+        let mut pass = compute_pass(label, &mut encoder);
+        pass.set_pipeline(pipeline);
+        for group in groups.iter().cycle().take(round.passes as usize) {
+            pass.set_bind_group(0, group, &[]);
+            pass.dispatch_workgroups(round.tiles.len() as u32, 1, 1);
+        }
+        drop(pass);
+        if round.closes && round.passes % 2 == 1 {
+            encoder.copy_buffer_to_buffer(other, 0, shown, 0, None);
+        }
+        let lap = self.stopwatch.submit(encoder);
+        if round.closes {
+            let fill = |encoder: &mut wgpu::CommandEncoder, copy: &wgpu::Buffer| {
+                encoder.copy_buffer_to_buffer(shown, 0, copy, 0, None);
+            };
+            self.grid.states =
+                self.gpu.read_back(label, shown.size(), fill, bytemuck::pod_collect_to_vec)?;
+        }
+        lap.wait(start)
     }
 
-    /// Steps `generations` in each of the round's passes.
-    pub fn step(&mut self, round: Round<'_>, generations: u32, sleep: bool) -> Result<()> {
+    /// Steps `generations` in each of the round's passes, and says how long that took.
+    pub fn step(&mut self, round: Round<'_>, generations: u32, sleep: bool) -> Result<Duration> {
         let task = Task { generations, sleeps: sleep.into(), ..Task::default() };
         self.run(round, task, &self.no_data.clone())
     }
@@ -340,16 +292,21 @@ impl Store {
         Ok(cells)
     }
 
-    pub fn sample(&self, blocks: Region, level: u32) -> Result<Vec<u64>> {
-        let (mut samples, stride) = (Vec::new(), blocks.size.width);
-        for band in bands(blocks, stride) {
-            let task = Task { level, planes: 1, stride, ..Task::over(band) };
-            self.fetch(Kernel::Sample, task, |bytes| {
-                let grains = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes);
-                samples.extend(grains.map(u64::from));
-            })?;
+    pub fn resident(&self) -> Resident {
+        let size = self.grid.arena.size;
+        let shown = self.shown.get_or_init(|| {
+            let [group, _] = self.bind(Task::default(), &[0], &self.no_data);
+            group
+        });
+        let cells = include_str!("../../../../shaders/sandpile_cells.wgsl");
+        Resident {
+            gpu: self.gpu.clone(),
+            source: board_source(&self.textures.source()) + cells,
+            bindings: self.bindings.clone(),
+            slabs: vec![(0..size.height, shown.clone())],
+            planes: self.grid.depth(size.region()).max(1),
+            parts: Part::whole(size),
         }
-        Ok(samples)
     }
 }
 
@@ -362,7 +319,7 @@ impl Task {
 #[test]
 fn the_task_is_laid_out_as_in_the_shaders() {
     crate::gpu::testing::assert_layout!(
-        &Kernel::Read.source(),
-        Task { size, grid, corner, extent, wraps, sleeps, generations, level, planes, stride }
+        &board_source(&Textures::source_for(1, 1)),
+        Task { size, grid, corner, extent, wraps, sleeps, generations, planes, stride, unused }
     );
 }

@@ -120,9 +120,12 @@ impl Engine for Flawed {
 }
 
 impl Groups for Flawed {
-    fn tally(&self) -> Result<Tally> {
-        let tally = self.inner.groups().unwrap().tally()?;
-        Ok(Tally { largest: tally.largest.max(self.has(Flaw::Tally).into()), ..tally })
+    fn tally(&self) -> Result<crate::gpu::Later<Tally>> {
+        let tally = self.inner.groups().unwrap().tally()?.wait()?;
+        Ok(crate::gpu::Later::known(Tally {
+            largest: tally.largest.max(self.has(Flaw::Tally).into()),
+            ..tally
+        }))
     }
 
     fn unit(&self, x: u32, y: u32) -> Result<Unit> {

@@ -20,7 +20,11 @@ impl<E: Rival> Rivals<E> {
                 rivals.agree_on_density(level);
             },
             |rivals| rivals.check_occupied(),
-            |rivals| rivals.agree_on("the tally", |e| e.groups().map(|g| g.tally().unwrap())),
+            |rivals| {
+                rivals.agree_on("the tally", |e| {
+                    e.groups().map(|g| g.tally().unwrap().wait().unwrap())
+                })
+            },
             Self::agree_on_a_unit,
             Self::agree_on_a_unit,
         ];

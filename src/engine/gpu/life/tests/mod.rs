@@ -8,10 +8,10 @@ use super::bands::{Band, Tile};
 use super::bindings::{with_board, with_tiles};
 use super::shape::{Grain, Halo};
 use super::store::Board;
-use super::survey::{DensityTask, HashTask, PopulationTask, SoupTask};
+use super::survey::{HashTask, SoupTask};
 use super::*;
+use crate::engine::Backend;
 use crate::engine::tests::conformance::{Rivals, Script, drawn, step};
-use crate::engine::{Backend, MAX_LEVEL};
 use crate::gpu::testing::{assert_layout, gpu};
 use crate::rule::{Rule, strategy};
 use crate::space::Edges;
@@ -368,8 +368,6 @@ fn uniforms_have_the_shaders_layout() {
     );
     assert_layout!(&with_board(1, survey::SOUP), SoupTask { keys, threshold, first_row });
     assert_layout!(&with_board(1, survey::TILE_HASH), HashTask { origin, count });
-    assert_layout!(&with_board(1, survey::POPULATION), PopulationTask { first_row, band_rows });
-    assert_layout!(&with_board(1, survey::DENSITY), DensityTask { origin, count, level, unused });
     let tiles = with_tiles(1, 1, 1, "");
     assert_layout!(
         &tiles,

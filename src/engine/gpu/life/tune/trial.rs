@@ -288,8 +288,9 @@ impl Timer {
         const LONG_ENOUGH: Duration = Duration::from_millis(5);
         const MOST_PASSES: u32 = 1024;
         loop {
-            let commands =
-                std::cell::Cell::new(Some(record(&self.kernel, store, self.passes).finish()));
+            let commands = std::cell::Cell::new(Some(
+                record(&self.kernel, store, self.passes).into_encoder().finish(),
+            ));
             let took = turn(&|| {
                 let start = Instant::now();
                 store.gpu.wait(store.gpu.queue.submit(commands.take())).map(|()| start.elapsed())

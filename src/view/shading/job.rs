@@ -1,0 +1,183 @@
+//! What `shaders/tones.wgsl` is told about a picture.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::rule::CellKind;
+use crate::space::{Blocks, shade};
+use crate::view::picture::{FIRST_LONE_LEVEL, Picture};
+use crate::view::tones::{self, Colouring};
+use crate::view::values::{Packing, Values};
+
+const SOURCE: &str = include_str!("../../../shaders/tones.wgsl");
+
+/// The side of the tiles by which lone objects are found, in samples.
+pub const TILE: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Method {
+    /// Cells that are coloured by their past.
+    Ages,
+    Densities,
+    /// A tone for each value.
+    Table,
+    Groups,
+}
+
+/// The shader's constants. A software driver would run both arms of a branch.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub method: Method,
+    heat: bool,
+    marked: bool,
+    many_planes: bool,
+}
+
+impl Variant {
+    pub fn of(picture: &Picture) -> Self {
+        let blocks = picture.look.blocks;
+        let method = match picture.rule.kind() {
+            CellKind::States(_) if blocks.level == 0 => Method::Ages,
+            CellKind::States(_) => Method::Densities,
+            CellKind::Grains => Method::Table,
+            CellKind::Entropy => Method::Groups,
+        };
+        Self {
+            method,
+            heat: picture.look.colouring == Colouring::Heat,
+            marked: picture.marks.is_some(),
+            many_planes: picture.values.packing(blocks.size).planes > 1,
+        }
+    }
+
+    /// For textures of words that are `width` wide.
+    pub fn source(self, width: u32) -> String {
+        let switches = [
+            ("DENSITIES", self.method == Method::Densities),
+            ("GROUPS", self.method == Method::Groups),
+            ("HEAT", self.heat),
+            ("MARKED", self.marked),
+            ("MANY_PLANES", self.many_planes),
+        ];
+        let switches = switches.map(|(name, on)| format!("const {name} = {on};\n")).concat();
+        format!("const WIDTH = {width}u;\n{switches}{SOURCE}")
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Pass {
+    Samples,
+    Ages,
+    CountTiles,
+    Spots,
+}
+
+impl Pass {
+    pub fn entry_points(self) -> [&'static str; 2] {
+        match self {
+            Self::Samples => ["cover", "samples"],
+            Self::Ages => ["cover", "ages"],
+            Self::CountTiles => ["cover", "count_tiles"],
+            Self::Spots => ["lone_tiles", "spots"],
+        }
+    }
+}
+
+/// Whether lone objects are looked for.
+pub fn has_spots(picture: &Picture) -> bool {
+    let has_densities = Variant::of(picture).method == Method::Densities;
+    picture.occupancy.is_some() || has_densities && picture.look.blocks.level >= FIRST_LONE_LEVEL
+}
+
+/// What must be known of a picture that has been shaded, to shade the next.
+#[derive(Clone, Copy)]
+pub struct Past {
+    pub serial: u64,
+    pub history: u64,
+    blocks: Blocks,
+    generation: u64,
+    method: Method,
+}
+
+impl Past {
+    pub fn of(picture: &Picture) -> Self {
+        let Picture { serial, history, generation, look, .. } = *picture;
+        Self {
+            serial,
+            history,
+            blocks: look.blocks,
+            generation,
+            method: Variant::of(picture).method,
+        }
+    }
+}
+
+/// The twin of `Job` in the shader, which explains the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct Job {
+    values: Packing,
+    occupancy: Packing,
+    marks: Packing,
+    size: [u32; 2],
+    to_past: [i32; 2],
+    past_size: [u32; 2],
+    log_area: u32,
+    elapsed: u32,
+    fading: u32,
+    phase: u32,
+    shows_phase: u32,
+    lone_tone: u32,
+}
+
+pub fn of(picture: &Picture, past: Option<Past>) -> Job {
+    let (Picture { look, rule, values, .. }, now) = (picture, Past::of(picture));
+    let packing = |values: &Values| values.packing(look.blocks.size);
+    let mut job = Job {
+        values: packing(values),
+        occupancy: packing(picture.occupancy.as_ref().unwrap_or(values)),
+        marks: packing(picture.marks.as_deref().unwrap_or(values)),
+        size: look.blocks.size.sides(),
+        log_area: if values.are_counts() { 2 * look.blocks.level } else { 0 },
+        phase: tones::phase_of_birth(rule, picture.generation).into(),
+        shows_phase: (look.colouring == Colouring::Phase).into(),
+        lone_tone: shade::of(rule, 1, 0).into(),
+        ..Job::default()
+    };
+    let leads_here = |past: &Past| {
+        (past.method, past.blocks.level) == (now.method, now.blocks.level)
+            && past.generation <= now.generation
+            && past.blocks.numbers().intersection(now.blocks.numbers()).is_some()
+    };
+    if let Some(past) = past.filter(leads_here) {
+        let way = now.blocks.first - past.blocks.first;
+        job.to_past = [way.dx as i32, way.dy as i32];
+        job.past_size = past.blocks.size.sides();
+        job.elapsed = (now.generation - past.generation).min(255) as u32;
+    }
+    job.fading = if look.trails { 3 * job.elapsed } else { 255 };
+    job
+}
+
+#[test]
+fn the_job_is_laid_out_as_in_the_shader() {
+    use crate::gpu::testing::assert_layout;
+    let declarations = &SOURCE[..SOURCE.find("@group").unwrap()];
+    assert_layout!(declarations, Packing { row_pitch, plane_pitch, planes, log_bits });
+    assert_layout!(
+        declarations,
+        Job {
+            values,
+            occupancy,
+            marks,
+            size,
+            to_past,
+            past_size,
+            log_area,
+            elapsed,
+            fading,
+            phase,
+            shows_phase,
+            lone_tone
+        }
+    );
+}

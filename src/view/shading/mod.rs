@@ -1,0 +1,209 @@
+//! Turns pictures into textures of tones, with `shaders/tones.wgsl`, on the device that draws.
+
+mod job;
+mod names;
+mod textures;
+
+use std::collections::HashMap;
+
+use job::{Method, Pass, Past, Variant};
+use names::Names;
+use textures::{Kept, TONES, Words};
+pub use textures::{table, texture_size, write_table};
+use wgpu::{BindingResource, BindingType, BufferUsages, CommandEncoder, TextureView};
+
+use super::picture::{Picture, Series};
+use super::tones;
+use crate::error::Result;
+use crate::gpu::layout::{self, COLOURS, UNIFORM, WORDS};
+use crate::gpu::{Gpu, render_pass};
+use crate::space::Size;
+
+const LABEL: &str = "tones";
+const BINDINGS: &[BindingType] =
+    &[UNIFORM, WORDS, WORDS, WORDS, COLOURS, COLOURS, COLOURS, COLOURS];
+
+/// Where a picture's tones and its cells' traces go.
+#[derive(Default)]
+struct Sheet {
+    tones: Kept,
+    traces: Kept,
+}
+
+/// What is kept of one series.
+#[derive(Default)]
+struct Sheets {
+    /// The last picture, which is on `front`.
+    past: Option<Past>,
+    front: Sheet,
+    back: Sheet,
+}
+
+pub struct Shading {
+    gpu: Gpu,
+    layout: wgpu::BindGroupLayout,
+    pipelines: HashMap<(Variant, Pass), wgpu::RenderPipeline>,
+    series: [Sheets; 3],
+    names: Names,
+    /// These serve every picture, since each is a submission of its own.
+    job: wgpu::Buffer,
+    tables: TextureView,
+    values: Words,
+    occupancy: Words,
+    marks: Words,
+    tiles: Kept,
+}
+
+impl Shading {
+    pub fn new(gpu: &Gpu) -> Self {
+        let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+        Self {
+            gpu: gpu.clone(),
+            layout: layout::drawing_group(gpu, LABEL, BINDINGS),
+            pipelines: HashMap::new(),
+            series: Default::default(),
+            names: Names::new(gpu),
+            job: gpu.zeroed_buffer(LABEL, size_of::<job::Job>() as u64, usage),
+            tables: table(gpu, "tables of tones"),
+            values: Words::default(),
+            occupancy: Words::default(),
+            marks: Words::default(),
+            tiles: Kept::default(),
+        }
+    }
+
+    /// A texture whose top left has a texel for each of the picture's samples: the tone, the tone at
+    /// the generation pictured before, 255 for a mark, and the state or the density. For grains and
+    /// Entropy's cells a tone is a [shade](crate::space::shade), and the cells of a group have a
+    /// state from 2 up that tells it from others.
+    ///
+    /// It holds until the next picture of the series. There is none for an earlier picture, or for
+    /// one on another device.
+    pub fn tones(&mut self, picture: &Picture) -> Result<Option<TextureView>> {
+        let index = picture.series as usize;
+        let last = self.series[index].past.map_or(0, |past| past.serial);
+        if picture.serial < last || !picture.values.can_reach(&self.gpu) {
+            return Ok(None);
+        }
+        if picture.serial > last {
+            self.shade(picture)?;
+        }
+        Ok(self.series[index].front.tones.view())
+    }
+
+    /// The series whose last picture is this one's past, if any is.
+    fn source_of(&self, picture: &Picture) -> Option<&Sheets> {
+        let own = &self.series[picture.series as usize];
+        let is_known = own.past.is_some_and(|past| past.history == picture.history);
+        match picture.series {
+            Series::Board | Series::Rival if is_known => Some(own),
+            // Both sides of a comparison start with the same ages.
+            Series::Rival => Some(&self.series[Series::Board as usize]),
+            Series::Board | Series::Overview => None,
+        }
+    }
+
+    fn shade(&mut self, picture: &Picture) -> Result<()> {
+        let (gpu, size) = (&self.gpu.clone(), picture.look.blocks.size);
+        let variant = Variant::of(picture);
+        let source = self.source_of(picture);
+        let job = job::of(picture, source.and_then(|sheets| sheets.past));
+        // What a pass does not read is bound to the tables.
+        let or_tables = |view: Option<TextureView>| view.unwrap_or_else(|| self.tables.clone());
+        let past_tones = or_tables(source.and_then(|sheets| sheets.front.tones.view()));
+        let past_traces = or_tables(source.and_then(|sheets| sheets.front.traces.view()));
+        gpu.queue.write_buffer(&self.job, 0, bytemuck::bytes_of(&job));
+        write_table(
+            gpu,
+            &self.tables,
+            &tones::tables(picture.look.colouring, picture.look.blocks.level, &picture.rule),
+        );
+
+        let mut encoder = gpu.encoder(LABEL);
+        let named = (variant.method == Method::Groups)
+            .then(|| self.names.give(&mut encoder, picture))
+            .transpose()?;
+        let values =
+            self.values.load(gpu, &mut encoder, named.as_ref().unwrap_or(&picture.values), size);
+        let occupancy =
+            picture.occupancy.as_ref().map(|it| self.occupancy.load(gpu, &mut encoder, it, size));
+        let marks = picture.marks.as_ref().map(|it| self.marks.load(gpu, &mut encoder, it, size));
+        let [occupancy, marks] =
+            [occupancy, marks].map(|view| view.unwrap_or_else(|| values.clone()));
+        let group = |shading: &Self, tiles: &TextureView| {
+            let views =
+                [&values, &occupancy, &marks, &shading.tables, &past_tones, &past_traces, tiles];
+            let mut resources = vec![shading.job.as_entire_binding()];
+            resources.extend(views.map(BindingResource::TextureView));
+            gpu.bind(LABEL, &shading.layout, &resources)
+        };
+
+        let sheets = &mut self.series[picture.series as usize];
+        let tones = sheets.back.tones.at_least(gpu, LABEL, size, TONES);
+        let (pass, traces) = if variant.method == Method::Ages {
+            (
+                Pass::Ages,
+                Some(sheets.back.traces.exactly(gpu, "traces", texture_size(&tones), TONES)),
+            )
+        } else {
+            (Pass::Samples, None)
+        };
+        std::mem::swap(&mut sheets.front, &mut sheets.back);
+        sheets.past = Some(Past::of(picture));
+
+        let without_tiles = group(self, &self.tables);
+        let targets: Vec<&TextureView> = [&tones].into_iter().chain(&traces).collect();
+        self.record(&mut encoder, (variant, pass), &without_tiles, &targets, size, 1);
+        if job::has_spots(picture) {
+            let grid = Size::new(size.width.div_ceil(job::TILE), size.height.div_ceil(job::TILE));
+            let tiles = self.tiles.at_least(gpu, "tiles", grid, TONES);
+            self.record(
+                &mut encoder,
+                (variant, Pass::CountTiles),
+                &without_tiles,
+                &[&tiles],
+                grid,
+                1,
+            );
+            let with_tiles = group(self, &tiles);
+            self.record(
+                &mut encoder,
+                (variant, Pass::Spots),
+                &with_tiles,
+                &[&tones],
+                size,
+                grid.area() as u32,
+            );
+        }
+        gpu.submit_uncounted(encoder.finish());
+        Ok(())
+    }
+
+    /// Draws `triangles` into the top left of `targets`, as far as `size`.
+    fn record(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        (variant, pass): (Variant, Pass),
+        group: &wgpu::BindGroup,
+        targets: &[&TextureView],
+        size: Size,
+        triangles: u32,
+    ) {
+        let pipeline = self.pipelines.entry((variant, pass)).or_insert_with(|| {
+            let source = variant.source(textures::row_words(&self.gpu));
+            self.gpu.render_pipeline(
+                LABEL,
+                &source,
+                pass.entry_points(),
+                &self.layout,
+                &vec![TONES; targets.len()],
+            )
+        });
+        let mut pass = render_pass(LABEL, encoder, targets, None);
+        pass.set_viewport(0.0, 0.0, size.width as f32, size.height as f32, 0.0, 1.0);
+        pass.set_scissor_rect(0, 0, size.width, size.height);
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, group, &[]);
+        pass.draw(0..3 * triangles, 0..1);
+    }
+}
