@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 
 packages=(
     gcc libc6-dev bsdutils
-    mesa-vulkan-drivers libvulkan1
+    mesa-vulkan-drivers libvulkan1 vulkan-validationlayers
     xvfb xdotool xclip libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
     libegl1 libgles2 libgl1-mesa-dri
     golly desktop-file-utils groff-base
@@ -32,4 +32,9 @@ cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 cargo fmt --check
 cargo clippy --locked --all-targets -- -D warnings
 cargo clippy --locked --no-default-features -- -D warnings
-cargo test --locked --no-fail-fast
+cargo test --locked --no-run
+status=0
+bash tests/validated.sh cargo test --locked --lib || status=1
+cargo test --locked --no-fail-fast --test '*' || status=1
+cargo test --locked --doc || status=1
+exit $status
