@@ -1,7 +1,15 @@
 // One slab of the packed board, as every compute shader sees it. This text goes before each of them.
 //
-// A texel holds 128 cells of one bit plane: cell x is bit x % 32 of word x / 32. The bits past the
-// last cell of a row are always 0. A plane that is wider or taller than a layer of the texture is
+// A texel holds 128 cells of one bit plane, *interleaved*: cell x is bit x / 4 of word x % 4. So most
+// of a cell's neighbours are the same bit of another word, and stepping needs few shifts.
+//
+//     word x    cells 0 4  8 ... 124
+//     word y    cells 1 5  9 ... 125
+//     word z    cells 2 6 10 ... 126
+//     word w    cells 3 7 11 ... 127
+//
+// `fetch` and `store` have the cells in order instead: cell x is bit x % 32 of word x / 32. The cells
+// past the end of a row are always 0. A plane that is wider or taller than a layer of the texture is
 // cut into a grid of layers, and the planes follow each other in the layers.
 
 struct Board {
@@ -42,12 +50,35 @@ fn layer(column: u32, row: u32, plane: u32) -> u32 {
     return first + (row >> board.row_shift) * board.layers_across;
 }
 
-fn fetch(column: u32, row: u32, plane: u32) -> vec4<u32> {
+fn fetch_interleaved(column: u32, row: u32, plane: u32) -> vec4<u32> {
     return textureLoad(front, in_layer(column, row), layer(column, row, plane), 0);
 }
 
-fn store(column: u32, row: u32, plane: u32, words: vec4<u32>) {
+fn store_interleaved(column: u32, row: u32, plane: u32, words: vec4<u32>) {
     textureStore(back, in_layer(column, row), layer(column, row, plane), words);
+}
+
+// Exchanges the bits of the last two words in `mask` with those of the first two that are `by` places
+// above them. That exchanges a bit of the word's number with a bit of the place in the word.
+fn exchanged(words: vec4<u32>, by: u32, mask: u32) -> vec4<u32> {
+    let differences = ((words.xy >> vec2(by)) ^ words.zw) & vec2(mask);
+    return vec4(words.xy ^ (differences << vec2(by)), words.zw ^ differences);
+}
+
+fn fetch(column: u32, row: u32, plane: u32) -> vec4<u32> {
+    var words = exchanged(fetch_interleaved(column, row, plane).xzyw, 1u, 0x55555555u);
+    words = exchanged(words.xzyw, 2u, 0x33333333u);
+    words = exchanged(words.xzyw, 4u, 0x0f0f0f0fu);
+    words = exchanged(words.xzyw, 8u, 0x00ff00ffu);
+    return exchanged(words.xzyw, 16u, 0x0000ffffu);
+}
+
+fn store(column: u32, row: u32, plane: u32, cells: vec4<u32>) {
+    var words = exchanged(cells, 16u, 0x0000ffffu).xzyw;
+    words = exchanged(words, 8u, 0x00ff00ffu).xzyw;
+    words = exchanged(words, 4u, 0x0f0f0f0fu).xzyw;
+    words = exchanged(words, 2u, 0x33333333u).xzyw;
+    store_interleaved(column, row, plane, exchanged(words, 1u, 0x55555555u).xzyw);
 }
 
 // The lowest `count` bits. WGSL takes a shift modulo 32, so this shifts in two halves.

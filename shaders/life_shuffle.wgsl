@@ -1,8 +1,8 @@
-// The entry point of life.wgsl in which the invocations of a subgroup pass each other their edges.
+// The entry point of life_march.wgsl in which the invocations of a subgroup pass each other their edges.
 //
-// A subgroup takes a run of the band's tiles, with PARTS invocations to a tile. Its first and last
+// A subgroup takes a run of the band's tiles, with an invocation to a tile. Its first and last
 // invocations only feed the others. They lack a neighbour, but what is false in them spreads by
-// one cell a generation and never crosses their 32. A ghost does the same wherever the next tile
+// one cell a generation and never crosses their 128. A ghost does the same wherever the next tile
 // in the band is not the next on the board:
 //
 //     tiles        ghost  0  1  2  3  4  5  6  ghost | ghost  7  8  9 ...
@@ -18,12 +18,6 @@ var<workgroup> claimed: atomic<u32>;
 // Each subgroup's ids in order, one subgroup after another.
 var<workgroup> roll: array<u32, WORKGROUP>;
 
-// The words of `texel` from `first` on, going round.
-fn words_from(texel: vec4<u32>, first: u32) -> vec4<u32> {
-    let halves = select(texel, texel.zwxy, (first & 2u) != 0u);
-    return select(halves, halves.yzwx, (first & 1u) != 0u);
-}
-
 @compute @workgroup_size(WORKGROUP)
 fn main(
     @builtin(workgroup_id) workgroup: vec3<u32>,
@@ -36,24 +30,20 @@ fn main(
     workgroupBarrier();
     let members = subgroupAdd(1u);
     let rank = subgroupExclusiveAdd(1u);
-    let share = (max(members, 2u) - 2u) / PARTS;
+    let share = max(members, 2u) - 2u;
     let earlier = atomicAdd(&claimed, select(0u, members | (share << 16u), rank == 0u));
     let before = subgroupAdd(select(0u, earlier, rank == 0u));
     let first = before & 0xffffu;
     roll[first + rank] = id;
     workgroupBarrier();
-    let near = first + min(vec4(max(rank, 1u) - 1u, rank + 1u, rank + 2u, rank + 3u), vec4(members - 1u));
-    let lanes = vec4(roll[near.x], roll[near.y], roll[near.z], roll[near.w]);
+    let lanes = vec2(roll[first + max(rank, 1u) - 1u], roll[first + min(rank + 1u, members - 1u)]);
     let each_round = max(atomicLoad(&claimed) >> 16u, 1u);
 
-    // Counted from 1 tile before the subgroup's share.
-    let place = rank + PARTS - 1u;
-    let part = place % PARTS;
     for (var done = 0u; done < WORKGROUP_TILES; done += each_round) {
-        let index = i32(done + (before >> 16u) + place / PARTS) - 1;
+        let index = i32(done + (before >> 16u) + rank) - 1;
         var tile = tile_at(i32(workgroup.x * WORKGROUP_TILES) + index);
-        let stores = part == 0u && rank > 0u && rank <= share * PARTS && index < i32(WORKGROUP_TILES);
+        let stores = rank > 0u && rank <= share && index < i32(WORKGROUP_TILES);
         tile.rows = select(0u, tile.rows, stores);
-        march(tile, part, lanes);
+        march(tile, lanes);
     }
 }

@@ -16,9 +16,11 @@ fn changed_words(tile: Tile, y: u32) -> u32 {
         var changes = vec4(0u);
         for (var plane = 0u; plane < PLANES; plane++) {
             let was = textureLoad(earlier, in_layer(column, row), layer(column, row, plane), 0);
-            changes |= fetch(column, row, plane) ^ was;
+            changes |= fetch_interleaved(column, row, plane) ^ was;
         }
-        let bits = vec4(1u, 2u, 4u, 8u) * min(changes, vec4(1u));
+        // Each byte of an interleaved word has cells of one word in order.
+        let bytes = vec4(changes.x | changes.y | changes.z | changes.w) & (vec4(0xffu) << vec4(0u, 8u, 16u, 24u));
+        let bits = vec4(1u, 2u, 4u, 8u) * min(bytes, vec4(1u));
         words |= (bits.x | bits.y | bits.z | bits.w) << (4u * (column - u32(tile.column)));
     }
     return words;

@@ -37,6 +37,18 @@ fn bench_says_which_figure_it_reports() {
 }
 
 #[test]
+fn bench_says_how_the_kernel_came_about() {
+    let folder = tempfile::tempdir().unwrap();
+    let bench = |options: &str| {
+        succeed(folder.path(), &format!("agar bench --engine cpu --soup 0.5 --size 99 {options}"))
+    };
+    assert!(bench("").contains("kernel       built in"));
+    let timed: Value = serde_json::from_str(&bench("--rule B2o/S2m34H --json")).unwrap();
+    let has_assembler = timed["adapter"].as_str().unwrap().contains("AVX");
+    assert_eq!(timed["kernel"], if has_assembler { "compiled" } else { "interpreted" });
+}
+
+#[test]
 fn only_the_gpu_engine_is_tuned() {
     let folder = tempfile::tempdir().unwrap();
     let output = shell(folder.path(), &format!("{OWN_CACHE} agar bench --tune --engine cpu"));

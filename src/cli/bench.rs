@@ -70,6 +70,7 @@ pub fn main(args: Args) -> Result<()> {
         format!("engine       {} on {}", t.engine, t.adapter),
     ];
     lines.extend(t.shape.map(|shape| format!("shape        {shape}")));
+    lines.extend(t.kernel.map(|kernel| format!("kernel       {kernel}")));
     lines.extend([
         format!("board        {} × {}, {}, {} edges", t.width, t.height, t.rule, t.edges),
         format!("stepping     {} generations in {:.3} s", units::count(t.generations), t.seconds),

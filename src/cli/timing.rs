@@ -5,10 +5,10 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::terminal;
-use crate::engine::Backend;
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::engine::gpu::Shape;
 use crate::engine::gpu::tune::Tuner;
+use crate::engine::{Backend, cpu};
 use crate::error::Result;
 use crate::gpu;
 use crate::progress::Progress;
@@ -34,6 +34,8 @@ pub struct Timing {
     /// The same in a word.
     pub figure: &'static str,
     pub shape: Option<String>,
+    /// On `cpu`, whether the rule's code is built in, compiled at run time or interpreted.
+    pub kernel: Option<String>,
     /// Of the last generation, so that the work can be checked.
     pub population: u64,
     pub load_seconds: f64,
@@ -131,6 +133,7 @@ impl Bench {
             sleep: self.sleeps,
             figure: if self.sleeps { "sleeping" } else { "dense" },
             shape,
+            kernel: (universe.backend().name == "cpu").then(|| cpu::kernel_name(&world.rule)),
             population: universe.population()?,
             load_seconds: (loaded - tuned).as_secs_f64(),
             compile_seconds,

@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use super::{adapters, terminal};
 use crate::engine::choice::{EngineKind, EngineOptions};
-use crate::engine::gpu::Shape;
-use crate::engine::gpu::model::Round;
+use crate::engine::gpu::counts::Counts;
 use crate::engine::gpu::tune::{Outcome, Row, Table, Tuner};
 use crate::error::{Error, Result, printable};
 use crate::gpu;
@@ -24,24 +23,21 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
     terminal::message("compiling, checking and timing every shape; that takes up to a minute");
     let (table, saved) = Tuner::install().retune(&adapter, &Progress::default())?;
     let (info, winners) = (adapter.get_info(), table.winners());
-    let model = Shape::candidates(wgpu::DeviceType::DiscreteGpu).into_iter();
-    let model: Vec<(Shape, Round)> = model.map(|shape| (shape, Round::of(shape))).collect();
     if winners.is_ok() {
         terminal::warnings(saved.err().map(|error| format!("the winners were not kept: {error}")));
     }
     if as_json {
         let mut object = table_object(&table);
         object["adapter"] = json!(info.name);
-        object["model"] = model.iter().map(model_object).collect();
+        object["model"] = Counts::all().iter().map(model_object).collect();
         terminal::json(object)?;
     } else {
         terminal::result(format_args!(
-            "{} ({}, {})\n\n{}\n\n{}",
+            "{} ({}, {})\n\n{}",
             info.name,
             info.backend,
             adapters::driver(&info),
             measured(&table, |_| true),
-            modelled(&model),
         ))?;
     }
     winners.map(drop)
@@ -68,10 +64,10 @@ fn row_object(Row { shape, outcome }: &Row) -> Value {
     json!({ "shape": shape.to_string(), "cell_updates_per_second": rates, "fault": fault(outcome) })
 }
 
-fn model_object((shape, round): &(Shape, Round)) -> Value {
-    let costs = MODELLED.map(|(side, invocations)| round.cost(side, invocations));
+fn model_object(counts: &Counts) -> Value {
+    let costs = MODELLED.map(|(side, invocations)| counts.cost(side, invocations));
     let sides = MODELLED.map(|(side, _)| side);
-    json!({ "shape": shape.name(), "registers": round.registers, "sides": sides, "costs": costs })
+    json!({ "shape": counts.shape.name(), "registers": counts.registers, "sides": sides, "costs": costs })
 }
 
 /// A GPU has six rows for each kernel. This keeps those that are its best on either board.
@@ -92,7 +88,7 @@ fn measured(table: &Table, is_shown: impl Fn(&Row) -> bool) -> String {
         "Measured: Life on a torus, dense, in G cell updates a second. The winners are in bold.\n"
             .into(),
         format!(
-            "| Shape (words × generations × rows a round) | Invocations | {medium}² | {large}² |"
+            "| Shape (words × generations × rows a turn) | Invocations | {medium}² | {large}² |"
         ),
         "| --- | ---: | ---: | ---: |".into(),
     ];
@@ -105,31 +101,8 @@ fn measured(table: &Table, is_shown: impl Fn(&Row) -> bool) -> String {
             }
             _ => fault(outcome).filter(|_| board == 0).unwrap_or_default(),
         });
-        lines.push(format!("| {} | {} | {medium} | {large} |", shape.name(), shape.invocations));
-    }
-    lines.join("\n")
-}
-
-fn modelled(model: &[(Shape, Round)]) -> String {
-    let mut lines = vec![
-        "A model, not a measurement: the shapes for a discrete GPU, for each 32 useful cell updates.\n".into(),
-        "| Shape | Registers | Side | Invocations | Operations | Instructions | Shuffles | Bytes |".into(),
-        "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |".to_owned(),
-    ];
-    for (side, invocations) in MODELLED {
-        lines.extend(model.iter().map(|(shape, round)| {
-            let cost = round.cost(side, invocations);
-            format!(
-                "| {} | {} | {side} | {} | {:.1} | {:.1} | {:.2} | {:.2} |",
-                shape.name(),
-                round.registers,
-                cost.invocations,
-                cost.operations,
-                cost.instructions,
-                cost.shuffles,
-                cost.bytes,
-            )
-        }));
+        let invocations = shape.spread().map(|count| count.to_string()).unwrap_or_default();
+        lines.push(format!("| {} | {invocations} | {medium} | {large} |", shape.name()));
     }
     lines.join("\n")
 }

@@ -36,6 +36,14 @@ pub fn describe(threads: &Threads) -> String {
     format!("CPU ({}), {} thread{plural}", Path::fastest().name(), threads.count())
 }
 
+/// Whether the kernel for `rule` is built in, compiled at run time or interpreted.
+pub fn kernel_name(rule: &Rule) -> String {
+    match rule {
+        Rule::Life(schedule) => life::kernel_names(schedule, Path::fastest()),
+        _ => "built in".into(),
+    }
+}
+
 /// Whether the engine for `rule` holds only the parts of its arena that something has reached.
 pub fn spares_empty_space(rule: &Rule) -> bool {
     match rule {

@@ -1,178 +1,145 @@
 //! A transition as a Boolean circuit, so that one machine operation serves a word of cells.
 //!
-//! The circuit is fed a board one row at a time, from the top. It remembers what it needs of the
-//! last two rows in [`Gate::Delay`]s, and puts out the next generation of the row *before* the
-//! one that it was just fed. The first two outputs are meaningless.
+//! A [`Formula`] decides one cell from its block. A [`Circuit`] marches down a board with two
+//! copies of one, two rows a *round*:
+//!
+//! ```text
+//! row 0   ┐       fed in the round before
+//! row 1   │ ┐     fed in the round before, and put out in this one
+//! row 2   ┘ │     fed and put out in this round
+//! row 3     ┘     fed in this round
+//! ```
+//!
+//! What it needs of rows 0 and 1 is kept in [`Gate::Delay`]s, so the first round's outputs are
+//! meaningless. `docs/engines/circuits.md` is the overview.
 
 mod builder;
-mod search;
+mod decompose;
+mod formula;
+mod gate;
+pub mod logic;
+mod memo;
+mod network;
+mod rewire;
+mod summary;
+mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::cell::RefCell;
 
-use builder::Builder;
+use builder::{Builder, Wire, needed, pruned};
+pub use formula::{Effort, Formula};
+pub use gate::{Gate, Logic, Operation, Target};
+use gate::{Gates, Signal};
+pub use memo::Memo;
 
-use super::{Neighbourhood, Transition};
-
-/// A gate's operands are the indices of earlier gates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Gate {
-    Zero,
-    /// Whether the cell this many columns to the right (−1, 0 or 1) is alive, in the new row.
-    Alive(i8),
-    /// One bit of the cell's state, in the new row.
-    Plane(u32),
-    /// What the operand was one row earlier.
-    Delay(usize),
-    And(usize, usize),
-    /// The first and not the second.
-    AndNot(usize, usize),
-    Or(usize, usize),
-    Xor(usize, usize),
-}
-
-impl Gate {
-    pub fn operands(self) -> impl Iterator<Item = usize> {
-        let operands = match self {
-            Self::Zero | Self::Alive(_) | Self::Plane(_) => [None, None],
-            Self::Delay(a) => [Some(a), None],
-            Self::And(a, b) | Self::AndNot(a, b) | Self::Or(a, b) | Self::Xor(a, b) => {
-                [Some(a), Some(b)]
-            }
-        };
-        operands.into_iter().flatten()
-    }
-}
-
-/// A gate's output or its opposite. Inversions are pushed through the gates and cost nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Signal {
-    pub gate: usize,
-    pub inverted: bool,
-}
+use super::Transition;
 
 #[derive(Debug)]
 pub struct Circuit {
-    /// The gates that the outputs depend on, each with its index, operands first.
-    pub gates: Vec<(usize, Gate)>,
-    /// The next state, a signal for each plane.
-    pub outputs: Vec<Signal>,
+    /// Operands come first. Only rows 2 and 3 are read.
+    pub gates: Vec<Gate>,
+    /// The next states of rows 1 and 2, a gate for each plane.
+    pub outputs: [Vec<usize>; 2],
+    /// Whether the circuit may be fed with left and right exchanged.
+    pub mirrors: bool,
 }
 
 impl Circuit {
-    /// A small circuit for the rule, and always the same one. The search takes some tens of
-    /// milliseconds, so its results are kept.
-    pub fn of(transition: &Transition, states: u16) -> Arc<Self> {
-        type Found = HashMap<(Transition, u16), Arc<Circuit>>;
-        const MOST_KEPT: usize = 1024;
-        static FOUND: LazyLock<Mutex<Found>> = LazyLock::new(Mutex::default);
-        let mut found = FOUND.lock().expect("no holder panics");
-        if found.len() == MOST_KEPT {
-            found.clear();
+    pub fn of(transition: &Transition, states: u16, target: Target, effort: Effort) -> Self {
+        let formula = Formula::of(transition, target, effort);
+        let builder = RefCell::new(Builder::new());
+        let [upper, lower] = formula.add_two_rows(&mut builder.borrow_mut(), 0);
+        let mut outputs = Vec::new();
+        for (row, next) in [(1, upper), (2, lower)] {
+            let planes = match target {
+                _ if states == 2 => vec![next],
+                Target::TwoInputs => aged::<false>(&builder, row, next, states),
+                Target::ThreeInputs => aged::<true>(&builder, row, next, states),
+            };
+            outputs.extend(planes.iter().map(|&bit| builder.borrow_mut().gate_for(bit, target)));
         }
-        let entry = found.entry((*transition, states));
-        entry.or_insert_with(|| Arc::new(Self::search(transition, states, usize::MAX))).clone()
+        let gates = with_delays(builder.into_inner(), &outputs);
+        let gates = pruned(&gates, &mut outputs);
+        let lower = outputs.split_off(outputs.len() / 2);
+        Self { gates, outputs: [outputs, lower], mirrors: formula.mirrors }
     }
 
-    /// The first circuit that the search finds, in about a millisecond.
-    pub fn quick(transition: &Transition, states: u16) -> Self {
-        Self::search(transition, states, 1)
-    }
-
-    fn search(transition: &Transition, states: u16, most_tries: usize) -> Self {
-        let mut builder = Builder::new();
-        let summary = summarise_block(&mut builder, transition);
-        let alive_next = search::express(&mut builder, &summary, transition, most_tries);
-        let outputs = match states {
-            2 => vec![alive_next],
-            _ => age(&mut builder, alive_next, states),
-        };
-        Self { gates: builder.gates_behind(&outputs), outputs }
-    }
-
-    /// Logic operations a word.
+    /// Logic instructions in a round, which makes two words.
     pub fn operations(&self) -> usize {
-        self.gates.iter().filter(|(_, gate)| gate.operands().count() == 2).count()
+        self.gates.iter().filter(|gate| matches!(gate, Gate::Logic(_))).count()
     }
 
-    /// Words remembered from row to row, for each word of cells.
-    pub fn delays(&self) -> usize {
-        self.gates.iter().filter(|(_, gate)| matches!(gate, Gate::Delay(_))).count()
-    }
-}
-
-/// A few signals that together decide the transition: partial neighbour counts where only the
-/// count matters, else the cells themselves.
-fn summarise_block(b: &mut Builder, transition: &Transition) -> Vec<Signal> {
-    let [left, middle, right] = [-1, 0, 1].map(|dx| b.push(Gate::Alive(dx)));
-    let centre = b.delay(middle);
-    if !transition.is_totalistic() {
-        let mut block = vec![right, middle, left];
-        for bit in 0..6 {
-            block.push(b.delay(block[bit]));
-        }
-        let used = transition.neighbourhood().mask() | super::CENTRE;
-        return (0..9).filter(|bit| used >> bit & 1 == 1).map(|bit| block[bit]).collect();
-    }
-    match transition.neighbourhood() {
-        // Each row's sum of three serves three blocks:   a a a
-        // ones and twos are then added down the rows.    b b b
-        //                                                c c c
-        Neighbourhood::Moore => {
-            let sums = b.add(left, middle, right).map(|newest| {
-                let older = b.delay(newest);
-                let oldest = b.delay(older);
-                b.add(oldest, older, newest)
-            });
-            [sums.as_flattened(), &[centre]].concat()
-        }
-        // Two sums of three:   a b .
-        //                      a * a
-        //                      . b b
-        Neighbourhood::Hex => {
-            let (left_above, north) = (b.delay(left), b.delay(centre));
-            let first = b.add(left, right, left_above).map(|bit| b.delay(bit));
-            let second = b.add(middle, right, north);
-            [&first[..], &second, &[centre]].concat()
-        }
-        // One sum of three, and the cell below:   . a .
-        //                                         a * a
-        //                                         . b .
-        Neighbourhood::VonNeumann => {
-            let sum = b.add(left, right, centre).map(|bit| b.delay(bit));
-            [&sum[..], &[middle, centre]].concat()
-        }
-    }
-}
-
-/// The next state under a Generations rule. Every change is a step up by one, modulo `states`.
-fn age(b: &mut Builder, alive_next: Signal, states: u16) -> Vec<Signal> {
-    let last = states - 1;
-    let state: Vec<Signal> = (0..=last.ilog2())
-        .map(|plane| {
-            let bit = b.push(Gate::Plane(plane));
-            b.delay(bit)
+    /// Each delay's index, and that of the gate whose value it will have in the next round.
+    pub fn delays(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.gates.iter().enumerate().filter_map(|(index, gate)| match *gate {
+            Gate::Delay(source) => Some((index, source)),
+            _ => None,
         })
-        .collect();
-    let dying = state[1..].iter().fold(Signal::FALSE, |any, &bit| b.or(any, bit));
-    let flips = b.xor(state[0], alive_next);
-    let mut carry = b.or(dying, flips);
-    // No state is above the last, so having all of its 1 bits means being it. With a power of
-    // two the counter wraps by itself.
-    let wraps = if states.is_power_of_two() {
-        Signal::FALSE
+    }
+
+    /// For each gate, whether the delays need it. Only those count in the first round.
+    pub fn needed_by_delays(&self) -> Vec<bool> {
+        needed(&self.gates, self.delays().map(|(_, source)| source))
+    }
+}
+
+/// The planes of a row's next states under a Generations rule.
+fn aged<const TERNARY: bool>(
+    builder: &RefCell<Builder>,
+    row: u8,
+    next: Signal,
+    states: u16,
+) -> Vec<Signal> {
+    let wire = |signal: Signal| Wire::<TERNARY> { builder, signal };
+    let planes = 0..=(states - 1).ilog2() as u8;
+    let mut state: Vec<_> =
+        planes.clone().map(|plane| Wire::input(builder, Gate::Plane { row, plane })).collect();
+    let is_zero = |plane: u8| wire(Signal::FALSE.inverted_if((states - 1) >> plane & 1 == 0));
+    // With a power of two the counter wraps by itself.
+    let last = if states.is_power_of_two() {
+        wire(Signal::FALSE)
     } else {
-        (state.iter().enumerate())
-            .filter(|(plane, _)| last >> plane & 1 == 1)
-            .fold(!Signal::FALSE, |all, (_, &bit)| b.and(all, bit))
+        logic::in_last_state(&state, &planes.map(is_zero).collect::<Vec<_>>())
     };
-    (state.iter())
-        .map(|&bit| {
-            let sum = b.xor(bit, carry);
-            carry = b.and(bit, carry);
-            b.and(sum, !wraps)
-        })
-        .collect()
+    logic::age(&mut state, wire(next), last);
+    state.iter().map(|bit| bit.signal).collect()
+}
+
+/// The gates, with a delay in place of each that the round before has made: the cells of rows 0
+/// and 1, and any logic on those that `outputs` also need for rows 2 and 3.
+fn with_delays(mut builder: Builder, outputs: &[usize]) -> Vec<Gate> {
+    let is_needed = needed(&builder.gates, outputs.iter().copied());
+    // For each gate on rows 0 and 1 alone, the same two rows further down.
+    let mut twins: Vec<Option<usize>> = Vec::new();
+    let mut delays = Vec::new();
+    for index in 0..is_needed.len() {
+        let gate = builder.gates[index];
+        let twin = match gate {
+            Gate::Zero => Some(0),
+            Gate::Alive { row: row @ ..2, dx } => {
+                Some(builder.push(Gate::Alive { row: row + 2, dx }))
+            }
+            Gate::Plane { row: row @ ..2, plane } => {
+                Some(builder.push(Gate::Plane { row: row + 2, plane }))
+            }
+            Gate::Logic(Logic { table, inputs }) => match inputs.map(|input| twins[input]) {
+                [Some(a), Some(b), Some(c)] => {
+                    let twin = builder.logic(table, [a, b, c].map(Signal::of));
+                    (!twin.inverted).then_some(twin.gate)
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        twins.push(twin);
+        let is_input = matches!(gate, Gate::Alive { .. } | Gate::Plane { .. });
+        let is_free = |&twin: &usize| is_input || index > 0 && is_needed.get(twin) == Some(&true);
+        delays.extend(twin.filter(is_free).map(|twin| (index, twin)));
+    }
+    for (index, twin) in delays {
+        builder.gates[index] = Gate::Delay(twin);
+    }
+    builder.gates
 }

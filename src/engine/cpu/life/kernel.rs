@@ -3,30 +3,52 @@
 //! Every kernel works in place, and moves the column up by a row: row i becomes the next
 //! generation of row i + 1. So the column loses two rows, and each lane its outermost cells.
 
+#[cfg(target_arch = "x86_64")]
+use super::compiled::Compiled;
 use super::program::Program;
 use super::tiles::BLOCK;
-use crate::engine::cpu::vector::{Vector, apart, ternary};
-use crate::rule::circuit::Circuit;
+use crate::engine::cpu::vector::{Path, Vector, apart};
+use crate::rule::circuit::logic::{self, add, add_pairs, ternary};
+use crate::rule::circuit::{Effort, Formula, Target};
 use crate::rule::{Neighbourhood, Transition};
 
 /// Which cells are alive next, given which are alive now.
 pub enum Kernel {
     Life,
     Totalistic(Neighbourhood, Counts),
+    #[cfg(target_arch = "x86_64")]
+    Compiled(Compiled),
     Program(Program),
 }
 
 impl Kernel {
-    /// With `hurry`, no time goes on making a rule's circuit small.
-    pub fn new(transition: &Transition, hurry: bool) -> Self {
+    /// The kernel steps only the vectors of `path`.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn new(transition: &Transition, path: Path, effort: Effort) -> Self {
         if *transition == Transition::life() {
-            Self::Life
-        } else if transition.is_totalistic() {
+            return Self::Life;
+        }
+        // Counts need no search, and do better than a quick one.
+        #[cfg(target_arch = "x86_64")]
+        if (effort == Effort::Thorough || !transition.is_totalistic())
+            && let Some(compiled) = Compiled::new(transition, path, effort)
+        {
+            return Self::Compiled(compiled);
+        }
+        if transition.is_totalistic() {
             Self::Totalistic(transition.neighbourhood(), Counts::new(transition))
-        } else if hurry {
-            Self::Program(Program::new(&Circuit::quick(transition, 2)))
         } else {
-            Self::Program(Program::new(&Circuit::of(transition, 2)))
+            Self::Program(Program::new(&Formula::of(transition, Target::TwoInputs, effort)))
+        }
+    }
+
+    /// How its code came about.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Life | Self::Totalistic(..) => "built in",
+            #[cfg(target_arch = "x86_64")]
+            Self::Compiled(_) => "compiled",
+            Self::Program(_) => "interpreted",
         }
     }
 
@@ -35,6 +57,8 @@ impl Kernel {
         match self {
             Self::Life => 1,
             Self::Totalistic(..) => 2,
+            #[cfg(target_arch = "x86_64")]
+            Self::Compiled(compiled) => 1 + compiled.operations / 48,
             Self::Program(program) => 1 + program.gates() / 8,
         }
     }
@@ -43,6 +67,8 @@ impl Kernel {
     pub fn slots(&self) -> usize {
         match self {
             Self::Life | Self::Totalistic(..) => 0,
+            #[cfg(target_arch = "x86_64")]
+            Self::Compiled(compiled) => compiled.slots,
             Self::Program(program) => program.slots(),
         }
     }
@@ -70,6 +96,10 @@ impl Kernel {
             Self::Totalistic(VonNeumann, counts) => {
                 apart!(V, von_neumann(column, counts, upcoming))
             }
+            #[cfg(target_arch = "x86_64")]
+            Self::Compiled(ref compiled) => {
+                compiled.step(column, slots, upcoming.next, upcoming.step)
+            }
             Self::Program(ref program) => apart!(V, program.step(column, rows, slots)),
         }
     }
@@ -94,19 +124,6 @@ impl Upcoming {
         V::prefetch(self.next);
         self.next = self.next.wrapping_add(self.step);
     }
-}
-
-/// The ones and the twos of a + b + c.
-#[inline(always)]
-fn add<V: Vector>(a: V, b: V, c: V) -> [V; 2] {
-    [ternary!(V, |a, b, c| a ^ b ^ c), ternary!(V, |a, b, c| a & b | (a ^ b) & c)]
-}
-
-/// The three bits of a sum of two two-bit numbers.
-#[inline(always)]
-fn add_pairs<V: Vector>(a: [V; 2], b: [V; 2]) -> [V; 3] {
-    let [twos, fours] = add(a[1], b[1], a[0] & b[0]);
-    [a[0] ^ b[0], twos, fours]
 }
 
 #[inline(always)]
@@ -147,16 +164,9 @@ fn moore<V: Vector>(column: &mut [V], rule: &impl BlockSum, mut upcoming: Upcomi
 struct Life;
 
 impl BlockSum for Life {
-    /// The sum is 3 or 4 when its half, rounded up, is 2. A 4 also needs a live centre.
     #[inline(always)]
-    fn next<V: Vector>(&self, [ones, twos, fours]: [V; 3], [one, two]: [V; 2], centre: V) -> V {
-        let odd_or_alive = ternary!(V, |ones, one, centre| (ones ^ one) | centre);
-        let rounded = ones | one;
-        let half_is_odd = ternary!(V, |twos, two, rounded| twos ^ two ^ rounded);
-        let else_it_is_two = ternary!(V, |twos, two, fours| (twos | two) ^ fours);
-        ternary!(V, |half_is_odd, else_it_is_two, odd_or_alive| {
-            !half_is_odd & else_it_is_two & odd_or_alive
-        })
+    fn next<V: Vector>(&self, two_rows: [V; 3], third_row: [V; 2], centre: V) -> V {
+        logic::life(two_rows, third_row, centre)
     }
 }
 
@@ -270,8 +280,6 @@ fn von_neumann<V: Vector>(column: &mut [V], counts: Counts, mut upcoming: Upcomi
 
 /// The rest of a Generations rule, which moves `state`'s columns up by a row as a kernel does.
 /// `alive` comes as the kernel left it, and leaves as the cells that are now in state 1.
-///
-/// Every change is a step up by one, modulo `states`.
 #[inline(always)]
 pub fn age<V: Vector, const PLANES: usize, const ROWS: usize>(
     state: &mut [[V; ROWS]],
@@ -279,25 +287,20 @@ pub fn age<V: Vector, const PLANES: usize, const ROWS: usize>(
     states: u16,
 ) {
     let state = &mut state[..PLANES];
-    // No state is above the last, so having all of its 1 bits means being it.
-    let mut not_in_last = [V::zeroed(); PLANES];
-    for (plane, mask) in not_in_last.iter_mut().enumerate() {
+    let mut zeros = [V::zeroed(); PLANES];
+    for (plane, mask) in zeros.iter_mut().enumerate() {
         *mask = if (states - 1) >> plane & 1 == 0 { !V::zeroed() } else { V::zeroed() };
     }
     for (i, alive) in alive.iter_mut().enumerate().take(ROWS - 1) {
-        let lowest = state[0][i + 1];
-        let (mut dying, mut last) = (V::zeroed(), lowest | not_in_last[0]);
-        for plane in 1..PLANES {
-            dying = dying | state[plane][i + 1];
-            last = last & (state[plane][i + 1] | not_in_last[plane]);
+        let mut row = [V::zeroed(); PLANES];
+        for plane in 0..PLANES {
+            row[plane] = state[plane][i + 1];
         }
-        let next = *alive;
-        let mut carry = ternary!(V, |dying, lowest, next| dying | (lowest ^ next));
-        for column in state.iter_mut() {
-            let bit = column[i + 1];
-            column[i] = ternary!(V, |bit, carry, last| (bit ^ carry) & !last);
-            carry = carry & bit;
+        let (next, last) = (*alive, logic::in_last_state(&row, &zeros));
+        *alive = next & !logic::dying(&row);
+        logic::age(&mut row, next, last);
+        for plane in 0..PLANES {
+            state[plane][i] = row[plane];
         }
-        *alive = next & !dying;
     }
 }

@@ -2,6 +2,8 @@
 //! `docs/engines/life-cpu.md` has the design.
 
 mod batch;
+#[cfg(target_arch = "x86_64")]
+mod compiled;
 mod kernel;
 mod pass;
 mod phases;
@@ -17,6 +19,7 @@ mod task;
 mod tests;
 mod tiles;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -36,12 +39,22 @@ use super::Threads;
 use crate::engine::cpu::vector::Path;
 use crate::engine::{Engine, debug_assert_alike};
 use crate::error::Result;
+use crate::rule::Schedule;
+use crate::rule::circuit::Effort;
 use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Cells, Region, Soup, Source, memory};
 
 /// One thread does this many updates of Life's cells, or reads this many cells, in about the
 /// time that it takes to wake another.
 const WORTH_SHARING: u64 = 4_000_000;
+
+/// How the kernels that [`Engine::prepare`] makes for `schedule` come about.
+pub fn kernel_names(schedule: &Schedule, path: Path) -> String {
+    let name = |transition| phases::shared_kernel(transition, path, Effort::Thorough).name();
+    let names: BTreeSet<&str> =
+        schedule.phases().iter().map(|phase| name(&phase.transition)).collect();
+    Vec::from_iter(names).join(" and ")
+}
 
 pub struct LifeEngine {
     threads: Threads,
@@ -73,7 +86,7 @@ impl LifeEngine {
             other: Sheets::new(store.grid.blocks()),
             sleep: Sleep::new(&store.arena),
             space_is_awake: false,
-            phases: Phases::new(&store.arena),
+            phases: Phases::new(&store.arena, path),
             unfinished: None,
             scratches: (0..threads.count()).map(|_| Scratch::default()).collect(),
             threads,
@@ -193,6 +206,7 @@ impl LifeEngine {
                 }
                 let scratches = &mut self.scratches[..threads as usize];
                 pass.work(self.path, &self.store, &kernels, scratches, deadline)?;
+                self.phases.note_work(work);
                 self.finish_pass();
             }
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -245,7 +259,7 @@ impl Engine for LifeEngine {
 
     fn set_arena(&mut self, arena: Arena) {
         debug_assert_alike(self.arena(), &arena);
-        self.phases = Phases::new(&arena);
+        self.phases = Phases::new(&arena, self.path);
         self.sleep.set_edges(arena.edges);
         self.store.set_arena(arena);
         self.forget_history();

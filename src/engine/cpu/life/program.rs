@@ -1,4 +1,4 @@
-//! Runs the circuit of a rule that no count describes.
+//! Interprets the formula of a rule that no count describes, where it cannot be compiled.
 //!
 //! The machine has one accumulator. That is a dozen rows wide, so that it fills the vector
 //! registers and decoding an instruction costs little beside doing it.
@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use crate::engine::cpu::vector::Vector;
-use crate::rule::circuit::{Circuit, Gate};
+use crate::rule::circuit::{self, Formula, Gate};
 
 /// The rows that are made at a time.
 pub const CHUNK: usize = 12;
@@ -50,11 +50,11 @@ pub struct Program {
 }
 
 impl Program {
-    /// `circuit` has two states, and delays only its inputs.
-    pub fn new(circuit: &Circuit) -> Self {
-        let output = circuit.outputs[0];
+    /// The gates of `formula` have two inputs.
+    pub fn new(formula: &Formula) -> Self {
+        let output = formula.output;
         let mut compiler = Compiler {
-            gates: circuit.gates.iter().copied().collect(),
+            gates: formula.gates.clone(),
             readers: HashMap::new(),
             stored: HashMap::new(),
             free: Vec::new(),
@@ -65,7 +65,7 @@ impl Program {
                 slots: ZERO + CHUNK,
             },
         };
-        for operand in circuit.gates.iter().flat_map(|(_, gate)| gate.operands()) {
+        for operand in formula.gates.iter().flat_map(|gate| gate.operands()) {
             *compiler.readers.entry(operand).or_default() += 1;
         }
         compiler.readers.insert(output.gate, 1);
@@ -130,7 +130,7 @@ impl Program {
 }
 
 struct Compiler {
-    gates: HashMap<usize, Gate>,
+    gates: Vec<Gate>,
     /// How many gates have yet to read each one.
     readers: HashMap<usize, usize>,
     /// The slots of the gates that are kept for them.
@@ -144,10 +144,9 @@ struct Compiler {
 impl Compiler {
     /// Where the gate's value is, if it need not be computed.
     fn slot(&self, gate: usize) -> Option<usize> {
-        match self.gates[&gate] {
+        match self.gates[gate] {
             Gate::Zero => Some(ZERO),
-            Gate::Alive(dx) => Some((dx + 1) as usize * INPUT + 2),
-            Gate::Delay(input) => Some(self.slot(input).expect("only inputs are delayed") - 1),
+            Gate::Alive { row, dx } => Some((dx + 1) as usize * INPUT + usize::from(row)),
             _ => self.stored.get(&gate).copied(),
         }
     }
@@ -189,12 +188,13 @@ impl Compiler {
     }
 
     fn compute(&mut self, gate: usize) {
-        let (a, b, operation, mirrored) = match self.gates[&gate] {
-            Gate::And(a, b) => (a, b, Operation::AND, Operation::AND),
-            Gate::AndNot(a, b) => (a, b, Operation::AND_NOT, Operation::NOT_AND),
-            Gate::Or(a, b) => (a, b, Operation::OR, Operation::OR),
-            Gate::Xor(a, b) => (a, b, Operation::XOR, Operation::XOR),
-            other => unreachable!("{other:?} is no operation on two states"),
+        let Gate::Logic(logic) = self.gates[gate] else { unreachable!("inputs have slots") };
+        let (a, b, operation, mirrored) = match logic.operation() {
+            circuit::Operation::And(a, b) => (a, b, Operation::AND, Operation::AND),
+            circuit::Operation::AndNot(a, b) => (a, b, Operation::AND_NOT, Operation::NOT_AND),
+            circuit::Operation::Or(a, b) => (a, b, Operation::OR, Operation::OR),
+            circuit::Operation::Xor(a, b) => (a, b, Operation::XOR, Operation::XOR),
+            other => unreachable!("a formula of two inputs has no {other:?}"),
         };
         // The earlier operand cannot depend on the later one, so it is the one to put aside.
         if self.slot(a).is_none() && self.slot(b).is_none() {

@@ -49,6 +49,24 @@ fn set_rule(rivals: &mut Rivals<LifeEngine>, rule: &str) {
     rivals.set_arena(Arena { rule: rule.parse().unwrap(), ..rivals.arena().clone() });
 }
 
+#[test]
+fn a_better_kernel_takes_over_in_the_middle_of_a_run() {
+    // No other test has searched for this rule.
+    let arena = arena(100, 40, "B25/S16H|B2o3p/S2m5H", Edges::Wrap);
+    let mut rivals = rivals(&arena, 1);
+    rivals.write(0, 0, &random_cells(&arena, 1));
+    step(&mut rivals, 3);
+    let kernel = |engine: &LifeEngine| std::ptr::from_ref(engine.phases.kernel_at(1));
+    for engine in &mut rivals.engines {
+        let first = kernel(engine);
+        engine.phases.note_work(u64::MAX);
+        while kernel(engine) == first {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+    step(&mut rivals, 8);
+}
+
 /// Sizes on either side of a halo, a tile and a block.
 fn size() -> impl Strategy<Value = Size> {
     let near = |side: u32| side - 9..side + 10;

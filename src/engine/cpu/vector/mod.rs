@@ -9,23 +9,20 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
-
 use bytemuck::Pod;
 
 use portable::Portable;
+
+#[cfg(target_arch = "x86_64")]
+use crate::rule::circuit::Target;
+use crate::rule::circuit::logic::Word;
 
 /// What a lane holds of a packed row, between a byte of halo on each side.
 pub const STRIP_BYTES: usize = 6;
 
 /// Some 64-bit lanes, each a row of cells with the leftmost in bit 0.
-pub trait Vector:
-    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
-{
+pub trait Vector: Pod + Word {
     const LANES: usize = size_of::<Self>() / 8;
-
-    /// Whether [`ternary`](Self::ternary) is a single instruction.
-    const TERNARY: bool = false;
 
     /// Each cell's neighbour on the left, within its lane.
     fn west(self) -> Self;
@@ -43,19 +40,6 @@ pub trait Vector:
     /// Starts bringing the byte into the cache. Any address will do.
     #[inline(always)]
     fn prefetch(_byte: *const u8) {}
-
-    /// Bit 4a + 2b + c of `TABLE`, for each bit of the operands.
-    #[inline(always)]
-    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        let mut result = Self::zeroed();
-        for case in (0..8).filter(|case| TABLE >> case & 1 == 1) {
-            let a = if case & 4 == 0 { !a } else { a };
-            let b = if case & 2 == 0 { !b } else { b };
-            let c = if case & 1 == 0 { !c } else { c };
-            result = result | a & b & c;
-        }
-        result
-    }
 
     /// Strips side by side, with their halos: lane i is the 8 bytes from byte 6i on.
     /// There are 6 · `LANES` + 4 `bytes`.
@@ -86,24 +70,6 @@ pub trait Vector:
         bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }
 }
-
-/// Evaluates a formula of three vectors, in one instruction where there is one. The formula
-/// makes its own table, when it is given the three columns of a truth table.
-macro_rules! ternary {
-    ($V:ty, |$a:ident, $b:ident, $c:ident| $formula:expr) => {
-        if <$V>::TERNARY {
-            <$V>::ternary::<
-                {
-                    let ($a, $b, $c) = (0b1111_0000, 0b1100_1100, 0b1010_1010);
-                    ($formula) & 0xff
-                },
-            >($a, $b, $c)
-        } else {
-            $formula
-        }
-    };
-}
-pub(super) use ternary;
 
 /// [`Vector::apart`], for an expression.
 macro_rules! apart {
@@ -163,10 +129,10 @@ pub trait Vectorised {
 }
 
 /// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Path(Instructions);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Instructions {
     #[cfg(target_arch = "x86_64")]
     Avx512,
@@ -212,6 +178,16 @@ impl Path {
             Instructions::Portable => "portable",
             #[cfg(test)]
             Instructions::Emulated => "emulated AVX-512",
+        }
+    }
+
+    /// What circuits are made for, if they can be compiled for this path.
+    #[cfg(target_arch = "x86_64")]
+    pub fn assembler_target(self) -> Option<Target> {
+        match self.0 {
+            Instructions::Avx512 => Some(Target::ThreeInputs),
+            Instructions::Avx2 => Some(Target::TwoInputs),
+            _ => None,
         }
     }
 

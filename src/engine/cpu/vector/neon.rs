@@ -3,6 +3,7 @@
 use std::arch::aarch64::*;
 
 use super::{Vector, Vectorised, register};
+use crate::rule::circuit::logic::Word;
 
 register!(Neon(uint64x2_t), vandq_u64, vorrq_u64, veorq_u64);
 
@@ -10,6 +11,8 @@ register!(Neon(uint64x2_t), vandq_u64, vorrq_u64, veorq_u64);
 pub fn run<W: Vectorised>(work: W) -> W::Output {
     work.run::<Neon>()
 }
+
+impl Word for Neon {}
 
 impl Vector for Neon {
     #[inline(always)]

@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::Vector;
+use crate::rule::circuit::logic::Word;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
@@ -41,9 +42,11 @@ impl<const LANES: usize, const TERNARY: bool> Not for Portable<LANES, TERNARY> {
     }
 }
 
-impl<const LANES: usize, const TERNARY: bool> Vector for Portable<LANES, TERNARY> {
+impl<const LANES: usize, const TERNARY: bool> Word for Portable<LANES, TERNARY> {
     const TERNARY: bool = TERNARY;
+}
 
+impl<const LANES: usize, const TERNARY: bool> Vector for Portable<LANES, TERNARY> {
     #[inline(always)]
     fn west(self) -> Self {
         self.zip(self, |cells, _| cells << 1)

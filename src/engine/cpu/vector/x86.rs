@@ -6,6 +6,7 @@ use std::hint::black_box;
 use bytemuck::{bytes_of, cast, pod_read_unaligned};
 
 use super::{Vector, Vectorised, register};
+use crate::rule::circuit::logic::Word;
 
 register!(Avx2(__m256i), _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
 register!(Avx512(__m512i), _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
@@ -29,6 +30,8 @@ pub fn run_avx2<W: Vectorised>(work: W) -> W::Output {
 pub fn run_avx512<W: Vectorised>(work: W) -> W::Output {
     work.run::<Avx512>()
 }
+
+impl Word for Avx2 {}
 
 impl Vector for Avx2 {
     /// `#[inline(never)]` has no effect beside `#[target_feature]`, so the call is hidden.
@@ -82,9 +85,17 @@ impl Vector for Avx2 {
     }
 }
 
-impl Vector for Avx512 {
+impl Word for Avx512 {
     const TERNARY: bool = true;
 
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: only `run_avx512` names the type.
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+}
+
+impl Vector for Avx512 {
     #[inline(always)]
     fn apart(work: impl FnOnce()) {
         #[target_feature(enable = "avx512f,avx512bw,bmi2,popcnt")]
@@ -110,12 +121,6 @@ impl Vector for Avx512 {
     fn east(self) -> Self {
         // SAFETY: as above.
         Self(unsafe { _mm512_srli_epi64::<1>(self.0) })
-    }
-
-    #[inline(always)]
-    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        // SAFETY: as above.
-        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
 
 use super::bindings;
-use super::shape::Shape;
+use super::shape::{Halo, Shape};
 use super::store::Store;
 use super::tiles::{Grid, TileSet};
 use crate::error::Result;
@@ -47,7 +47,10 @@ pub struct Dispatch {
 pub struct Cutter {
     texels: u32,
     ghosts: u32,
+    /// If each tile has one invocation.
     workgroup_tiles: u32,
+    /// For a stack, the rows that an invocation keeps, and the extra rows of a tile.
+    stack: Option<[u32; 2]>,
     /// In a dispatch.
     most_cells: u64,
 }
@@ -58,6 +61,7 @@ impl Cutter {
             texels: shape.texels(),
             ghosts: shape.ghosts(),
             workgroup_tiles: shape.workgroup_tiles(),
+            stack: (shape.halo == Halo::Stack).then_some([shape.unroll, 2 * depth]),
             most_cells: shape.dispatch_updates / u64::from(depth),
         }
     }
@@ -67,8 +71,14 @@ impl Cutter {
         Self {
             ghosts: 0,
             workgroup_tiles: shape.workgroup,
+            stack: None,
             ..Self::for_stepping(shape, shape.depth)
         }
+    }
+
+    fn workgroup_tiles(self, tile_rows: u32) -> u32 {
+        let invocations = self.stack.map_or(1, |[kept, extra]| (tile_rows + extra).div_ceil(kept));
+        self.workgroup_tiles / invocations
     }
 
     fn tile_cells(self, tile_rows: u32) -> u64 {
@@ -78,7 +88,7 @@ impl Cutter {
     fn most_tiles(self, tile_rows: u32) -> u32 {
         const MAX_WORKGROUPS: u32 = 65_535;
         let tiles = self.most_cells / self.tile_cells(tile_rows);
-        tiles.clamp(1, (MAX_WORKGROUPS * self.workgroup_tiles).into()) as u32
+        tiles.clamp(1, (MAX_WORKGROUPS * self.workgroup_tiles(tile_rows)).into()) as u32
     }
 
     /// Every tile of the board, row by row. `tile_rows` gives their height for a band's.
@@ -91,7 +101,7 @@ impl Cutter {
             let tile_rows = tile_rows((end - start).div_ceil(count));
             let down = (end - start).div_ceil(tile_rows);
             let most_down =
-                (Self { most_cells: u64::MAX, ..self }.most_tiles(1) / tiles_across).max(1);
+                (Self { most_cells: u64::MAX, ..self }.most_tiles(tile_rows) / tiles_across).max(1);
             // Where one row of tiles is more than a dispatch should be, it is still one dispatch.
             let band_rows = down.div_ceil(count).min(most_down) * tile_rows;
             for first_row in (start..end).step_by(band_rows as usize) {
@@ -162,7 +172,7 @@ impl Cutter {
                     &layout,
                     &[uniform.as_entire_binding(), list.as_entire_binding()],
                 ),
-                workgroups: band.tiles.div_ceil(self.workgroup_tiles),
+                workgroups: band.tiles.div_ceil(self.workgroup_tiles(band.tile_rows)),
                 cells: u64::from(band.tiles) * self.tile_cells(band.tile_rows),
             }
         };

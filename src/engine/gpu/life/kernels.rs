@@ -5,14 +5,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::bands::{Cutter, Dispatch, Recorder};
 use super::bindings::{self, BAND, BOARD};
-use super::circuit::circuit;
 use super::layout::Layout;
 use super::shape::Shape;
 use super::source::{Rim, source};
 use super::store::Store;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::rule::circuit::Circuit;
+use crate::rule::circuit::{Circuit, Effort, Target};
 use crate::rule::{Rule, Schedule, Transition};
 use crate::space::{Arena, Edges};
 
@@ -60,21 +59,37 @@ impl Kernel {
 
 /// All that it takes to compile a kernel, on any thread.
 pub struct Recipe {
-    stages: Vec<Arc<Circuit>>,
+    pass: Vec<Transition>,
+    states: u16,
+    effort: Effort,
     rim: Rim,
     shape: Shape,
 }
 
+/// A circuit for each generation of `pass`. Those of one transition are the same one.
+pub fn stages(pass: &[Transition], states: u16, effort: Effort) -> Vec<Arc<Circuit>> {
+    let mut circuits: HashMap<Transition, Arc<Circuit>> = HashMap::new();
+    let stage = |transition: &Transition| {
+        let make = || Arc::new(Circuit::of(transition, states, Target::TwoInputs, effort));
+        circuits.entry(*transition).or_insert_with(make).clone()
+    };
+    pass.iter().map(stage).collect()
+}
+
 impl Recipe {
     pub fn new(arena: &Arena, shape: Shape, pass: &[Transition]) -> Self {
-        let stages = pass.iter().map(|transition| circuit(transition, arena.rule.states()));
-        Self { stages: stages.collect(), rim: Rim::of(arena, shape), shape }
+        // The window waits for the kernel of a single generation.
+        let is_hurried = pass.len() == 1 || Shape::is_too_small_to_tune(arena.size);
+        let effort = if is_hurried { Effort::Quick } else { Effort::Thorough };
+        let (states, rim) = (arena.rule.states(), Rim::of(arena, shape));
+        Self { pass: pass.to_vec(), states, effort, rim, shape }
     }
 
     pub fn compile(&self, gpu: &Gpu) -> Result<wgpu::ComputePipeline> {
         let layout = bindings::pipeline(gpu, "life step", &[BOARD, BAND]);
-        let label = format!("life step of {} generations, {}", self.stages.len(), self.shape);
-        gpu.compute_pipeline(&label, &source(&self.stages, self.rim, self.shape), &layout)
+        let label = format!("life step of {} generations, {}", self.pass.len(), self.shape);
+        let stages = stages(&self.pass, self.states, self.effort);
+        gpu.compute_pipeline(&label, &source(&stages, self.rim, self.shape), &layout)
     }
 
     /// Mesa's software driver compiles on the queue, which would hold up the board for seconds.
@@ -83,8 +98,7 @@ impl Recipe {
         let gpu = Gpu::open(&gpu.adapter)?;
         let arena = Arena { size: miniature.size, rule: Rule::life(), edges: Edges::Dead };
         let store = Store::new(gpu.clone(), arena, miniature)?;
-        Kernel::new(self.compile(&gpu)?, &store, self.shape, self.stages.len() as u32)
-            .warm_up(&store)
+        Kernel::new(self.compile(&gpu)?, &store, self.shape, self.pass.len() as u32).warm_up(&store)
     }
 }
 
@@ -110,8 +124,9 @@ pub struct Kernels {
 
 impl Kernels {
     pub fn new(schedule: &Schedule, shape: Shape) -> Self {
-        let circuits =
-            schedule.phases().iter().map(|phase| circuit(&phase.transition, schedule.states()));
+        let transitions: Vec<Transition> =
+            schedule.phases().iter().map(|phase| phase.transition).collect();
+        let circuits = stages(&transitions, schedule.states(), Effort::Quick).into_iter();
         let depth = circuits.map(|circuit| shape.depth_for(&circuit)).min().unwrap_or(1);
         Self { shape, depth, ready: HashMap::new(), compiling: None }
     }

@@ -3,10 +3,10 @@
 
 mod bands;
 mod bindings;
-mod circuit;
+pub mod counts;
+mod interleave;
 mod kernels;
 mod layout;
-pub mod model;
 mod plan;
 mod shape;
 mod sleep;
@@ -119,7 +119,7 @@ impl LifeEngine {
         if gpu.is_for_window {
             shape.dispatch_updates /= if gpu.is_software() { 16 } else { 8 };
         }
-        shape
+        shape.for_planes(store.layout.planes)
     }
 
     fn reshape(&mut self, shape: Shape) {

@@ -5,7 +5,7 @@ use std::fmt;
 use wgpu::DeviceType;
 
 use crate::gpu::subgroup_sizes;
-use crate::rule::circuit::Circuit;
+use crate::rule::circuit::{Circuit, Gate};
 use crate::space::Size;
 
 /// The halo holds 16 cells from each side, which lasts as many generations.
@@ -19,24 +19,28 @@ pub enum Halo {
     /// It asks the invocations beside it. The dispatch is sized for subgroups of `subgroup`;
     /// any other size is as exact, but slower.
     Shuffle { subgroup: u32 },
+    /// As [`Overlap`](Self::Overlap), but it keeps a few rows instead of marching down a tile, and
+    /// asks the invocations above and below for theirs.
+    Stack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     pub halo: Halo,
-    /// An invocation's words of a row: 4 or 8, or with shuffles also 1 or 2.
+    /// An invocation's words of a row: 4 or 8.
     pub words: u32,
     /// Generations a dispatch, for a rule as cheap as Life.
     pub depth: u32,
     /// Invocations in a workgroup.
     pub workgroup: u32,
-    /// Rows in each round of the kernel's loop, at most.
+    /// Rows in each turn of the kernel's loop, at most: an even number. A stack's invocation keeps as many.
     pub unroll: u32,
     /// Loads each row a round early, so that few invocations are enough to hide the memory's delay.
     pub prefetch: bool,
     /// A tile's greatest height.
     pub rows: u32,
-    /// How many invocations it takes to keep the device busy. Small boards get lower tiles.
+    /// How many invocations it takes to keep the device busy. Small boards get lower tiles, except
+    /// in a stack.
     pub invocations: u32,
     /// Cell updates in one dispatch, at most. A larger board is stepped in bands, so that the
     /// engine can be interrupted and no driver's watchdog fires.
@@ -76,7 +80,7 @@ const DISCRETE: Shape = Shape {
     words: 4,
     depth: 4,
     workgroup: 128,
-    unroll: 2,
+    unroll: 4,
     prefetch: true,
     rows: 1024,
     invocations: 1 << 15,
@@ -96,27 +100,29 @@ const INTEGRATED: Shape = Shape {
 
 const SHUFFLE: Halo = Halo::Shuffle { subgroup: 32 };
 
-/// Halo, words and depth. Life carries 5 words from row to row for each word of each stage: these
-/// carry 50 to 160, for GPUs of 128 or 255 registers an invocation. Fewer words make more
-/// invocations, which is what a small board needs.
-const FOR_HARDWARE: [(Halo, u32, u32); 9] = [
-    (Halo::Overlap, 4, 2),
-    (Halo::Overlap, 4, 4),
-    (Halo::Overlap, 4, 6),
-    (SHUFFLE, 4, 4),
-    (SHUFFLE, 4, 8),
-    (SHUFFLE, 2, 8),
-    (SHUFFLE, 2, 16),
-    (SHUFFLE, 1, 8),
-    (SHUFFLE, 1, 16),
+/// Halo, words, depth and rows in a turn. Life carries 5 words from turn to turn for each word of
+/// each stage: these carry 50 to 180, for GPUs of 128 or 255 registers an invocation.
+const FOR_HARDWARE: [(Halo, u32, u32, u32); 9] = [
+    (Halo::Overlap, 4, 2, 4),
+    (Halo::Overlap, 4, 4, 4),
+    (Halo::Overlap, 4, 6, 4),
+    (Halo::Overlap, 8, 4, 4),
+    (SHUFFLE, 4, 4, 4),
+    (SHUFFLE, 4, 8, 4),
+    (SHUFFLE, 8, 4, 4),
+    (Halo::Stack, 4, 16, 4),
+    (Halo::Stack, 4, 16, 8),
 ];
+
+/// The rows of all of a workgroup's stacks together.
+const STACKED_ROWS: u32 = 512;
 
 impl Shape {
     /// The shape for a board of `size` on a kind of adapter that has not been tuned.
     pub fn untuned(kind: DeviceType, size: Size) -> Self {
         match kind {
             DeviceType::Cpu if Self::is_too_small_to_tune(size) => {
-                Self { words: 4, depth: 8, unroll: 1, ..SOFTWARE }
+                Self { words: 4, depth: 8, unroll: 2, ..SOFTWARE }
             }
             DeviceType::Cpu => SOFTWARE,
             DeviceType::DiscreteGpu => DISCRETE,
@@ -132,7 +138,12 @@ impl Shape {
     /// The kernels made for a kind of adapter.
     pub fn candidates(kind: DeviceType) -> Vec<Self> {
         let like = |base: Self| {
-            FOR_HARDWARE.map(|(halo, words, depth)| Self { halo, words, depth, ..base }).to_vec()
+            let shape = |(halo, words, depth, unroll): (Halo, u32, u32, u32)| {
+                let workgroup =
+                    if halo == Halo::Stack { STACKED_ROWS / unroll } else { base.workgroup };
+                Self { halo, words, depth, unroll, workgroup, ..base }
+            };
+            FOR_HARDWARE.map(shape).to_vec()
         };
         match kind {
             DeviceType::Cpu => {
@@ -151,62 +162,88 @@ impl Shape {
 
     /// Shuffles need subgroups in which even the smallest has room for a tile and both its sides.
     pub fn runs_on(self, adapter: &wgpu::Adapter) -> bool {
-        self.halo == Halo::Overlap
+        self.has_halo_word()
             || adapter.features().contains(wgpu::Features::SUBGROUP)
-                && *subgroup_sizes(&adapter.get_info()).start() >= self.parts() + 2
+                && *subgroup_sizes(&adapter.get_info()).start() >= 3
     }
 
     /// A tile's width, in texels of 128 cells.
     pub fn texels(self) -> u32 {
-        self.words.div_ceil(4)
+        self.words / 4
     }
 
-    /// Invocations to a tile.
-    pub fn parts(self) -> u32 {
-        (4 / self.words).max(1)
+    /// Whether an invocation steps the cells beside its own as well.
+    pub fn has_halo_word(self) -> bool {
+        matches!(self.halo, Halo::Overlap | Halo::Stack)
     }
 
     /// Ghosts at each end of a run of tiles.
     pub fn ghosts(self) -> u32 {
-        (self.halo != Halo::Overlap).into()
+        (!self.has_halo_word()).into()
     }
 
-    /// The tiles that a workgroup steps at once.
+    /// The tiles that a workgroup steps at once, if it has an invocation to a tile.
     pub fn workgroup_tiles(self) -> u32 {
         match self.halo {
-            Halo::Overlap => self.workgroup,
+            Halo::Overlap | Halo::Stack => self.workgroup,
             Halo::Shuffle { subgroup } => {
                 let subgroup = subgroup.min(self.workgroup);
-                self.workgroup / subgroup * (subgroup.saturating_sub(2) / self.parts())
+                self.workgroup / subgroup * subgroup.saturating_sub(2)
             }
         }
     }
 
     /// The height of the tiles for `rows` rows of `texels`, stepped `depth` generations at a time.
     pub fn tile_rows(self, texels: u32, rows: u32, depth: u32) -> u32 {
+        if self.halo == Halo::Stack {
+            return rows.min(self.workgroup * self.unroll - 2 * depth);
+        }
         let across = texels.div_ceil(self.texels()) + 2 * self.ghosts();
         // Rounding down keeps a few tiles from being left for a wave of their own.
         let tiles = self.invocations / self.workgroup * self.workgroup_tiles();
         rows.div_ceil((tiles / across).max(1)).max(depth).min(self.rows).min(rows)
     }
 
+    /// The shape itself, unless its registers and workgroup memory cannot hold so many `planes`.
+    pub fn for_planes(self, planes: u32) -> Self {
+        match self.halo {
+            Halo::Stack if planes > 2 => Self { halo: Halo::Overlap, depth: 4, unroll: 2, ..self },
+            _ => self,
+        }
+    }
+
     /// Generations a dispatch for `circuit`: a larger circuit gets fewer stages, which keeps the
     /// kernel's registers and its compile time near Life's.
     pub fn depth_for(self, circuit: &Circuit) -> u32 {
-        const DELAYS: usize = 5;
-        const OPERATIONS: usize = 96;
-        let depth = self.depth as usize;
-        let by_registers = depth * DELAYS / circuit.delays().max(DELAYS);
+        /// In halves of a word for each word of cells.
+        const CARRIED: usize = 10;
+        const OPERATIONS: usize = 192;
+        if self.halo == Halo::Stack {
+            return self.depth;
+        }
+        // Most cells to the left and right are other words' own, which are carried anyway.
+        let halves = |(_, source): (usize, usize)| match circuit.gates[source] {
+            Gate::Alive { dx: -1 | 1, .. } => 1,
+            _ => 2,
+        };
+        let (depth, carried) = (self.depth as usize, circuit.delays().map(halves).sum::<usize>());
+        let by_registers = depth * CARRIED / carried.max(CARRIED);
         let by_length = depth * OPERATIONS / circuit.operations().max(OPERATIONS);
         // Only a pass of even length leaves a blinker as it was, and so lets it sleep.
         let even = (by_registers.min(by_length) / 2 * 2).max(2);
         even.min(depth) as u32
     }
 
+    /// The invocations that it spreads a board over, unless the board's size alone decides that.
+    pub fn spread(self) -> Option<u32> {
+        (self.halo != Halo::Stack).then_some(self.invocations)
+    }
+
     /// What tells the kernels apart.
     pub fn name(self) -> String {
         let halo = match self.halo {
             Halo::Overlap => "overlap".into(),
+            Halo::Stack => "stack".into(),
             Halo::Shuffle { subgroup } => format!("shuffle/{subgroup}"),
         };
         format!("{halo} {}×{}×{}", self.words, self.depth, self.unroll)
@@ -215,6 +252,9 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {} invocations", self.name(), self.invocations)
+        match self.spread() {
+            Some(invocations) => write!(f, "{}, {invocations} invocations", self.name()),
+            None => f.write_str(&self.name()),
+        }
     }
 }

@@ -7,6 +7,7 @@ use indicatif::HumanBytes;
 use wgpu::{BindingResource, BufferUsages, TexelCopyTextureInfo, TextureUsages};
 
 use super::bindings::{self, FORMAT};
+use super::interleave::{interleave, put_in_order};
 use super::layout::{Layout, TEXEL_BYTES};
 use crate::engine::gpu::survey::{Part, Resident};
 use crate::error::{Error, Result};
@@ -221,11 +222,15 @@ impl Store {
                 }
             },
             |bytes| {
+                let mut texels: Vec<u8> = Vec::new();
                 for ((plane, y), stored) in
                     self.buffer_rows(region).zip(bytes.chunks(row_bytes as usize))
                 {
                     let row: &mut [u8] = bytemuck::cast_slice_mut(cells.row_mut(plane, y));
-                    row.copy_from_slice(&stored[..row.len()]);
+                    texels.clear();
+                    texels.extend(&stored[..row.len().next_multiple_of(TEXEL_BYTES as usize)]);
+                    put_in_order(&mut texels);
+                    row.copy_from_slice(&texels[..row.len()]);
                 }
             },
         )?;
@@ -241,6 +246,7 @@ impl Store {
         {
             let row: &[u8] = bytemuck::cast_slice(cells.row(plane, y));
             stored[..row.len()].copy_from_slice(row);
+            interleave(stored);
         }
         for (texture, layout, extent) in self.copies(region, row_bytes) {
             self.gpu.queue.write_texture(texture, &bytes, layout, extent);

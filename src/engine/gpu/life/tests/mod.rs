@@ -54,20 +54,18 @@ fn can_shuffle() -> bool {
 /// size of a subgroup is seldom the true one.
 fn lanes() -> impl Strategy<Value = (Halo, u32, u32)> {
     let overlap = (Just(Halo::Overlap), pick(&[4, 8]), pick(&[1, 8, 64]));
-    let least = gpu().adapter.get_info().subgroup_min_size;
-    let shuffle = (pick(&[8, 32, 128]), pick(&[1, 2, 4, 8]), pick(&[7, 8, 17, 21, 64, 128]))
-        .prop_map(move |(subgroup, words, workgroup)| {
-            // Four invocations to a texel, and one at each end, make six.
-            (Halo::Shuffle { subgroup }, if least < 6 { words.max(2) } else { words }, workgroup)
-        });
-    if can_shuffle() { prop_oneof![overlap, shuffle].boxed() } else { overlap.boxed() }
+    let stack = (Just(Halo::Stack), Just(4), pick(&[33, 64]));
+    let overlap = prop_oneof![overlap, stack];
+    let shuffle = (pick(&[8, 32, 128]), pick(&[4, 8]), pick(&[7, 8, 17, 21, 64, 128]))
+        .prop_map(|(subgroup, words, workgroup)| (Halo::Shuffle { subgroup }, words, workgroup));
+    if can_shuffle() { prop_oneof![2 => overlap, 1 => shuffle].boxed() } else { overlap.boxed() }
 }
 
 /// Small tiles and bands, so that small boards cross all of their borders.
 fn shape(depths: &'static [u32]) -> impl Strategy<Value = Shape> {
     let spread = (pick(&[1, 7, 8, 16, 256]), pick(&[1, 4096]), pick(&[1, 20_000, u64::MAX]));
     let grain = (pick(&[4, 8, 32]), 1..=3_u32);
-    (lanes(), pick(depths), 1..=2_u32, any::<bool>(), spread, grain).prop_map(
+    (lanes(), pick(depths), pick(&[2, 4]), any::<bool>(), spread, grain).prop_map(
         |((halo, words, workgroup), depth, unroll, prefetch, spread, (grain_rows, passes))| {
             let (rows, invocations, dispatch_updates) = spread;
             let grain = Grain { rows: grain_rows, reach: passes * depth, watch_updates: 0 };
@@ -219,7 +217,7 @@ fn slabs_are_joined_on_every_edge() {
             let limits = TextureLimits { layer: [2, 8], layers: 256, bytes: 1 };
             let shape = Shape {
                 words: 4,
-                unroll: 1,
+                unroll: 2,
                 ..Shape::untuned(DeviceType::Cpu, Size::new(9999, 9999))
             };
             assert_eq!(Layout::new(arena.size, 1, limits).unwrap().slabs.len(), slabs);

@@ -1,10 +1,11 @@
 //! The generated kernels, for the back ends that the tests cannot run on.
 
 use super::*;
-use crate::engine::gpu::life::circuit::circuit;
+use crate::engine::gpu::life::kernels::stages;
 use crate::engine::gpu::life::source::{Rim, source};
 use crate::gpu::translation::assert_translates;
 use crate::rule::Schedule;
+use crate::rule::circuit::Effort;
 
 /// Each lattice and neighbourhood, B0, few states and many, isotropic rules, and a schedule.
 const RULES: [&str; 9] = [
@@ -30,12 +31,13 @@ fn shapes() -> Vec<Shape> {
 
 fn assert_pass_translates(rule: &str, rim: Rim, shape: Shape, most_stages: u32) {
     let parsed: Rule = rule.parse().unwrap();
-    let schedule = Schedule::of(&parsed);
+    let (schedule, shape) = (Schedule::of(&parsed), shape.for_planes(parsed.planes()));
     let depth = Kernels::new(schedule, shape).depth.min(most_stages);
-    let stage = |generation: u64| circuit(schedule.transition_at(generation), schedule.states());
-    let stages: Vec<_> = (0..depth.into()).map(stage).collect();
+    let pass: Vec<_> =
+        (0..depth.into()).map(|generation| *schedule.transition_at(generation)).collect();
+    let stages = stages(&pass, schedule.states(), Effort::Quick);
     let label = format!("{rule}, {rim:?}, {shape}, {depth} stages");
-    assert_translates(&label, &source(&stages, rim, shape), shape.halo != Halo::Overlap);
+    assert_translates(&label, &source(&stages, rim, shape), !shape.has_halo_word());
 }
 
 #[test]
@@ -52,7 +54,7 @@ fn every_kind_of_rule_translates_with_every_rim_halo_and_width() {
     for shape in shapes().into_iter().filter(|shape| seen.insert((shape.halo, shape.words))) {
         for rule in RULES {
             for rim in RIMS {
-                assert_pass_translates(rule, rim, Shape { unroll: 1, ..shape }, 2);
+                assert_pass_translates(rule, rim, Shape { unroll: 2, ..shape }, 2);
             }
         }
     }

@@ -119,7 +119,7 @@ fn a_shape_that_is_wrong_or_refused_never_wins() {
     let sound = quick(&adapter);
     // The halo is used up after 16 generations, and no device has so large a workgroup.
     let (wrong, refused) =
-        (Shape { depth: 24, unroll: 1, ..sound }, Shape { workgroup: 1 << 15, ..sound });
+        (Shape { depth: 24, unroll: 2, ..sound }, Shape { workgroup: 1 << 15, ..sound });
     let table = lineup(&[wrong, refused, sound]).run(&adapter, &|trial| trial()).unwrap();
     assert_eq!(table.rows[0].outcome, Outcome::Wrong);
     assert!(matches!(table.rows[1].outcome, Outcome::Refused(_)));
@@ -168,7 +168,7 @@ fn a_running_board_takes_up_what_the_background_finds() {
 #[test]
 fn the_user_hears_of_a_wrong_kernel_and_with_no_right_one_the_device_has_failed() {
     fn wrong(adapter: &wgpu::Adapter) -> Shape {
-        Shape { depth: 24, unroll: 1, ..quick(adapter) }
+        Shape { depth: 24, unroll: 2, ..quick(adapter) }
     }
     let (folder, adapter) = (tempfile::tempdir().unwrap(), gpu().adapter);
     let busy = Gpu::open(&adapter).unwrap();

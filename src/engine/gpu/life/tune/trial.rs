@@ -125,7 +125,7 @@ impl Lineup {
         let subgroups = (2..8).map(|power| 1 << power);
         let subgroups = subgroups.filter(|size| (least..=most).contains(size));
         let halos = |shape: Shape| match shape.halo {
-            Halo::Overlap => vec![shape],
+            Halo::Overlap | Halo::Stack => vec![shape],
             Halo::Shuffle { .. } => (subgroups.clone())
                 .filter(|&subgroup| subgroup <= shape.workgroup)
                 .map(|subgroup| Shape { halo: Halo::Shuffle { subgroup }, ..shape })
@@ -135,6 +135,7 @@ impl Lineup {
         let quarters: &[u32] =
             if info.device_type == DeviceType::Cpu { &[4] } else { &[1, 2, 4, 8, 16, 32] };
         let spreads = |shape: Shape| {
+            let quarters = if shape.halo == Halo::Stack { &[4] } else { quarters };
             quarters
                 .iter()
                 .map(|n| Shape { invocations: shape.invocations / 4 * n, ..shape })
