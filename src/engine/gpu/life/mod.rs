@@ -38,7 +38,7 @@ use super::Options;
 use super::survey::Resident;
 use crate::engine::{Engine, MAX_LEVEL, debug_assert_alike, occupancy};
 use crate::error::Result;
-use crate::gpu::{Gpu, Lap, Stopwatch};
+use crate::gpu::{Gpu, Lap, Later, Stopwatch};
 use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Cells, MAX_SIDE, Rect, Region, Size, Soup, Source};
 
@@ -80,7 +80,9 @@ pub struct LifeEngine {
     watcher: Option<Watcher>,
     /// The dispatches of the last step that left some tiles asleep.
     leased: Arc<[Dispatch]>,
-    /// A job with bands still to go, or a watch whose report has not been read; and its next band.
+    /// What the last watch saw, until sleep asks for it.
+    report: Option<Later<Vec<Region>>>,
+    /// A job with bands still to go, or a watch whose report has not been sent for; and its next band.
     unfinished: Option<(Job, usize)>,
     /// The seconds that a cell update took lately.
     pace: f64,
@@ -103,6 +105,7 @@ impl LifeEngine {
             sleep: None,
             watcher: None,
             leased: Arc::default(),
+            report: None,
             unfinished: None,
             pace: Self::UNKNOWN_PACE,
         };
@@ -159,18 +162,16 @@ impl LifeEngine {
 
     /// The job to work on with at most `limit` generations to go, and its next band.
     fn next_job(&mut self, limit: u64) -> Result<(Job, usize)> {
-        match (&self.unfinished, &mut self.sleep) {
-            (Some((Job::Step(kernel, _), _)), _) if u64::from(kernel.generations) > limit => {
-                self.abandon_step();
-            }
-            (Some((Job::Watch(watch), band)), Some(sleep)) if *band == watch.dispatches.len() => {
-                sleep.report(&watch.changes(&self.store, &sleep.grid)?);
-                self.unfinished = None;
-            }
-            _ => {}
+        if matches!(&self.unfinished, Some((Job::Step(kernel, _), _)) if u64::from(kernel.generations) > limit)
+        {
+            self.abandon_step();
         }
-        if let Some(job) = self.unfinished.take() {
-            return Ok(job);
+        match (self.unfinished.take(), &self.sleep) {
+            (Some((Job::Watch(watch), band)), Some(sleep)) if band == watch.dispatches.len() => {
+                self.report = Some(watch.changes(&self.store, sleep.grid));
+            }
+            (Some(job), _) => return Ok(job),
+            (None, _) => {}
         }
 
         let store = &self.store;
@@ -185,8 +186,20 @@ impl LifeEngine {
             let grid = sleep.grid;
             match sleep.next(kernel.number, kernel.generations) {
                 Order::Watch(tiles) => {
+                    self.report = None;
                     let watcher = Self::watcher(&mut self.watcher, store, self.kernels.shape)?;
                     return Ok((Job::Watch(watcher.watch(store, &grid, tiles)), 0));
+                }
+                Order::Report => {
+                    // If the watch could not be made or read, nothing is known of any tile.
+                    match self.report.take().map(Later::wait) {
+                        Some(Ok(changes)) => sleep.report(&changes),
+                        failed => {
+                            self.wake_all();
+                            failed.transpose()?;
+                        }
+                    }
+                    return self.next_job(limit);
                 }
                 Order::Step { tiles: Some(tiles), is_new } => {
                     if is_new {
@@ -226,7 +239,8 @@ impl LifeEngine {
                     self.store.flip();
                     self.generation += u64::from(kernel.generations);
                 }
-                true
+                // The device should have this to work on while the report is waited for.
+                self.unfinished.is_some() || !self.sleep.as_ref().is_some_and(Sleep::needs_report)
             }
             Job::Watch(watch) => {
                 let bands = watch.dispatches.len();

@@ -53,9 +53,11 @@ pub struct Shape {
 pub struct Grain {
     /// The height of a tile that sleeps as one: a power of two, up to 256.
     pub rows: u32,
-    /// How far round a change the tiles wake, in cells. They then step for as many generations
-    /// before the next watch. At least the depth.
+    /// How far round a change the tiles wake, in cells. That serves for as many generations
+    /// from the watch that saw it. At least the depth and two leads.
     pub reach: u32,
+    /// The generations that the device makes while a watch's report is on its way.
+    pub lead: u32,
     /// The cell updates that the device could make in the time of waiting for a watch.
     pub watch_updates: u64,
 }
@@ -72,7 +74,7 @@ const SOFTWARE: Shape = Shape {
     rows: 512,
     invocations: 32,
     dispatch_updates: 1 << 31,
-    grain: Grain { rows: 128, reach: 64, watch_updates: 1 << 24 },
+    grain: Grain { rows: 128, reach: 64, lead: 0, watch_updates: 1 << 24 },
 };
 
 const DISCRETE: Shape = Shape {
@@ -85,7 +87,7 @@ const DISCRETE: Shape = Shape {
     rows: 1024,
     invocations: 1 << 15,
     dispatch_updates: 1 << 36,
-    grain: Grain { rows: 64, reach: 128, watch_updates: 1 << 31 },
+    grain: Grain { rows: 64, reach: 128, lead: 32, watch_updates: 1 << 31 },
 };
 
 const INTEGRATED: Shape = Shape {
@@ -94,7 +96,7 @@ const INTEGRATED: Shape = Shape {
     rows: 256,
     invocations: 1 << 13,
     dispatch_updates: 1 << 32,
-    grain: Grain { rows: 64, reach: 64, watch_updates: 1 << 27 },
+    grain: Grain { rows: 64, reach: 64, lead: 16, watch_updates: 1 << 27 },
     ..DISCRETE
 };
 

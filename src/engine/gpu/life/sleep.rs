@@ -8,6 +8,14 @@
 //! tiles within some reach of it are all that the same pass needs for as many generations: a lease.
 //! What is learned of one kernel says nothing of another, so each has its own set of tiles, and
 //! whatever changes the board adds to all of them.
+//!
+//! So that the device need not wait for the report, a lease is watched a *lead* before it ends:
+//!
+//! ```text
+//!  watch                            watch
+//!    |<------------------ reach ------------------>|
+//!    |<--- lead --->|<---- the lease ---|-- lead -->|
+//! ```
 
 use std::collections::HashMap;
 
@@ -24,16 +32,20 @@ const LONGEST_BACKOFF: u64 = 32;
 pub enum Order<'a> {
     /// `is_new` unless these are the tiles of the step before.
     Step { tiles: Option<&'a TileSet>, is_new: bool },
-    /// Compare the textures, and [`report`](Sleep::report).
+    /// Compare the textures.
     Watch(Option<&'a TileSet>),
+    /// [`Report`](Sleep::report) what that found.
+    Report,
 }
 
-/// Passes of one kernel over the same tiles, with no watch between them.
+/// Passes of one kernel over the same tiles.
 struct Lease {
     kernel: usize,
     tiles: Option<TileSet>,
     passes: u32,
+    /// Until its watch, and then until its report.
     passes_left: u32,
+    is_watched: bool,
     is_new: bool,
 }
 
@@ -103,15 +115,29 @@ impl Sleep {
         }
         if self.lease.is_none() {
             let tiles = self.awake.remove(&kernel).filter(|tiles| self.pays(tiles.len()));
-            let passes_left = if tiles.is_some() { self.grain.reach / generations } else { 1 };
+            let unwatched = self.grain.reach - 2 * self.grain.lead;
+            let passes_left = if tiles.is_some() { unwatched / generations } else { 1 };
             if tiles.is_some() {
                 self.backoff = 2;
             }
-            self.lease = Some(Lease { kernel, tiles, passes: 0, passes_left, is_new: true });
+            self.lease = Some(Lease {
+                kernel,
+                tiles,
+                passes: 0,
+                passes_left,
+                is_watched: false,
+                is_new: true,
+            });
         }
         let lease = self.lease.as_mut().expect("it has just been made");
         if lease.kernel != kernel || lease.passes_left == 0 {
-            lease.passes_left = 0;
+            if std::mem::replace(&mut lease.is_watched, true) {
+                return Order::Report;
+            }
+            // A pass over every tile takes longer than a report does.
+            let most = if lease.tiles.is_some() { u32::MAX } else { 1 };
+            let lead = (self.grain.lead / generations).min(most);
+            lease.passes_left = if lease.kernel == kernel { lead } else { 0 };
             return Order::Watch(lease.tiles.as_ref());
         }
         lease.passes += 1;
@@ -119,7 +145,12 @@ impl Sleep {
         Order::Step { tiles: lease.tiles.as_ref(), is_new: std::mem::take(&mut lease.is_new) }
     }
 
-    /// Ends the lease, given boxes around all that its last pass changed.
+    /// Whether nothing more can be done without the report.
+    pub fn needs_report(&self) -> bool {
+        self.lease.as_ref().is_some_and(|lease| lease.is_watched && lease.passes_left == 0)
+    }
+
+    /// Ends the lease, given boxes around all that its last pass before the watch changed.
     pub fn report(&mut self, changes: &[Region]) {
         let lease = self.lease.take().expect("only a lease is watched");
         let mut tiles = std::mem::replace(&mut self.edited, self.grid.empty_set());
@@ -130,12 +161,12 @@ impl Sleep {
         if is_lively || !self.pays(tiles.len()) {
             return self.back_off();
         }
-        match &lease.tiles {
-            // The earlier passes' changes went unseen, but they lie within the lease.
-            Some(leased) if lease.passes > 1 && !self.awake.is_empty() => {
-                self.wake(&self.near(leased))
-            }
-            _ => self.wake(&tiles),
+        if lease.passes > 1 && !self.awake.is_empty() {
+            // The other passes' changes went unseen. They lie within the lease, or if that is the
+            // whole board, they came after the watch and lie near what it saw.
+            self.wake(&self.near(lease.tiles.as_ref().unwrap_or(&tiles)));
+        } else {
+            self.wake(&tiles);
         }
         self.awake.insert(lease.kernel, tiles);
     }

@@ -8,6 +8,7 @@ use super::shape::Shape;
 use super::store::Store;
 use super::tiles::{Grid, TileSet};
 use crate::error::Result;
+use crate::gpu::Later;
 use crate::space::Region;
 
 const LABEL: &str = "life watch";
@@ -80,11 +81,11 @@ impl Watch {
     }
 
     /// A box around the changes in each tile that has any. Every dispatch must have been submitted.
-    pub fn changes(&self, store: &Store, grid: &Grid) -> Result<Vec<Region>> {
+    pub fn changes(self, store: &Store, grid: Grid) -> Later<Vec<Region>> {
         if self.tiles.is_empty() {
-            return Ok(Vec::new());
+            return Later::known(Vec::new());
         }
-        let decode = |(&tile, report): (&u32, &[u8])| {
+        let decode = move |(tile, report): (u32, &[u8])| {
             let report: u32 = bytemuck::pod_read_unaligned(report);
             let (words, tile) = (report & 0xff, grid.region(tile));
             let right = 32 * (words.checked_ilog2()? + 1);
@@ -93,11 +94,9 @@ impl Watch {
                 [tile.right().min(tile.x + right), tile.y + (report >> 20) + 1],
             )
         };
-        store.gpu.read_back(
-            LABEL,
-            self.reports.size(),
-            |encoder, readable| encoder.copy_buffer_to_buffer(&self.reports, 0, readable, 0, None),
-            |bytes| self.tiles.iter().zip(bytes.chunks(4)).filter_map(decode).collect(),
-        )
+        let Self { tiles, reports, .. } = self;
+        store.gpu.read_later(store.gpu.encoder(LABEL), &reports, reports.size(), move |bytes| {
+            tiles.into_iter().zip(bytes.chunks(4)).filter_map(decode).collect()
+        })
     }
 }

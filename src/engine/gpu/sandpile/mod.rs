@@ -1,5 +1,5 @@
 //! Sandpiles on the GPU: tiles of bit planes, a workgroup to a tile. After each submission the
-//! tiles' states come back, and say where the next one has work to do.
+//! tiles' states come back, and say where the one after the next has work to do.
 
 mod grid;
 mod store;
@@ -8,7 +8,7 @@ mod textures;
 use std::time::{Duration, Instant};
 
 use grid::{HALO, Reach};
-use store::{Kernel, MOST_GROUPS, Round, Store};
+use store::{Kernel, MOST_GROUPS, Round, Running, Store};
 
 use super::Options;
 use super::survey::Resident;
@@ -28,6 +28,14 @@ struct Batch {
     passes: u32,
     /// Only a batch of one pass is ever left part done.
     tiles_done: usize,
+}
+
+/// A submission that the device is working on.
+struct Flight {
+    running: Running,
+    cost: u64,
+    /// How far the board will then be ahead of the grid.
+    generations: u64,
 }
 
 pub struct SandpileEngine {
@@ -60,33 +68,36 @@ impl SandpileEngine {
     }
 
     /// The next batch of at most `limit` generations, for about `allowance` of cost. `None` if the
-    /// board will never change again.
-    fn plan(&self, limit: u64, allowance: u64) -> Option<Batch> {
+    /// board will never change again. The board is `lag` generations ahead of the grid.
+    fn plan(&self, limit: u64, allowance: u64, lag: u64) -> Option<Batch> {
         let grid = &self.store.grid;
         let mut reach = Reach::new(grid, self.sleep);
         let bits = reach.tiles.iter().map(|&tile| grid.share_bits(tile)).max()?;
         let generations = limit.min(HALO.into());
-        reach.widen(grid);
+        while reach.generations < lag + generations {
+            reach.widen(grid);
+        }
         let cost: u64 = reach.tiles.iter().map(|&tile| self.cost(tile)).sum();
         let wanted = (allowance / cost).clamp(1, MOST_PASSES).min(limit / generations);
         let most_tiles = (reach.tiles.len() + self.spare_groups).min(MOST_GROUPS as usize / 2);
-        while reach.generations < wanted * generations
+        while reach.generations < lag + wanted * generations
             && (reach.tiles.len() < most_tiles || reach.tiles.len() == grid.states.len())
         {
             reach.widen(grid);
         }
         let fits = reach.tiles.len() <= MOST_GROUPS as usize;
+        let passes = if fits { wanted.min((reach.generations - lag) / generations) } else { 1 };
         Some(Batch {
             kernel: Kernel::Step { lattice: grid.arena.rule.lattice(), bits },
             generations: generations as u32,
-            passes: if fits { wanted.min(reach.generations / generations) as u32 } else { 1 },
+            passes: passes as u32,
             tiles: reach.tiles,
             tiles_done: 0,
         })
     }
 
-    /// Runs about `allowance` of `batch` in one submission.
-    fn work(&mut self, mut batch: Batch, allowance: u64) -> Result<()> {
+    /// Submits about `allowance` of `batch`.
+    fn submit(&mut self, mut batch: Batch, allowance: u64) -> Result<Flight> {
         let (mut cost, mut count) = (0, 0);
         for &tile in batch.tiles[batch.tiles_done..].iter().take(MOST_GROUPS as usize) {
             cost += self.cost(tile) * u64::from(batch.passes);
@@ -100,14 +111,30 @@ impl SandpileEngine {
         batch.tiles_done = part.end;
         let Batch { kernel, passes, generations, .. } = batch;
         let round = Round { kernel, tiles: &batch.tiles[part], passes, opens, closes };
-        let took = self.store.step(round, generations, self.sleep)?;
-        if closes {
-            self.generation += u64::from(passes * generations)
-        } else {
-            self.unfinished = Some(batch)
+        let running = self.store.step(round, generations, self.sleep)?;
+        let generations = if closes { u64::from(passes * generations) } else { 0 };
+        self.generation += generations;
+        self.unfinished = (!closes).then_some(batch);
+        Ok(Flight { running, cost, generations })
+    }
+
+    /// Submits about `time` of work towards generation `end`, if there is any.
+    fn work(&mut self, end: u64, time: Duration, lag: u64) -> Result<Option<Flight>> {
+        let allowance =
+            (time.min(self.store.gpu.longest_submission()).as_secs_f64() / self.pace) as u64;
+        let left = end - self.generation;
+        let resumed = self.unfinished.take().filter(|batch| u64::from(batch.generations) <= left);
+        let batch = resumed.or_else(|| self.plan(left, allowance, lag));
+        if batch.is_none() {
+            self.generation = end;
         }
+        batch.map(|batch| self.submit(batch, allowance)).transpose()
+    }
+
+    fn finish(&mut self, flight: Flight, since: Instant) -> Result<()> {
+        let took = self.store.finish(flight.running, since)?;
         // The pace may rise at once, but fall only by steps: a submission can be short by luck.
-        self.pace = (took.as_secs_f64() / cost as f64).max(self.pace / 4.0);
+        self.pace = (took.as_secs_f64() / flight.cost as f64).max(self.pace / 4.0);
         Ok(())
     }
 }
@@ -153,7 +180,8 @@ impl Engine for SandpileEngine {
         (1..=3).try_for_each(|bits| {
             let kernel = Kernel::Step { lattice: self.arena().rule.lattice(), bits };
             let round = Round { kernel, tiles: &[0], passes: 1, opens: true, closes: false };
-            self.store.step(round, 1, self.sleep).map(drop)
+            let running = self.store.step(round, 1, self.sleep)?;
+            self.store.finish(running, Instant::now()).map(drop)
         })
     }
 
@@ -165,19 +193,24 @@ impl Engine for SandpileEngine {
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
         let (start, first) = (Instant::now(), self.generation);
         let end = first.saturating_add(limit);
-        while self.generation < end {
-            // A sliver of the budget would be all overhead, and spoil the pace.
-            let time = budget.saturating_sub(start.elapsed()).max(budget / 4);
-            let allowance =
-                (time.min(self.store.gpu.longest_submission()).as_secs_f64() / self.pace) as u64;
-            let left = end - self.generation;
-            let resumed =
-                self.unfinished.take().filter(|batch| u64::from(batch.generations) <= left);
-            match resumed.or_else(|| self.plan(left, allowance)) {
-                Some(batch) => self.work(batch, allowance)?,
-                None => self.generation = end,
+        // A sliver of the budget would be all overhead, and spoil the pace.
+        let time = |ahead: Duration| budget.saturating_sub(start.elapsed() + ahead).max(budget / 4);
+        let (mut queued, mut since) = (None, start);
+        while queued.is_some() || self.generation < end {
+            let flight = match queued.take() {
+                Some(flight) => Some(flight),
+                None => self.work(end, time(Duration::ZERO), 0)?,
+            };
+            let Some(flight) = flight else { break };
+            // The next submission is queued behind this one, so the device never idles. Planning it
+            // from an older grid takes more rings, which only a real GPU has room for.
+            let ahead = Duration::from_secs_f64(self.pace * flight.cost as f64);
+            if self.spare_groups > 0 && self.generation < end && start.elapsed() + ahead < budget {
+                queued = self.work(end, time(ahead), flight.generations)?;
             }
-            if start.elapsed() >= budget {
+            self.finish(flight, since)?;
+            since = Instant::now();
+            if queued.is_none() && start.elapsed() >= budget {
                 break;
             }
         }
@@ -249,14 +282,23 @@ mod tests {
                 .unwrap();
         let mut engine = SandpileEngine { spare_groups: 1024, ..engine };
         engine.write(0, 0, &cells).unwrap();
-        let batch = engine.plan(576, u64::MAX).unwrap();
+        let batch = engine.plan(576, u64::MAX, 0).unwrap();
         assert!(batch.tiles.len() < engine.store.grid.states.len());
-        engine.work(batch, u64::MAX).unwrap();
+        let flight = engine.submit(batch, u64::MAX).unwrap();
+        engine.finish(flight, Instant::now()).unwrap();
         assert_eq!(engine.generation(), 576);
 
         let mut judge = Backend::reference().engine(arena).unwrap();
         judge.write(0, 0, &cells).unwrap();
         judge.advance(576, Duration::MAX).unwrap();
         assert_eq!(engine.read(size.region()).unwrap(), judge.read(size.region()).unwrap());
+
+        // With a ring at a time, each submission is planned before the last has reached its tiles.
+        engine.spare_groups = 1;
+        engine.pace = 1e-9;
+        engine.write(0, 0, &cells).unwrap();
+        assert_eq!(engine.advance(576, Duration::MAX).unwrap(), 576);
+        assert_eq!(engine.read(size.region()).unwrap(), judge.read(size.region()).unwrap());
+        assert_eq!(engine.population().unwrap(), judge.population().unwrap());
     }
 }

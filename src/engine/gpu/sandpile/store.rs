@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingType, BufferUsages};
 
-use super::grid::{Grid, HALO, TILE, tiles_of};
+use super::grid::{Grid, HALO, State, TILE, tiles_of};
 use super::textures::Textures;
 use crate::engine::gpu::TextureLimits;
 use crate::engine::gpu::survey::{Part, Resident};
 use crate::error::Result;
 use crate::gpu::layout::{self, RESULTS, TABLE, UNIFORM};
-use crate::gpu::{Gpu, Stopwatch, compute_pass};
+use crate::gpu::{Gpu, Lap, Later, Stopwatch, compute_pass};
 use crate::rule::{Lattice, sandpile::PLANES};
 use crate::space::{Arena, Cells, Region};
 
@@ -99,6 +99,13 @@ pub struct Round<'a> {
     /// A single pass may be spread over several rounds, and shows only after the one that closes it.
     pub opens: bool,
     pub closes: bool,
+}
+
+/// A round that has been submitted.
+pub struct Running {
+    lap: Lap,
+    /// The tiles' states after it, if it closes a pass.
+    states: Option<Later<Vec<State>>>,
 }
 
 pub struct Store {
@@ -196,11 +203,10 @@ impl Store {
         })
     }
 
-    /// Runs a round, waits for it, and says how long it took.
-    fn run(&mut self, round: Round<'_>, task: Task, data: &wgpu::Buffer) -> Result<Duration> {
+    fn submit(&self, round: Round<'_>, task: Task, data: &wgpu::Buffer) -> Result<Running> {
         let (pipeline, groups) = (self.pipeline(round.kernel)?, self.bind(task, round.tiles, data));
         let ([shown, other], label) = (&self.states, round.kernel.label());
-        let (mut encoder, start) = (self.stopwatch.start(label), Instant::now());
+        let mut encoder = self.stopwatch.start(label);
         // The tiles that are not listed must read the same in both.
         if round.opens {
             encoder.copy_buffer_to_buffer(shown, 0, other, 0, None);
@@ -216,20 +222,26 @@ impl Store {
             encoder.copy_buffer_to_buffer(other, 0, shown, 0, None);
         }
         let lap = self.stopwatch.submit(encoder);
-        if round.closes {
-            let fill = |encoder: &mut wgpu::CommandEncoder, copy: &wgpu::Buffer| {
-                encoder.copy_buffer_to_buffer(shown, 0, copy, 0, None);
-            };
-            self.grid.states =
-                self.gpu.read_back(label, shown.size(), fill, bytemuck::pod_collect_to_vec)?;
-        }
-        lap.wait(start)
+        let read = || {
+            let encoder = self.gpu.encoder(label);
+            self.gpu.read_later(encoder, shown, shown.size(), bytemuck::pod_collect_to_vec)
+        };
+        Ok(Running { lap, states: round.closes.then(read) })
     }
 
-    /// Steps `generations` in each of the round's passes, and says how long that took.
-    pub fn step(&mut self, round: Round<'_>, generations: u32, sleep: bool) -> Result<Duration> {
+    /// Starts to step `generations` in each of the round's passes.
+    pub fn step(&self, round: Round<'_>, generations: u32, sleep: bool) -> Result<Running> {
         let task = Task { generations, sleeps: sleep.into(), ..Task::default() };
-        self.run(round, task, &self.no_data.clone())
+        self.submit(round, task, &self.no_data)
+    }
+
+    /// Waits for the oldest round under way, brings the grid up to it, and says how long it took.
+    /// The one before it ended at `since`.
+    pub fn finish(&mut self, running: Running, since: Instant) -> Result<Duration> {
+        if let Some(states) = running.states {
+            self.grid.states = states.wait()?;
+        }
+        running.lap.wait(since)
     }
 
     pub fn write(&mut self, region: Region, cells: &Cells) -> Result<()> {
@@ -248,7 +260,8 @@ impl Store {
             let tiles = &self.grid.touching(band).collect::<Vec<_>>();
             let round =
                 Round { kernel: Kernel::Write, tiles, passes: 1, opens: true, closes: true };
-            self.run(round, Task { planes, stride, ..Task::over(band) }, &data)?;
+            let running = self.submit(round, Task { planes, stride, ..Task::over(band) }, &data)?;
+            self.finish(running, Instant::now())?;
         }
         Ok(())
     }

@@ -64,11 +64,19 @@ fn lanes() -> impl Strategy<Value = (Halo, u32, u32)> {
 /// Small tiles and bands, so that small boards cross all of their borders.
 fn shape(depths: &'static [u32]) -> impl Strategy<Value = Shape> {
     let spread = (pick(&[1, 7, 8, 16, 256]), pick(&[1, 4096]), pick(&[1, 20_000, u64::MAX]));
-    let grain = (pick(&[4, 8, 32]), 1..=3_u32);
+    let grain = (pick(&[4, 8, 32]), 1..=3_u32, 0..=2_u32);
     (lanes(), pick(depths), pick(&[2, 4]), any::<bool>(), spread, grain).prop_map(
-        |((halo, words, workgroup), depth, unroll, prefetch, spread, (grain_rows, passes))| {
+        |(
+            (halo, words, workgroup),
+            depth,
+            unroll,
+            prefetch,
+            spread,
+            (grain_rows, passes, ahead),
+        )| {
             let (rows, invocations, dispatch_updates) = spread;
-            let grain = Grain { rows: grain_rows, reach: passes * depth, watch_updates: 0 };
+            let (reach, lead) = ((passes + 2 * ahead) * depth, ahead * depth);
+            let grain = Grain { rows: grain_rows, reach, lead, watch_updates: 0 };
             Shape {
                 halo,
                 words,

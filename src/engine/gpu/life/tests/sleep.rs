@@ -61,7 +61,9 @@ proptest! {
 }
 
 fn fine_options(depth: u32, reach: u32) -> Options {
-    let grain = Grain { rows: 8, reach, watch_updates: 0 };
+    // Where there is room, a pass is made while each report is on its way.
+    let lead = if reach >= 3 * depth { depth } else { 0 };
+    let grain = Grain { rows: 8, reach, lead, watch_updates: 0 };
     let shape = Shape { depth, grain, ..Shape::untuned(DeviceType::Cpu, Size::new(9, 9)) };
     Options { shape: Some(shape), ..Options::default() }
 }
@@ -107,8 +109,8 @@ fn what_moves_at_the_speed_of_light_never_outruns_its_lease() {
 #[test]
 fn an_edit_that_undoes_a_pass_is_not_taken_for_stillness() {
     let arena = Arena { size: Size::new(512, 128), rule: Rule::life(), edges: Edges::Dead };
-    for passes in 1..6 {
-        let mut rivals = on_gpu(&arena, fine_options(4, 8), 1);
+    for (passes, reach) in (1..6).flat_map(|passes| [(passes, 8), (passes, 12)]) {
+        let mut rivals = on_gpu(&arena, fine_options(4, reach), 1);
         rivals.write(200, 50, &drawn(".o ..o ooo"));
         rivals.step_in_slices(4 * passes - 4);
         let earlier = rivals.reference.read(Region::new(190, 40, 30, 30)).unwrap();
@@ -149,10 +151,26 @@ fn an_edit_far_from_the_lease_wakes_at_once() {
 #[test]
 fn one_kernel_follows_what_another_has_moved() {
     let arena = Arena { size: Size::new(512, 256), rule: Rule::life(), edges: Edges::Dead };
-    let mut rivals = on_gpu(&arena, fine_options(4, 8), 1);
-    rivals.write(50, 10, &drawn(".o ..o ooo"));
-    for generations in [1, 1, 160, 1, 1, 8] {
-        rivals.step_in_slices(generations);
-        rivals.agree_on_cells();
+    for reach in [8, 12] {
+        let mut rivals = on_gpu(&arena, fine_options(4, reach), 1);
+        rivals.write(50, 10, &drawn(".o ..o ooo"));
+        for generations in [1, 1, 160, 1, 1, 8] {
+            rivals.step_in_slices(generations);
+            rivals.agree_on_cells();
+        }
     }
+}
+
+#[test]
+fn the_device_has_a_pass_to_make_while_a_report_is_on_its_way() {
+    let arena = Arena { size: Size::new(512, 128), rule: Rule::life(), edges: Edges::Dead };
+    let mut rivals = on_gpu(&arena, fine_options(4, 12), 1);
+    rivals.write(50, 10, &drawn(".o ..o ooo"));
+    let mut passes_ahead = 0;
+    for _ in 0..10 {
+        rivals.step_in_slices(4);
+        passes_ahead += u32::from(rivals.engines[0].report.is_some());
+    }
+    assert_eq!(passes_ahead, 5);
+    rivals.agree_on_cells();
 }
