@@ -5,6 +5,8 @@ use std::path::Path;
 
 use indicatif::HumanBytes;
 
+use crate::big::Big;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 const ADVICE: &str = "; use a smaller board";
@@ -42,6 +44,17 @@ pub enum Error {
     #[error("{what} needs {}, which is past this process's memory limit{ADVICE}", HumanBytes(*needed))]
     Allocation { what: String, needed: u64 },
 
+    /// The hash engine's share of memory is too small for the pattern itself.
+    #[error(
+        "the pattern needs about {} to be stepped, but the hash engine has {}; give it more with --memory",
+        HumanBytes(*needed), HumanBytes(*available)
+    )]
+    Budget { needed: u64, available: u64 },
+
+    /// What only a tree can hold has been asked for cell by cell, or in 64 bits.
+    #[error("the pattern {0}, so only the hash engine and the formats mc and agar can hold it")]
+    Vast(String),
+
     #[error(
         "no GPU adapter was found. Install your GPU's driver or a software one (on Debian: \
          apt install mesa-vulkan-drivers libvulkan1), or step without a window: \
@@ -63,8 +76,8 @@ pub enum Error {
     Spread { width: u64, height: u64, limit: u32 },
 
     /// No engine can make the next generation. The board is whole, and at this one.
-    #[error("cannot go on from generation {}: {cause}", crate::units::count(*generation))]
-    Stuck { generation: u64, cause: String },
+    #[error("cannot go on from generation {}: {cause}", crate::units::count(generation))]
+    Stuck { generation: Big, cause: String },
 
     /// A panic in agar itself. `place` is the file and line, where the process's hook caught them.
     #[error(
@@ -84,10 +97,15 @@ fn just_below(smaller: u64, larger: u64) -> String {
 }
 
 impl Error {
+    pub fn far() -> Self {
+        Self::Vast("reaches more than 10¹⁸ cells from the origin".into())
+    }
+
     /// This as the reason why a board cannot go on from `generation`. It is too late by then to
     /// choose a smaller one.
-    pub fn stuck_at(&self, generation: u64) -> Self {
-        Self::Stuck { generation, cause: self.to_string().trim_end_matches(ADVICE).into() }
+    pub fn stuck_at(&self, generation: impl Into<Big>) -> Self {
+        let cause = self.to_string().trim_end_matches(ADVICE).into();
+        Self::Stuck { generation: generation.into(), cause }
     }
 
     /// The message, for when agar has already found another way.
@@ -111,6 +129,8 @@ impl Error {
             Self::Write { .. }
             | Self::Memory { .. }
             | Self::Allocation { .. }
+            | Self::Budget { .. }
+            | Self::Vast(_)
             | Self::Spread { .. }
             | Self::Stuck { .. }
             | Self::NoAdapter

@@ -23,6 +23,7 @@ mod analysis;
 mod api;
 #[cfg(feature = "window")]
 mod app;
+mod big;
 mod cli;
 mod engine;
 mod error;
@@ -44,7 +45,7 @@ mod universe;
 mod unwind;
 mod view;
 
-pub use api::{Area, Cell, Edges, Engine, Error, ErrorKind, Setup, Simulation, Stopper};
+pub use api::{Area, Cell, Edges, Engine, Error, ErrorKind, Integer, Setup, Simulation, Stopper};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

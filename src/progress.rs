@@ -1,12 +1,13 @@
 //! How far a long job has come, and the way to stop it.
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::big::Big;
 use crate::error::{Error, Result};
 use crate::rule::CellKind;
-use crate::space::{Blocks, CellMap, Cells, Rect};
+use crate::space::{Blocks, CellMap, Cells, Rect, Tree};
 
 /// Clones watch the same job, from any thread.
 #[derive(Clone, Default)]
@@ -14,24 +15,33 @@ pub struct Progress(Arc<Counters>);
 
 #[derive(Default)]
 struct Counters {
-    done: AtomicU64,
-    total: AtomicU64,
+    done_and_total: Mutex<(Big, Big)>,
     cancelled: AtomicBool,
 }
 
 impl Progress {
     /// Starts again from 0, with `total` generations to go; 0 if that is not known.
-    pub fn begin(&self, total: u64) {
-        self.0.done.store(0, Relaxed);
-        self.0.total.store(total, Relaxed);
+    pub fn begin(&self, total: impl Into<Big>) {
+        *self.counts() = (Big::ZERO, total.into());
     }
 
-    pub fn add(&self, done: u64) {
-        self.0.done.fetch_add(done, Relaxed);
+    pub fn add(&self, done: impl Into<Big>) {
+        self.counts().0 += done;
     }
 
+    fn counts(&self) -> MutexGuard<'_, (Big, Big)> {
+        self.0.done_and_total.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn exactly(&self) -> (Big, Big) {
+        self.counts().clone()
+    }
+
+    /// For a bar. Where the total has more than 64 bits, both are scaled down alike.
     pub fn done_and_total(&self) -> (u64, u64) {
-        (self.0.done.load(Relaxed), self.0.total.load(Relaxed))
+        let (done, total) = self.exactly();
+        let scale = Big::power_of_two(total.bits().saturating_sub(64) as u32);
+        ((done / &scale).saturating_u64(), (total / scale).saturating_u64())
     }
 
     pub fn cancel(&self) {
@@ -79,6 +89,10 @@ impl CellMap for Watched<'_> {
 
     fn population(&self) -> Result<u64> {
         self.map()?.population()
+    }
+
+    fn tree(&self) -> Result<Option<Tree>> {
+        self.map()?.tree()
     }
 
     fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {

@@ -1,8 +1,22 @@
 //! Numbers as people read them.
 
+use crate::big::Big;
+
 /// `1234567` as `1,234,567`.
-pub fn count(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+pub fn count(number: impl Into<Big>) -> String {
+    let digits = number.into().to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+/// As [`count`] up to a trillion, and from there on as `1.234e56`, which is cut and not rounded.
+pub fn brief(number: impl Into<Big>) -> String {
+    let number: Big = number.into();
+    let digits = number.to_string();
+    if digits.len() <= 12 {
+        return count(number);
+    }
+    format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
 }
 
 /// Three significant digits and a metric prefix: `12.3 G`.
@@ -31,6 +45,9 @@ mod tests {
     fn numbers_are_rounded_to_what_matters() {
         let rounded = [0.0, 7.0, 999.4, 999.6, 12_345.0, 4.56e10].map(metric);
         assert_eq!(rounded, ["0", "7.00", "999", "1.00 k", "12.3 k", "45.6 G"]);
+        assert_eq!([0, 999, 1_234_567].map(count), ["0", "999", "1,234,567"]);
+        assert_eq!(brief(999_999_999_999), "999,999,999,999");
+        assert_eq!(brief(Big::power_of_two(70)), "1.180e21");
         assert_eq!([0.0, 0.000_012_3, 0.034, 1.0].map(percent), ["0%", "0.0012%", "3.4%", "100%"]);
     }
 }

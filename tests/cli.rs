@@ -162,12 +162,44 @@ fn a_run_that_cannot_go_on_stops_with_a_snapshot() {
     let folder = tempfile::tempdir().unwrap();
     let glider = "#CXRLE Pos=999999999999999990,0\nx = 3, y = 3\nbo$2bo$3o!";
     fs::write(folder.path().join("last.rle"), glider).unwrap();
-    let output = shell(folder.path(), "agar run last.rle --at 4,100 --format rle");
+    let output = shell(folder.path(), "agar run last.rle --at 4,100 --format rle --engine cpu");
     let said = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(3));
     assert!(said.contains("cannot go on from generation 31") && said.contains("10¹⁸"), "{said}");
     assert_eq!(names(folder.path()), ["checkpoint.agar", "last.rle", "output4.rle"]);
     succeed(folder.path(), "agar verify last.rle --generations 31 --against checkpoint.agar");
+}
+
+#[test]
+fn generations_positions_and_populations_have_no_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let said = |command: &str| String::from_utf8(shell(folder.path(), command).stdout).unwrap();
+    // The gun has 36 cells, and makes a glider every 30 generations.
+    let (gun, end) = ("--pattern gosper-glider-gun", format!("3{}", "0".repeat(31)));
+    let numbers = format!(r#""generation":{end},"population":5{}36"#, "0".repeat(28));
+    for engine in ["auto", "hash --threads 3 --memory 1M"] {
+        let run = said(&format!("agar run {gun} --at 3e31 --engine {engine} --json"));
+        assert!(run.contains(&numbers) && run.contains(r#""engine":"hash""#), "{run}");
+    }
+    succeed(folder.path(), &format!("agar convert output{end}.agar far.mc"));
+    succeed(folder.path(), &format!("agar verify {gun} --generations 3e31 --against far.mc"));
+    succeed(folder.path(), "agar verify far.mc --generations 2^70 --sample 6");
+    succeed(folder.path(), &format!("agar verify {gun} --engines hash,cpu,reference"));
+    let wrong = said(&format!("agar verify {gun} --generations 6e31 --against far.mc --json"));
+    assert!(wrong.contains(&format!(r#""cells":5{},"#, "0".repeat(30))), "{wrong}");
+    for (command, status, words) in [
+        ("agar convert far.mc far.rle", 2, "use mc or agar"),
+        ("agar run far.mc --engine cpu", 3, "only the hash engine"),
+        (
+            "agar run --pattern acorn --rule B2/S --at 9999 --engine hash --memory 64K",
+            3,
+            "--memory",
+        ),
+    ] {
+        let output = shell(folder.path(), command);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(status) && said.contains(words), "{command}: {said}");
+    }
 }
 
 #[test]
@@ -402,11 +434,10 @@ fn bad_input_names_its_cause_and_writes_nothing() {
         ("agar run --pattern glider --rule B0/S8", 2, "--size"),
         ("agar run --preset sandpile-identity --edges plane", 2, "no rim"),
         ("agar run --pattern nonesuch", 2, "agar patterns"),
-        (
-            "printf '#CXRLE Gen=18446744073709551615\\nx=1,y=1\\no!' | agar run -",
-            2,
-            "past the limit",
-        ),
+        ("agar run --at 1e10000", 2, "more than 10,000 digits"),
+        ("agar run --at 2^64", 2, "only the hash engine"),
+        ("agar run --engine hash", 2, "--edges plane"),
+        ("agar run --pattern glider --memory 2X", 2, "such as 500M or 2G"),
         ("agar run --adapter nonesuch", 2, "no adapter matches"),
         ("agar bench --suite --rule B2/S", 2, "cannot be used with"),
         ("agar verify --engines gpu", 2, "two engines"),

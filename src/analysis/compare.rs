@@ -1,23 +1,30 @@
 //! Where two boards differ.
 
+use crate::big::Big;
 use crate::error::Result;
 use crate::rule::{CellKind, entropy};
 use crate::space::tile_hash::{self, TileHash};
-use crate::space::{CellMap, Cells, Offset, Point, Rect, TILE, tile_hulls};
+use crate::space::{BigPoint, CellMap, Cells, Offset, Point, Rect, TILE, Tree, tile_hulls};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
-    pub generation: u64,
+    pub generation: Big,
     /// The first cell that differs, in reading order.
-    pub cell: Point,
+    pub cell: BigPoint,
     /// Its state on each side.
     pub states: [u64; 2],
     kind: CellKind,
     /// How many cells differ.
-    pub cells: u64,
+    pub cells: Big,
 }
 
 impl Difference {
+    /// Its generation, its first cell and how many differ.
+    #[cfg(test)]
+    pub fn in_brief(&self) -> (u64, Point, u64) {
+        (self.generation.saturating_u64(), self.cell.clamped(), self.cells.saturating_u64())
+    }
+
     /// A state of this kind of cell, to follow "has".
     pub fn in_words(&self, state: u64) -> String {
         match self.kind {
@@ -37,7 +44,7 @@ impl Difference {
         let cells = if *cells == 1 {
             "1 cell".into()
         } else {
-            format!("{} cells", crate::units::count(*cells))
+            format!("{} cells", crate::units::count(cells))
         };
         format!(
             "{a} and {b} differ at generation {generation} in {cells}, first at {cell}: {a} has {ours}, {b} has {theirs}"
@@ -70,6 +77,10 @@ impl CellMap for Unnumbered<'_> {
 
     fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
         self.0.occupied(within)
+    }
+
+    fn tree(&self) -> Result<Option<Tree>> {
+        self.0.tree()
     }
 
     fn tile_hashes(&self, within: Rect) -> Result<Option<Vec<TileHash>>> {
@@ -125,8 +136,19 @@ pub fn each_difference(
 pub fn difference(
     sides: [&dyn CellMap; 2],
     within: Rect,
-    generation: u64,
+    generation: impl Into<Big>,
 ) -> Result<Option<Difference>> {
+    let (generation, kind) = (generation.into(), sides[0].kind());
+    if within == Rect::EVERYWHERE && sides[0].tree()?.or(sides[1].tree()?).is_some() {
+        let trees = [Tree::of(sides[0])?, Tree::of(sides[1])?];
+        let marks = trees[0].differences(&trees[1])?;
+        let Some(cell) = marks.first_cell() else { return Ok(None) };
+        let state = |tree: &Tree| -> Result<u64> {
+            Ok(tree.about(&cell)?.read(Rect::cell(Point::ORIGIN))?.get(0, 0))
+        };
+        let states = [state(&trees[0])?, state(&trees[1])?];
+        return Ok(Some(Difference { generation, cell, states, kind, cells: marks.population() }));
+    }
     let (mut first, mut cells): (Option<(Point, [u64; 2])>, u64) = (None, 0);
     each_difference(sides, within, |corner, marks, both| {
         if let Some([x, y]) = marks.positions().next() {
@@ -135,6 +157,12 @@ pub fn difference(
             cells += marks.population();
         }
     })?;
-    let kind = sides[0].kind();
-    Ok(first.map(|(cell, states)| Difference { generation, cell, states, kind, cells }))
+    let cells = Big::from(cells);
+    Ok(first.map(|(cell, states)| Difference {
+        generation,
+        cell: cell.into(),
+        states,
+        kind,
+        cells,
+    }))
 }

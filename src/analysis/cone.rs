@@ -27,7 +27,7 @@ pub fn forecast(
     let (size, rule) = (cone.size()?, world.rule.clone());
     let mut judge = Backend::reference().engine(Arena { size, rule, edges: Edges::Dead })?;
     judge.write(0, 0, &topology.read_around(cells, cone)?)?;
-    judge.set_generation(header.generation);
+    judge.set_generation(header.clock());
     let is_masked = world.arena().is_some_and(|arena| arena.edges.is_masked());
     for _ in 0..generations {
         judge.advance(1, Duration::MAX)?;

@@ -81,7 +81,7 @@ pub fn identify(
     }
     let board =
         Board::new(World::plane(rule.clone()), &pattern.shifted(-extent.corner().offset()))?;
-    let header = Header { generation: generation % rule.period(), ..board.header };
+    let header = Header { generation: (generation % rule.period()).into(), ..board.header };
     let board = Board { header, ..board };
     let mut universe = Universe::for_run(&Backend::reference(), &board, MOST_GENERATIONS)?;
     progress.begin(MOST_GENERATIONS);

@@ -5,15 +5,22 @@
 use crate::analysis::compare::{Difference, difference};
 use crate::analysis::cone;
 use crate::analysis::verify::{Verdict, strides};
+use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::space::tiles;
-use crate::space::{Arena, Board, CellMap, Offset, Pattern, Point, Rect, TILE, World};
+use crate::space::{
+    Arena, BigPoint, Board, CellMap, Offset, Pattern, Point, Rect, TILE, Tree, World,
+};
 use crate::units;
 use crate::universe::Universe;
 
 const SIDE: u32 = 64;
+/// The most generations of a light cone.
+const CONE: u64 = 32;
+/// The most times that a long run of the `hash` engine is checked.
+const HASH_ROUNDS: u64 = 16;
 
 /// A group acts as one however far it reaches, so under Entropy no patch has a light cone.
 pub fn check_possible(world: &World) -> Result<()> {
@@ -32,7 +39,7 @@ pub fn area(world: &World, cells: &dyn CellMap) -> Result<u128> {
     if !world.topology.is_endless() {
         return Ok(world.topology.rect().area());
     }
-    Ok(cells.occupied(Rect::EVERYWHERE)?.into_iter().map(Rect::area).sum())
+    cells.occupied_area()
 }
 
 /// Whether to check patches of a board of this [`area`], as the reference would make only a few
@@ -105,8 +112,14 @@ fn live_cells(universe: &Universe, count: u64, rng: &mut fastrand::Rng) -> Resul
     Ok(found)
 }
 
-/// Up to `count` patches that do not overlap. Their grid is half a patch out of step with the
-/// engines' words, tiles and bands, so those seams run through them.
+/// The patch that holds `cell`. Their grid is half a patch out of step with the engines' words,
+/// tiles and bands, so those seams run through them.
+fn patch_at(cell: Point) -> Rect {
+    let half = Offset::new((SIDE / 2).into(), (SIDE / 2).into());
+    Rect::cell(cell + half).aligned(SIDE) - half
+}
+
+/// Up to `count` patches that do not overlap.
 fn choose(universe: &Universe, count: u64, rng: &mut fastrand::Rng) -> Result<Vec<Rect>> {
     let (world, tries) = (universe.world(), count.min(4096) * 4);
     let cells: Box<dyn Iterator<Item = Point>> = match world.arena() {
@@ -118,11 +131,9 @@ fn choose(universe: &Universe, count: u64, rng: &mut fastrand::Rng) -> Result<Ve
         }
         None => Box::new(live_cells(universe, tries, rng)?.into_iter()),
     };
-    let half = Offset::new((SIDE / 2).into(), (SIDE / 2).into());
     let mut patches: Vec<Rect> = Vec::new();
     for cell in cells {
-        let patch =
-            (Rect::cell(cell + half).aligned(SIDE) - half).intersection(world.topology.rect());
+        let patch = patch_at(cell).intersection(world.topology.rect());
         patches.extend(patch.filter(|patch| !patches.contains(patch)));
         if patches.len() as u64 == count {
             break;
@@ -133,15 +144,51 @@ fn choose(universe: &Universe, count: u64, rng: &mut fastrand::Rng) -> Result<Ve
 
 /// What the reference says a patch will be.
 struct Forecast {
+    /// Where the patch is counted from, which is the origin unless the board is a tree.
+    origin: BigPoint,
     patch: Rect,
     pattern: Pattern,
 }
 
 impl Forecast {
-    fn new(universe: &Universe, patch: Rect, generations: u32) -> Result<Self> {
-        let cells = cone::forecast(universe.header(), universe, patch, generations)?;
-        Ok(Self { patch, pattern: Pattern::dense(universe.kind(), patch.corner(), cells)? })
+    fn new(universe: &Universe, origin: BigPoint, patch: Rect, generations: u32) -> Result<Self> {
+        let near = seen_from(universe, &origin)?;
+        let cells: &dyn CellMap = near.as_ref().map_or(universe, |tree: &Tree| tree);
+        let cells = cone::forecast(universe.header(), cells, patch, generations)?;
+        Ok(Self { origin, patch, pattern: Pattern::dense(universe.kind(), patch.corner(), cells)? })
     }
+
+    fn check(&self, universe: &Universe) -> Result<Option<Difference>> {
+        let near = seen_from(universe, &self.origin)?;
+        let cells: &dyn CellMap = near.as_ref().map_or(universe, |tree: &Tree| tree);
+        let mut found = difference([cells, &self.pattern], self.patch, universe.generation())?;
+        if let Some(found) = &mut found {
+            found.cell = &found.cell + &self.origin;
+        }
+        Ok(found)
+    }
+}
+
+/// The cells about `origin`, unless that is the board's own.
+fn seen_from(universe: &Universe, origin: &BigPoint) -> Result<Option<Tree>> {
+    if *origin == BigPoint::ORIGIN {
+        return Ok(None);
+    }
+    Tree::of(universe)?.about(origin).map(Some)
+}
+
+/// Up to `count` patches of a tree that do not overlap, each with the place that it is counted from.
+fn choose_in_tree(tree: &Tree, count: u64, rng: &mut fastrand::Rng) -> Vec<(BigPoint, Rect)> {
+    let mut patches: Vec<(BigPoint, Rect)> = Vec::new();
+    for _ in 0..count.min(4096) * 4 {
+        let cell = tree.any_cell(rng).unwrap_or_default();
+        let origin = cell.landmark();
+        let patch = patch_at((&cell - &origin).clamped());
+        if (patches.len() as u64) < count && !patches.contains(&(origin.clone(), patch)) {
+            patches.push((origin, patch));
+        }
+    }
+    patches
 }
 
 /// Forecasts for some patches of a board, to be checked once it has been stepped.
@@ -158,13 +205,24 @@ impl Round {
         rng: &mut fastrand::Rng,
     ) -> Result<Self> {
         check_possible(universe.world())?;
-        let patches = choose(universe, patches, rng)?.into_iter();
-        let forecasts = patches.map(|patch| Forecast::new(universe, patch, generations as u32));
+        let patches = match universe.tree()?.filter(|_| universe.backend().hash.is_some()) {
+            Some(tree) => choose_in_tree(&tree, patches, rng),
+            None => choose(universe, patches, rng)?
+                .into_iter()
+                .map(|patch| (BigPoint::ORIGIN, patch))
+                .collect(),
+        };
+        let forecasts = (patches.into_iter())
+            .map(|(origin, patch)| Forecast::new(universe, origin, patch, generations as u32));
         Ok(Self { forecasts: forecasts.collect::<Result<_>>()?, generations })
     }
 
+    /// Those about the origin.
     pub fn patches(&self) -> impl Iterator<Item = Rect> {
-        self.forecasts.iter().map(|forecast| forecast.patch)
+        self.forecasts
+            .iter()
+            .filter(|forecast| forecast.origin == BigPoint::ORIGIN)
+            .map(|forecast| forecast.patch)
     }
 
     /// What the reference has done for this round, light cones included.
@@ -178,10 +236,10 @@ impl Round {
         // On an endless board, patches may reach out of what is occupied.
         let area = area(universe.world(), universe)?.max(self.patches().map(Rect::area).sum());
         coverage.total += area as f64 * self.generations as f64;
-        for Forecast { patch, pattern } in self.forecasts {
+        for forecast in self.forecasts {
             coverage.patches += 1;
-            coverage.checked += patch.area() as f64 * self.generations as f64;
-            if let Some(found) = difference([universe, &pattern], patch, universe.generation())? {
+            coverage.checked += forecast.patch.area() as f64 * self.generations as f64;
+            if let Some(found) = forecast.check(universe)? {
                 return Ok(Some(found));
             }
         }
@@ -189,25 +247,59 @@ impl Round {
     }
 }
 
+/// Forecasts for the board after `stride`, which it is left before. They start from a [`CONE`]
+/// short of that, which is reached by other steps than the stride will take, so a fault in a long
+/// step shows too.
+fn round_at_end_of(
+    run: &mut Universe,
+    stride: &Big,
+    patches: u64,
+    rng: &mut fastrand::Rng,
+    progress: &Progress,
+) -> Result<Round> {
+    if *stride <= CONE {
+        return Round::new(run, patches, stride.saturating_u64(), rng);
+    }
+    let (start, (done, total)) = (run.board()?, progress.exactly());
+    run.step(stride - CONE, progress)?;
+    let round = Round::new(run, patches, CONE, rng)?;
+    run.restore(&start)?;
+    progress.begin(total);
+    progress.add(done);
+    Ok(round)
+}
+
 /// Steps `board`, and checks about `patches` patches, spread evenly over the run.
 pub fn verify(
     backend: &Backend,
     board: &Board,
-    generations: u64,
+    generations: impl Into<Big>,
     patches: u64,
     seed: u64,
     progress: &Progress,
 ) -> Result<(Verdict, Coverage)> {
     check_possible(&board.header.world)?;
-    progress.begin(generations);
-    let mut run = Universe::for_run(backend, board, generations)?;
+    let generations: Big = generations.into();
+    progress.begin(&generations);
+    let mut run = Universe::for_run(backend, board, &generations)?;
     let (mut verdict, mut coverage) = (Verdict::default(), Coverage::default());
-    let (mut rng, mut stepped) = (fastrand::Rng::with_seed(seed), 0);
-    for stride in strides(generations) {
-        stepped += stride;
-        let due = (u128::from(patches) * u128::from(stepped)).div_ceil(generations.into()) as u64;
-        let round = Round::new(&run, due - coverage.patches, stride, &mut rng)?;
-        run.step(stride, progress)?;
+    let (mut rng, mut stepped) = (fastrand::Rng::with_seed(seed), Big::ZERO);
+    // The hash engine is checked in strides of its own, as it could not take short ones all the way.
+    let rounds = patches.min(HASH_ROUNDS);
+    let is_long = run.backend().hash.is_some() && generations > rounds * CONE;
+    let strides: Box<dyn Iterator<Item = Big>> = if is_long {
+        let stop = |round: u64| &generations * round / rounds;
+        Box::new((0..rounds).map(move |round: u64| stop(round + 1) - stop(round)))
+    } else {
+        Box::new(strides(generations.saturating_u64()).map(Big::from))
+    };
+    for stride in strides {
+        stepped += &stride;
+        let due = ((&stepped * patches + &generations - 1) / &generations).saturating_u64();
+        let round = round_at_end_of(&mut run, &stride, due - coverage.patches, &mut rng, progress)?;
+        run.step(&stride, progress)?;
+        let unseen = stride.saturating_sub(round.generations).to_f64();
+        coverage.total += area(run.world(), &run)? as f64 * unseen;
         verdict.difference = round.check(&run, &mut coverage)?.map(|found| (found, [0, 1]));
         if verdict.difference.is_some() {
             break;
@@ -218,7 +310,7 @@ pub fn verify(
             "no patch was checked; step further, or verify without --sample".into(),
         ));
     }
-    verdict.population = run.population()?;
+    verdict.population = run.exact_population()?;
     verdict.warnings.extend(run.take_warning());
     verdict.engines = vec![run.backend().name, Backend::reference().name];
     Ok((verdict, coverage))
@@ -260,7 +352,7 @@ mod tests {
         assert!(round.check(&universe, &mut Coverage::default()).unwrap().is_some());
         let (verdict, _) =
             verify(&Backend::reference(), &board, 300, 20, 0, &Progress::default()).unwrap();
-        assert_eq!((verdict.difference, verdict.population), (None, 5));
+        assert_eq!((verdict.difference, verdict.population), (None, 5.into()));
     }
 
     #[test]
@@ -280,7 +372,7 @@ mod tests {
         )
         .unwrap();
         let (found, _) = verdict.difference.unwrap();
-        assert_eq!((found.generation, found.cell, found.cells), (21, Point::new(699, 499), 1));
+        assert_eq!(found.in_brief(), (21, Point::new(699, 499), 1));
         assert!(coverage.share() < 0.5);
     }
 }

@@ -35,11 +35,11 @@ fn hashes(cells: &dyn CellMap) -> Result<impl Iterator<Item = Result<u64>>> {
 impl Anchor {
     fn new(universe: &Universe, population: u64) -> Result<Self> {
         let hashes = hashes(universe)?.collect::<Result<_>>()?;
-        Ok(Self { generation: universe.generation(), population, hashes })
+        Ok(Self { generation: universe.generation().saturating_u64(), population, hashes })
     }
 
     fn matches(&self, universe: &Universe, population: u64) -> Result<bool> {
-        let same_phase = (universe.generation() - self.generation)
+        let same_phase = (universe.generation().saturating_u64() - self.generation)
             .is_multiple_of(universe.world().rule.period());
         if population != self.population || !same_phase {
             return Ok(false);
@@ -79,7 +79,7 @@ impl Settling {
 
     /// Looks at the board; says how it has settled, once that is certain.
     pub fn observe(&mut self, universe: &Universe, population: u64) -> Result<Option<String>> {
-        let generation = universe.generation();
+        let generation = universe.generation().saturating_u64();
         let seen = self.anchor.as_ref().is_some_and(|anchor| anchor.generation == generation);
         if self.told || seen || self.deadline().is_some_and(|due| due > generation) {
             return Ok(None);

@@ -51,15 +51,10 @@ fn search(
     let mut anchor: Option<Board> = None;
     loop {
         let board = universe.board()?;
-        let (now, age) = (board.header.generation, board.header.generation - first);
-        let since = |earlier: &Board| now - earlier.header.generation;
+        let (now, age) = (universe.generation(), universe.since(&first));
+        let since = |earlier: &Board| (&now - &earlier.header.generation).saturating_u64();
         let in_phase = anchor.as_ref().filter(|anchor| since(anchor).is_multiple_of(period));
         let repeats = in_phase.map_or(Ok(false), |anchor| is_same(universe, anchor))?;
-        if now == u64::MAX {
-            return Err(Error::Usage(
-                "the generation number has reached its limit of 64 bits".into(),
-            ));
-        }
         universe.step(1, progress)?;
 
         if is_same(universe, &board)? {
@@ -76,7 +71,7 @@ fn search(
             universe.step(longest, progress)?;
             continue;
         }
-        let at = units::count(now);
+        let at = units::count(&now);
         let cause = match &anchor {
             _ if topples_for_ever(&board)? => format!(
                 "the pile can never settle: a torus loses no grains, and by generation {at} all of \
@@ -84,7 +79,7 @@ fn search(
             ),
             Some(anchor) if repeats => format!(
                 "the board is never stable: it keeps changing, and generation {at} repeats generation {}",
-                units::count(anchor.header.generation)
+                units::count(&anchor.header.generation)
             ),
             _ if age >= within => format!("the board is still changing at generation {at}"),
             _ => {
@@ -129,7 +124,7 @@ mod tests {
             });
             match (find(&mut fast, WITHIN, &progress), expected) {
                 (Ok(_), Some(board)) => {
-                    prop_assert_eq!(fast.header().generation, board.header.generation);
+                    prop_assert_eq!(&fast.generation(), &board.header.generation);
                     prop_assert!(is_same(&fast, &board).unwrap());
                 }
                 (Err(_), Some(board)) => prop_assert!(topples_for_ever(&board).unwrap()),

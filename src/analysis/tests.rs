@@ -64,11 +64,8 @@ fn the_first_wrong_cell_is_found_and_blamed_on_either_side() {
             let mut backends = [cpu(), cpu()];
             backends[side] = faulty_cpu(generation, [299, 256]);
             let finding = finding(backends, &board, 300);
-            let found = finding.difference;
-            assert_eq!(
-                (found.generation, found.cell, found.cells),
-                (generation, Point::new(299, 256), 1)
-            );
+            let found = &finding.difference;
+            assert_eq!(found.in_brief(), (generation, Point::new(299, 256), 1));
             assert_eq!(finding.recurrence, Some(Recurrence::SingleSteps));
             assert_eq!(finding.wrong([0, 1]), Some(vec![side]));
         }
@@ -94,7 +91,7 @@ fn an_endless_board_is_compared_across_layouts_and_judged() {
     let board = Board::new(World::plane(glider.header.world.rule), &far).unwrap();
     assert_eq!(verified([cpu(), Backend::reference()], &board, 30).difference, None);
     let finding = finding([cpu(), faulty_cpu(5, [1, 1])], &board, 30);
-    assert_eq!((finding.difference.generation, finding.wrong([0, 1])), (5, Some(vec![1])));
+    assert_eq!((finding.difference.in_brief().0, finding.wrong([0, 1])), (5, Some(vec![1])));
 }
 
 #[test]
@@ -108,14 +105,14 @@ fn engines_that_agree_are_not_read_and_a_difference_costs_one_tile() {
         }
         moved.store(0, Relaxed);
         let found = difference([&runs[0], &runs[1]], Rect::EVERYWHERE, 0).unwrap();
-        assert_eq!((found.map(|found| found.cell), moved.load(Relaxed)), (cell, read));
+        assert_eq!((found.map(|found| found.cell.clamped()), moved.load(Relaxed)), (cell, read));
     }
 }
 
 #[test]
 fn a_fault_that_does_not_come_again_is_said_to_be_one_and_still_judged() {
     let finding = finding([cpu(), changing(faulty_cpu(7, [3, 3]), cpu())], &small(), 40);
-    assert_eq!((finding.difference.generation, finding.is_reproduced()), (21, false));
+    assert_eq!((finding.difference.in_brief().0, finding.is_reproduced()), (21, false));
     let text = finding.explain(["one", "two"]);
     assert!(text.starts_with("It could not be reproduced from generation 5,"), "{text}");
     assert!(text.ends_with("so two is wrong."), "{text}");
@@ -126,7 +123,7 @@ fn what_cannot_be_traced_is_still_told_and_no_side_is_blamed() {
     let refusing = Backend { make: Arc::new(|_| Err(Error::Device("no room".into()))), ..cpu() };
     for (later, cause) in [(refusing, "no room"), (faulty_cpu(2, [9, 9]), "had agreed before")] {
         let finding = finding([changing(faulty_cpu(7, [3, 3]), later), cpu()], &small(), 40);
-        assert_eq!((finding.difference.generation, finding.wrong([0, 1])), (21, None));
+        assert_eq!((finding.difference.in_brief().0, finding.wrong([0, 1])), (21, None));
         let text = finding.explain(["one", "two"]);
         assert!(text.starts_with("It could not be traced") && text.contains(cause), "{text}");
     }
@@ -179,7 +176,10 @@ fn a_fault_in_long_steps_is_found_at_the_shortest_that_has_it() {
     let make = |arena| Ok(Box::new(WrongWhenDeep(cpu().engine(arena)?)) as Box<dyn Engine>);
     let backends = [cpu(), Backend { make: Arc::new(make), ..cpu() }];
     let finding = finding(backends, &small(), 40);
-    assert_eq!((finding.difference.generation, finding.difference.cell), (16, Point::new(3, 3)));
+    assert_eq!(
+        (finding.difference.in_brief().0, finding.difference.cell.clamped()),
+        (16, Point::new(3, 3))
+    );
     assert_eq!(finding.recurrence, Some(Recurrence::LongStep(11)));
     assert_eq!(finding.wrong([0, 1]), Some(vec![1]));
 }
@@ -199,7 +199,7 @@ fn the_way_back_goes_from_the_last_copy_and_through_edits() {
         trail.edited(&edit);
         if round == 0 {
             trail.start_from(&runs[1]);
-            assert_eq!((trail.start().header.generation, trail.is_empty()), (6, true));
+            assert_eq!((trail.start().header.clock(), trail.is_empty()), (6, true));
         }
     }
     for run in &mut runs {
@@ -207,7 +207,7 @@ fn the_way_back_goes_from_the_last_copy_and_through_edits() {
     }
     let seen = difference([&runs[0], &runs[1]], Rect::EVERYWHERE, 24).unwrap().unwrap();
     let finding = Mismatch::new([&runs[0], &runs[1]], trail, seen).trace(&progress).unwrap();
-    assert_eq!((finding.difference.generation, finding.wrong([0, 1])), (20, Some(vec![0])));
+    assert_eq!((finding.difference.in_brief().0, finding.wrong([0, 1])), (20, Some(vec![0])));
     let mut truth = Universe::new(cpu(), &small()).unwrap();
     for _ in 0..3 {
         truth.step(6, &progress).unwrap();
@@ -223,7 +223,7 @@ fn one_flipped_cell_is_found_in_a_huge_soup() {
     let board = soup("B3/S23", Size::new(32768, 32768), Edges::Wrap);
     // Life may forget a flipped cell, so the flip falls on a generation that is checked.
     let finding = finding([faulty(21, [30001, 20002]), cpu()], &board, 501);
-    let found = finding.difference;
-    assert_eq!((found.generation, found.cell, found.cells), (21, Point::new(30001, 20002), 1));
+    let found = &finding.difference;
+    assert_eq!(found.in_brief(), (21, Point::new(30001, 20002), 1));
     assert_eq!(finding.wrong(["gpu", "cpu"]), Some(vec!["gpu"]));
 }

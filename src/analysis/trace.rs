@@ -5,6 +5,7 @@ use std::fmt;
 use crate::analysis::compare::{Difference, difference};
 use crate::analysis::cone;
 use crate::analysis::trail::Trail;
+use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -20,14 +21,14 @@ pub struct Mismatch {
 }
 
 /// How a difference came again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Recurrence {
     /// With a generation stepped at a time.
     SingleSteps,
     /// Only with this many stepped at once, as with a fault in a deep kernel.
     LongStep(u64),
     /// It did not, when stepped from this generation, at which the sides last agreed.
-    Never(u64),
+    Never(Big),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +60,7 @@ impl Finding {
 
     /// The sentences that follow [`Difference::describe`], given the names of the two sides.
     pub fn explain(&self, names: [&str; 2]) -> String {
-        let recurrence = match self.recurrence {
+        let recurrence = match &self.recurrence {
             None | Some(Recurrence::SingleSteps) => String::new(),
             Some(Recurrence::LongStep(generations)) => {
                 format!("It shows only when {generations} generations are stepped at once. ")
@@ -97,15 +98,18 @@ impl fmt::Debug for Mismatch {
 impl Mismatch {
     pub fn new(sides: [&Universe; 2], trail: Trail, seen: Difference) -> Self {
         // An engine that gave way to another would seem to have mended.
-        let alone = |side: &Universe| Backend { fallback: None, ..side.backend().clone() };
+        let alone = |side: &Universe| side.backend().alone();
         Self { backends: sides.map(alone), trail, seen }
     }
 
     /// Fails only if it is cancelled, or by a bug. Any other failure is part of the finding, so
     /// that the difference is still told.
     pub fn trace(&self, progress: &Progress) -> Result<Finding> {
-        let mut finding =
-            Finding { difference: self.seen, recurrence: None, expected: Err(String::new()) };
+        let mut finding = Finding {
+            difference: self.seen.clone(),
+            recurrence: None,
+            expected: Err(String::new()),
+        };
         finding.expected = match self.find_and_judge(&mut finding, progress) {
             Err(error @ (Error::Cancelled | Error::Bug { .. })) => return Err(error),
             Err(error) => Err(error.to_string()),
@@ -118,10 +122,10 @@ impl Mismatch {
     /// Returns the reference's state, unless there is no board that agrees to start from.
     fn find_and_judge(&self, finding: &mut Finding, progress: &Progress) -> Result<Option<u64>> {
         let (start, agreed) = (self.trail.start(), self.trail.generation());
-        let generations = self.seen.generation - start.header.generation;
-        progress.begin(generations.saturating_mul(2));
+        let generations = &self.seen.generation - &start.header.generation;
+        progress.begin(&generations * 2);
         let load = |backend: &Backend| -> Result<Universe> {
-            let mut run = Universe::for_run(backend, start, generations)?;
+            let mut run = Universe::for_run(backend, start, &generations)?;
             // The window's engines would otherwise step without their deep kernels at first.
             run.prepare()?;
             self.trail.replay(&mut run, progress).map(|()| run)
@@ -136,14 +140,14 @@ impl Mismatch {
             return Ok(None);
         };
 
-        let stride = self.seen.generation - agreed;
-        let mut recurrence = Recurrence::Never(agreed);
+        let stride = (&self.seen.generation - &agreed).saturating_u64();
+        let mut recurrence = Recurrence::Never(agreed.clone());
         if let Some(first) = pair.single_steps(stride)? {
             finding.difference = first;
             recurrence = Recurrence::SingleSteps;
         } else if let Some(first) = pair.shortest_step(&last_agreed, stride)? {
+            recurrence = Recurrence::LongStep((&first.generation - agreed).saturating_u64());
             finding.difference = first;
-            recurrence = Recurrence::LongStep(first.generation - agreed);
         }
         finding.recurrence = Some(recurrence);
         drop(pair);
@@ -204,8 +208,9 @@ impl Pair<'_> {
 
 /// The state that the reference gives the cell of `found`, from an earlier `board`.
 fn judge(board: &Board, found: &Difference, progress: &Progress) -> Result<u64> {
-    let (world, cell) = (&board.header.world, Rect::cell(found.cell));
-    let generations = found.generation - board.header.generation;
+    let (world, cell) =
+        (&board.header.world, Rect::cell(found.cell.near().ok_or_else(Error::far)?));
+    let generations = (&found.generation - &board.header.generation).saturating_u64();
     let steps = u32::try_from(generations).expect("checks are a few hundred generations apart");
     let cone = cell.grown(steps * world.rule.reach());
     progress.begin(generations);

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::big::Big;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::space::Board;
@@ -23,13 +24,14 @@ pub struct Trail {
     start: Board,
     moves: Vec<Move>,
     /// Where the moves end.
-    generation: u64,
+    generation: Big,
     next_copy: Instant,
 }
 
 impl Trail {
     pub fn new(start: Board) -> Self {
-        let (generation, next_copy) = (start.header.generation, Instant::now() + BETWEEN_COPIES);
+        let (generation, next_copy) =
+            (start.header.generation.clone(), Instant::now() + BETWEEN_COPIES);
         Self { start, moves: Vec::new(), generation, next_copy }
     }
 
@@ -37,7 +39,7 @@ impl Trail {
     pub fn agreed(&mut self, sides: [&Universe; 2]) {
         let generation = sides[0].generation();
         if generation > self.generation {
-            self.moves.push(Move::Step(generation - self.generation));
+            self.moves.push(Move::Step(sides[0].since(&self.generation)));
             self.generation = generation;
         }
         if Instant::now() >= self.next_copy && !self.moves.is_empty() {
@@ -70,8 +72,8 @@ impl Trail {
     }
 
     /// The generation at which the sides last agreed.
-    pub fn generation(&self) -> u64 {
-        self.generation
+    pub fn generation(&self) -> Big {
+        self.generation.clone()
     }
 
     /// Takes `universe` from the [start](Self::start) to the end, in the same strides as before.

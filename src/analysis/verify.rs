@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use crate::analysis::compare::{Difference, difference};
 use crate::analysis::trace::{Finding, Mismatch};
 use crate::analysis::trail::Trail;
+use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::format::Loaded;
@@ -22,7 +23,7 @@ pub struct Verdict {
     /// What came of tracing a difference between two engines.
     pub finding: Option<Finding>,
     /// Of the last generation compared, on the first engine.
-    pub population: u64,
+    pub population: Big,
     pub warnings: Vec<String>,
     /// Between engines: the time that each took to step, and the time spent on comparing them.
     pub stepping: Vec<Duration>,
@@ -98,12 +99,12 @@ fn in_strides(
             if let Some(seen) = compare(&runs[0], &runs[other])? {
                 verdict.checking += started.elapsed();
                 verdict.engines = names(&runs);
-                verdict.population = runs[0].population()?;
+                verdict.population = runs[0].exact_population()?;
                 let mismatch = Mismatch::new([&runs[0], &runs[other]], trail, seen);
                 // Tracing needs their memory.
                 drop(runs);
                 let finding = mismatch.trace(progress)?;
-                verdict.difference = Some((finding.difference, [0, other]));
+                verdict.difference = Some((finding.difference.clone(), [0, other]));
                 verdict.finding = Some(finding);
                 return Ok(verdict);
             }
@@ -111,7 +112,7 @@ fn in_strides(
         trail.agreed([&runs[0], &runs[runs.len() - 1]]);
         verdict.checking += started.elapsed();
     }
-    verdict.population = runs[0].population()?;
+    verdict.population = runs[0].exact_population()?;
     verdict.engines = names(&runs);
     Ok(verdict)
 }
@@ -124,7 +125,7 @@ fn names(runs: &[Universe]) -> Vec<&'static str> {
 pub fn against(
     backends: &[Backend],
     board: &Board,
-    generations: u64,
+    generations: &Big,
     saved: &Loaded,
     progress: &Progress,
 ) -> Result<Verdict> {
@@ -142,11 +143,11 @@ pub fn against(
             "the file does not say where its pattern lies, so only the shapes are compared".into(),
         );
     }
-    progress.begin(generations.saturating_mul(backends.len() as u64));
+    progress.begin(generations * backends.len() as u64);
     for (side, backend) in backends.iter().enumerate() {
         let mut run = Universe::for_run(backend, board, generations)?;
         run.step(generations, progress)?;
-        verdict.population = run.population()?;
+        verdict.population = run.exact_population()?;
         verdict.warnings.extend(run.take_warning());
         verdict.engines[side] = run.backend().name;
 
@@ -186,10 +187,7 @@ mod tests {
             let backends = [faulty(generation, [131, 77]), Backend::reference()];
             let verdict = engines(&backends, &board(), 100, &Progress::default()).unwrap();
             let (found, engine) = verdict.difference.unwrap();
-            assert_eq!(
-                (found.generation, found.cell, found.cells, engine),
-                (generation, Point::new(131, 77), 1, [0, 1])
-            );
+            assert_eq!((found.in_brief(), engine), ((generation, Point::new(131, 77), 1), [0, 1]));
             assert_eq!(found.states[0], found.states[1] ^ 1);
         }
     }

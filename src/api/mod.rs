@@ -2,12 +2,14 @@
 
 mod cell;
 mod error;
+mod integer;
 mod setup;
 mod simulation;
 mod stopper;
 
 pub use cell::{Area, Cell};
 pub use error::{Error, ErrorKind};
+pub use integer::Integer;
 pub use setup::{Edges, Engine, Setup};
 pub use simulation::Simulation;
 pub use stopper::Stopper;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Error, Simulation};
-use crate::engine::choice::{self, EngineKind};
+use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
@@ -30,6 +30,7 @@ pub enum Edges {
 pub enum Engine {
     /// A hardware GPU if there is one and the board repays starting it, else the processor.
     /// If the GPU fails, the processor takes over, and [`Simulation::take_warnings`] says why.
+    /// On the endless plane, [`Hash`](Self::Hash) has the board whenever it is faster.
     #[default]
     Auto,
     /// A GPU, or a software driver if there is no other. It never falls back.
@@ -38,6 +39,8 @@ pub enum Engine {
     Cpu,
     /// The plain, slow stepper that the others are checked against.
     Reference,
+    /// HashLife, for vast patterns and long runs on the endless plane.
+    Hash,
 }
 
 /// Where a board comes from, and what to change about it. Nothing is read or checked until
@@ -61,11 +64,12 @@ pub struct Setup {
     rule: Option<String>,
     size: Option<[u32; 2]>,
     engine: Engine,
+    memory: Option<u64>,
 }
 
 impl Setup {
     fn new(request: Request) -> Self {
-        Self { request, rule: None, size: None, engine: Engine::Auto }
+        Self { request, rule: None, size: None, engine: Engine::Auto, memory: None }
     }
 
     /// A board with no cells. It is the endless plane unless it is given a [`size`](Self::size).
@@ -124,6 +128,11 @@ impl Setup {
         Self { engine, ..self }
     }
 
+    /// The most bytes that [`Engine::Hash`] may take, in place of a quarter of what is free.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
     /// Loads the board into its engine.
     pub fn start(self) -> Result<Simulation, Error> {
         self.load().map_err(Error)
@@ -143,10 +152,12 @@ impl Setup {
             Engine::Auto => EngineKind::Auto,
             Engine::Gpu => EngineKind::Gpu,
             Engine::Cpu => EngineKind::Cpu,
+            Engine::Hash => EngineKind::Hash,
             Engine::Reference => EngineKind::Reference,
         };
-        let backend = kind.open(&Default::default(), choice::work(&board, LIKELY_GENERATIONS))?;
-        let universe = Universe::for_run(&backend, &board, u64::MAX - board.header.generation)?;
+        let options = EngineOptions { memory: self.memory, ..Default::default() };
+        let backend = kind.open_for(&options, &board, &LIKELY_GENERATIONS.into())?;
+        let universe = Universe::for_run(&backend, &board, u64::MAX)?;
         Ok(Simulation::new(universe, warnings))
     }
 }

@@ -4,12 +4,13 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Area, Cell, Error, Stopper};
+use super::{Area, Cell, Error, Integer, Stopper};
+use crate::big::Big;
 use crate::error;
 use crate::export;
 use crate::format::{self, Format};
 use crate::rule::{CellKind, sandpile};
-use crate::space::{CellMap, FAR, Pattern, Point, Rect, Size, memory};
+use crate::space::{Axis, BigRect, CellMap, FAR, Pattern, Point, Rect, Size, memory};
 use crate::universe::edit::{Blend, Edit, Stamp};
 use crate::universe::{Universe, end_of};
 use crate::view::theme::Theme;
@@ -54,20 +55,46 @@ impl Simulation {
 
     /// Makes this many more generations. If it is stopped, or a pattern with no bounds outgrows
     /// the machine, the board is left whole at the last one that was made.
+    /// It refuses to go past the last generation that [`generation`](Self::generation) can tell.
     pub fn step(&mut self, generations: u64) -> Result<(), Error> {
-        let stepped = self.advance(generations);
+        let now = self.universe.generation();
+        if &now + generations > u64::MAX {
+            return Err(Error(error::Error::Usage(format!(
+                "{generations} generations after generation {now} is past the limit of 2⁶⁴ − 1; \
+                 step_exact has none"
+            ))));
+        }
+        self.step_exact(generations)
+    }
+
+    /// As [`step`](Self::step), for any number of generations.
+    ///
+    /// ```
+    /// use agar::{Integer, Setup};
+    ///
+    /// let mut glider = Setup::bytes("x = 3, y = 3\nbo$2bo$3o!").start()?;
+    /// glider.step_exact("4e30".parse::<Integer>()?)?;
+    /// let [left, top, ..] = glider.exact_bounding_box()?.unwrap();
+    /// assert_eq!([left, top], ["1e30".parse()?, "1e30".parse()?]);
+    /// assert_eq!(glider.exact_population()?, Integer::from(5_u64));
+    /// assert!(glider.bounding_box().is_err());
+    /// # Ok::<(), agar::Error>(())
+    /// ```
+    pub fn step_exact(&mut self, generations: impl Into<Integer>) -> Result<(), Error> {
+        let stepped = generations.into().count().and_then(|count: Big| self.advance(count));
         self.warnings.extend(self.universe.take_warning());
         stepped.map_err(Error)
     }
 
-    fn advance(&mut self, generations: u64) -> error::Result<()> {
+    fn advance(&mut self, generations: Big) -> error::Result<()> {
         const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+        self.universe.check_length(&generations)?;
         let end = end_of(self.universe.header(), generations)?;
-        while self.generation() < end {
+        while self.universe.generation() < end {
             if self.stopper.take() {
                 return Err(error::Error::Cancelled);
             }
-            self.universe.advance(end - self.generation(), BETWEEN_LOOKS)?;
+            self.universe.advance_to(&end, BETWEEN_LOOKS)?;
         }
         Ok(())
     }
@@ -77,9 +104,31 @@ impl Simulation {
         self.stopper.clone()
     }
 
-    /// Counted from 0, or on from the file's.
+    /// Counted from 0, or on from the file's. It stays at `u64::MAX` for any later one.
     pub fn generation(&self) -> u64 {
-        self.universe.generation()
+        self.universe.generation().saturating_u64()
+    }
+
+    /// The [`generation`](Self::generation), of any size.
+    pub fn exact_generation(&self) -> Integer {
+        Integer::of(self.universe.generation())
+    }
+
+    /// The [`population`](Self::population), of any size.
+    pub fn exact_population(&self) -> Result<Integer, Error> {
+        self.universe.exact_population().map(Integer::of).map_err(Error)
+    }
+
+    /// The x, y, width and height of the [`bounding_box`](Self::bounding_box), of any size.
+    pub fn exact_bounding_box(&self) -> Result<Option<[Integer; 4]>, Error> {
+        let bounds = match self.universe.tree().map_err(Error)? {
+            Some(tree) => tree.bounds().cloned(),
+            None => self.universe.bounding_box().map_err(Error)?.map(BigRect::from),
+        };
+        Ok(bounds.map(|bounds: BigRect| {
+            let [width, height] = Axis::BOTH.map(|axis: Axis| Integer::of(bounds.side(axis)));
+            [Integer(bounds.first.x), Integer(bounds.first.y), width, height]
+        }))
     }
 
     /// In its canonical spelling.
@@ -104,11 +153,11 @@ impl Simulation {
     /// as much as an [`Area`] can.
     pub fn area(&self) -> Area {
         // Only a GPU that has failed cannot tell, and then nothing can be read of any area.
-        let frame = self.universe.header().frame(&self.universe);
+        let frame = self.universe.header().exact_frame(&self.universe).map(|all| all.clamped());
         Area::start_of(frame.unwrap_or(self.universe.world().topology.frame(None)))
     }
 
-    /// The cells whose [`state`](Cell::state) is not 0.
+    /// The cells whose [`state`](Cell::state) is not 0. It is an error if they are too many.
     pub fn population(&self) -> Result<u64, Error> {
         self.universe.population().map_err(Error)
     }
@@ -138,7 +187,19 @@ impl Simulation {
         memory::check(size.area() * size_of::<Cell>() as u64, || {
             format!("a copy of {size} cells")
         })?;
-        // No cell lies so far out, so what is beyond may as well be here.
+        let is_near = |at: i64, side: u32| (-FAR..=FAR + 1 - i64::from(side)).contains(&at);
+        if !(is_near(area.x, area.width) && is_near(area.y, area.height))
+            && let Some(tree) = self.universe.tree()?
+        {
+            let cells =
+                tree.about(&Point::new(area.x, area.y).into())?.read(size.region().into())?;
+            let mut found: Vec<Cell> = Vec::new();
+            cells.each_row(|_, states| {
+                found.extend(states.iter().map(|&s| Cell::unpacked(kind, s)))
+            });
+            return Ok(found);
+        }
+        // No other board has a cell so far out, so what is beyond may as well be here.
         let corner = Point::new(area.x.clamp(-2 * FAR, 2 * FAR), area.y.clamp(-2 * FAR, 2 * FAR));
         let mut cells: Vec<Cell> = Vec::with_capacity(size.area() as usize);
         for band in size.region().bands_of(kind.planes()) {

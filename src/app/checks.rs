@@ -62,7 +62,7 @@ pub fn identify(live: &LiveBoard, selection: Option<Rect>) -> impl Work<Identity
     });
     move |progress: &Progress| {
         let (pattern, header) = copy.wait_unless(progress)?;
-        identify::identify(&pattern, &header.world.rule, header.generation, progress)
+        identify::identify(&pattern, &header.world.rule, header.clock(), progress)
     }
 }
 
@@ -89,7 +89,7 @@ pub fn verify(live: &LiveBoard, generations: u64) -> impl Work<Verdict> + use<> 
             };
         let difference = verdict.difference.map(|(difference, _)| difference);
         let name = verdict.engines[0];
-        let text = match (verdict.finding, difference) {
+        let text = match (verdict.finding, &difference) {
             (Some(finding), _) => finding.describe([name, "reference"]),
             (None, Some(difference)) => difference.describe([name, "reference"]),
             (None, None) => format!(
@@ -97,6 +97,6 @@ pub fn verify(live: &LiveBoard, generations: u64) -> impl Work<Verdict> + use<> 
                 units::count(generations)
             ),
         };
-        Ok(Verdict { text, differs_at: difference.map(|difference| difference.cell) })
+        Ok(Verdict { text, differs_at: difference.map(|difference| difference.cell.clamped()) })
     }
 }

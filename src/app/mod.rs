@@ -295,7 +295,7 @@ impl App {
                 self.notices.tell_each(pasted.warnings);
                 self.carry_out(Intent::Hold(pasted.pattern, pasted.rule));
             }
-            Outcome::Engine(backend) => self.board.send(Command::Engine(backend)),
+            Outcome::Engine(backend) => self.board.send(Command::Engine(Box::new(backend))),
             Outcome::Rival((rival, warnings)) => {
                 self.notices.tell_each(warnings);
                 self.board.send(Command::Compare(Some(rival)));

@@ -3,6 +3,8 @@
 use super::options::{self, BoardArgs, EngineArgs};
 use super::timing::Bench;
 use super::{suite, terminal, tune};
+use crate::big::Big;
+use crate::engine::choice::EngineKind;
 use crate::engine::gpu::tune::Tuner;
 use crate::error::Result;
 use crate::scene::preset::Preset;
@@ -14,8 +16,8 @@ use crate::units;
 #[command(after_help = "With no board named, times an 8192 × 8192 soup.")]
 pub struct Args {
     /// How far to step
-    #[arg(long, default_value = "256", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    generations: u64,
+    #[arg(long, default_value = "256", value_name = "N", value_parser = some_generations)]
+    generations: Big,
 
     /// Time a table of rules, edges and sizes, as a report to paste into a bug report
     #[arg(long, conflicts_with_all = ["BoardArgs", "generations"])]
@@ -40,6 +42,11 @@ pub struct Args {
     engine: EngineArgs,
 }
 
+fn some_generations(text: &str) -> Result<Big, String> {
+    let generations = text.parse::<Big>().map_err(|bad| bad.to_string())?;
+    if generations == 0 { Err("expected 1 or more".into()) } else { Ok(generations) }
+}
+
 pub fn main(args: Args) -> Result<()> {
     // Tuning in the background would be timed along with the board.
     Tuner::install().stay_idle();
@@ -56,11 +63,11 @@ pub fn main(args: Args) -> Result<()> {
     let request = args.board.request(Origin::Preset(Preset::Soup), 8192)?;
     let mut board = args.board.board(&request)?;
     // A rate of cell updates needs a number of cells.
-    if request.edges != Some(EdgeChoice::Plane) {
+    if request.edges != Some(EdgeChoice::Plane) && kind != EngineKind::Hash {
         board = options::within_bounds(board)?;
     }
-    let backend = args.engine.setup.open(kind, &board, args.generations)?;
-    let t = Bench::new(backend, &setup).time(&board, args.generations)?;
+    let backend = args.engine.setup.open(kind, &board, &args.generations)?;
+    let t = Bench::new(backend, &setup).time(&board, &args.generations)?;
     if args.json {
         return terminal::json(serde_json::json!(t));
     }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{options, terminal};
+use crate::big::Big;
 use crate::error::{Result, printable};
 use crate::rule::catalogue;
 use crate::scene::read_file;
-use crate::space::{Axis, Board, CellMap, Point, Topology};
+use crate::space::{Axis, BigPoint, Board, CellMap, Topology};
 use crate::units;
 
 #[derive(clap::Args)]
@@ -29,10 +30,11 @@ pub fn main(args: Args) -> Result<()> {
     let loaded = read_file(&args.file, options::rule(args.rule.as_deref())?.as_ref())?;
     terminal::warnings(loaded.warnings);
     let Board { header, pattern } = &loaded.board;
-    let (world, notes, population) = (&header.world, &header.notes, pattern.population()?);
-    let (topology, extent) = (world.topology, pattern.extent());
+    let (world, notes, population) = (&header.world, &header.notes, pattern.exact_population()?);
+    let (topology, frame) = (world.topology, loaded.board.exact_frame()?);
     let side = |axis: Axis| {
-        topology.side(axis).map_or(extent.map_or(0, |extent| extent.side(axis)), u64::from)
+        let has_side = topology.side(axis).is_some() || pattern.extent().is_some();
+        if has_side { frame.side(axis) } else { Big::ZERO }
     };
     let rule = (!loaded.needs_rule).then(|| world.rule.to_string());
     if args.json {
@@ -59,7 +61,7 @@ pub fn main(args: Args) -> Result<()> {
     let edges = match topology {
         Topology::Bounded { .. } => edges.to_string(),
         Topology::Plane => {
-            let Point { x, y } = loaded.board.frame().corner();
+            let BigPoint { x, y } = &frame.first;
             format!("none: the endless plane, with the top left at ({x}, {y})")
         }
         Topology::Tube { along: Axis::X, .. } => {
@@ -74,7 +76,7 @@ pub fn main(args: Args) -> Result<()> {
         ("rule", rule),
         ("size", format!("{} × {}", side(Axis::X), side(Axis::Y))),
         ("edges", edges),
-        ("generation", units::count(header.generation)),
+        ("generation", units::count(&header.generation)),
         ("population", units::count(population)),
     ];
     rows.extend(notes.name.clone().map(|name| ("name", name)));

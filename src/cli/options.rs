@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::terminal;
+use crate::big::Big;
 use crate::engine::Backend;
-use crate::engine::choice::{self, EngineKind, EngineOptions};
+use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::rule::sandpile::MAX_GRAINS;
@@ -86,6 +87,19 @@ fn density(text: &str) -> Result<f64, &'static str> {
 fn grains(text: &str) -> Result<u32, String> {
     let grains = text.parse::<u32>().ok().filter(|&grains| grains <= MAX_GRAINS);
     grains.ok_or_else(|| format!("expected a number of grains from 0 to {MAX_GRAINS} (2³¹)"))
+}
+
+/// `2G`, `1.5 GiB` or `500mb`, in powers of 1024.
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    const LEAST: f64 = 65536.0;
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_ascii_lowercase();
+    let prefix = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit);
+    let power = ["", "k", "m", "g", "t"].iter().position(|known: &&str| *known == prefix);
+    let bytes = number.trim().parse::<f64>().ok().zip(power);
+    let bytes = bytes.map(|(number, power)| number * 1024_f64.powi(power as i32));
+    (bytes.filter(|&bytes: &f64| bytes >= LEAST).map(|bytes: f64| bytes as u64))
+        .ok_or("expected an amount of memory from 64K up, such as 500M or 2G")
 }
 
 /// Parsed here, not by clap, so that the caret in a message keeps its place.
@@ -181,9 +195,13 @@ pub struct SetupArgs {
     #[arg(long)]
     adapter: Option<String>,
 
-    /// For the cpu engine [default: one for each core]
+    /// For the cpu and hash engines [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+
+    /// The most that the hash engine may take, such as 500M or 2G [default: a quarter of what is free]
+    #[arg(long, value_name = "BYTES", value_parser = bytes, allow_negative_numbers = true)]
+    memory: Option<u64>,
 
     /// Skip the regions that have settled; the results are the same either way
     #[arg(long, default_value = "on")]
@@ -196,6 +214,7 @@ impl SetupArgs {
             adapter: self.adapter.clone(),
             threads: self.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
             sleep: self.sleep == Switch::On,
+            memory: self.memory,
             ..EngineOptions::default()
         }
     }
@@ -205,8 +224,13 @@ impl SetupArgs {
     }
 
     /// A backend for stepping this board for `generations`.
-    pub fn open(&self, kind: EngineKind, board: &Board, generations: u64) -> Result<Backend> {
-        let backend = kind.open(&self.setup(), choice::work(board, generations))?;
+    pub fn open(
+        &self,
+        kind: EngineKind,
+        board: &Board,
+        generations: impl Into<Big>,
+    ) -> Result<Backend> {
+        let backend = kind.open_for(&self.setup(), board, &generations.into())?;
         terminal::warnings(backend.notice.take());
         Ok(backend)
     }

@@ -7,19 +7,21 @@ use serde_json::{Value, json};
 
 use super::options::{BoardArgs, DEFAULT_INPUT, EngineArgs, PictureArgs};
 use super::{resuming, signals, terminal};
+use crate::big::json_text;
 use crate::error::{Error, Result, shown};
 use crate::export::stops::Stops;
 use crate::export::{Event, Export, Goal, Interval, Resumed};
 use crate::format::Format;
 use crate::progress::Progress;
 use crate::scene::request::{Origin, Request};
+use crate::space::Axis;
 use crate::space::Board;
 use crate::units;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no board named, reads input.txt.")]
 pub struct Args {
-    /// Generations to export, counted from the board as loaded; 0 and ranges such as 0..1000:50 work too
+    /// Generations to export, counted from the board as loaded; 0, 2^40, 1e30 and ranges such as 0..1000:50 work too
     #[arg(long, default_value = "1,10,100", value_name = "LIST", allow_negative_numbers = true)]
     at: Stops,
 
@@ -114,7 +116,7 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
     let seed = request.seed_in_use().filter(|_| resumed.is_none() || args.board.has_seed());
     // The rows would run through the bar.
     let has_bar = !(args.prints_stats() && std::io::stdout().is_terminal());
-    let (header, frame) = (board.header.clone(), board.frame());
+    let (header, frame) = (board.header.clone(), board.exact_frame()?);
     let export = Export {
         goal: if args.until_stable {
             Goal::Stable { within: args.within.unwrap_or(u64::MAX - 1) }
@@ -133,12 +135,9 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
     };
     terminal::warnings(export.check(&board)?);
     // A board takes about as many generations to settle as it has cells, if it is a sandpile.
-    let generations = export.goal.generations(0);
-    let likely = if args.until_stable {
-        generations.min(frame.area().try_into().unwrap_or(u64::MAX))
-    } else {
-        generations
-    };
+    let generations = export.goal.generations();
+    let likely =
+        if args.until_stable { frame.area().min(generations.clone()) } else { generations.clone() };
     let backend = args.engine.setup.open(args.engine.engine, &board, likely)?;
 
     let progress = Progress::default();
@@ -175,10 +174,10 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         "adapter": backend.adapter,
         "rule": header.world.rule.to_string(),
         "edges": header.world.topology.edges().name(),
-        "width": frame.width(),
-        "height": frame.height(),
+        "width": frame.side(Axis::X),
+        "height": frame.side(Axis::Y),
         "seed": seed,
         "outputs": outputs,
     });
-    print(terminal::with_warnings(object).to_string())
+    print(json_text(&terminal::with_warnings(object)))
 }

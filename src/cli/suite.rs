@@ -67,7 +67,7 @@ pub fn best(bench: &Bench, boards: &[Board]) -> Result<Vec<Timing>> {
         boards.iter().map(|board| long_enough(bench, board)).collect::<Result<_>>()?;
     for _ in 0..2 {
         for (board, best) in boards.iter().zip(&mut timings) {
-            let again = bench.time(board, best.generations)?;
+            let again = bench.time(board, &best.generations)?;
             if again.seconds < best.seconds {
                 *best = again;
             }

@@ -46,7 +46,7 @@ pub fn result(text: impl Display) -> Result<()> {
 
 /// The one object that `--json` prints. It gets the `warnings` so far, so print those first.
 pub fn json(object: Value) -> Result<()> {
-    result(with_warnings(object))
+    result(crate::big::json_text(&with_warnings(object)))
 }
 
 pub fn with_warnings(mut object: Value) -> Value {
@@ -77,7 +77,7 @@ pub fn error(error: &Error) {
 
 /// Runs `job`, with a bar for `progress` if it takes a while.
 pub fn with_bar<T>(progress: &Progress, job: impl FnOnce() -> T) -> T {
-    const TEMPLATE: &str = "{wide_bar} {human_pos} of {human_len} generations, {eta} left";
+    const TEMPLATE: &str = "{wide_bar} {msg} generations, {eta} left";
     if !io::stderr().is_terminal() {
         return job();
     }
@@ -91,8 +91,7 @@ pub fn with_bar<T>(progress: &Progress, job: impl FnOnce() -> T) -> T {
                 return;
             }
             let has_end = progress.done_and_total().1 > 0;
-            let template =
-                if has_end { TEMPLATE } else { "{spinner} {human_pos} generations so far" };
+            let template = if has_end { TEMPLATE } else { "{spinner} {msg} generations so far" };
             let style =
                 ProgressStyle::with_template(template).expect("the template is well formed");
             let bar = ProgressBar::new(1).with_style(style);
@@ -101,6 +100,8 @@ pub fn with_bar<T>(progress: &Progress, job: impl FnOnce() -> T) -> T {
                 let (done, total) = progress.done_and_total();
                 bar.set_length(total);
                 bar.set_position(done);
+                let [done, total] = <[_; 2]>::from(progress.exactly()).map(crate::units::brief);
+                bar.set_message(if has_end { format!("{done} of {total}") } else { done });
             }
             bar.finish_and_clear();
             *lock(&BAR) = None;

@@ -5,6 +5,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::terminal;
+use crate::big::Big;
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::engine::gpu::Shape;
 use crate::engine::gpu::tune::Tuner;
@@ -25,7 +26,7 @@ pub struct Timing {
     /// Of an endless board, the bounding box at the start.
     pub width: u64,
     pub height: u64,
-    pub generations: u64,
+    pub generations: Big,
     /// From the first submission until the device has finished.
     pub seconds: f64,
     pub cell_updates_per_second: f64,
@@ -37,7 +38,7 @@ pub struct Timing {
     /// On `cpu`, whether the rule's code is built in, compiled at run time or interpreted.
     pub kernel: Option<String>,
     /// Of the last generation, so that the work can be checked.
-    pub population: u64,
+    pub population: Big,
     pub load_seconds: f64,
     pub compile_seconds: f64,
     pub tune_seconds: f64,
@@ -68,7 +69,7 @@ impl Bench {
     pub fn new(backend: Backend, setup: &EngineOptions) -> Self {
         let sleeps = setup.sleep && backend.name != "reference";
         // A timing must not change engines on the way, nor keep spare copies for that.
-        let backend = Backend { fallback: None, ..backend };
+        let backend = backend.alone();
         Self { backend, sleeps, may_tune: true, progress: Progress::default() }
     }
 
@@ -106,7 +107,8 @@ impl Bench {
     }
 
     /// Times `generations` of `board`.
-    pub fn time(&self, board: &Board, generations: u64) -> Result<Timing> {
+    pub fn time(&self, board: &Board, generations: impl Into<Big>) -> Result<Timing> {
+        let generations: &Big = &generations.into();
         let (world, frame, started) = (&board.header.world, board.frame(), Instant::now());
         let shape = world.arena().map_or(Ok(None), |arena| self.shape(&arena))?;
         let tuned = Instant::now();
@@ -127,14 +129,14 @@ impl Bench {
             edges: world.topology.edges().name(),
             width: frame.width(),
             height: frame.height(),
-            generations,
+            generations: generations.clone(),
             seconds,
-            cell_updates_per_second: frame.area() as f64 * generations as f64 / seconds,
+            cell_updates_per_second: frame.area() as f64 * generations.to_f64() / seconds,
             sleep: self.sleeps,
             figure: if self.sleeps { "sleeping" } else { "dense" },
             shape,
             kernel: (universe.backend().name == "cpu").then(|| cpu::kernel_name(&world.rule)),
-            population: universe.population()?,
+            population: universe.exact_population()?,
             load_seconds: (loaded - tuned).as_secs_f64(),
             compile_seconds,
             tune_seconds: (tuned - started).as_secs_f64(),

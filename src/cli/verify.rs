@@ -9,13 +9,16 @@ use super::options::{self, BoardArgs, DEFAULT_INPUT, SetupArgs};
 use super::terminal;
 use crate::analysis::patches;
 use crate::analysis::verify;
+use crate::big::{Big, json_number};
 use crate::engine::Backend;
 use crate::engine::choice::EngineKind;
+use crate::engine::hash;
 use crate::error::{Error, Result, shown};
 use crate::progress::Progress;
 use crate::scene::preset::Preset;
 use crate::scene::read_file;
 use crate::scene::request::Origin;
+use crate::space::{CellMap, Rect};
 use crate::units;
 
 #[derive(clap::Args)]
@@ -23,11 +26,11 @@ use crate::units;
     after_help = "With no board named, reads input.txt if there is one, and else makes a soup."
 )]
 pub struct Args {
-    /// How far to step
+    /// How far to step, such as 1000, 2^40 or 1e30
     #[arg(long, default_value = "100", value_name = "N")]
-    generations: u64,
+    generations: Big,
 
-    /// The engines to compare [default: gpu,reference; with --against, auto; with --sample, gpu]
+    /// The engines to compare [default: gpu,reference; with --against, auto; with --sample, gpu, or hash where only that can go]
     #[arg(long, alias = "engine", value_delimiter = ',', value_name = "A,B")]
     engines: Vec<EngineKind>,
 
@@ -75,12 +78,24 @@ pub fn main(args: Args) -> Result<u8> {
     } else {
         Origin::Preset(Preset::Soup)
     };
-    let (kinds, request) = (args.kinds()?, args.board.request(fallback, 1024)?);
+    let (mut kinds, request) = (args.kinds()?, args.board.request(fallback, 1024)?);
     let mut board = args.board.board(&request)?;
     if args.sample.is_some() && board.header.world.overflows() {
         board = options::within_bounds(board)?;
     }
-    let (world, generations) = (&board.header.world, args.generations);
+    let (world, generations) = (&board.header.world, &args.generations);
+    let is_vast =
+        board.pattern.tree()?.is_some_and(|tree| tree.check_flat(Rect::EVERYWHERE).is_err());
+    let is_far = *generations > u64::from(u32::MAX) && hash::refusal(world).is_none();
+    if args.sample.is_some() && args.engines.is_empty() && (is_vast || is_far) {
+        kinds = vec![EngineKind::Hash];
+    }
+    let in_strides = || {
+        generations.to_u64().ok_or_else(|| {
+            let cause = "engines cannot be compared all along so many generations; give --sample";
+            Error::Usage(cause.into())
+        })
+    };
     let saved = args.against.as_ref().map(|path| read_file(path, Some(&world.rule))).transpose()?;
     terminal::warnings(saved.iter().flat_map(|saved| saved.warnings.clone()));
     let backends: Vec<Backend> = kinds
@@ -98,9 +113,9 @@ pub fn main(args: Args) -> Result<u8> {
                 .map(|(verdict, coverage)| (verdict, Some(coverage)))
         }
         _ if kinds.contains(&EngineKind::Reference) => {
-            Ok((verify::engines(&backends, &board, generations, &progress)?, None))
+            Ok((verify::engines(&backends, &board, in_strides()?, &progress)?, None))
         }
-        _ => Ok((verify::fast_engines(&backends, &board, generations, &progress)?, None)),
+        _ => Ok((verify::fast_engines(&backends, &board, in_strides()?, &progress)?, None)),
     })?;
     terminal::warnings(verdict.warnings);
 
@@ -124,11 +139,11 @@ pub fn main(args: Args) -> Result<u8> {
             .map_or("no bounds".into(), |arena| format!("{}, {} edges", arena.size, arena.edges)),
         units::count(verdict.population),
     );
-    if let Some((found, between)) = verdict.difference {
+    if let Some((found, between)) = &verdict.difference {
         object["generation"] = json!(found.generation);
         object["cells"] = json!(found.cells);
-        object["x"] = json!(found.cell.x);
-        object["y"] = json!(found.cell.y);
+        object["x"] = json_number(&found.cell.x);
+        object["y"] = json_number(&found.cell.y);
         let names = between.map(|side| sides[side].as_str());
         text = found.describe(names);
         if let Some(finding) = &verdict.finding {

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Engine, cpu, gpu, reference};
+use super::{Engine, cpu, gpu, hash, reference};
 use crate::error::Result;
 use crate::gpu::{Gpu, Notice};
 use crate::rule::Rule;
 use crate::space::Arena;
 
 type Maker = dyn Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync;
+
+type Opener = dyn Fn() -> Result<Backend> + Send + Sync;
 
 /// A kind of engine, ready to make one for any arena.
 #[derive(Clone)]
@@ -22,6 +24,10 @@ pub struct Backend {
     pub spares_empty_space: fn(&Rule) -> bool,
     /// What takes over a board that this one refuses or fails on, where the user left the choice open.
     pub fallback: Option<Box<Backend>>,
+    /// `Some` for the `hash` engine, which holds a tree and makes no engine for an arena.
+    pub hash: Option<hash::Options>,
+    /// Under `auto`, opens the engine that this one takes turns with. One of the two is `hash`.
+    pub alternative: Option<Arc<Opener>>,
     /// What the user has yet to hear, such as why this is not the GPU.
     pub notice: Notice,
 }
@@ -34,6 +40,8 @@ impl Backend {
             device: Some((gpu.clone(), options)),
             spares_empty_space: |_| false,
             fallback: None,
+            hash: None,
+            alternative: None,
             notice: gpu.notice.clone(),
             make: Arc::new(move |arena| gpu::engine(gpu.clone(), options, arena)),
         }
@@ -47,6 +55,8 @@ impl Backend {
             device: None,
             spares_empty_space: if options.sleep { cpu::spares_empty_space } else { |_| false },
             fallback: None,
+            hash: None,
+            alternative: None,
             notice: Notice::default(),
             make: Arc::new(move |arena| cpu::engine(threads.clone(), options, arena)),
         }
@@ -59,9 +69,38 @@ impl Backend {
             device: None,
             spares_empty_space: |_| false,
             fallback: None,
+            hash: None,
+            alternative: None,
             notice: Notice::default(),
             make: Arc::new(reference::engine),
         }
+    }
+
+    pub fn hash(options: hash::Options) -> Self {
+        let threads = if options.threads == 1 { "thread" } else { "threads" };
+        Self {
+            name: "hash",
+            adapter: format!("CPU, {} {threads}", options.threads),
+            hash: Some(options),
+            make: Arc::new(|arena| Err(hash::check(&arena.into()).expect_err("it has edges"))),
+            ..Self::reference()
+        }
+    }
+
+    /// This engine, taking turns with `other`.
+    pub fn alternating_with(self, other: Self) -> Self {
+        Self { alternative: Some(Arc::new(move || Ok(other.clone()))), ..self }
+    }
+
+    /// The [alternative](Self::alternative), with this one as its own.
+    pub fn swapped(&self) -> Option<Result<Self>> {
+        let back = Self { alternative: None, ..self.clone() };
+        Some(self.alternative.as_ref()?().map(|other: Self| other.alternating_with(back)))
+    }
+
+    /// This engine, with none to take over from it.
+    pub fn alone(&self) -> Self {
+        Self { fallback: None, alternative: None, ..self.clone() }
     }
 
     /// Fails once the device is lost or has run out of memory. Its engines are then of no use.
@@ -78,7 +117,8 @@ impl Backend {
     pub fn renewed(&self) -> Result<Self> {
         let Some((old, options)) = &self.device else { return Ok(self.clone()) };
         tracing::info!(adapter = self.adapter, "replacing the device");
-        Ok(Self { fallback: self.fallback.clone(), ..Self::gpu(old.renewed()?, *options) })
+        let (fallback, alternative) = (self.fallback.clone(), self.alternative.clone());
+        Ok(Self { fallback, alternative, ..Self::gpu(old.renewed()?, *options) })
     }
 
     /// An engine with an empty board at generation 0.

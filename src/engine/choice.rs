@@ -1,12 +1,14 @@
 //! From `--engine` and `--adapter` to a backend.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use wgpu::DeviceType;
 
+use crate::big::Big;
 use crate::engine::cpu::Threads;
-use crate::engine::{self, Backend};
+use crate::engine::{self, Backend, hash};
 use crate::error::{Error, Result};
 use crate::gpu::{self, Fault, Gpu};
 use crate::rule::Rule;
@@ -14,13 +16,15 @@ use crate::space::{Arena, Axis, Board, CellMap, Edges, Rect, Size, Soup, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum EngineKind {
-    /// A hardware GPU if one works, is faster, and the job repays starting it; else cpu
+    /// Whichever is fastest as the run goes: hash for regular patterns, else a hardware GPU or cpu
     #[default]
     Auto,
     /// The WGSL kernel, on a software adapter if there is no other
     Gpu,
     /// The processor's widest vectors, on all cores
     Cpu,
+    /// HashLife, for vast patterns and long runs on the endless plane
+    Hash,
     /// The plain CPU stepper that judges the others
     Reference,
 }
@@ -35,13 +39,15 @@ pub struct EngineOptions {
     pub adapter: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub sleep: bool,
+    /// The most bytes for the `hash` engine.
+    pub memory: Option<u64>,
     /// For the window, which draws with the same device and must never wait for a compiler.
     pub interactive: bool,
 }
 
 impl Default for EngineOptions {
     fn default() -> Self {
-        Self { adapter: None, threads: None, sleep: true, interactive: false }
+        Self { adapter: None, threads: None, sleep: true, memory: None, interactive: false }
     }
 }
 
@@ -85,21 +91,46 @@ fn cpu_speed(threads: Option<NonZeroUsize>) -> Result<f64> {
 }
 
 impl EngineKind {
+    /// A backend for stepping `board` for `generations`.
+    pub fn open_for(
+        self,
+        options: &EngineOptions,
+        board: &Board,
+        generations: &Big,
+    ) -> Result<Backend> {
+        /// A run of so many generations is likelier than not to be the `hash` engine's.
+        const LONG: u64 = 1 << 16;
+        let (board, steps) = (board.clone(), generations.saturating_u64());
+        let suits_hash = hash::refusal(&board.header.world).is_none()
+            && (steps >= LONG || board.pattern.unshifted_tree().is_some());
+        if self != Self::Auto || options.adapter.is_some() || !suits_hash {
+            return self.open(options, work(&board, steps));
+        }
+        // A GPU is not started until it is wanted.
+        let (first, options) = (Self::Hash.open(options, 0)?, options.clone());
+        let open = move || self.open(&options, work(&board, steps));
+        Ok(Backend { alternative: Some(Arc::new(open)), ..first })
+    }
+
     /// A backend for a job of about `cell_updates`, as [`work`] counts them.
     pub fn open(self, options: &EngineOptions, cell_updates: u128) -> Result<Backend> {
-        let EngineOptions { ref adapter, threads, sleep, interactive } = *options;
+        let EngineOptions { ref adapter, threads, sleep, memory, interactive } = *options;
         // Counting the cores reads several files, so the engine is told the answer.
         let count = Threads::new(threads).count();
         let threads = NonZeroUsize::new(count);
-        let cpu = || Backend::cpu(engine::cpu::Options { threads, sleep });
+        let may_choose = self == Self::Auto && adapter.is_none();
+        let hash = || Backend::hash(hash::Options { threads: count, memory });
+        let with_hash =
+            |dense: Backend| if may_choose { dense.alternating_with(hash()) } else { dense };
+        let cpu = || with_hash(Backend::cpu(engine::cpu::Options { threads, sleep }));
         let chosen = |backend: Backend, why: &str| {
             tracing::info!(backend.name, backend.adapter, why, "chose an engine");
             Ok(backend)
         };
-        let may_choose = self == Self::Auto && adapter.is_none();
         match self {
             Self::Reference => return chosen(Backend::reference(), "it was asked for"),
             Self::Cpu => return chosen(cpu(), "it was asked for"),
+            Self::Hash => return chosen(hash(), "it was asked for"),
             Self::Auto | Self::Gpu => {}
         }
         let is_picky = may_choose && !Fault::Hardware.is_planted();
@@ -129,7 +160,10 @@ impl EngineKind {
             opened => Backend::gpu(opened?, options),
         };
         if may_choose {
-            chosen(Backend { fallback: Some(Box::new(cpu())), ..gpu }, "the job is large")
+            chosen(
+                Backend { fallback: Some(Box::new(cpu())), ..with_hash(gpu) },
+                "the job is large",
+            )
         } else {
             chosen(gpu, "it was asked for")
         }

@@ -5,6 +5,7 @@ pub mod choice;
 pub mod cpu;
 pub mod gpu;
 mod groups;
+pub mod hash;
 mod hashing;
 mod occupancy;
 mod reference;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::frames::FramesMark;
 use super::stats::StatsMark;
+use crate::big::Big;
 use crate::error::{Error, Result, shown};
 use crate::format;
 
@@ -16,7 +17,7 @@ use crate::format;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bookmark {
     /// The generation that the run started from.
-    pub first: u64,
+    pub first: Big,
     /// The checksum of its goal.
     pub goal: u32,
     /// How many of the stops have their files or frames.

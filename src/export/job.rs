@@ -10,6 +10,7 @@ use super::stats::{Stats, stats_row};
 use super::stops::Stops;
 use super::{Export, Goal, Interval, save};
 use crate::analysis::stable;
+use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::format::Format;
@@ -20,8 +21,8 @@ use crate::universe::Universe;
 pub enum Event {
     Wrote {
         path: PathBuf,
-        generation: u64,
-        population: u64,
+        generation: Big,
+        population: Big,
     },
     Warning(String),
     /// From now on, a run that is killed can be resumed from this snapshot.
@@ -29,7 +30,7 @@ pub enum Event {
     /// The run stopped short, and can be resumed from this snapshot, `after` so many generations.
     Interrupted {
         path: PathBuf,
-        after: u64,
+        after: Big,
     },
 }
 
@@ -62,7 +63,7 @@ struct Job<'a> {
     export: &'a Export,
     universe: Universe,
     /// The generation that the run started from, before any interruption.
-    first: u64,
+    first: Big,
     /// The checksum of the goal.
     goal: u32,
     /// How many of the stops have their files or frames.
@@ -86,10 +87,10 @@ impl<'a> Job<'a> {
         report: &'a mut dyn FnMut(Event),
     ) -> Result<Self> {
         let earlier = export.resumed.as_ref().map(|resumed| &resumed.bookmark);
-        let first = earlier.map_or(board.header.generation, |earlier| earlier.first);
-        let stepped = board.header.generation - first;
-        let generations = export.goal.generations(first).saturating_sub(stepped);
-        progress.begin(if matches!(export.goal, Goal::At(_)) { generations } else { 0 });
+        let first = earlier.map_or(&board.header.generation, |earlier| &earlier.first).clone();
+        let stepped = &board.header.generation - &first;
+        let generations = export.goal.generations().saturating_sub(&stepped);
+        progress.begin(if matches!(export.goal, Goal::At(_)) { &generations } else { &Big::ZERO });
         let universe = Universe::for_run(backend, &board, generations)?;
 
         let frames = export.animation().map(|path| {
@@ -114,14 +115,14 @@ impl<'a> Job<'a> {
         })
     }
 
-    fn stepped(&self) -> u64 {
-        self.universe.generation() - self.first
+    fn stepped(&self) -> Big {
+        self.universe.generation() - &self.first
     }
 
     fn export_stops(&mut self, stops: &Stops) -> Result<()> {
         self.pass_on_warning();
         self.count()?;
-        for &stop in &stops.all()[self.exported..] {
+        for stop in &stops.all()[self.exported..] {
             self.step_to(stop)?;
             match &mut self.frames {
                 Some(frames) => frames.add(&self.progress.watch(&self.universe))?,
@@ -138,7 +139,7 @@ impl<'a> Job<'a> {
 
     fn export_stable(&mut self, within: u64) -> Result<()> {
         self.pass_on_warning();
-        let within = within.saturating_sub(self.stepped());
+        let within = within.saturating_sub(self.stepped().saturating_u64());
         let found = stable::find(&mut self.universe, within, self.progress);
         self.is_futile = matches!(found, Err(Error::Usage(_)));
         self.pass_on_warning();
@@ -166,24 +167,26 @@ impl<'a> Job<'a> {
     }
 
     fn report_written(&mut self, path: PathBuf) -> Result<()> {
-        let (generation, population) = (self.universe.generation(), self.universe.population()?);
+        let (generation, population) =
+            (self.universe.generation(), self.universe.exact_population()?);
         (self.report)(Event::Wrote { path, generation, population });
         Ok(())
     }
 
-    fn step_to(&mut self, stop: u64) -> Result<()> {
+    fn step_to(&mut self, stop: &Big) -> Result<()> {
         let checkpoints = match self.export.checkpoint_every {
             Some(Interval::Generations(every)) => Some(every),
             _ => None,
         };
         let pauses = [checkpoints, self.export.stats.as_ref().map(|&(_, every)| every)];
-        while self.stepped() < stop {
+        while self.stepped() < *stop {
             self.progress.check()?;
-            let to_pauses = pauses.iter().flatten().map(|every| every - self.stepped() % every);
-            let limit = to_pauses.fold(stop - self.stepped(), u64::min);
-            let done = self.universe.advance(limit, Duration::from_millis(200))?;
-            self.progress.add(done);
-            if done > 0 {
+            let before = self.stepped();
+            let next_pauses = pauses.iter().flatten().map(|&every| (&before / every + 1) * every);
+            let end = next_pauses.fold(stop.clone(), Big::min) + &self.first;
+            self.universe.advance_to(&end, Duration::from_millis(200))?;
+            self.progress.add(self.stepped() - &before);
+            if self.stepped() > before {
                 self.pass_on_warning();
                 self.count()?;
                 self.keep_checkpoint()?;
@@ -203,8 +206,8 @@ impl<'a> Job<'a> {
         let (stepped, board) = (self.stepped(), &self.universe);
         let Some(stats) = &mut self.stats else { return Ok(()) };
         if stats.is_due(stepped) {
-            let area = board.header().frame(board)?.area();
-            stats.add(&stats_row(board.generation(), board.population()?, Some(area)));
+            let area = board.header().exact_frame(board)?.area();
+            stats.add(&stats_row(&board.generation(), &board.exact_population()?, Some(area)));
         }
         stats.write_if_due()
     }
@@ -225,7 +228,7 @@ impl<'a> Job<'a> {
     /// Where the run stands. All that it counts is put on the disk first.
     fn bookmark(&mut self) -> Result<Bookmark> {
         Ok(Bookmark {
-            first: self.first,
+            first: self.first.clone(),
             goal: self.goal,
             exported: self.exported,
             stats: self.stats.as_mut().map(Stats::sync).transpose()?,

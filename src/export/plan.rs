@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::bookmark::{Bookmark, Resumed};
 use super::journal::part_of;
 use super::same_file;
-use super::stops::Stops;
+use super::stops::{Stops, in_a_name};
+use crate::big::Big;
 use crate::error::{Error, Result, shown};
 use crate::format::{self, Format, file};
 use crate::space::Board;
@@ -48,11 +49,11 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// The most generations that it takes, from generation `first`.
-    pub fn generations(&self, first: u64) -> u64 {
+    /// The most generations that it takes.
+    pub fn generations(&self) -> Big {
         match self {
-            Self::At(stops) => stops.last(),
-            Self::Stable { within } => within.saturating_add(1).min(u64::MAX - first),
+            Self::At(stops) => stops.last().clone(),
+            Self::Stable { within } => within.saturating_add(1).into(),
         }
     }
 
@@ -71,13 +72,13 @@ impl Goal {
     }
 
     /// Whether a run to this goal could have come to `bookmark` at `generation`.
-    fn has_room_for(&self, bookmark: &Bookmark, generation: u64) -> bool {
-        let Some(stepped) = generation.checked_sub(bookmark.first) else { return false };
+    fn has_room_for(&self, bookmark: &Bookmark, generation: &Big) -> bool {
+        let Some(stepped) = generation.checked_sub(&bookmark.first) else { return false };
         match self {
             Self::At(stops) => stops
                 .all()
                 .get(bookmark.exported..)
-                .is_some_and(|rest| stepped <= rest.first().copied().unwrap_or(stops.last())),
+                .is_some_and(|rest| stepped <= *rest.first().unwrap_or(stops.last())),
             Self::Stable { .. } => true,
         }
     }
@@ -110,7 +111,7 @@ impl Export {
             Goal::At(at) => (at.all(), None),
             Goal::Stable { .. } => (&[][..], Some(self.file("stable"))),
         };
-        stops.iter().map(|&stop| self.output(stop)).chain(stable)
+        stops.iter().map(|stop| self.output(stop)).chain(stable)
     }
 
     /// The GIF of all the stops, if that is what is written.
@@ -126,8 +127,8 @@ impl Export {
         self.animation().map(|path| part_of(&path))
     }
 
-    pub(super) fn output(&self, stop: u64) -> PathBuf {
-        self.file(&format!("output{stop}"))
+    pub(super) fn output(&self, stop: &Big) -> PathBuf {
+        self.file(&format!("output{}", in_a_name(stop)))
     }
 
     pub(super) fn file(&self, stem: &str) -> PathBuf {
@@ -183,7 +184,7 @@ impl Export {
             "--stats or --stats-every"
         } else if bookmark.frames.is_some() != self.animation().is_some() {
             "--format"
-        } else if !self.goal.has_room_for(bookmark, board.header.generation) {
+        } else if !self.goal.has_room_for(bookmark, &board.header.generation) {
             "board"
         } else {
             return Ok(());

@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::bookmark::{Bookmark, Resumed};
 use super::plan::{Export, Interval};
 use super::saving::{same_file, save};
+use crate::big::Big;
 use crate::error::Result;
 use crate::format::{Format, Options, file};
 use crate::universe::Universe;
@@ -14,7 +15,7 @@ use crate::universe::Universe;
 pub struct Snapshots<'a> {
     export: &'a Export,
     /// The newest that the run could be resumed from, and how many generations into it that is.
-    pub latest: Option<(PathBuf, u64)>,
+    pub latest: Option<(PathBuf, Big)>,
     /// One that is there only because the run was stopped, and so goes when the run ends.
     leftover: Option<PathBuf>,
     last_checkpoint: Instant,
@@ -22,7 +23,7 @@ pub struct Snapshots<'a> {
 
 impl<'a> Snapshots<'a> {
     /// For a run that has come `stepped` generations already, if it is a resumed one.
-    pub fn new(export: &'a Export, stepped: u64) -> Self {
+    pub fn new(export: &'a Export, stepped: Big) -> Self {
         let mut snapshots =
             Self { export, latest: None, leftover: None, last_checkpoint: Instant::now() };
         if let Some(Resumed { path, bookmark }) = &export.resumed {
@@ -43,10 +44,10 @@ impl<'a> Snapshots<'a> {
         snapshots
     }
 
-    pub fn is_checkpoint_due(&self, stepped: u64) -> bool {
+    pub fn is_checkpoint_due(&self, stepped: Big) -> bool {
         match self.export.checkpoint_every {
             None => false,
-            Some(Interval::Generations(every)) => stepped.is_multiple_of(every),
+            Some(Interval::Generations(every)) => stepped % every == 0,
             Some(Interval::Time(every)) => self.last_checkpoint.elapsed() >= every,
         }
     }
@@ -61,8 +62,8 @@ impl<'a> Snapshots<'a> {
 
     /// It replaces the checkpoint only if the rest of the run is to, and no other snapshot.
     pub fn save_on_stop(&mut self, universe: &Universe, mut bookmark: Bookmark) -> Result<()> {
-        let stepped = universe.generation() - bookmark.first;
-        let end = self.export.goal.generations(bookmark.first);
+        let stepped = universe.generation() - &bookmark.first;
+        let end = self.export.goal.generations();
         let has_more_checkpoints = match self.export.checkpoint_every {
             None => false,
             Some(Interval::Generations(every)) => stepped / every < end / every,
@@ -91,7 +92,7 @@ impl<'a> Snapshots<'a> {
         let json = serde_json::to_string(bookmark).expect("a bookmark is plain data");
         let options = Options { bookmark: Some(json), ..Options::default() };
         save(path, Format::Agar, universe.header(), universe, &options)?;
-        self.latest = Some((path.into(), universe.generation() - bookmark.first));
+        self.latest = Some((path.into(), universe.generation() - &bookmark.first));
         Ok(())
     }
 

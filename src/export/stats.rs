@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Journal, Mark, part_of};
+use crate::big::Big;
 use crate::error::{Error, Result, shown};
 use crate::format::file;
 
@@ -18,8 +19,8 @@ const MOST_WAITING: usize = 1 << 16;
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 /// Without an `area` the density is left blank.
-pub fn stats_row(generation: u64, population: u64, area: Option<u128>) -> String {
-    let density = area.map(|area| (population as f64 / area as f64).to_string());
+pub fn stats_row(generation: &Big, population: &Big, area: Option<Big>) -> String {
+    let density = area.map(|area: Big| population.share_of(&area).to_string());
     format!("{generation},{population},{}", density.unwrap_or_default())
 }
 
@@ -81,8 +82,8 @@ impl Stats {
     }
 
     /// Whether the next row is that of the board `stepped` generations into the run.
-    pub fn is_due(&self, stepped: u64) -> bool {
-        self.rows.checked_mul(self.every) == Some(stepped)
+    pub fn is_due(&self, stepped: Big) -> bool {
+        Big::from(self.rows) * self.every == stepped
     }
 
     pub fn add(&mut self, row: &str) {

@@ -4,6 +4,7 @@ use super::buffer::{CellBuffer, lacking_state};
 use super::fault::{Fault, Outcome};
 use super::limits::too_far;
 use super::text::Line;
+use crate::big::Big;
 use crate::error::Error;
 use crate::rule::{CellKind, Rule, Transition, sandpile};
 use crate::space::{Board, CellMap, Cells, Edges, FAR, Header, Notes, Offset, Pattern};
@@ -29,7 +30,7 @@ pub struct Draft<'a> {
     pub chosen: Option<&'a Rule>,
     own_rule: Option<Rule>,
     pub topology: Topology,
-    pub generation: u64,
+    pub generation: Big,
     pub notes: Notes,
     pub view: Option<serde_json::Value>,
     pub warnings: Vec<String>,
@@ -55,8 +56,11 @@ pub fn position(line: &Line, part: &str) -> Outcome<Point> {
     Ok(Point::new(coordinate(x)?, coordinate(y)?))
 }
 
-pub fn generation(line: &Line, part: &str) -> Outcome<u64> {
-    line.parse(part, "a generation number that fits in 64 bits")
+pub fn generation(line: &Line, part: &str) -> Outcome<Big> {
+    // Golly writes a large number with commas.
+    let digits = part.trim().trim_start_matches('+').replace(',', "");
+    Big::from_digits(&digits)
+        .map_err(|_| line.expected(part, "a generation number of at most 10,000 digits"))
 }
 
 impl<'a> Draft<'a> {
@@ -65,7 +69,7 @@ impl<'a> Draft<'a> {
             chosen,
             own_rule: None,
             topology: Topology::Plane,
-            generation: 0,
+            generation: Big::ZERO,
             notes: Notes::default(),
             view: None,
             warnings: Vec::new(),
@@ -224,6 +228,9 @@ fn under(world: &World, pattern: &Pattern, warnings: &mut Vec<String>) -> Outcom
 }
 
 pub fn highest_state(pattern: &Pattern) -> Outcome<u64> {
+    if let Some(tree) = pattern.unshifted_tree() {
+        return Ok(tree.highest_state().into());
+    }
     let mut highest = 0;
     pattern.each_piece(|_, cells| {
         highest = highest.max(highest_in_piece(cells));

@@ -177,6 +177,15 @@ impl Format {
         /// A frame of more cells than this must have a live one in every [`SPARSE`].
         const LARGE: u128 = 1 << 32;
         const SPARSE: u128 = 1024;
+        if !matches!(self, Self::Mc | Self::Agar)
+            && let Some(tree) = cells.tree()?
+            && let Err(Error::Vast(cause)) = tree.check_flat(Rect::EVERYWHERE)
+        {
+            let (name, cells) = (self.extension(), crate::units::brief(tree.population()));
+            return Err(Error::Usage(format!(
+                "{name} cannot hold this pattern of {cells} cells, which {cause}; use mc or agar"
+            )));
+        }
         match self {
             Self::Txt | Self::Cells | Self::Npy => {}
             Self::Rle | Self::Mc | Self::Png | Self::Gif | Self::Agar => return Ok(()),
@@ -272,7 +281,7 @@ fn encode(
         Format::Txt => grid::write(out, &board()?, options.size_line),
         Format::Rle => rle::write(out, &Extract::population(header, cells)?),
         Format::Cells => plaintext::write(out, &board()?),
-        Format::Mc => macrocell::write(out, &Extract::population(header, cells)?),
+        Format::Mc => macrocell::write(out, header, cells),
         Format::Png => png::write(out, &board()?, options),
         Format::Gif => gif::write(out, &board()?, options),
         Format::Npy => npy::write(out, &board()?),

@@ -36,7 +36,7 @@ pub enum Command {
     Follow(Option<Rect>),
     Compare(Option<Rival>),
     /// Moves the board to this engine.
-    Engine(Backend),
+    Engine(Box<Backend>),
     PauseWhenSettled(bool),
     /// Bytes for history.
     Budget(u64),

@@ -129,21 +129,21 @@ impl Comparison {
         if let Some(mut trail) = self.trail.take() {
             // Another engine may have taken the board over.
             self.report.names = self.rival.names(ours);
-            if let Some(seen) = found {
+            if let Some(seen) = found.clone() {
                 self.report.mismatch = Some(Arc::new(Mismatch::new([ours, other], trail, seen)));
             } else {
                 trail.agreed([ours, other]);
                 self.trail = Some(trail);
             }
         }
-        self.note(found, ours.generation());
+        self.note(found, explorer.generation());
         Ok(())
     }
 
     fn note(&mut self, found: Option<Difference>, generation: u64) {
         self.has_new_fault |=
             self.report.is_verification && found.is_some() && self.report.first.is_none();
-        self.report.first = self.report.first.or(found);
+        self.report.first = self.report.first.take().or(found.clone());
         self.report.latest = found;
         self.report.checked[1] = generation;
     }

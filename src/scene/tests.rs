@@ -55,7 +55,9 @@ fn bacteria_grow_in_colonies_die_back_and_regrow() {
             let [peak, trough] = [0, 1].map(|phase| {
                 universe
                     .step(
-                        crate::rule::Schedule::of(&arena.rule).phases()[phase].generations.into(),
+                        u64::from(
+                            crate::rule::Schedule::of(&arena.rule).phases()[phase].generations,
+                        ),
                         &Progress::default(),
                     )
                     .unwrap();

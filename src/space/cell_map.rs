@@ -1,7 +1,8 @@
 //! Cells that are fetched by their true positions, wherever they live.
 
 use super::tile_hash::TileHash;
-use super::{Blocks, Cells, Point, Rect, Size};
+use super::{Blocks, Cells, Point, Rect, Size, Tree};
+use crate::big::Big;
 use crate::error::Result;
 use crate::rule::CellKind;
 
@@ -36,6 +37,29 @@ pub trait CellMap {
         self.bounding_box_in(Rect::EVERYWHERE)
     }
 
+    /// The cells as a tree, if that is how they are held. Only a tree can have cells that are too
+    /// many or too far out for the other methods, which then refuse with
+    /// [`Error::Vast`](crate::error::Error::Vast).
+    fn tree(&self) -> Result<Option<Tree>> {
+        Ok(None)
+    }
+
+    /// The cells of all that is [occupied](Self::occupied). A tree's count stops at about 2⁴².
+    fn occupied_area(&self) -> Result<u128> {
+        match self.tree()? {
+            Some(tree) => Ok(u128::from(tree.root().leaves()) << (2 * super::tree::LEAF_LEVEL)),
+            None => Ok(self.occupied(Rect::EVERYWHERE)?.into_iter().map(Rect::area).sum()),
+        }
+    }
+
+    /// The [population](Self::population), of any size.
+    fn exact_population(&self) -> Result<Big> {
+        match self.tree()? {
+            Some(tree) => Ok(tree.population()),
+            None => self.population().map(Big::from),
+        }
+    }
+
     /// As [`CellKind::populated_planes`] counts it.
     fn population(&self) -> Result<u64> {
         let mut population = 0;
@@ -48,12 +72,7 @@ pub trait CellMap {
 
     /// For each block, row by row, the [share](Blocks::share) of it that is populated.
     fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
-        let mut counts = vec![0; blocks.size.area() as usize];
-        each_tile(self, blocks.cells(), |corner, cells| {
-            count_into(&mut counts, blocks, corner, &cells.populated(self.kind())?);
-            Ok(())
-        })?;
-        Ok(counts.into_iter().map(|count| blocks.share(count)).collect())
+        density_by_tiles(self, blocks)
     }
 
     /// For each block, row by row, the state of its first cell.
@@ -82,6 +101,16 @@ pub trait CellMap {
     fn tile_hashes(&self, _within: Rect) -> Result<Option<Vec<TileHash>>> {
         Ok(None)
     }
+}
+
+/// [`CellMap::density`], from reading the cells.
+pub(super) fn density_by_tiles(map: &(impl CellMap + ?Sized), blocks: Blocks) -> Result<Vec<u8>> {
+    let mut counts = vec![0; blocks.size.area() as usize];
+    each_tile(map, blocks.cells(), |corner, cells| {
+        count_into(&mut counts, blocks, corner, &cells.populated(map.kind())?);
+        Ok(())
+    })?;
+    Ok(counts.into_iter().map(|count| blocks.share(count)).collect())
 }
 
 /// Adds the live cells of one plane, whose top left is at `corner`, to the counts of their blocks.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::groups::Numbering;
 use super::{Arena, CellMap, Cells, Offset, Point, Rect, RectIndex, Region, Size, Soup, TILE};
-use super::{each_tile, memory, tiles};
+use super::{Blocks, Tree, each_tile, memory, tiles};
 use crate::error::{Error, Result};
 use crate::rule::CellKind;
 
@@ -23,7 +23,18 @@ enum Content {
     Soup(Soup, Arena),
     /// Dense cells, each cropped to its bounding box and without its unused top planes. No two
     /// overlap.
-    Pieces { index: RectIndex<Cells>, extent: Option<Rect>, bytes: u64 },
+    Pieces {
+        index: RectIndex<Cells>,
+        extent: Option<Rect>,
+        bytes: u64,
+    },
+    Tree(Tree),
+}
+
+impl From<Tree> for Pattern {
+    fn from(tree: Tree) -> Self {
+        Self { kind: tree.kind(), content: Arc::new(Content::Tree(tree)), shift: Offset::ZERO }
+    }
 }
 
 /// Gathers a pattern from dense cells that do not overlap.
@@ -139,15 +150,25 @@ impl Pattern {
     pub fn as_soup(&self) -> Option<(Soup, &Arena)> {
         match &*self.content {
             Content::Soup(soup, arena) if self.shift == Offset::ZERO => Some((*soup, arena)),
+            Content::Soup(..) | Content::Pieces { .. } | Content::Tree(_) => None,
+        }
+    }
+
+    /// Its tree, if it is held as one. That is where it was before any [shift](Self::shifted).
+    pub fn unshifted_tree(&self) -> Option<&Tree> {
+        match &*self.content {
+            Content::Tree(tree) => Some(tree),
             Content::Soup(..) | Content::Pieces { .. } => None,
         }
     }
 
-    /// The bounding box, at once. That of a soup is its whole arena.
+    /// The bounding box, at once. That of a soup is its whole arena, and that of a tree ends
+    /// where positions of 64 bits do.
     pub fn extent(&self) -> Option<Rect> {
         let extent = match &*self.content {
             Content::Soup(_, arena) => Some(arena.size.region().into()),
             Content::Pieces { extent, .. } => *extent,
+            Content::Tree(tree) => tree.bounds().map(|bounds| bounds.clamped()),
         };
         extent.map(|extent| extent + self.shift)
     }
@@ -157,6 +178,7 @@ impl Pattern {
         match &*self.content {
             Content::Soup(..) => 0,
             Content::Pieces { bytes, .. } => *bytes,
+            Content::Tree(tree) => tree.distinct().bytes,
         }
     }
 
@@ -164,7 +186,9 @@ impl Pattern {
     /// overlap, and may have fewer planes than the kind.
     pub fn each_piece(&self, mut visit: impl FnMut(Point, &Cells) -> Result<()>) -> Result<()> {
         match &*self.content {
-            Content::Soup(..) => each_tile(self, Rect::EVERYWHERE, |at, cells| visit(at, &cells)),
+            Content::Soup(..) | Content::Tree(_) => {
+                each_tile(self, Rect::EVERYWHERE, |at, cells| visit(at, &cells))
+            }
             Content::Pieces { index, .. } => (index.iter())
                 .try_for_each(|(rect, cells)| visit(rect.corner() + self.shift, cells)),
         }
@@ -172,6 +196,9 @@ impl Pattern {
 
     /// How many cells have a state other than 0. Under Entropy that is more than the population.
     pub fn count(&self) -> Result<u64> {
+        if let Some(tree) = self.unshifted_tree() {
+            return CellMap::population(tree);
+        }
         let mut count = 0;
         self.each_piece(|_, cells| {
             count += cells.population();
@@ -182,6 +209,10 @@ impl Pattern {
 
     /// Every cell whose state is not 0, with that state, in reading order.
     pub fn cells(&self) -> Result<Vec<(Point, u64)>> {
+        let count = self.unshifted_tree().map_or(0, |tree: &Tree| tree.root().population());
+        memory::check(count.saturating_mul(size_of::<(Point, u64)>() as u64), || {
+            "a list of the pattern's cells".into()
+        })?;
         let mut found = Vec::new();
         self.each_piece(|corner, cells| {
             let place = |[x, y]: [u32; 2]| corner + Offset::new(x.into(), y.into());
@@ -240,6 +271,7 @@ impl CellMap for Pattern {
                 }
                 Ok(cells)
             }
+            Content::Tree(tree) => tree.read(rect),
         }
     }
 
@@ -249,6 +281,13 @@ impl CellMap for Pattern {
             Content::Pieces { index, .. } => {
                 index.meeting(within - self.shift).map(|(place, _)| place + self.shift).collect()
             }
+            Content::Tree(tree) => {
+                if within.holds(Rect::EVERYWHERE) {
+                    tree.check_flat(within)?;
+                }
+                let parts = tree.occupied(within - self.shift)?;
+                parts.into_iter().map(|part: Rect| part + self.shift).collect()
+            }
         };
         Ok(parts.into_iter().filter_map(|part| part.intersection(within)).collect())
     }
@@ -257,10 +296,26 @@ impl CellMap for Pattern {
         match &*self.content {
             Content::Soup(..) => self.bounding_box_in(Rect::EVERYWHERE),
             Content::Pieces { .. } => Ok(self.extent()),
+            Content::Tree(tree) => Ok(tree.bounding_box()?.map(|rect: Rect| rect + self.shift)),
+        }
+    }
+
+    fn tree(&self) -> Result<Option<Tree>> {
+        let by = (Point::ORIGIN + self.shift).into();
+        self.unshifted_tree().map(|tree: &Tree| tree.shifted(&by)).transpose()
+    }
+
+    fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
+        match self.tree()? {
+            Some(tree) => tree.density(blocks),
+            None => super::cell_map::density_by_tiles(self, blocks),
         }
     }
 
     fn population(&self) -> Result<u64> {
+        if let Some(tree) = self.unshifted_tree() {
+            return CellMap::population(tree);
+        }
         let mut population = 0;
         self.each_piece(|_, cells| {
             population += cells.population_of(self.kind);
@@ -281,6 +336,10 @@ impl PartialEq for Pattern {
             }
             Ok(true)
         };
+        if self.kind == other.kind && self.unshifted_tree().or(other.unshifted_tree()).is_some() {
+            let differences = || Tree::of(self)?.differences(&Tree::of(other)?);
+            return differences().is_ok_and(|tree: Tree| tree.root().is_empty());
+        }
         self.kind == other.kind
             && covers(self, other).unwrap_or(false)
             && covers(other, self).unwrap_or(false)

@@ -4,7 +4,7 @@ use super::{
     Arena, Axis, CellMap, Cells, Pattern, PatternBuilder, Point, Rect, Topology, each_tile,
 };
 use crate::error::{Error, Result};
-use crate::rule::Rule;
+use crate::rule::{CellKind, Rule};
 
 /// All that decides what becomes of a pattern.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +93,12 @@ impl World {
         let is_inside = pattern.extent().is_none_or(|extent: Rect| board.holds(extent));
         if is_own_soup || from == to && is_inside && self.masked_arena().is_none() {
             return Ok(pattern.clone());
+        }
+        if let (CellKind::States(states), None) = (to, self.masked_arena())
+            && let Some(tree) = pattern.tree()?
+        {
+            let tree = if is_inside { tree } else { tree.within(board)? };
+            return tree.with_states(states).map(Pattern::from);
         }
         let mut adopted = PatternBuilder::new(to);
         each_tile(pattern, board, |corner, cells| {

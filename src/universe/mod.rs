@@ -5,6 +5,7 @@ pub mod edit;
 pub mod explorer;
 mod layout;
 mod owner;
+mod referee;
 mod spacing;
 mod spare;
 mod state;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::big::Big;
 use crate::space::{Board, Cells, Offset, Point, World};
 
 /// Copies are at least this much stepping apart,
@@ -21,7 +22,7 @@ pub enum Change {
 pub struct Spare {
     pub board: Board,
     /// Each with the generation at which it was made.
-    pub changes: Vec<(u64, Change)>,
+    pub changes: Vec<(Big, Change)>,
     /// The board as loaded, while it has only been stepped. No GPU has had a hand in it.
     pub origin: Option<Board>,
     /// The time spent stepping, and the bytes written, since a copy was last tried.
@@ -46,8 +47,8 @@ impl Spare {
         self.work += time;
     }
 
-    pub fn note_change(&mut self, generation: u64, change: Change) {
-        self.written += size_of::<(u64, Change)>() as u64;
+    pub fn note_change(&mut self, generation: Big, change: Change) {
+        self.written += size_of::<(Big, Change)>() as u64;
         if let Change::Write(_, cells) = &change {
             self.written += cells.bytes();
         }

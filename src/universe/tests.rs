@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::Backend;
+use crate::engine::{Backend, hash};
 use crate::error::Error;
 use crate::gpu::testing::gpu;
 use crate::progress::Progress;
@@ -179,13 +179,13 @@ fn a_board_that_outgrows_its_engine_stops_whole() {
     for _ in 0..2 {
         let error = universe.step(1000, &Progress::default()).unwrap_err();
         assert!(
-            matches!(error, Error::Stuck { generation, .. } if generation == universe.generation())
+            matches!(&error, Error::Stuck { generation, .. } if *generation == universe.generation())
         );
         assert_eq!(error.exit_status(), 3);
     }
     assert!(universe.generation() > 60);
     let mut free = Universe::new(cpu(), &board).unwrap();
-    step(&mut free, universe.generation());
+    step(&mut free, universe.since(&board.header.generation));
     assert_eq!(universe.board().unwrap(), free.board().unwrap());
 
     universe.switch_to(cpu()).unwrap();
@@ -252,4 +252,50 @@ fn a_checkpoint_costs_its_cells() {
     let universe = Universe::new(cpu(), &board).unwrap();
     assert_eq!(universe.board_within(1000).unwrap(), Some(board));
     assert_eq!(universe.board_within(10).unwrap(), None);
+}
+
+fn auto(dense: Backend, memory: u64) -> Backend {
+    dense.alternating_with(Backend::hash(hash::Options { threads: 2, memory: Some(memory) }))
+}
+
+#[test]
+fn auto_takes_a_glider_past_the_end_of_the_plane_and_further_than_an_arena_could() {
+    for (start, way) in [(FAR - 12, 25), (0, FAR / 2)] {
+        let board = plane("Life", glider(Point::new(start, 0), 1));
+        let mut universe =
+            Universe::for_run(&auto(cpu(), 1 << 30), &board, 4 * way as u64).unwrap();
+        step(&mut universe, 4 * way as u64);
+        let first = universe.tree().unwrap().unwrap().first_cell().unwrap();
+        assert_eq!([first.x, first.y], [(start + way + 1).into(), way.into()]);
+        assert_eq!((universe.backend().name, universe.take_warning()), ("hash", None));
+    }
+}
+
+#[test]
+fn auto_leaves_the_hash_engine_for_what_that_cannot_do() {
+    let board = plane("B2/S", glider(Point::ORIGIN, 1));
+    let on_hash = auto(cpu(), 64 << 10).swapped().unwrap().unwrap();
+    let [mut ours, mut free] =
+        [&on_hash, &cpu()].map(|one| Universe::new(one.clone(), &board).unwrap());
+    step(&mut ours, 600);
+    step(&mut free, 600);
+    assert_eq!((pattern(&ours), ours.backend().name), (pattern(&free), "cpu"));
+
+    let mut ours = Universe::new(on_hash, &board).unwrap();
+    let topology = Topology::Bounded { size: Size::new(50, 50), edges: Edges::Wrap };
+    ours.set_world(World { topology, ..board.header.world.clone() }, Offset::ZERO).unwrap();
+    assert_eq!((pattern(&ours), ours.backend().name), (board.pattern, "cpu"));
+}
+
+#[test]
+fn an_arena_keeps_a_schedules_phase_past_64_bits() {
+    let mut board = plane("B3/S23*2|B2/S", glider(Point::ORIGIN, 1));
+    let stepped = ["2", "2^63", "2^101"].map(|first| {
+        board.header.generation = first.parse().unwrap();
+        let mut universe = Universe::new(cpu(), &board).unwrap();
+        step(&mut universe, 7);
+        assert_eq!(universe.since(&board.header.generation), 7);
+        pattern(&universe)
+    });
+    assert!(stepped[0] == stepped[1] && stepped[0] == stepped[2]);
 }

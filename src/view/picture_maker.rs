@@ -32,7 +32,7 @@ impl<'a> Subject<'a> {
         Self {
             cells: universe,
             world: universe.world(),
-            generation: universe.generation(),
+            generation: universe.header().clock(),
             resident: universe.resident().filter(is_on_screen),
         }
     }

@@ -87,7 +87,9 @@ impl ComparePanel {
     fn second_engine(&self, status: &Status) -> EngineKind {
         self.engine.unwrap_or(match engine_of(status) {
             EngineKind::Cpu => EngineKind::Gpu,
-            EngineKind::Auto | EngineKind::Gpu | EngineKind::Reference => EngineKind::Cpu,
+            EngineKind::Auto | EngineKind::Gpu | EngineKind::Hash | EngineKind::Reference => {
+                EngineKind::Cpu
+            }
         })
     }
 
@@ -180,24 +182,25 @@ impl ComparePanel {
             ui.label(ratio);
         }
         let [from, to] = report.checked.map(units::count);
-        let now = units::count(report.latest.map_or(0, |latest| latest.cells));
-        match (&self.tracer.finding, report.first) {
+        let now =
+            units::count(report.latest.as_ref().map_or(0.into(), |latest| latest.cells.clone()));
+        match (&self.tracer.finding, &report.first) {
             (Some(finding), _) => {
-                let found = finding.difference;
+                let found = &finding.difference;
                 let text = finding.describe(report.names.each_ref().map(String::as_str));
-                show_verdict(ui, cx, &text, Some(found.cell), true);
-                let back = format!("Go back to generation {}", units::count(found.generation));
-                if cx.status.generation > found.generation && ui.button(back).clicked() {
-                    cx.intents.push(Intent::Send(Command::GoTo(found.generation)));
+                show_verdict(ui, cx, &text, Some(found.cell.clamped()), true);
+                let back = format!("Go back to generation {}", units::count(&found.generation));
+                if found.generation < cx.status.generation && ui.button(back).clicked() {
+                    cx.intents.push(Intent::Send(Command::GoTo(found.generation.saturating_u64())));
                 }
                 style::hint(ui, format!("Cells that differ at {to}: {now}."));
             }
             (None, Some(first)) => {
-                let seen = units::count(first.generation);
+                let seen = units::count(&first.generation);
                 let text = format!(
                     "First seen to differ at generation {seen}. Cells that differ at {to}: {now}."
                 );
-                let cell = report.latest.unwrap_or(first).cell;
+                let cell = report.latest.as_ref().unwrap_or(first).cell.clamped();
                 show_verdict(ui, cx, &text, Some(cell), report.is_verification);
                 if cx.jobs.iter().any(|job: &Job| job.kind == JobKind::Trace) {
                     style::hint(ui, "Finding where it began, and which side is wrong…");

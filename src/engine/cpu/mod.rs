@@ -1,7 +1,7 @@
 //! The `cpu` engine: the widest vectors that the processor has, on all of its cores.
 
 mod entropy;
-mod life;
+pub(super) mod life;
 pub(super) mod sandpile;
 mod threads;
 pub(super) mod vector;

@@ -3,6 +3,8 @@
 //! A node of level n is 2ⁿ cells a side. Nodes are numbered from 1, and 0 is empty space. Leaves
 //! are 8 × 8 pictures for two states, and otherwise nodes of level 1 that list four states.
 
+mod bands;
+mod lines;
 mod read;
 mod tree;
 mod write;
@@ -11,11 +13,9 @@ pub use read::read;
 pub use write::write;
 
 use crate::space::Point;
+use crate::space::tree::QUADRANTS;
 
 const LEAF_LEVEL: u8 = 3;
 
 /// The root's centre, the top left of its south-east child, in Golly's coordinates.
 const CENTRE: Point = Point::new(0, 1);
-
-/// Column and row of a node's children, in their order.
-const QUADRANTS: [[u8; 2]; 4] = [[0, 0], [1, 0], [0, 1], [1, 1]];

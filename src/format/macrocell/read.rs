@@ -7,9 +7,7 @@ use crate::format::fault::Outcome;
 use crate::format::limits::Gap;
 use crate::format::text::{Line, Text};
 use crate::format::{notes, rule_field};
-
-/// Coordinates in a tree of this level still fit in 128 bits.
-const MAX_LEVEL: u8 = 126;
+use crate::space::tree::MOST_LEVEL;
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
     text.line()?;
@@ -33,7 +31,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
             tree.push(node)?;
         }
     }
-    tree.expand(draft)
+    tree.finish(draft)
 }
 
 fn take_comment(line: &Line, draft: &mut Draft) -> Outcome {
@@ -75,11 +73,11 @@ fn branch(tree: &Tree, line: &Line, buffer: &CellBuffer) -> Outcome<Node> {
     };
     let level = match line.parse::<u64>(level, "a node's level")? {
         0 => return Err(line.expected(level, "a level of 1 or more")),
-        number if number > MAX_LEVEL.into() => {
+        number if number > MOST_LEVEL.into() => {
             let cause = format!("the pattern is too large: a node is 2^{number} cells a side");
             return Err(line.fault(level, cause));
         }
-        number => number as u8,
+        number => number as u32,
     };
     let (mut states, mut children) = ([0; 4], [0; 4]);
     for (index, part) in parts.into_iter().enumerate() {

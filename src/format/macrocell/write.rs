@@ -1,47 +1,16 @@
-//! Builds the tree from the top row down, writing each node as soon as it is complete.
+//! Writes a file's header, and the tree of a pattern on the plane.
 
-use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 
-use super::{CENTRE, LEAF_LEVEL, QUADRANTS};
-use crate::format::bands::{self, Part};
+use super::lines::{Leaf, Lines};
+use super::{CENTRE, LEAF_LEVEL, QUADRANTS, bands};
 use crate::format::extract::Extract;
 use crate::format::fault::Outcome;
 use crate::format::{notes, rule_field};
-use crate::space::{Axis, Cells, Point, Rect, Size};
+use crate::space::tree::{self, FastMap, Node, Plane, children_of, fold};
+use crate::space::{BigPoint, CellMap, Header, Topology, Tree};
 
-/// A node that has been forgotten is written again, which readers accept. That bounds the memory.
-const REMEMBERED: usize = 900_000;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node {
-    Picture([u8; 8]),
-    /// A level and four children, which at level 1 are states.
-    Branch(u8, [u64; 4]),
-}
-
-/// 8 × 8 cells: for each plane, a byte a row.
-type Leaf = [[u8; 8]; 8];
-
-/// The row of nodes of one level that is still gathering its children.
-#[derive(Default)]
-struct OpenRow {
-    row: u64,
-    by_column: BTreeMap<u64, [u64; 4]>,
-}
-
-struct Builder<'a> {
-    out: &'a mut dyn Write,
-    numbers: HashMap<Node, u64>,
-    written: u64,
-    /// Whether leaves are pictures, or else trees of states.
-    has_two_states: bool,
-    /// By level, up to the root's.
-    open: Vec<OpenRow>,
-}
-
-pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
-    let header = extract.header;
+pub fn write(out: &mut dyn Write, header: &Header, cells: &dyn CellMap) -> Outcome {
     writeln!(out, "[M2] (agar {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}", rule_field::print(header))?;
     if header.generation != 0 {
@@ -49,144 +18,49 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
     }
     notes::write(out, &header.notes, &notes::HASH)?;
 
-    let centre = CENTRE + header.world.topology.middle().offset();
-    let rect = extract.rect - centre.offset();
-    let reach = |axis: Axis| (-rect.range(axis).start).max(rect.range(axis).end);
-    let half = (reach(Axis::X).max(reach(Axis::Y)).max(8) as u64).next_power_of_two();
-    let root = Point::from_fn(|axis| centre[axis] - half as i64);
-    let open = (0..=half.ilog2() + 1).map(|_| OpenRow::default()).collect();
-    let has_two_states = header.world.rule.states() == 2;
-    let mut builder = Builder { out, numbers: HashMap::new(), written: 0, has_two_states, open };
-
-    let mut leaves = Vec::new();
-    bands::each_band(extract.cells, extract.rect, centre.y, |rows, parts| {
-        for row in (rows.start - root.y) / 8..=(rows.end - 1 - root.y) / 8 {
-            leaves.clear();
-            for part in parts {
-                cut_leaves(part, root, row, &mut leaves)?;
-            }
-            builder.add_row(&mut leaves, row as u64)?;
-        }
-        Ok(())
+    let mut lines = Lines::new(out, header.world.rule.states() == 2);
+    let is_small = |tree: &Tree| tree.level() == tree::LEAF_LEVEL + 1;
+    // Whichever engine has the cells, they give the same file.
+    let shifted = || Tree::of(cells)?.shifted(&-&BigPoint::from(CENTRE));
+    let tree = (header.world.topology == Topology::Plane).then(shifted).transpose()?;
+    let Some(tree) = tree.filter(|tree: &Tree| !is_small(tree)) else {
+        return bands::write(lines, &Extract::population(header, cells)?);
+    };
+    // The distinct nodes, each after its children, with its level and their places here.
+    let mut nodes: Vec<(&Node, u32, Option<[usize; 4]>)> = Vec::new();
+    fold(tree.root(), &mut FastMap::default(), children_of, |&node, children| {
+        let below = children.into_iter().flatten().map(|child: usize| nodes[child].1).max();
+        nodes.push((node, below.map_or(tree::LEAF_LEVEL, |below: u32| below + 1), children));
+        Ok(nodes.len() - 1)
     })?;
-    (LEAF_LEVEL + 1..builder.open.len() as u8).try_for_each(|level| builder.close(level))
-}
-
-/// Adds what `part` holds of one `row` of leaves to `leaves`, each with its column. Both count
-/// from the `root`'s top left.
-fn cut_leaves(part: &Part, root: Point, row: i64, leaves: &mut Vec<(u64, Leaf)>) -> Outcome {
-    let rect = part.rect - root.offset();
-    if rect.bottom <= 8 * row || 8 * (row + 1) <= rect.top {
-        return Ok(());
-    }
-    // The strip is shifted so that each byte of a word is a row of one leaf.
-    let place = Rect { top: 8 * row, bottom: 8 * (row + 1), ..rect.aligned(8) };
-    let mut strip = Cells::new(Size::new(place.width() as u32, 8), part.cells.planes())?;
-    strip.paste(rect.corner() - place.corner(), &part.cells);
-    let mut occupied = vec![0; strip.stride()];
-    for y in 0..8 {
-        for (any, word) in occupied.iter_mut().zip(strip.occupied(y)) {
-            *any |= word;
-        }
-    }
-    let columns = (0..).zip(occupied.into_iter().flat_map(u64::to_le_bytes));
-    for (column, _) in columns.filter(|&(_, any)| any != 0) {
-        let mut leaf = Leaf::default();
-        for (plane, rows) in (0..strip.planes()).zip(&mut leaf) {
-            *rows = std::array::from_fn(|y| {
-                strip.row(plane, y as u32)[column / 8].to_le_bytes()[column % 8]
-            });
-        }
-        leaves.push((place.left as u64 / 8 + column as u64, leaf));
+    let mut numbers: Vec<u64> = Vec::with_capacity(nodes.len());
+    for (node, level, children) in nodes {
+        numbers.push(match children {
+            Some(children) => lines.branch(level, children.map(|child: usize| numbers[child]))?,
+            None => part_of_leaf(&mut lines, node.planes(), [0, 0], level)?,
+        });
     }
     Ok(())
 }
 
-impl Builder<'_> {
-    /// A leaf that lies in several parts comes once for each.
-    fn add_row(&mut self, leaves: &mut [(u64, Leaf)], row: u64) -> Outcome {
-        leaves.sort_unstable_by_key(|&(column, _)| column);
-        for shares in leaves.chunk_by(|a, b| a.0 == b.0) {
-            let (column, mut leaf) = shares[0];
-            for (_, share) in &shares[1..] {
-                for (bits, more) in leaf.as_flattened_mut().iter_mut().zip(share.as_flattened()) {
-                    *bits |= more;
-                }
-            }
-            let number = if self.has_two_states {
-                self.number(Node::Picture(leaf[0]))?
-            } else {
-                let planes =
-                    leaf.iter().rposition(|rows| *rows != [0; 8]).map_or(0, |last| last + 1);
-                self.states(&leaf[..planes], 0, 0, LEAF_LEVEL)?
-            };
-            self.adopt(LEAF_LEVEL + 1, column, row, number)?;
+/// The number of the square of `level` at (`x`, `y`) in the `planes` of a tree's leaf.
+fn part_of_leaf(
+    lines: &mut Lines<'_>,
+    planes: &[Plane],
+    [x, y]: [usize; 2],
+    level: u32,
+) -> Outcome<u64> {
+    if level == u32::from(LEAF_LEVEL) {
+        let mut leaf = Leaf::default();
+        for (bytes, rows) in leaf.iter_mut().zip(planes) {
+            *bytes = std::array::from_fn(|row: usize| (rows[y + row] >> x) as u8);
         }
-        Ok(())
+        return lines.leaf(&leaf);
     }
-
-    /// The number of the node at (`x`, `y`) in a leaf's `planes`; at level 0, the cell's state.
-    fn states(&mut self, planes: &[[u8; 8]], x: usize, y: usize, level: u8) -> Outcome<u64> {
-        if level == 0 {
-            return Ok(planes
-                .iter()
-                .rfold(0, |state, rows| state << 1 | u64::from(rows[y] >> x & 1)));
-        }
-        let mut children = [0; 4];
-        for (child, at) in children.iter_mut().zip(QUADRANTS) {
-            let [dx, dy] = at.map(|at| usize::from(at) << (level - 1));
-            *child = self.states(planes, x + dx, y + dy, level - 1)?;
-        }
-        if children == [0; 4] { Ok(0) } else { self.number(Node::Branch(level, children)) }
+    let mut children = [0; 4];
+    for (child, at) in children.iter_mut().zip(QUADRANTS) {
+        let [dx, dy] = at.map(|at: usize| at << (level - 1));
+        *child = part_of_leaf(lines, planes, [x + dx, y + dy], level - 1)?;
     }
-
-    /// Hands the node at `column` and `row` of its own level to its parent, of `level`.
-    fn adopt(&mut self, level: u8, column: u64, row: u64, child: u64) -> Outcome {
-        let index = usize::from(level);
-        if index == self.open.len() {
-            return Ok(());
-        }
-        if self.open[index].row != row / 2 {
-            self.close(level)?;
-            self.open[index].row = row / 2;
-        }
-        let children = self.open[index].by_column.entry(column / 2).or_default();
-        children[(row % 2 * 2 + column % 2) as usize] = child;
-        Ok(())
-    }
-
-    fn close(&mut self, level: u8) -> Outcome {
-        let OpenRow { row, by_column } = std::mem::take(&mut self.open[usize::from(level)]);
-        by_column.into_iter().try_for_each(|(column, children)| {
-            let number = self.number(Node::Branch(level, children))?;
-            self.adopt(level + 1, column, row, number)
-        })
-    }
-
-    /// Writes `node` unless it is known to have been written.
-    fn number(&mut self, node: Node) -> Outcome<u64> {
-        if let Some(&number) = self.numbers.get(&node) {
-            return Ok(number);
-        }
-        match node {
-            Node::Branch(level, [a, b, c, d]) => writeln!(self.out, "{level} {a} {b} {c} {d}")?,
-            Node::Picture(rows) => {
-                let mut line = Vec::with_capacity(73);
-                let height = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
-                for row in &rows[..height] {
-                    let width = 8 - row.leading_zeros();
-                    line.extend((0..width).map(|x| b".*"[usize::from(row >> x & 1)]));
-                    line.push(b'$');
-                }
-                line.push(b'\n');
-                self.out.write_all(&line)?;
-            }
-        }
-        if self.numbers.len() == REMEMBERED {
-            self.numbers.clear();
-        }
-        self.written += 1;
-        self.numbers.insert(node, self.written);
-        Ok(self.written)
-    }
+    lines.branch(level, children)
 }

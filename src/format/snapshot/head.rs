@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::sections::{self, Gatherer, damaged, needs_newer};
+use crate::big::{BadNumber, Big};
 use crate::format::draft::Draft;
 use crate::format::fault::{Outcome, quoted};
 use crate::rule::CellKind;
@@ -92,6 +93,9 @@ pub fn read(body: &[u8], draft: &mut Draft) -> Outcome<Gatherer> {
         return Err(needs_newer(&format!("its cells under {rule} are {}", quoted(cells))));
     }
     draft.set_board(topology(edges, width, height)?);
-    draft.generation = number("generation", generation, u64::MAX)?;
+    draft.generation = Big::from_digits(generation).map_err(|fault: BadNumber| match fault {
+        BadNumber::Malformed => damaged("its generation is not a number"),
+        BadNumber::TooLarge => needs_newer("its generation is too large"),
+    })?;
     Ok(Gatherer::new(draft, rule))
 }

@@ -4,6 +4,7 @@
 //! in its header, which an older reader skips or refuses as coming from a newer agar.
 
 mod head;
+mod nodes;
 mod pieces;
 mod sections;
 mod version_1;
@@ -14,7 +15,7 @@ use super::draft::Draft;
 use super::fault::{Fault, Outcome};
 use super::limits::{Budget, MAX_LINE};
 use crate::error::Result;
-use crate::space::{CellMap, Header};
+use crate::space::{CellMap, Header, Topology};
 use sections::{END, HEAD, MAGIC, MAX_PACKED, Reader, Tag, Writer, damaged, needs_newer};
 
 const VERSION: u32 = 2;
@@ -34,7 +35,11 @@ pub fn write(
     }
     file.section(HEAD, head::print(header).as_bytes())?;
     file.notes(header)?;
-    pieces::write(&mut file, cells)?;
+    let tree = cells.tree()?.filter(|_| header.world.topology == Topology::Plane);
+    match tree.map(nodes::worth_writing).transpose()?.flatten() {
+        Some(tree) => nodes::write(&mut file, &tree)?,
+        None => pieces::write(&mut file, cells)?,
+    }
     file.section(END, &[])
 }
 
@@ -79,7 +84,7 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {
 fn next_known(file: &mut Reader, body: &mut Vec<u8>) -> Outcome<Tag> {
     loop {
         let (tag, length) = file.open()?;
-        if tag == pieces::TAG {
+        if tag == pieces::TAG || tag == nodes::TAG {
             return file.body(length, MAX_PACKED, body).map(|()| tag);
         }
         if sections::COMMON.contains(&tag) {
@@ -98,15 +103,18 @@ fn read_sections(file: &mut Reader, draft: &mut Draft) -> Outcome {
     if next_known(file, &mut body)? != HEAD {
         return Err(damaged("it does not start with its header"));
     }
-    let mut pieces = pieces::Decoder::new(head::read(&body, draft)?);
+    let gatherer = head::read(&body, draft)?;
+    let mut nodes = nodes::Decoder::new(gatherer.world.clone());
+    let mut pieces = pieces::Decoder::new(gatherer);
     let mut budget = Budget::default();
     loop {
         match next_known(file, &mut body)? {
             pieces::TAG => pieces.read(&body)?,
+            nodes::TAG => nodes.read(&body)?,
             END if body.is_empty() => break,
             tag => sections::take_note(tag, &body, draft, &mut budget)?,
         }
     }
     pieces.finish(draft);
-    Ok(())
+    nodes.finish(draft)
 }

@@ -3,9 +3,8 @@
 //! The pieces depend only on the cells, never on how an engine or a pattern holds them, so one
 //! board always gives the same bytes.
 
-use std::io;
-
-use super::sections::{self, Gatherer, Tag, Writer, damaged, field, needs_newer};
+use super::sections::{self, Gatherer, SECTION_BYTES, Tag, Writer, damaged, field, needs_newer};
+use super::sections::{put_varint, varint};
 use crate::format::bands::Part;
 use crate::format::draft::Draft;
 use crate::format::fault::Outcome;
@@ -23,9 +22,6 @@ const SPARSE: u128 = 256;
 /// unless it has no more than this in all. So a tile never has too many.
 const SMALL: u128 = 4096;
 
-/// A section ends with the piece that brings it to this many bytes, before packing.
-const SECTION_BYTES: usize = 1 << 17;
-
 fn tile_of(cell: Point) -> Point {
     Point::from_fn(|axis| cell[axis].div_euclid(TILE.side(axis).into()))
 }
@@ -39,7 +35,7 @@ fn tight(part: Part) -> Outcome<Option<Part>> {
 }
 
 pub fn write(file: &mut Writer, cells: &dyn CellMap) -> Outcome {
-    let mut encoder = Encoder { file, bytes: Vec::new(), body: Vec::new(), last: Point::ORIGIN };
+    let mut encoder = Encoder { file, bytes: Vec::new(), last: Point::ORIGIN };
     let rects = tiles(cells.occupied(Rect::EVERYWHERE)?, TILE);
     for tile in rects.chunk_by(|a, b| tile_of(a.corner()) == tile_of(b.corner())) {
         let mut parts = Vec::new();
@@ -53,9 +49,8 @@ pub fn write(file: &mut Writer, cells: &dyn CellMap) -> Outcome {
 
 struct Encoder<'a, 'b> {
     file: &'a mut Writer<'b>,
-    /// The open section, before and after packing.
+    /// The open section, before packing.
     bytes: Vec<u8>,
-    body: Vec<u8>,
     /// The top left of its last piece.
     last: Point,
 }
@@ -107,13 +102,8 @@ impl Encoder<'_, '_> {
         if self.bytes.is_empty() {
             return Ok(());
         }
-        self.body.resize(4 + lz4_flex::block::get_maximum_output_size(self.bytes.len()), 0);
-        let (length, block) = self.body.split_at_mut(4);
-        length.copy_from_slice(&(self.bytes.len() as u32).to_le_bytes());
-        let packed = lz4_flex::compress_into(&self.bytes, block).map_err(io::Error::other)?;
-        self.bytes.clear();
         self.last = Point::ORIGIN;
-        self.file.section(TAG, &self.body[..4 + packed])
+        self.file.packed_section(TAG, &mut self.bytes)
     }
 }
 
@@ -143,28 +133,6 @@ fn clipped(parts: &[Part], within: Rect) -> Outcome<Vec<Part>> {
 /// 0, −1, 1, −2… as 0, 1, 2, 3…
 fn zigzag(number: i64) -> u64 {
     (number << 1 ^ number >> 63) as u64
-}
-
-/// Seven bits a byte, from the lowest. The top bit says that more follow.
-fn put_varint(bytes: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-}
-
-/// Takes a number of any length off the front of `bytes`. One past 64 bits gives the highest.
-fn varint(bytes: &mut &[u8]) -> Outcome<u64> {
-    let (mut number, mut unit) = (0_u64, 1_u64);
-    loop {
-        let [byte] = field(bytes)?;
-        number = number.saturating_add(unit.saturating_mul((byte & 0x7f).into()));
-        unit = unit.saturating_mul(0x80);
-        if byte < 0x80 {
-            return Ok(number);
-        }
-    }
 }
 
 /// The coordinate that the distance at the front of `bytes` leads to from `last`.

@@ -26,6 +26,9 @@ pub const COMMON: [Tag; 6] = [HEAD, NAME, AUTHOR, COMMENT, VIEW, END];
 pub const MAX_UNPACKED: usize = 32 << 20;
 pub const MAX_PACKED: usize = 33 << 20;
 
+/// A section ends with the piece or node that brings it to this many bytes, before packing.
+pub const SECTION_BYTES: usize = 1 << 17;
+
 pub fn damaged(cause: &str) -> Fault {
     Fault::new(format!("the snapshot is damaged: {cause}"))
 }
@@ -58,6 +61,13 @@ impl<'a> Writer<'a> {
 
     pub fn section(&mut self, tag: Tag, body: &[u8]) -> Outcome {
         self.put(&[&tag, &(body.len() as u32).to_le_bytes(), body])
+    }
+
+    /// Writes the length of `bytes` and an LZ4 block of them, and empties them.
+    pub fn packed_section(&mut self, tag: Tag, bytes: &mut Vec<u8>) -> Outcome {
+        let body = lz4_flex::compress_prepend_size(bytes);
+        bytes.clear();
+        self.section(tag, &body)
     }
 
     /// Writes the name, the author, the comments and the view.
@@ -182,6 +192,28 @@ pub fn field<const N: usize>(body: &mut &[u8]) -> Outcome<[u8; N]> {
         body.split_first_chunk().ok_or_else(|| damaged("a section is too short"))?;
     *body = rest;
     Ok(*field)
+}
+
+/// Seven bits a byte, from the lowest. The top bit says that more follow.
+pub fn put_varint(bytes: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+/// Takes a number of any length off the front of `bytes`. One past 64 bits gives the highest.
+pub fn varint(bytes: &mut &[u8]) -> Outcome<u64> {
+    let (mut number, mut unit) = (0_u64, 1_u64);
+    loop {
+        let [byte] = field(bytes)?;
+        number = number.saturating_add(unit.saturating_mul((byte & 0x7f).into()));
+        unit = unit.saturating_mul(0x80);
+        if byte < 0x80 {
+            return Ok(number);
+        }
+    }
 }
 
 pub fn text(body: &[u8]) -> Outcome<&str> {

@@ -48,7 +48,7 @@ pub fn read(file: &mut Reader, draft: &mut Draft) -> Outcome {
 fn read_head(mut body: &[u8], draft: &mut Draft) -> Outcome<Bands> {
     let body = &mut body;
     let size = Size::checked(u32::from_le_bytes(field(body)?), u32::from_le_bytes(field(body)?))?;
-    draft.generation = u64::from_le_bytes(field(body)?);
+    draft.generation = u64::from_le_bytes(field(body)?).into();
     let corner = Point::new(i64::from_le_bytes(field(body)?), i64::from_le_bytes(field(body)?));
     let mut side = |axis: Axis| match (field(body)?, corner[axis]) {
         ([0], 0) => Ok(Some(size.side(axis))),

@@ -50,7 +50,7 @@ fn rle_keeps_its_notes_position_and_generation() {
     );
     assert_eq!(start(&load("#P 5 6\no!").board), [Some(5), Some(6)]);
     let board = load("#CXRLE Gen = 4  Pos = 5, 6\no!").board;
-    assert_eq!((board.header.generation, start(&board)), (4, [Some(5), Some(6)]));
+    assert_eq!((board.header.clock(), start(&board)), (4, [Some(5), Some(6)]));
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn broken_rle_is_refused_at_its_place() {
         ("x = 3, y = 3\no0bo!", "line 2, column 3: a run count is 0"),
         ("x = 3, y = 3\no3", "expected a cell or $ after the last count"),
         ("x = 1, y = 1, rule = /2/256\nyP!", "expected the second letter of a state"),
-        ("#CXRLE Gen=18446744073709551616\no!", "column 12: expected a generation number"),
+        ("#CXRLE Gen=-1\no!", "column 12: expected a generation number"),
         ("#CXRLE Pos=1e30,0\no!", "column 12: expected a whole coordinate"),
     ]);
 }
@@ -150,7 +150,7 @@ fn broken_rle_is_refused_at_its_place() {
 fn macrocell_has_its_centre_at_0_1() {
     let file = "#R B3/S23\n#G 5\n$$$$$$$*$\n4 0 1 0 0\n";
     let board = load(format!("[M2] (golly 3.3)\n{file}")).board;
-    assert_eq!((start(&board), board.header.generation), ([Some(0); 2], 5));
+    assert_eq!((start(&board), board.header.clock()), ([Some(0); 2], 5));
     assert!(save_text(&board, Format::Mc).ends_with(file));
 
     let states = load("[M2]\n#R 345/2/4\n1 0 3 1 0\n2 0 1 0 0\n").board;

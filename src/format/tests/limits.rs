@@ -3,6 +3,7 @@
 use std::io::{Cursor, Read};
 
 use super::*;
+use crate::big::Big;
 use crate::space::{FAR, MAX_SIDE, Size};
 
 /// The message for a file that starts with `start` and then repeats `unit` for ever.
@@ -98,14 +99,9 @@ fn an_endless_side_may_span_the_plane_but_not_leave_it() {
 
 #[test]
 fn cells_that_no_memory_holds_are_refused_before_they_are_drawn() {
-    for (file, words) in [
-        ("100000000000000000o!".into(), "a run of 100000000000000000 cells needs"),
-        (tower(40, [1; 4]), "a pattern of 1099511627769 × 1099511627769 cells needs"),
-        (tower(60, [1, 0, 0, 1]), "cells needs"),
-    ] {
-        let error = read(file.as_bytes(), "f", None).unwrap_err();
-        assert!(error.exit_status() == 3 && error.to_string().contains(words), "{error}");
-    }
+    let error = read(&b"100000000000000000o!"[..], "f", None).unwrap_err();
+    let words = "a run of 100000000000000000 cells needs";
+    assert!(error.exit_status() == 3 && error.to_string().contains(words), "{error}");
 }
 
 #[test]
@@ -151,12 +147,30 @@ fn tower(level: u32, quadrants: [u32; 4]) -> String {
 }
 
 #[test]
-fn a_macrocell_tree_is_measured_before_it_is_expanded() {
+fn a_vast_tree_goes_whole_through_the_formats_that_hold_trees_and_no_others() {
+    for (file, population) in [
+        (tower(40, [1; 4]), Big::power_of_two(74)),
+        (tower(100, [1, 0, 0, 0]), 1.into()),
+        (tower(3000, [1, 0, 1, 1]) + "#G 1,180,591,620,717,411,303,424", "3^2997".parse().unwrap()),
+    ] {
+        let board = load(file).board;
+        assert_eq!(board.pattern.exact_population().unwrap(), population);
+        for format in Format::ALL {
+            if let Format::Mc | Format::Agar = format {
+                assert!(load(save(&board, format, &Options::default())).board == board);
+                continue;
+            }
+            let refusal = format.fits(&board.header, &board.pattern).unwrap_err();
+            assert!(refusal.to_string().ends_with("use mc or agar"), "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn a_macrocell_tree_must_fit_its_bounds_and_the_limit() {
     assert_refusals(&[
         (tower(40, [1; 4]) + "#R B3/S23:T9,9", "does not fit its bounds"),
-        (tower(126, [1; 4]), "from the origin"),
-        (tower(5000, [1; 4]), "a node is 2^127 cells a side"),
-        (tower(100, [1, 0, 0, 0]), "from the origin"),
+        (tower(65_537, [1; 4]), "a node is 2^65537 cells a side"),
     ]);
     let speck = load(tower(125, [1, 0, 0, 0]) + "126 0 0 0 123").board;
     assert_eq!((drawing(&speck), start(&speck)), ("1".into(), [Some(0), Some(1)]));

@@ -45,7 +45,15 @@ fn board(rules: impl Strategy<Value = Rule>) -> impl Strategy<Value = Board> {
             let pattern =
                 Pattern::dense(arena.rule.kind(), corner, cells).unwrap().renumbered().unwrap();
             let world = World { rule: arena.rule, topology };
-            Board { header: Header { world, generation, notes, view: None }, pattern }
+            Board {
+                header: Header {
+                    world,
+                    generation: crate::big::Big::from(generation),
+                    notes,
+                    view: None,
+                },
+                pattern,
+            }
         })
 }
 

@@ -53,7 +53,10 @@ fn cells(pieces: &[u8]) -> Section {
 }
 
 fn header(rule: &str, topology: Topology, generation: u64) -> Header {
-    Header { generation, ..Header::new(World { rule: rule.parse().unwrap(), topology }) }
+    Header {
+        generation: generation.into(),
+        ..Header::new(World { rule: rule.parse().unwrap(), topology })
+    }
 }
 
 #[track_caller]
@@ -206,14 +209,14 @@ fn what_a_later_agar_may_add_is_skipped_or_refused_as_newer() {
 
     let past_64_bits = [&[0x80; 12][..], &[1, 0, 1, 1, 1, 1]].concat();
     for file in [
-        built(&[head(&[]), ("TREE", vec![0; 2 << 20])]),
+        built(&[head(&[]), ("MASK", vec![0; 2 << 20])]),
         built(&[("FILE", b"@RULE WireWorld".into()), head(&[])]),
         built(&[head(&[("B3/S23", "WireWorld")])]),
         built(&[head(&[("2 states", "floats")])]),
         built(&[head(&[("plane", "klein"), ("endless", "4")])]),
         built(&[head(&[("plane", "wrap\nshift 3 0"), ("endless", "4")])]),
         built(&[head(&[("plane", "dead"), ("endless", "1048577")])]),
-        built(&[head(&[("generation 0", "generation 18446744073709551616")])]),
+        built(&[head(&[("generation 0", &format!("generation {}", "9".repeat(10_001)))])]),
         built(&[head(&[]), cells(&past_64_bits)]),
         resealed(changed(LIFE, 8, 3)),
     ] {

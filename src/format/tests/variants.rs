@@ -147,7 +147,7 @@ fn notes_stay_text_in_every_format() {
         assert!(file.lines().all(|line| line.len() < 20_000 && !line.contains(['\x1b', '\r'])));
         let loaded = load(file).board;
         let header = loaded.header.clone();
-        assert_eq!((drawing(&loaded), header.generation), (GLIDER.into(), 0));
+        assert_eq!((drawing(&loaded), header.clock()), (GLIDER.into(), 0));
         assert_eq!(header.notes.name.unwrap(), "a x = 1, y = 1 9o!\u{fffd}[2J");
         assert_eq!(header.notes.comments[1..3], hostile[1..3]);
         assert_eq!(header.notes.comments[3..].concat(), hostile[3]);

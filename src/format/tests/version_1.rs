@@ -9,7 +9,7 @@ fn version_1_opens_with_all_it_holds() {
     let rule = "B2/S345/C4*3|B3/S23/C4".parse().unwrap();
     let header = Header {
         world: World { rule, topology: Topology::from_sides(None, Some(3), Edges::Wrap) },
-        generation: 5_000_000_057,
+        generation: 5_000_000_057.into(),
         notes: Notes {
             name: Some("Première".into()),
             author: Some("agar".into()),
@@ -56,7 +56,7 @@ fn version_1_of_the_other_families_opens_as_the_array_that_it_was_made_from() {
     {
         let (board, known) = (load(snapshot).board, load_as(array, rule).unwrap().board);
         assert_eq!(
-            (board.header.generation, &board.header.world.rule),
+            (board.header.clock(), &board.header.world.rule),
             (10, &known.header.world.rule)
         );
         assert_eq!(board.pattern, known.pattern);

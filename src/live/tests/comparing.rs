@@ -24,8 +24,8 @@ fn a_comparison_stops_at_a_wrong_cell_and_marks_it() {
     let status = status_when(&live, |status| {
         report(status).checked == [0, 7] && status.pictures[0].generation == 7
     });
-    let found = report(&status).first.unwrap();
-    assert_eq!((found.generation, found.cell, found.cells), (7, Point::new(40, 9), 1));
+    let found = report(&status).first.clone().unwrap();
+    assert_eq!(found.in_brief(), (7, Point::new(40, 9), 1));
     for picture in &status.pictures {
         let samples = samples(picture);
         let marked: Vec<usize> = (0..64 * 64).filter(|&index| samples[index][2] != 0).collect();
@@ -62,8 +62,8 @@ fn two_engines_pause_at_a_difference_that_is_traced_through_drawing() {
             [Some(Speed::CellUpdates(_)), Some(Speed::CellUpdates(_))]
         ));
         let finding = report.mismatch.unwrap().trace(&Progress::default()).unwrap();
-        let found = finding.difference;
-        assert_eq!((found.generation, found.cell, found.cells), (300, Point::new(40, 9), 1));
+        let found = &finding.difference;
+        assert_eq!(found.in_brief(), (300, Point::new(40, 9), 1));
         assert_eq!(finding.wrong([0, 1]), Some(vec![side]));
 
         // It pauses only once.
@@ -113,7 +113,10 @@ fn other_rivals_show_their_differences() {
         checked_to(&live, 1);
         live.remote.send(Command::GoTo(5));
         let report = checked_to(&live, 5).comparison.unwrap();
-        let found = (report.first.map(|d| d.generation), report.latest.map(|d| d.cells));
+        let found = (
+            report.first.as_ref().map(|d| d.in_brief().0),
+            report.latest.as_ref().map(|d| d.in_brief().2),
+        );
         assert_eq!(found, (first_generation, cells_at_5), "{:?}", report.names);
     }
 }
@@ -155,10 +158,16 @@ fn both_sides_of_a_comparison_are_endless() {
         checked_to(&live, 1);
         live.remote.send(Command::GoTo(2000));
         let report = checked_to(&live, 2000).comparison.unwrap();
-        let found = (report.first.map(|d| d.generation), report.latest.map(|d| d.cells));
+        let found = (
+            report.first.as_ref().map(|d| d.in_brief().0),
+            report.latest.as_ref().map(|d| d.in_brief().2),
+        );
         assert_eq!(found, (first_generation, cells_at_2000), "{:?}", report.names);
         assert!(
-            report.latest.is_none_or(|found| Rect::cell(corner).grown(503).contains(found.cell))
+            report
+                .latest
+                .as_ref()
+                .is_none_or(|found| Rect::cell(corner).grown(503).contains(found.cell.clamped()))
         );
         assert_eq!(live.take_events(), []);
     }
@@ -180,7 +189,7 @@ fn drawing_far_away_goes_on_both_sides_and_a_difference_there_is_marked() {
     });
     let middle = far + Offset::new(1, 0);
     let found = status.comparison.unwrap().first.unwrap();
-    assert_eq!((found.generation, found.cell, found.cells), (1, middle, 1));
+    assert_eq!(found.in_brief(), (1, middle, 1));
     assert_eq!([0, 1].map(|side| status.pictures[side].state(middle)), [Some(1), Some(0)]);
 }
 

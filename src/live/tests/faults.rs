@@ -119,7 +119,7 @@ fn random_command(seed: u64, header: &Header) -> Command {
         48..54 => Command::Redo,
         54..72 => Command::Step,
         72..80 => Command::StepBack,
-        80..92 => Command::GoTo(header.generation.saturating_add_signed(rng.i64(-12..20))),
+        80..92 => Command::GoTo(header.clock().saturating_add_signed(rng.i64(-12..20))),
         92..96 => Command::Inspect(Some(part.corner())),
         _ => {
             let level = rng.u32(..5);
@@ -143,7 +143,7 @@ fn thousands_of_commands_end_as_they_do_on_the_reference_engine() {
         (fastrand::Rng::with_seed(1970), board(&judge).header, Vec::new());
     for number in 0..4000 {
         if number % 50 == 0 {
-            live.remote.send(Command::Engine(rng.choice(&backends).unwrap().clone()));
+            live.remote.send(Command::Engine(Box::new(rng.choice(&backends).unwrap().clone())));
         }
         let seed = rng.u64(..);
         [&live, &judge].iter().for_each(|live| live.remote.send(random_command(seed, &header)));

@@ -118,7 +118,7 @@ fn a_board_that_cannot_go_on_pauses_whole_and_says_why() {
     );
     let stuck = board(&live).header.generation;
     let status = status_when(&live, |status| {
-        status.counts.last().is_some_and(|count| count.generation == stuck)
+        status.counts.last().is_some_and(|count| stuck == count.generation)
     });
     assert!(!status.running && stuck > 300);
     assert_eq!((status.population, status.extent.unwrap().right), (Some(5), FAR + 1));

@@ -220,7 +220,7 @@ impl Driver {
                 self.observer.pictures.change_rival();
                 self.watchers.compare(rival, &self.explorer)?;
             }
-            Command::Engine(backend) => self.explorer.switch_to(backend)?,
+            Command::Engine(backend) => self.explorer.switch_to(*backend)?,
             Command::PauseWhenSettled(is_on) => self.watchers.watch_for_settling(is_on),
             Command::Budget(bytes) => self.explorer.set_budget(bytes),
             Command::Open(board, reply) => {

@@ -33,7 +33,7 @@ impl Checkpoint {
     }
 
     pub fn generation(&self) -> u64 {
-        self.header.generation
+        self.header.generation.saturating_u64()
     }
 
     pub fn is_on_host(&self) -> bool {

@@ -37,7 +37,7 @@ pub struct History {
 
 impl History {
     pub fn new(start: Board, budget: u64) -> Self {
-        let reached = start.header.generation;
+        let reached = start.header.generation.saturating_u64();
         let checkpoints = vec![Checkpoint::on_host(start, 0)];
         Self { entries: Vec::new(), applied: 0, undone: Vec::new(), checkpoints, reached, budget }
     }

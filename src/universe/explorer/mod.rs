@@ -143,7 +143,7 @@ impl Explorer {
     }
 
     pub fn generation(&self) -> u64 {
-        self.universe.generation()
+        self.universe.generation().saturating_u64()
     }
 
     pub fn target(&self) -> Option<u64> {

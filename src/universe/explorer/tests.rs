@@ -199,7 +199,7 @@ fn reset_keeps_the_first_drawing_and_todays_rule() {
     explorer.reset(4).unwrap();
     let Board { header, pattern } = board(&explorer);
     assert_eq!(
-        (header.generation, header.world.rule.to_string(), pattern),
+        (header.clock(), header.world.rule.to_string(), pattern),
         (0, "B36/S23".into(), start)
     );
 }

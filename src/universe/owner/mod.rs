@@ -1,5 +1,6 @@
 //! The one owner of a running board.
 
+mod hashed;
 mod rescue;
 
 use std::cell::OnceCell;
@@ -7,18 +8,20 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::atlas::{Atlas, room_around};
+use super::referee::Referee;
 use super::spacing;
 use super::spare::{Change, Spare};
 use super::state::State;
+use crate::big::Big;
 use crate::engine::gpu::survey::Resident;
-use crate::engine::{Backend, Tally, Unit};
+use crate::engine::{Backend, Tally, Unit, hash};
 use crate::error::{Error, Result};
 use crate::gpu::Later;
 use crate::progress::Progress;
 use crate::rule::CellKind;
-use crate::space::World;
 use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Blocks, Board, CellMap, Cells, Header, Offset, Pattern, Point, Rect};
+use crate::space::{Tree, World};
 
 /// A board that can be stepped, read and written at its true positions. On an endless axis it
 /// makes room ahead of the pattern, so its cells are always those of the endless plane; where it
@@ -27,8 +30,8 @@ pub struct Universe {
     backend: Backend,
     header: Header,
     state: State,
-    /// The generation at which the run is meant to end; no room is made for more.
-    horizon: u64,
+    /// The generation at which the run is meant to end, if any; no room is made for more.
+    horizon: Option<Big>,
     /// How many generations can pass before the room must be looked at again.
     clearance: u64,
     /// What the layout was made to take, as long as it has not been stepped.
@@ -39,16 +42,19 @@ pub struct Universe {
     spare: Option<Spare>,
     /// The same board on the fallback, if a read has found that the device failed.
     successor: OnceCell<Box<Universe>>,
+    /// Says when the backend's alternative is to have a turn.
+    referee: Referee,
+    /// The `hash` engine with all that it has learnt, while the other shows whether it is faster.
+    parked: Option<Box<hash::HashLife>>,
 }
 
 /// The number of the generation that is `generations` on.
-pub fn end_of(header: &Header, generations: u64) -> Result<u64> {
-    header.generation.checked_add(generations).ok_or_else(|| {
-        Error::Usage(format!(
-            "{generations} generations after generation {} is past the limit of 2⁶⁴ − 1",
-            header.generation
-        ))
-    })
+pub fn end_of(header: &Header, generations: impl Into<Big>) -> Result<Big> {
+    let end = &header.generation + generations;
+    if end.is_too_long() {
+        return Err(Error::Usage("a generation's number can have at most 10,000 digits".into()));
+    }
+    Ok(end)
 }
 
 fn check_steppable(world: &World) -> Result<()> {
@@ -64,31 +70,38 @@ fn check_steppable(world: &World) -> Result<()> {
 impl Universe {
     /// Loads `board`, to be stepped without end. Its history is what outlives a device that fails.
     pub fn new(backend: Backend, board: &Board) -> Result<Self> {
-        Self::until(backend, board, u64::MAX)
+        Self::until(backend, board, None)
     }
 
     /// Loads `board`, to be stepped for `generations`. A short run needs less room.
     /// If the device fails at any time, the backend's fallback takes over.
-    pub fn for_run(backend: &Backend, board: &Board, generations: u64) -> Result<Self> {
+    pub fn for_run(backend: &Backend, board: &Board, generations: impl Into<Big>) -> Result<Self> {
+        let generations: Big = generations.into();
         if generations > 0 {
             check_steppable(&board.header.world)?;
         }
-        let mut run = Self::until(backend.clone(), board, end_of(&board.header, generations)?)?;
-        run.spare = run.backend.fallback.is_some().then(|| Spare::new(board));
+        hashed::check_length(backend, &board.header.world, &generations)?;
+        let end = end_of(&board.header, generations)?;
+        let mut run = Self::until(backend.clone(), board, Some(end))?;
+        let may_meet_a_gpu = run.backend.fallback.is_some()
+            || run.backend.hash.is_some() && run.backend.alternative.is_some();
+        run.spare = may_meet_a_gpu.then(|| Spare::new(board));
         Ok(run)
     }
 
-    fn until(backend: Backend, board: &Board, horizon: u64) -> Result<Self> {
-        let mut universe = Self::resting(backend, board, horizon);
+    fn until(backend: Backend, board: &Board, horizon: Option<Big>) -> Result<Self> {
+        let mut universe = Self::resting(hashed::suiting(backend, board)?, board, horizon);
         universe.lay_out(&[], 0)?;
         Ok(universe)
     }
 
-    fn resting(backend: Backend, board: &Board, horizon: u64) -> Self {
+    fn resting(backend: Backend, board: &Board, horizon: Option<Big>) -> Self {
         Self {
             backend,
             header: board.header.clone(),
             state: State::Resting(board.pattern.clone()),
+            referee: Referee::new(horizon.is_some()),
+            parked: None,
             horizon,
             clearance: 0,
             reserved: HashSet::new(),
@@ -111,8 +124,13 @@ impl Universe {
         &self.header.world
     }
 
-    pub fn generation(&self) -> u64 {
-        self.header.generation
+    pub fn generation(&self) -> Big {
+        self.header.generation.clone()
+    }
+
+    /// The generations since an `earlier` one, up to the most that 64 bits hold.
+    pub fn since(&self, earlier: &Big) -> u64 {
+        self.header.generation.saturating_sub(earlier).saturating_u64()
     }
 
     /// Rises with each [`write`](Self::write), so that one can tell whether a failed edit made any.
@@ -157,6 +175,7 @@ impl Universe {
     pub fn board_within(&self, bytes: u64) -> Result<Option<Board>> {
         let pattern = self.ask(|state| match state {
             State::Loaded(atlas) => atlas.pattern(bytes),
+            State::Hashed(engine) => Ok(Some(engine.tree()?.clone().into())),
             State::Resting(pattern) => Ok(Some(pattern.clone())),
         })?;
         Ok(pattern.map(|pattern| Board { header: self.header.clone(), pattern }))
@@ -172,7 +191,11 @@ impl Universe {
     }
 
     fn load_board(&mut self, board: &Board) -> Result<()> {
-        let next = Self::resting(self.backend.clone(), board, self.horizon);
+        let backend = hashed::suiting(self.backend.clone(), board)?;
+        let next = Self::resting(backend, board, self.horizon.clone());
+        if next.backend.hash.is_some() {
+            return self.give_way_to_hashed(next);
+        }
         let occupied = next.occupied_if_endless()?;
         let best =
             spacing::layouts(&self.backend, next.world(), &occupied, next.generations_left(0))
@@ -199,10 +222,10 @@ impl Universe {
                 self.rest();
             }
         }
-        if next.state.atlas().is_none()
+        if next.state.is_resting()
             && let Err(error) = next.lay_out(&[], 0)
         {
-            if is_on_device(self) && self.state.atlas().is_none() {
+            if is_on_device(self) && self.state.is_resting() {
                 // At rest the board is whole too, and the next step tries again.
                 let _ = self.lay_out(&[], 0);
             }
@@ -225,7 +248,7 @@ impl Universe {
     /// Becomes `board` in a new engine of `backend`. The old engine is given up first, and is not
     /// asked anything, so this serves after it has failed.
     pub fn restart(&mut self, backend: Backend, board: &Board) -> Result<()> {
-        *self = Self::resting(backend, board, self.horizon);
+        *self = Self::resting(hashed::suiting(backend, board)?, board, self.horizon.clone());
         self.lay_out(&[], 0)
     }
 
@@ -248,6 +271,10 @@ impl Universe {
         if shift != Offset::ZERO || !world.keeps_cells_of(self.world()) {
             return self.move_to(self.backend.clone(), world, shift).map(|()| false);
         }
+        if self.backend.hash.is_some() {
+            return self.move_to(self.backend.clone(), world, shift).map(|()| true);
+        }
+        self.parked = None;
         if let Some(atlas) = self.state.atlas_mut() {
             let same = Arena { rule: world.rule.clone(), ..atlas.arena().clone() };
             atlas.set_arena(world.arena().unwrap_or(same));
@@ -260,6 +287,7 @@ impl Universe {
     fn move_to(&mut self, backend: Backend, world: World, shift: Offset) -> Result<()> {
         let header = Header { world: world.clone(), ..self.header.clone() };
         if !world.topology.is_endless() {
+            let backend = hashed::for_world(backend.clone(), &world)?;
             let has_other_ways = backend.device.is_some() && self.backend.device.is_some()
                 || backend.fallback.is_some();
             match self.move_directly(backend.clone(), header.clone(), shift) {
@@ -268,15 +296,17 @@ impl Universe {
             }
         }
         let pattern = world.adopt(&self.board()?.pattern.shifted(shift))?;
-        self.give_way_to(Self::resting(backend, &Board { header, pattern }, self.horizon))
+        let board = Board { header, pattern };
+        let backend = hashed::suiting(backend, &board)?;
+        self.give_way_to(Self::resting(backend, &board, self.horizon.clone()))
     }
 
     /// A bounded board can go from engine to engine, with no copy in between.
     fn move_directly(&mut self, backend: Backend, header: Header, shift: Offset) -> Result<()> {
         let world = &header.world;
         let layout = spacing::layouts(&backend, world, &[], 0).next().expect("there is one")?;
-        let mut atlas = Atlas::new(&backend, layout, world, self.state.cells(), shift)?;
-        atlas.set_generation(header.generation);
+        let mut atlas = Atlas::new(&backend, layout, world, self.state.cells()?, shift)?;
+        atlas.set_generation(header.clock());
         self.state = State::Loaded(Box::new(atlas));
         self.backend = backend;
         self.header = header;
@@ -294,7 +324,11 @@ impl Universe {
         let has_place = |atlas: &Atlas| {
             rects.iter().all(|rect| self.reserved.contains(rect) || atlas.has_place_for(*rect))
         };
-        if self.state.atlas().is_some_and(has_place) { Ok(()) } else { self.lay_out(rects, 0) }
+        match &self.state {
+            State::Hashed(_) => Ok(()),
+            State::Loaded(atlas) if has_place(atlas) => Ok(()),
+            State::Loaded(_) | State::Resting(_) => self.lay_out(rects, 0),
+        }
     }
 
     /// Replaces the cells from `corner` on, as [`Engine::write`](crate::engine::Engine::write) does.
@@ -306,7 +340,12 @@ impl Universe {
             universe.make_place(&[rect])?;
             universe.clearance = 0;
             universe.writes += 1;
-            universe.state.atlas_mut().expect("it has been laid out").write(corner, cells)
+            match &mut universe.state {
+                State::Loaded(atlas) => atlas.write(corner, cells)?,
+                State::Hashed(engine) => engine.set_tree(engine.tree()?.written(corner, cells)?),
+                State::Resting(_) => unreachable!("it has been laid out"),
+            }
+            Ok(())
         })?;
         self.record(|| Change::Write(corner, cells.clone()));
         Ok(())
@@ -322,38 +361,58 @@ impl Universe {
 
     /// Works towards `limit` more generations for about `budget`; returns how many were finished.
     pub fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
-        let started = Instant::now();
-        let done = self.surviving(|universe| universe.advance_engine(limit, budget))?;
-        self.tend_spare(started.elapsed());
-        Ok(done)
+        let start = self.generation();
+        self.advance_to(&(&start + limit), budget)?;
+        Ok(self.since(&start))
     }
 
-    fn advance_engine(&mut self, limit: u64, budget: Duration) -> Result<u64> {
-        if limit == 0 {
-            return Ok(0);
+    /// Works towards generation `end` for about `budget`.
+    pub fn advance_to(&mut self, end: &Big, budget: Duration) -> Result<()> {
+        if *end <= self.header.generation {
+            return Ok(());
         }
         check_steppable(self.world())?;
+        let started = Instant::now();
+        self.surviving(|universe| universe.advance_in_turns(end, budget))?;
+        self.tend_spare(started.elapsed());
+        Ok(())
+    }
+
+    fn advance_engine(&mut self, end: &Big, budget: Duration) -> Result<()> {
+        /// An arena's engine counts in 64 bits, from below 2⁶³.
+        const LONGEST: u64 = 1 << 62;
         if self.clearance == 0 {
             self.make_room().map_err(|error| self.stuck(error))?;
         }
-        let limit = limit.min(self.clearance);
-        let atlas = self.state.atlas_mut().expect("it has been laid out");
-        let outcome = atlas.advance(limit, budget);
-        // An engine that runs out of memory may have made some generations first.
-        let done = atlas.generation() - self.header.generation;
-        self.header.generation += done;
-        self.clearance -= done;
+        let outcome = match &mut self.state {
+            State::Hashed(engine) => engine.advance(&mut self.header.generation, end, budget),
+            State::Loaded(atlas) => {
+                let (clock, left) = (self.header.clock(), end - &self.header.generation);
+                if atlas.generation() != clock {
+                    atlas.set_generation(clock);
+                }
+                let limit = left.saturating_u64().min(self.clearance).min(LONGEST);
+                let outcome = atlas.advance(limit, budget);
+                // An engine that runs out of memory may have made some generations first.
+                let done = atlas.generation() - clock;
+                self.header.generation += done;
+                self.clearance -= done;
+                outcome.map(drop)
+            }
+            State::Resting(_) => unreachable!("it has been laid out"),
+        };
         self.reserved.clear();
         outcome.map_err(|error| self.stuck(error))
     }
 
     /// Steps `generations`, unless `progress` is cancelled first.
-    pub fn step(&mut self, mut generations: u64, progress: &Progress) -> Result<()> {
-        while generations > 0 {
+    pub fn step(&mut self, generations: impl Into<Big>, progress: &Progress) -> Result<()> {
+        let end = self.generation() + generations;
+        while self.header.generation < end {
             progress.check()?;
-            let done = self.advance(generations, Duration::from_millis(200))?;
-            progress.add(done);
-            generations -= done;
+            let before = self.generation();
+            self.advance_to(&end, Duration::from_millis(200))?;
+            progress.add(self.generation() - before);
         }
         Ok(())
     }
@@ -370,7 +429,8 @@ impl Universe {
 
     /// How many generations to make room for, which is at least `least`.
     fn generations_left(&self, least: u64) -> u64 {
-        let left = self.horizon.saturating_sub(self.generation());
+        let left = self.horizon.as_ref().map(|end: &Big| end.saturating_sub(self.generation()));
+        let left = left.map_or(u64::MAX, |left: Big| left.saturating_u64());
         if self.world().overflows() { 0 } else { left.max(least) }
     }
 
@@ -383,6 +443,9 @@ impl Universe {
 
     /// Leaves a clearance of at least one generation.
     fn make_room(&mut self) -> Result<()> {
+        if let State::Hashed(_) = self.state {
+            return Ok(());
+        }
         let World { rule, topology } = self.world();
         if let Some(atlas) = self.state.atlas() {
             let reach = u64::from(rule.reach());
@@ -395,9 +458,10 @@ impl Universe {
             }
         }
         self.lay_out(&[], 1)?;
-        if self.clearance == 0 {
-            let cause =
-                "the pattern has come 10¹⁸ cells from the origin, which is the limit".into();
+        if self.clearance == 0 && self.backend.hash.is_none() {
+            let cause = "the pattern has come 10¹⁸ cells from the origin, which is the limit of \
+                         all engines but hash"
+                .into();
             return Err(Error::Stuck { generation: self.generation(), cause });
         }
         Ok(())
@@ -410,8 +474,27 @@ impl Universe {
         self.load(old, pattern, wanted, least)
     }
 
-    /// Loads `pattern`, which is resting, in the `old` engine or a new one, or else the fallback's.
+    /// Loads `pattern`, which is resting, in the `old` engine or a new one. Under `auto`, what no
+    /// arena can hold goes to the `hash` engine.
     fn load(
+        &mut self,
+        old: Option<Atlas>,
+        pattern: Pattern,
+        wanted: &[Rect],
+        least: u64,
+    ) -> Result<()> {
+        if self.backend.hash.is_some() {
+            return self.load_tree(Tree::of(&pattern)?);
+        }
+        let loaded = self.load_atlas(old, pattern, wanted, least);
+        if loaded.is_err() && self.backend.check().is_ok() && self.give_up_engine() {
+            return Ok(());
+        }
+        loaded
+    }
+
+    /// The same in an arena, of this backend or else of its fallback.
+    fn load_atlas(
         &mut self,
         old: Option<Atlas>,
         pattern: Pattern,
@@ -431,13 +514,13 @@ impl Universe {
             (Err(refusal), Some(fallback)) => {
                 let atlas = load(fallback, None)?;
                 let generation = self.generation();
-                self.warning = Some(rescue::notice(&self.backend, fallback, generation, &refusal));
+                self.warning = Some(rescue::notice(&self.backend, fallback, &generation, &refusal));
                 self.backend = fallback.clone();
                 atlas
             }
             (outcome, _) => outcome?,
         };
-        atlas.set_generation(self.generation());
+        atlas.set_generation(self.header.clock());
         self.clearance = if world.topology.is_endless() {
             let to_limit = |cells: Rect| room_around(cells, Rect::EVERYWHERE, world.topology);
             let room = Rect::hull(occupied).map_or(u64::MAX, to_limit).min(atlas.margin().into());
@@ -457,30 +540,34 @@ impl CellMap for Universe {
     }
 
     fn read(&self, rect: Rect) -> Result<Cells> {
-        self.ask(|state| state.cells().read(rect))
+        self.ask(|state| state.cells()?.read(rect))
     }
 
     fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
-        self.ask(|state| state.cells().occupied(within))
+        self.ask(|state| state.cells()?.occupied(within))
     }
 
     fn bounding_box_in(&self, within: Rect) -> Result<Option<Rect>> {
-        self.ask(|state| state.cells().bounding_box_in(within))
+        self.ask(|state| state.cells()?.bounding_box_in(within))
     }
 
     fn population(&self) -> Result<u64> {
-        self.ask(|state| state.cells().population())
+        self.ask(|state| state.cells()?.population())
+    }
+
+    fn tree(&self) -> Result<Option<Tree>> {
+        self.ask(|state| state.cells()?.tree())
     }
 
     fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
-        self.ask(|state| state.cells().density(blocks))
+        self.ask(|state| state.cells()?.density(blocks))
     }
 
     fn tile_hashes(&self, within: Rect) -> Result<Option<Vec<TileHash>>> {
-        self.ask(|state| state.cells().tile_hashes(within))
+        self.ask(|state| state.cells()?.tile_hashes(within))
     }
 
     fn sample(&self, blocks: Blocks) -> Result<Vec<u64>> {
-        self.ask(|state| state.cells().sample(blocks))
+        self.ask(|state| state.cells()?.sample(blocks))
     }
 }

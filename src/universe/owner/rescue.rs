@@ -6,6 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::Universe;
+use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -15,7 +16,7 @@ use crate::universe::spare::{Change, Spare};
 use crate::universe::state::State;
 
 /// Tells the user that `fallback` has taken over from `failed`.
-pub fn notice(failed: &Backend, fallback: &Backend, generation: u64, cause: &Error) -> String {
+pub fn notice(failed: &Backend, fallback: &Backend, generation: &Big, cause: &Error) -> String {
     let notice = format!(
         "the {} engine carries on from generation {}, as the {} engine cannot: {}",
         fallback.name,
@@ -59,7 +60,8 @@ impl Universe {
             }
             (outcome, _) => outcome,
         };
-        self.spare = spare.filter(|_| self.backend.fallback.is_some());
+        self.spare =
+            spare.filter(|_| self.backend.fallback.is_some() || self.backend.hash.is_some());
         self.warning = warning.or(self.warning.take());
         outcome
     }
@@ -79,9 +81,9 @@ impl Universe {
             Some(origin) => origin,
             None => return Err(fault),
         };
-        let warning = notice(&self.backend, fallback, first.header.generation, &fault);
+        let warning = notice(&self.backend, fallback, &first.header.generation, &fault);
         let replay = || -> Result<Self> {
-            let mut next = Self::until(fallback.clone(), first, self.horizon)?;
+            let mut next = Self::until(fallback.clone(), first, self.horizon.clone())?;
             let unwatched = Progress::default();
             for (generation, change) in &spare.changes {
                 next.step(generation - next.generation(), &unwatched)?;
@@ -118,7 +120,7 @@ impl Universe {
     /// Tells the spare of a change that has been made.
     pub(super) fn record(&mut self, change: impl FnOnce() -> Change) {
         if let Some(spare) = &mut self.spare {
-            spare.note_change(self.header.generation, change());
+            spare.note_change(self.header.generation.clone(), change());
         }
         self.tend_spare(Duration::ZERO);
     }

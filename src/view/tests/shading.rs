@@ -100,7 +100,7 @@ fn shade_every_family() {
                 assert_eq!(matches!(picture.values, Values::OnDevice { .. }), name == "gpu");
                 let found = shaded(&mut shading, &picture);
                 let (cells, generation) =
-                    (universe.board().unwrap().pattern, universe.generation());
+                    (universe.board().unwrap().pattern, universe.header().clock());
                 let stated = statement.samples(&cells, universe.world(), generation, look, &found);
                 let wrong = (0..found.len()).find(|&index| found[index] != stated[index]);
                 let wrong = wrong.map(|index| (index, found[index], stated[index]));

@@ -85,12 +85,12 @@ impl Kernel {
         use Neighbourhood::{Hex, Moore, VonNeumann};
         let column = if let Self::Program(_) = self { column } else { &mut column[..rows + 2] };
         match *self {
-            Self::Life => apart!(V, moore(column, &Life, upcoming)),
+            Self::Life => apart!(V, moore(column, &Life, upcoming.fetcher::<V>())),
             Self::Totalistic(Moore, counts) if counts.repeats_after_eight() => {
-                apart!(V, moore(column, &Lookup::<false>(counts), upcoming));
+                apart!(V, moore(column, &Lookup::<false>(counts), upcoming.fetcher::<V>()));
             }
             Self::Totalistic(Moore, counts) => {
-                apart!(V, moore(column, &Lookup::<true>(counts), upcoming))
+                apart!(V, moore(column, &Lookup::<true>(counts), upcoming.fetcher::<V>()))
             }
             Self::Totalistic(Hex, counts) => apart!(V, hex(column, counts, upcoming)),
             Self::Totalistic(VonNeumann, counts) => {
@@ -105,6 +105,13 @@ impl Kernel {
     }
 }
 
+/// One generation of Conway's Life, as [`Kernel::step`] makes it of a whole column. It is inlined,
+/// so a short column can stay in the registers.
+#[inline(always)]
+pub fn step_life<V: Vector>(column: &mut [V]) {
+    moore(column, &Life, || {});
+}
+
 /// Memory that will soon be wanted. A kernel fetches a piece with each row, which costs nothing
 /// beside its logic, whereas a burst of fetches would wait for the memory.
 #[derive(Clone, Copy)]
@@ -117,6 +124,12 @@ impl Upcoming {
     /// A column as tall as a block fetches the first `length` words.
     pub fn new(words: &[u64], length: usize) -> Self {
         Self { next: words.as_ptr().cast(), step: (8 * length).div_ceil(BLOCK.height as usize) }
+    }
+
+    #[inline(always)]
+    fn fetcher<V: Vector>(mut self) -> impl FnMut() {
+        #[inline(always)]
+        move || self.fetch::<V>()
     }
 
     #[inline(always)]
@@ -145,15 +158,15 @@ trait BlockSum {
 /// below     ┘
 /// ```
 #[inline(always)]
-fn moore<V: Vector>(column: &mut [V], rule: &impl BlockSum, mut upcoming: Upcoming) {
+fn moore<V: Vector>(column: &mut [V], rule: &impl BlockSum, mut each_row: impl FnMut()) {
     let (pairs, _) = column.as_chunks_mut::<2>();
     let (mut above, mut upper) = (row_sum(pairs[0][0]), row_sum(pairs[0][1]));
     for i in 1..pairs.len() {
-        upcoming.fetch::<V>();
+        each_row();
         let lower = row_sum(pairs[i][0]);
         let shared = add_pairs(upper, lower);
         pairs[i - 1][0] = rule.next(shared, above, pairs[i - 1][1]);
-        upcoming.fetch::<V>();
+        each_row();
         let below = row_sum(pairs[i][1]);
         pairs[i - 1][1] = rule.next(shared, below, pairs[i][0]);
         above = lower;

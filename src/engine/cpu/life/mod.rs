@@ -4,11 +4,11 @@
 mod batch;
 #[cfg(target_arch = "x86_64")]
 mod compiled;
-mod kernel;
+pub mod kernel;
 mod pass;
 mod phases;
 mod places;
-mod program;
+pub mod program;
 mod sheet;
 mod sheets;
 mod sleep;

@@ -30,6 +30,25 @@ pub trait Vector: Pod + Word {
     /// Each cell's neighbour on the right, within its lane.
     fn east(self) -> Self;
 
+    /// Each lane becomes the one after it, and the last becomes the first.
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        let mut moved = self;
+        for lane in 0..Self::LANES {
+            moved.lanes_mut()[lane] = self.lanes()[(lane + 1) % Self::LANES];
+        }
+        moved
+    }
+
+    /// Half of the lanes from the start of `low`, and the rest from the start of `high`.
+    #[inline(always)]
+    fn halves(low: &[u64], high: &[u64]) -> Self {
+        let (mut vector, half) = (Self::zeroed(), Self::LANES / 2);
+        vector.lanes_mut()[..half].copy_from_slice(&low[..half]);
+        vector.lanes_mut()[half..].copy_from_slice(&high[..half]);
+        vector
+    }
+
     /// Runs `work` as a function of its own, which has all the registers and compiles sooner
     /// than as part of a huge one. Mark the closure `#[inline(always)]`.
     #[inline(never)]
@@ -80,7 +99,7 @@ macro_rules! apart {
         )
     };
 }
-pub(super) use apart;
+pub(in crate::engine) use apart;
 
 /// Makes a [`Pod`] with Boolean operators of a wrapper around a vector register.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

@@ -4,6 +4,7 @@
 
 pub mod cases;
 mod patches;
+mod plane;
 mod proof;
 mod questions;
 mod rivals;

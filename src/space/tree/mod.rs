@@ -1,0 +1,333 @@
+//! Cells at rest as a quadtree whose equal parts are shared. It costs what is distinct in it, and
+//! its positions and its population have no limit.
+//!
+//! A tree may be thousands of levels deep, so all that goes over a whole one uses [`fold`] or
+//! works a level at a time.
+
+mod builder;
+mod cut;
+mod fold;
+mod measure;
+mod node;
+mod square;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, OnceLock};
+
+pub use builder::Builder;
+pub use fold::fold;
+pub use node::{FastMap, LEAF_LEVEL, LEAF_SIDE, Node, Plane, QUADRANTS};
+use square::{NEAR_LEVEL, Square};
+
+use super::{BigPoint, BigRect, Point, Rect};
+use crate::big::Big;
+use crate::error::{Error, Result};
+use crate::rule::CellKind;
+use crate::space::{Blocks, CellMap, Cells, TILE, memory, tiles};
+
+/// The lowest root has four leaves.
+const LEAST_LEVEL: u32 = LEAF_LEVEL + 1;
+
+/// No file's tree is deeper. A run of the most generations that can be named makes half as many.
+pub const MOST_LEVEL: u32 = 1 << 16;
+
+/// More leaves than this are never gone over one by one. They are 8 GiB of cells of two states.
+const MOST_FLAT_LEAVES: u64 = 1 << 26;
+
+/// It never changes, and clones share it. Its cells have at most 256 states.
+#[derive(Clone)]
+pub struct Tree(Arc<Rooted>);
+
+struct Rooted {
+    kind: CellKind,
+    /// The smallest square about the origin that holds all the cells, and its level.
+    root: Node,
+    level: u32,
+    /// The square of [`NEAR_LEVEL`] about the origin.
+    near: OnceLock<Node>,
+    bounds: OnceLock<Option<BigRect>>,
+    distinct: OnceLock<Distinct>,
+}
+
+/// A count of a tree's nodes, in which one that is shared counts once.
+#[derive(Clone, Copy, Default)]
+pub struct Distinct {
+    pub branches: u64,
+    pub leaves: u64,
+    pub bytes: u64,
+}
+
+impl Tree {
+    /// `root` is a square about the origin, of a `level` above the leaves'.
+    pub fn new(kind: CellKind, mut root: Node, mut level: u32) -> Self {
+        while level > LEAST_LEVEL && root.has_empty_rim() {
+            root = root.middle();
+            level -= 1;
+        }
+        let (near, bounds, distinct) = Default::default();
+        Self(Arc::new(Rooted { kind, root, level, near, bounds, distinct }))
+    }
+
+    /// The cells of `map`, which have at most 256 states, however it holds them.
+    pub fn of(map: &dyn CellMap) -> Result<Self> {
+        if let Some(tree) = map.tree()? {
+            return Ok(tree);
+        }
+        let (kind, rects) = (map.kind(), tiles(map.occupied(Rect::EVERYWHERE)?, TILE));
+        let bits =
+            rects.iter().map(|rect: &Rect| rect.area()).sum::<u128>() * u128::from(kind.planes());
+        memory::check((bits / 4).try_into().unwrap_or(u64::MAX), || "the pattern's tree".into())?;
+        let (mut builder, mut nodes) = (Builder::default(), FastMap::default());
+        for rect in rects {
+            let rect = rect.aligned(LEAF_SIDE as u32);
+            builder.cut_leaves(&map.read(rect)?, rect, &mut nodes)?;
+        }
+        let about_origin = QUADRANTS.map(|[x, y]| Point::new(x as i64 - 1, y as i64 - 1));
+        let mut level = LEAST_LEVEL;
+        while nodes.keys().any(|place: &Point| !about_origin.contains(place)) {
+            nodes = builder.parents(nodes)?;
+            level += 1;
+        }
+        let children = about_origin.map(|place: Point| nodes.remove(&place).unwrap_or_default());
+        Ok(Self::new(kind, Node::branch(children), level))
+    }
+
+    pub fn root(&self) -> &Node {
+        &self.0.root
+    }
+
+    pub fn level(&self) -> u32 {
+        self.0.level
+    }
+
+    pub fn population(&self) -> Big {
+        measure::population(self.root())
+    }
+
+    /// The smallest rectangle that holds every cell.
+    pub fn bounds(&self) -> Option<&BigRect> {
+        self.0.bounds.get_or_init(|| measure::bounds(self.root(), self.level())).as_ref()
+    }
+
+    /// Whether some cell lies further out than a [`Point`] can.
+    pub fn reaches_far(&self) -> bool {
+        self.level() > super::FAR.ilog2() && self.bounds().is_some_and(|all| all.near().is_none())
+    }
+
+    pub fn distinct(&self) -> Distinct {
+        *self.0.distinct.get_or_init(|| {
+            let mut found = Distinct::default();
+            measure::each_node(self.root(), |node: &Node| {
+                found.bytes += Node::BYTES + size_of_val(node.planes()) as u64;
+                found.branches += u64::from(node.planes().is_empty());
+                found.leaves += u64::from(!node.planes().is_empty());
+            });
+            found
+        })
+    }
+
+    /// A random live cell, unless there is none.
+    pub fn any_cell(&self, rng: &mut fastrand::Rng) -> Option<BigPoint> {
+        measure::any_cell(self.root(), self.level(), rng)
+    }
+
+    /// The first live cell in reading order.
+    pub fn first_cell(&self) -> Option<BigPoint> {
+        let y = self.bounds()?.first.y.clone();
+        Some(BigPoint { x: measure::first_in_row(self.root(), self.level(), &y), y })
+    }
+
+    /// The same cells, moved.
+    pub fn shifted(&self, by: &BigPoint) -> Result<Self> {
+        if *by == BigPoint::ORIGIN {
+            return Ok(self.clone());
+        }
+        let level = self.level().max(by.bits() + 1) + 1;
+        Ok(Self::new(self.kind(), cut::cut(self.root(), self.level(), &-by, level)?, level))
+    }
+
+    /// The cells that lie about `middle`, moved so that it is the origin. Those that are then
+    /// further out than a [`Point`] may be left out.
+    pub fn about(&self, middle: &BigPoint) -> Result<Self> {
+        let root = cut::cut(self.root(), self.level(), middle, NEAR_LEVEL)?;
+        Ok(Self::new(self.kind(), root, NEAR_LEVEL))
+    }
+
+    /// As cells of so many `states`. Those in any higher one die.
+    pub fn with_states(&self, states: u16) -> Result<Self> {
+        let kind = CellKind::States(states);
+        if u16::from(self.highest_state()) < states {
+            return Ok(Self::new(kind, self.root().clone(), self.level()));
+        }
+        self.converted(kind, |planes: &mut Vec<Plane>| {
+            for (x, y) in (0..LEAF_SIDE * LEAF_SIDE).map(|at| (at % LEAF_SIDE, at / LEAF_SIDE)) {
+                let state = planes.iter().rfold(0, |state, rows| state << 1 | rows[y] >> x & 1);
+                if state >= u32::from(states) {
+                    planes.iter_mut().for_each(|rows: &mut Plane| rows[y] &= !(1 << x));
+                }
+            }
+        })
+    }
+
+    /// The same cells, with all equal nodes shared. Its shape depends on the cells alone.
+    pub fn canonical(&self) -> Result<Self> {
+        self.converted(self.kind(), |_| {})
+    }
+
+    /// With each distinct leaf's planes changed, so that they are of `kind`. Dead cells stay so.
+    fn converted(&self, kind: CellKind, change: impl Fn(&mut Vec<Plane>)) -> Result<Self> {
+        let mut builder = Builder::default();
+        let root = fold(self.root(), &mut FastMap::default(), children_of, |node, parts| {
+            if let Some(children) = parts {
+                return builder.branch(children);
+            }
+            let mut planes = node.planes().to_vec();
+            change(&mut planes);
+            builder.leaf(&planes)
+        })?;
+        Ok(Self::new(kind, root, self.level()))
+    }
+
+    /// The highest state of any cell.
+    pub fn highest_state(&self) -> u8 {
+        let mut highest = 0;
+        measure::each_node(self.root(), |node: &Node| {
+            // The cells that have had the highest bits so far.
+            let (mut leaders, mut state): (Plane, u8) = ([u32::MAX; _], 0);
+            for rows in node.planes().iter().rev() {
+                let ahead: Plane = std::array::from_fn(|y: usize| leaders[y] & rows[y]);
+                state = state << 1 | u8::from(ahead != [0; _]);
+                leaders = if ahead == [0; _] { leaders } else { ahead };
+            }
+            highest = highest.max(state);
+        });
+        highest
+    }
+
+    /// A live cell wherever the two trees have different states.
+    pub fn differences(&self, other: &Self) -> Result<Self> {
+        let level = self.level().max(other.level());
+        let roots = [self, other].map(|tree: &Self| tree.root_at(level));
+        let mut builder = Builder::default();
+        fn split<'a>(&[a, b]: &[&'a Node; 2]) -> Option<[[&'a Node; 2]; 4]> {
+            let is_split = a != b && a.as_branch().or(b.as_branch()).is_some();
+            is_split.then(|| std::array::from_fn(|at| [&a.children()[at], &b.children()[at]]))
+        }
+        let root = fold(roots.each_ref(), &mut FastMap::default(), split, |[a, b], parts| {
+            if let Some(children) = parts {
+                return builder.branch(children);
+            }
+            let row = |leaf: &Node, at: usize, y: usize| leaf.planes().get(at).map_or(0, |p| p[y]);
+            let planes = 0..a.planes().len().max(b.planes().len());
+            let marks = |y| planes.clone().fold(0, |any, at| any | row(a, at, y) ^ row(b, at, y));
+            builder.leaf(&[std::array::from_fn(marks)])
+        })?;
+        Ok(Self::new(CellKind::BINARY, root, level))
+    }
+
+    /// The square of `level` about the origin.
+    fn root_at(&self, level: u32) -> Node {
+        let padded = (self.level()..level).fold(self.root().clone(), |node, _| node.padded());
+        (level..self.level()).fold(padded, |node: Node, _| node.middle())
+    }
+
+    fn near(&self) -> Square<'_> {
+        Square::near(self.0.near.get_or_init(|| self.root_at(NEAR_LEVEL)))
+    }
+
+    /// With `near` in place of the square of [`NEAR_LEVEL`] about the origin.
+    fn with_near(&self, near: Node) -> Self {
+        let quarters = std::array::from_fn(|quadrant: usize| {
+            // From the root's child down to the node next to the origin, and then up again.
+            let inner = 3 - quadrant;
+            let path: Vec<&Node> =
+                std::iter::successors(Some(&self.root().children()[quadrant]), |node| {
+                    Some(&node.children()[inner])
+                })
+                .take(self.level().saturating_sub(NEAR_LEVEL) as usize)
+                .collect();
+            path.into_iter().rfold(near.children()[quadrant].clone(), |child, parent| {
+                let mut children = parent.children().clone();
+                children[inner] = child;
+                Node::branch(children)
+            })
+        });
+        Self::new(self.kind(), Node::branch(quarters), self.level().max(NEAR_LEVEL))
+    }
+
+    /// With the cells from `corner` on replaced. It shares all else with this tree.
+    pub fn written(&self, corner: Point, cells: &Cells) -> Result<Self> {
+        let rect = Rect::at(corner, cells.size());
+        Ok(self.with_near(self.near().written(rect, cells, &mut Builder::default())?))
+    }
+
+    pub fn within(&self, rect: Rect) -> Result<Self> {
+        Ok(Self::new(self.kind(), self.near().clipped(rect, true)?, NEAR_LEVEL))
+    }
+
+    /// Refuses to go over the cells `within` one by one, if they are too many. To ask for
+    /// everywhere is to ask for all of them, so that is also refused if some lie further out.
+    pub fn check_flat(&self, within: Rect) -> Result<()> {
+        /// What a leaf takes among the rectangles of a list, and of the lists made from that.
+        const LISTED_BYTES: u64 = 3 * size_of::<Rect>() as u64;
+        if within.holds(Rect::EVERYWHERE) && self.reaches_far() {
+            return Err(Error::far());
+        }
+        let leaves = self.near().count_leaves(within, MOST_FLAT_LEAVES);
+        if leaves > MOST_FLAT_LEAVES {
+            return Err(Error::Vast("is too large to go over cell by cell".into()));
+        }
+        let what = || String::from("going over the pattern cell by cell");
+        std::hint::black_box(memory::zeroed::<u8>(leaves * LISTED_BYTES, what)?);
+        Ok(())
+    }
+}
+
+impl CellMap for Tree {
+    fn kind(&self) -> CellKind {
+        self.0.kind
+    }
+
+    fn read(&self, rect: Rect) -> Result<Cells> {
+        let mut cells = Cells::new(rect.size()?, self.kind().planes())?;
+        self.near().read(rect, &mut cells);
+        Ok(cells)
+    }
+
+    fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
+        self.check_flat(within)?;
+        Ok(self.near().occupied(within))
+    }
+
+    fn bounding_box_in(&self, within: Rect) -> Result<Option<Rect>> {
+        let part = if within.holds(Rect::EVERYWHERE) { self } else { &self.within(within)? };
+        part.bounds().map(|bounds: &BigRect| bounds.near().ok_or_else(Error::far)).transpose()
+    }
+
+    fn tree(&self) -> Result<Option<Tree>> {
+        Ok(Some(self.clone()))
+    }
+
+    fn population(&self) -> Result<u64> {
+        let too_many = || Error::Vast("has more than 2⁶⁴ − 1 cells".into());
+        Tree::population(self).to_u64().ok_or_else(too_many)
+    }
+
+    fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
+        let mut shares = vec![0; blocks.size.area() as usize];
+        self.near().density(blocks, 0, &mut shares);
+        Ok(shares)
+    }
+
+    fn sample(&self, blocks: Blocks) -> Result<Vec<u64>> {
+        let mut samples = vec![0; blocks.size.area() as usize];
+        self.near().sample(blocks, &mut samples);
+        Ok(samples)
+    }
+}
+
+/// For a [`fold`] over nodes.
+pub fn children_of<'a>(node: &&'a Node) -> Option<[&'a Node; 4]> {
+    node.as_branch().map(<[Node; 4]>::each_ref)
+}

@@ -1,0 +1,179 @@
+//! A board in the `hash` engine, and how `auto` moves it between that and an arena's engine.
+
+use std::time::{Duration, Instant};
+
+use super::Universe;
+use crate::big::Big;
+use crate::engine::Backend;
+use crate::engine::hash::{self, HashLife};
+use crate::error::{Error, Result};
+use crate::space::{Board, CellMap, Pattern, Rect, Tree, World};
+use crate::universe::referee::{Referee, Stint};
+use crate::universe::state::State;
+
+/// `backend`, or its alternative if it cannot step `world`.
+pub fn for_world(backend: Backend, world: &World) -> Result<Backend> {
+    match backend.hash.map(|_| hash::check(world)) {
+        Some(Err(refusal)) => backend.swapped().unwrap_or(Err(refusal)),
+        Some(Ok(())) | None => Ok(backend),
+    }
+}
+
+/// `backend`, or its alternative if `board` is better started on that.
+pub fn suiting(backend: Backend, board: &Board) -> Result<Backend> {
+    /// More dense cells than this are likelier a soup than a machine.
+    const LARGE: u128 = 1 << 28;
+    let Board { header, pattern } = board;
+    if backend.alternative.is_none() || hash::refusal(&header.world).is_some() {
+        return for_world(backend, &header.world);
+    }
+    let wants_other = match (backend.hash, pattern.unshifted_tree()) {
+        (None, tree) => tree.is_some(),
+        (Some(_), None) => pattern.occupied_area()? > LARGE,
+        (Some(_), Some(_)) => false,
+    };
+    wants_other.then(|| backend.swapped()).flatten().unwrap_or(Ok(backend))
+}
+
+/// Refuses a run that no engine at hand could come to the end of.
+pub fn check_length(backend: &Backend, world: &World, generations: &Big) -> Result<()> {
+    let remedy = match hash::refusal(world) {
+        _ if *generations <= u64::MAX => return Ok(()),
+        None if backend.hash.is_some() || backend.alternative.is_some() => return Ok(()),
+        None => "use --engine hash".into(),
+        Some(what) => format!("it cannot step {what}"),
+    };
+    Err(Error::Usage(format!("only the hash engine steps more than 2⁶⁴ − 1 generations; {remedy}")))
+}
+
+impl Universe {
+    /// As [`check_length`], from here.
+    pub fn check_length(&self, generations: &Big) -> Result<()> {
+        check_length(self.backend(), self.world(), generations)
+    }
+
+    /// Puts `tree` in the `hash` engine that is parked, or in a new one.
+    pub(super) fn load_tree(&mut self, tree: Tree) -> Result<()> {
+        let engine = match self.parked.take() {
+            Some(mut engine) => {
+                engine.set_tree(tree);
+                engine
+            }
+            None => {
+                let options = self.backend.hash.expect("the backend is the hash engine");
+                Box::new(HashLife::new(options, &self.world().rule, tree)?)
+            }
+        };
+        self.state = State::Hashed(engine);
+        self.reserved.clear();
+        Ok(())
+    }
+
+    /// Becomes `next`, which is resting and is for the `hash` engine. What that has learnt of the
+    /// same rule still holds, which makes going back cheap.
+    pub(super) fn give_way_to_hashed(&mut self, mut next: Self) -> Result<()> {
+        let tree = Tree::of(next.state.cells()?)?;
+        if next.world() == self.world() && self.backend.hash.is_some() {
+            self.park(tree.clone().into());
+            next.parked = self.parked.take();
+        }
+        next.load_tree(tree)?;
+        *self = next;
+        Ok(())
+    }
+
+    /// Leaves the board at rest as `pattern`, and keeps a `hash` engine aside.
+    fn park(&mut self, pattern: Pattern) {
+        if let State::Hashed(engine) = std::mem::replace(&mut self.state, State::Resting(pattern)) {
+            self.parked = Some(engine);
+        }
+    }
+
+    fn has_choice(&self) -> bool {
+        self.backend.alternative.is_some()
+            && !self.referee.is_settled()
+            && hash::refusal(self.world()).is_none()
+    }
+
+    /// After the engine has failed: moves the board to the alternative for good, if that takes it.
+    pub(super) fn give_up_engine(&mut self) -> bool {
+        if !self.has_choice() {
+            return false;
+        }
+        self.referee.settle();
+        let has_moved = self.change_engine().is_ok();
+        self.parked = None;
+        has_moved
+    }
+
+    /// Moves the board to the backend's alternative. If that fails, it stays where it was.
+    fn change_engine(&mut self) -> Result<()> {
+        let tree = Tree::of(self.state.cells()?)?;
+        if self.backend.hash.is_some() {
+            tree.check_flat(Rect::EVERYWHERE)?;
+        }
+        let other = self.backend.swapped().expect("there is a choice")?;
+        tracing::debug!(to = other.name, generation = %self.header.generation, "changing engines");
+        let old = std::mem::replace(&mut self.backend, other);
+        self.park(tree.clone().into());
+        if self.backend.hash.is_some() {
+            return self.load_tree(tree);
+        }
+        if let Some(spare) = &mut self.spare {
+            let board = Board { header: self.header.clone(), pattern: tree.clone().into() };
+            spare.note_copy(Some(board), Duration::ZERO);
+        }
+        let loaded = self.load_atlas(None, tree.clone().into(), &[], 1);
+        if loaded.is_err() {
+            self.backend = old;
+            self.load_tree(tree)?;
+        }
+        loaded
+    }
+
+    /// As [`advance_engine`](Self::advance_engine), and then changes engines if that is due.
+    pub(super) fn advance_in_turns(&mut self, end: &Big, budget: Duration) -> Result<()> {
+        if !self.has_choice() {
+            return self.advance_engine(end, budget);
+        }
+        let (started, start, was_hashed) =
+            (Instant::now(), self.generation(), self.backend.hash.is_some());
+        match self.advance_engine(end, budget.min(self.referee.slice())) {
+            Err(Error::Stuck { .. }) if self.give_up_engine() => return Ok(()),
+            outcome => outcome?,
+        }
+        if !self.has_choice() || was_hashed != self.backend.hash.is_some() {
+            return Ok(());
+        }
+        let mut stint = Stint {
+            time: started.elapsed(),
+            done: (self.generation() - start).to_f64(),
+            under_way: 0.0,
+            left: (end - self.generation()).to_f64(),
+            cost: self.world().rule.cost(),
+        };
+        let state = &self.state;
+        let area = || Ok(state.cells()?.occupied_area()? as f64);
+        let is_due = match state {
+            State::Hashed(engine) => {
+                stint.time += engine.take_copying_time();
+                stint.under_way = engine.under_way().to_f64();
+                self.referee.after_hash(stint, area)?
+            }
+            State::Loaded(_) | State::Resting(_) => self.referee.after_arena(stint, area)?,
+        };
+        if !is_due {
+            self.parked.take_if(|_| !self.referee.is_on_trial());
+            return Ok(());
+        }
+        match self.change_engine() {
+            Err(error @ Error::Device(_)) if !was_hashed => return Err(error),
+            Err(error) => {
+                tracing::debug!(%error, "the other engine does not take the board");
+                self.referee = Referee::after_refusal(&self.referee);
+            }
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+}
