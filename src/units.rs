@@ -19,6 +19,11 @@ pub fn brief(number: impl Into<Big>) -> String {
     format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
 }
 
+/// A number and a noun with a regular plural: `1 soup`, `2,000 soups`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
 /// Three significant digits and a metric prefix: `12.3 G`.
 pub fn metric(number: f64) -> String {
     const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];

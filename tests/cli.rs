@@ -566,3 +566,70 @@ fn a_long_run_shows_a_bar_on_a_terminal_only() {
         !String::from_utf8_lossy(&shell(folder.path(), &run).stderr).contains("of 99,999,999,999")
     );
 }
+
+/// `agar2.csv` is what Adam P. Goucher's apgsearch 5.2 counts in the same soups.
+#[test]
+fn search_counts_what_apgsearch_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let haul = object(folder.path(), "agar search --root agar2 --soups 10000 --json --csv a.csv");
+    let objects = haul["objects"].as_array().unwrap();
+    let row = |entry: &Value| format!("{},{}", entry["apgcode"].as_str().unwrap(), entry["count"]);
+    let mut ours: Vec<String> = objects.iter().map(row).collect();
+    let known = text(VECTORS.as_ref(), "agar2.csv");
+    // It takes 21 boats for gliders: see docs/census.md.
+    let known =
+        known.replace("xq4_153,18831", "xq4_153,18810").replace("xs5_253,9837", "xs5_253,9858");
+    let mut known: Vec<&str> = known.lines().skip(1).collect();
+    ours.sort();
+    known.sort();
+    assert_eq!(ours, known);
+    assert!(
+        text(folder.path(), "a.csv").contains("\nxq4_153,glider,spaceship,4,c/4 diagonal,18810,")
+    );
+
+    // A sample soup, stepped by an engine, has the object.
+    let rarest = objects.last().unwrap();
+    let command =
+        format!("agar census --root agar2 --number {} --at 20000 --json", rarest["soups"][0]);
+    let census = object(folder.path(), &command);
+    let is_it = |entry: &Value| entry["apgcode"] == rarest["apgcode"];
+    assert!(census["objects"].as_array().unwrap().iter().any(is_it), "{census}");
+}
+
+#[test]
+fn an_interrupted_search_gives_the_counts_of_its_first_soups() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = "search --root r --json --soups";
+    let output = shell(
+        folder.path(),
+        &format!("timeout --preserve-status -s INT 1 {AGAR} {search} 1000000000"),
+    );
+    assert_eq!(output.status.code(), Some(130));
+    let haul: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let whole = object(folder.path(), &format!("agar {search} {}", haul["soups"]));
+    assert_eq!(haul["objects"], whole["objects"]);
+}
+
+#[test]
+fn census_names_and_places_objects_on_every_engine() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.rle"), "#CXRLE Pos=0,0\nx=0,y=0\n2o8bo$2o9bo$9b3o!").unwrap();
+    for engine in ["cpu", "gpu", "hash", "reference"] {
+        let census =
+            object(folder.path(), &format!("agar census a.rle --at 40 --engine {engine} --json"));
+        let glider = json!({ "apgcode": "xq4_153", "name": "glider", "class": "spaceship", "period": 4,
+            "speed": "c/4 diagonal", "count": 1, "places": [[19, 10]] });
+        assert_eq!((&census["objects"][0], &census["unsettled"]), (&glider, &json!(0)));
+        assert_eq!(census["objects"][1]["places"], json!([[0, 0]]));
+    }
+    for (command, cause) in [
+        ("agar census --preset sandpile", "Sandpile"),
+        ("agar census a.rle --csv a.rle", "input file"),
+        ("agar census a.rle --within 1,2,0,4", "the width"),
+        ("agar search --rule B2/S34H --symmetry D8_1", "no symmetry D8_1"),
+    ] {
+        let output = shell(folder.path(), command);
+        assert_eq!(output.status.code(), Some(2), "{command}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
+}

@@ -1,10 +1,13 @@
-//! Questions about a board: how it differs from another, whether it repeats, and where it goes.
+//! Questions about a board: what it holds, how it differs from another, whether it repeats, and where it goes.
 
+pub mod census;
 pub mod compare;
 mod cone;
 pub mod follow;
 pub mod identify;
 pub mod patches;
+pub mod plane;
+pub mod search;
 pub mod settling;
 pub mod stable;
 #[cfg(test)]

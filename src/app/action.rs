@@ -80,7 +80,6 @@ actions! {
     FlipLeftRight: Edit 3, "Flip left-right", [NONE X], "Mirror the selection or the pattern in hand";
     FlipTopBottom: Edit 3, "Flip top-bottom", [NONE Y], "Turn the selection or the pattern in hand upside down";
     RandomFill: Edit 4, "Fill at random", [CMD Num5], "Fill the selection, with the density and symmetry set under Edit";
-    Identify: Edit 4, "Identify", [NONE I], "Find the selection's period, displacement and apgcode";
 
     Draw: Tools 0, "Draw", [NONE F2], "Drag to paint; drag with the right button to erase";
     Pick: Tools 0, "Pick", [NONE F3], "Click a cell to draw with its state";
@@ -90,6 +89,12 @@ actions! {
     Line: Tools 0, "Line", [NONE F7], "Drag out a straight line";
     Spray: Tools 0, "Spray", [NONE F8], "Drag to seed scattered cells";
     UseTool: Tools 1, "Use tool at centre", [NONE Period], "Click in the middle of the view; Select and Line take two clicks";
+    Census: Tools 2, "Take census", [SHIFT I], "Count and name the objects on the board, or in the selection";
+    Identify: Tools 2, "Identify", [NONE I], "Name what is selected or under the cursor, and list its parts";
+    Find: Tools 2, "Find", [CMD F], "Mark every copy of the selection, in any orientation and phase";
+    NextExample: Tools 3, "Next example", [NONE J], "Fly to the next of what was found, or chosen in the census";
+    PreviousExample: Tools 3, "Previous example", [SHIFT J], "Fly back to the one before";
+    MarkAll: Tools 3, "Mark all", [SHIFT M], "Mark every one of them, on the board and the minimap";
 
     RunOrPause: Run 0, "Run or pause", [NONE Enter], "Start or stop the board";
     Step: Run 0, "Step", [NONE Space], "One generation on";

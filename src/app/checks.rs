@@ -2,13 +2,11 @@
 
 use super::jobs::Work;
 use super::live_board::LiveBoard;
-use crate::analysis::identify::{self, Identity};
 use crate::analysis::{patches, verify};
 use crate::engine::Backend;
-use crate::error::Error;
 use crate::progress::Progress;
 use crate::scene::framing;
-use crate::space::{CellMap, Edges, MAX_SIDE, Pattern, Point, Rect, Size};
+use crate::space::{CellMap, Edges, MAX_SIDE, Point, Rect, Size};
 use crate::units;
 use crate::universe::explorer::Explorer;
 
@@ -47,22 +45,6 @@ pub fn propose_bounds(live: &LiveBoard, edges: Edges) -> impl Work<(Size, Edges)
         let across = (2 * frame.width().max(frame.height())).min(MAX_SIDE.into()) as u32;
         let side = across.next_multiple_of(256).max(roomy.width).max(roomy.height);
         Ok((Size::new(side, side), edges))
-    }
-}
-
-/// Identifies what is selected, or else the whole board.
-pub fn identify(live: &LiveBoard, selection: Option<Rect>) -> impl Work<Identity> + use<> {
-    let copy = live.remote().ask(move |explorer: &Explorer| {
-        let universe = explorer.universe();
-        let extent = universe
-            .bounding_box_in(selection.unwrap_or(Rect::EVERYWHERE))?
-            .ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
-        identify::check_size(extent)?;
-        Ok((Pattern::copy(universe, extent)?, explorer.header()))
-    });
-    move |progress: &Progress| {
-        let (pattern, header) = copy.wait_unless(progress)?;
-        identify::identify(&pattern, &header.world.rule, header.clock(), progress)
     }
 }
 

@@ -15,6 +15,7 @@ pub enum Purpose {
     Save,
     Rival,
     Counts,
+    Census,
     ExportFolder,
 }
 
@@ -25,6 +26,7 @@ impl Purpose {
             Self::Save => "Save the board",
             Self::Rival => "Compare with a file",
             Self::Counts => "Export the plot as CSV",
+            Self::Census => "Export the census as CSV",
             Self::ExportFolder => "Choose a folder for exports",
         }
     }
@@ -33,13 +35,13 @@ impl Purpose {
     fn extensions(self) -> Vec<&'static str> {
         match self {
             Self::Save => Format::ALL.map(Format::extension).into_iter().rev().collect(),
-            Self::Counts => vec!["csv"],
+            Self::Counts | Self::Census => vec!["csv"],
             Self::Open | Self::Rival | Self::ExportFolder => Vec::new(),
         }
     }
 
     pub fn writes(self) -> bool {
-        matches!(self, Self::Save | Self::Counts)
+        matches!(self, Self::Save | Self::Counts | Self::Census)
     }
 }
 
@@ -64,6 +66,7 @@ impl Question {
         let suggestion = match purpose {
             Purpose::Save => known.with_extension(Format::Agar.extension()),
             Purpose::Counts => known.with_extension("csv"),
+            Purpose::Census => known.with_extension("census.csv"),
             Purpose::Open | Purpose::Rival | Purpose::ExportFolder => PathBuf::new(),
         };
         let folder = known.parent().filter(|folder| folder.is_dir()).map(PathBuf::from);
@@ -88,7 +91,7 @@ impl Question {
         let file: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose
         {
             Purpose::Open | Purpose::Rival => Box::pin(dialog.pick_file()),
-            Purpose::Save | Purpose::Counts => Box::pin(dialog.save_file()),
+            Purpose::Save | Purpose::Counts | Purpose::Census => Box::pin(dialog.save_file()),
             Purpose::ExportFolder => Box::pin(dialog.pick_folder()),
         };
         let asked = Instant::now();

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::action::Action;
 use super::chooser::Purpose;
+use super::findings::Subject;
 use super::gesture;
 use super::jobs::JobId;
 use super::settings::Setting;
@@ -36,6 +37,8 @@ pub enum Intent {
     Hold(Pattern, Rule),
     /// Centres the view on a cell, from close by.
     Visit(Point),
+    /// Flies to the first example of something that has been found.
+    Tour(Subject),
     /// Asks for a file's name, for one of several purposes.
     Choose(Purpose),
     Use(Purpose, PathBuf),

@@ -4,6 +4,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::canvas::Canvas;
 use super::dialogs::Dialogs;
+use super::findings::Findings;
 use super::input;
 use super::intent::Intent;
 use super::jobs::Job;
@@ -25,6 +26,7 @@ pub struct Layout<'a> {
     pub settings: &'a Settings,
     pub board_name: &'a str,
     pub jobs: &'a [Job],
+    pub findings: &'a Findings,
     pub tools: &'a mut Tools,
     pub canvas: &'a mut Canvas,
     pub panels: &'a mut Panels,
@@ -52,12 +54,22 @@ impl Layout<'_> {
     /// Returns what to draw under the controls.
     pub fn show(self, ui: &mut Ui, intents: &mut Vec<Intent>) -> Vec<Layer> {
         let Self {
-            status, remote, settings, jobs, tools, canvas, panels, dialogs, notices, ..
+            status,
+            remote,
+            settings,
+            jobs,
+            findings,
+            tools,
+            canvas,
+            panels,
+            dialogs,
+            notices,
+            ..
         } = self;
         canvas.navigator.takes_arrows = !dialogs.is_open() && !input::is_in_widget(ui.ctx());
         panels.follow(status);
 
-        let cx = &mut Context { status, settings, tools, jobs, intents };
+        let cx = &mut Context { status, settings, tools, findings, jobs, intents };
         let menus = Panel::top("menu").frame(bar(8, 5));
         menus.show(ui, |ui: &mut Ui| guarded(notices, || menu::ui(ui, cx)));
         let scale = canvas.navigator.camera.scale;
@@ -74,7 +86,9 @@ impl Layout<'_> {
 
         let mut shown: (Vec<Layer>, Result<()>) = (Vec::new(), Ok(()));
         let board = CentralPanel::no_frame().show(ui, |ui: &mut Ui| {
-            guarded(notices, || shown = canvas.ui(ui, status, settings, tools, remote));
+            guarded(notices, || {
+                shown = canvas.ui(ui, status, settings, tools, findings.marks(), remote)
+            });
         });
         let (layers, tool_use) = shown;
         if let Err(error) = tool_use {

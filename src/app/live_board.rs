@@ -3,6 +3,7 @@
 use super::jobs::Work;
 use crate::engine::Backend;
 use crate::engine::choice::{EngineKind, EngineOptions};
+use crate::engine::cpu::Threads;
 use crate::error::Result;
 use crate::live::{Command, Event, Live, Remote, Status};
 use crate::priority::giving_way;
@@ -54,6 +55,11 @@ impl LiveBoard {
         // The status is set at once, so that a second press within a frame undoes the first.
         self.status.running = !self.status.running && self.status.seek.is_none();
         self.send(Command::Run(self.status.running));
+    }
+
+    /// For work on a copy of the board.
+    pub fn threads(&self) -> Threads {
+        Threads::new(self.engine_options.threads)
     }
 
     pub fn open_backend(&self, kind: EngineKind) -> impl Work<Backend> + use<> {

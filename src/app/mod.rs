@@ -11,6 +11,7 @@ mod chooser;
 mod clipboard;
 mod dialogs;
 mod document;
+mod findings;
 pub mod frames;
 mod gesture;
 mod icon;
@@ -48,6 +49,7 @@ use checks::Found;
 use chooser::Answer;
 use dialogs::{Dialog, Dialogs};
 use document::Document;
+use findings::Findings;
 use input::Input;
 use intent::Intent;
 use jobs::{JobKind, Jobs};
@@ -93,6 +95,7 @@ pub struct App {
     input: Input,
     canvas: Canvas,
     tools: Tools,
+    findings: Findings,
     panels: Panels,
     dialogs: Dialogs,
     jobs: Jobs<Outcome>,
@@ -119,6 +122,7 @@ impl App {
             input: Input::default(),
             canvas: Canvas::default(),
             tools: Tools::default(),
+            findings: Findings::default(),
             dialogs: Dialogs::default(),
             jobs: Jobs::new(context),
             notices: Notices::new(context),
@@ -200,6 +204,7 @@ impl App {
             settings: &self.preferences.settings,
             board_name: &self.document.name(&self.board.status),
             jobs: &self.jobs.running(),
+            findings: &self.findings,
             tools: &mut self.tools,
             canvas: &mut self.canvas,
             panels: &mut self.panels,
@@ -253,6 +258,7 @@ impl App {
         let new = self.board.status.world.topology;
         if old.rect() != new.rect() {
             self.canvas.navigator.topology_changed(old, new);
+            self.findings.clear();
             self.tools.selection = None;
         }
         if old.rect() != new.rect() && (old.is_endless() || new.is_endless()) {
@@ -328,9 +334,16 @@ impl App {
             }
             Outcome::Proposed((size, edges)) => self.panels.board.bounds.propose(size, edges),
             Outcome::Identified(identity) => {
-                self.show_tab(Tab::Data);
-                self.panels.data.identity = Some(identity);
+                self.show_tab(Tab::Census);
+                self.findings.identity = Some(identity);
             }
+            Outcome::Counted(census) if census.is_of(&self.board.status) => {
+                self.findings.take_census(census)
+            }
+            Outcome::FoundCopies(copies) if copies.is_of(&self.board.status) => {
+                self.findings.take_copies(copies)
+            }
+            Outcome::Counted(_) | Outcome::FoundCopies(_) => {}
             Outcome::Verified(verdict) => {
                 if verdict.differs_at.is_some() {
                     self.notices.error(&verdict.text);
@@ -346,6 +359,7 @@ impl App {
         opened.stage(&mut self.preferences.settings, &mut self.tools);
         self.preferences.announce(&self.context, self.board.remote());
         self.panels.note_opened(opened.seed);
+        self.findings.clear();
         self.canvas.navigator.frame(opened.board, opened.framing());
         self.board.send(Command::Run(opened.runs_at_once()));
         self.document = Document::opened(opened.path, opened.board);

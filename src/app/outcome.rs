@@ -1,16 +1,20 @@
 //! What a job gives the window when it has finished.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::checks::{Found, Verdict};
 use super::chooser::Answer;
 use super::clipboard::Pasted;
+use super::findings::Dated;
 use super::opening::Opened;
 use super::saving::Saved;
 use super::tracer::Traced;
+use crate::analysis::census::{Census, Sightings};
 use crate::analysis::identify::Identity;
 use crate::engine::Backend;
 use crate::live::Rival;
+use crate::rule::Rule;
 use crate::space::{Edges, Size};
 
 pub enum Outcome {
@@ -39,7 +43,9 @@ pub enum Outcome {
     FoundToSelect(Found),
     /// Bounds with room for the pattern.
     Proposed((Size, Edges)),
-    Identified(Identity),
+    Identified((Identity, Rule)),
+    Counted(Dated<Arc<Census>>),
+    FoundCopies(Dated<Sightings>),
     Verified(Verdict),
     Traced(Traced),
 }

@@ -15,7 +15,7 @@ use super::outcome::Outcome;
 use super::panels::{self, Tab};
 use super::settings::Appearance;
 use super::tools::Tool;
-use super::{App, checks, clipboard, gesture, saving};
+use super::{App, checks, clipboard, findings, gesture, saving};
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::live::Command;
@@ -77,6 +77,10 @@ impl App {
                 self.notices.tell_each(warnings);
             }
             Intent::Visit(cell) => self.canvas.navigator.visit(cell),
+            Intent::Tour(subject) => {
+                self.findings.begin_tour(subject);
+                self.perform(Action::NextExample)?;
+            }
             Intent::Choose(purpose) => self.choose(purpose),
             Intent::Use(purpose, path) => self.use_path(purpose, path),
             Intent::Cancel(job) => self.jobs.cancel(job),
@@ -100,8 +104,14 @@ impl App {
     fn perform(&mut self, action: Action) -> Result<()> {
         let world = self.board.status.world.clone();
         let settings = &mut self.preferences.settings;
-        let on = panels::is_on(action, &self.context, &self.board.status, settings, &self.tools)
-            == Some(true);
+        let on = panels::is_on(
+            action,
+            &self.context,
+            &self.board.status,
+            settings,
+            &self.tools,
+            &self.findings,
+        ) == Some(true);
         match action {
             Action::NewBoard => {
                 let topology = self.panels.board.new_topology();
@@ -153,10 +163,6 @@ impl App {
             Action::FlipLeftRight => self.transform(Motion::FlipLeftRight)?,
             Action::FlipTopBottom => self.transform(Motion::FlipTopBottom)?,
             Action::RandomFill => self.board.send(self.tools.random_fill(&world)?),
-            Action::Identify => {
-                let work = checks::identify(&self.board, self.tools.selection);
-                self.jobs.start(JobKind::Identify, work, Outcome::Identified);
-            }
 
             Action::Draw => self.tools.choose(Tool::Draw),
             Action::Pick => self.tools.choose(Tool::Pick),
@@ -166,6 +172,29 @@ impl App {
             Action::Line => self.tools.choose(Tool::Line),
             Action::Spray => self.tools.choose(Tool::Spray),
             Action::UseTool => self.canvas.click_at_centre(),
+            Action::Census if self.jobs.is_running(JobKind::Census) => {}
+            Action::Census => {
+                self.show_tab(Tab::Census);
+                let work = findings::census(&self.board, self.tools.selection);
+                self.jobs.start(JobKind::Census, work, Outcome::Counted);
+            }
+            Action::Identify => {
+                let work =
+                    findings::identify(&self.board, self.tools.selection, self.canvas.hovered);
+                self.jobs.start(JobKind::Identify, work, Outcome::Identified);
+            }
+            Action::Find if self.jobs.is_running(JobKind::Find) => {}
+            Action::Find => {
+                let work = findings::find(&self.board, self.tools.selected()?);
+                self.show_tab(Tab::Census);
+                self.jobs.start(JobKind::Find, work, Outcome::FoundCopies);
+            }
+            Action::NextExample | Action::PreviousExample => {
+                let place = self.findings.next(action == Action::NextExample)?;
+                self.board.send(Command::Follow(None));
+                self.canvas.fly_to(place, &world);
+            }
+            Action::MarkAll => self.findings.marks_all = !on,
 
             Action::RunOrPause => self.board.run_or_pause(),
             Action::Step => self.board.send(Command::Step),
@@ -259,6 +288,15 @@ impl App {
                 let work = saving::save_counts(self.board.status.counts.clone(), path);
                 self.jobs.start(JobKind::Save, work, Outcome::Written);
             }
+            Purpose::Census => match &self.findings.census {
+                Some(census) => {
+                    let work = findings::save(census.found.clone(), path);
+                    self.jobs.start(JobKind::Save, work, Outcome::Written);
+                }
+                None => {
+                    self.notices.error("The board has changed, so there is no census to export.")
+                }
+            },
             Purpose::ExportFolder => {
                 self.panels.export.folder = path.to_string_lossy().into_owned();
             }

@@ -5,6 +5,7 @@ use egui::{Color32, CornerRadius, FontId, RichText, Stroke, TextStyle, Theme, Ve
 use crate::view::theme::Rgb;
 
 pub const SELECTION: Color32 = Color32::from_rgb(0x5a, 0xc8, 0xfa);
+pub const MARK: Color32 = Color32::from_rgb(0xff, 0x4f, 0x9a);
 pub const IN_HAND: Color32 = Color32::from_rgb(0xff, 0xc8, 0x4a);
 
 pub fn colour([r, g, b]: Rgb) -> Color32 {

@@ -2,15 +2,18 @@
 
 mod adapters;
 mod bench;
+mod census;
 mod convert;
 mod doctor;
 mod extras;
 mod info;
 mod logging;
+mod objects;
 mod options;
 mod patterns;
 mod resuming;
 mod run;
+mod search;
 mod signals;
 mod suite;
 mod terminal;
@@ -51,6 +54,10 @@ enum Command {
     Run(run::Args),
     /// Step a board on several engines, and compare every cell
     Verify(verify::Args),
+    /// Count and name the objects on a board
+    Census(census::Args),
+    /// Run many small soups, and count what they leave
+    Search(search::Args),
     /// Time an engine
     Bench(bench::Args),
     /// Check and time this machine's GPU, and print a report for a bug report
@@ -75,6 +82,8 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Some(Command::Verify(args)) => return verify::main(args),
         Some(Command::Doctor(args)) => return doctor::main(args),
         Some(Command::Run(args)) => run::main(args),
+        Some(Command::Census(args)) => census::main(args),
+        Some(Command::Search(args)) => search::main(args),
         Some(Command::Bench(args)) => bench::main(args),
         Some(Command::Convert(args)) => convert::main(args),
         Some(Command::Info(args)) => info::main(args),

@@ -13,6 +13,7 @@ use crate::rule::sandpile::MAX_GRAINS;
 use crate::scene::framing;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
+use crate::scene::series::{Series, Symmetry};
 use crate::space::{Board, EdgeChoice, Size};
 use crate::view::theme::Stock;
 
@@ -22,7 +23,7 @@ pub const DEFAULT_INPUT: &str = "input.txt";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board")]
 // clap leaves the group of a struct empty if another is flattened into it.
-#[group(args = ["file", "soup", "grains", "fill", "preset", "pattern", "seed", "rule", "edges", "size"])]
+#[group(args = ["file", "soup", "grains", "fill", "preset", "pattern", "root", "seed", "rule", "edges", "size"])]
 pub struct BoardArgs {
     /// A pattern or a snapshot in any format; - is standard input
     #[arg(conflicts_with_all = ["soup", "preset", "pattern", "grains", "fill"])]
@@ -47,6 +48,18 @@ pub struct BoardArgs {
     /// Start from a built-in pattern (see `agar patterns`)
     #[arg(long, value_name = "NAME")]
     pattern: Option<String>,
+
+    /// Start from a soup of `agar search` with this root
+    #[arg(long, value_name = "TEXT", requires = "number", conflicts_with_all = ["file", "soup", "preset", "pattern", "grains", "fill"])]
+    root: Option<String>,
+
+    /// That soup's number
+    #[arg(long, value_name = "N", requires = "root", allow_negative_numbers = true)]
+    number: Option<u64>,
+
+    /// That soup's symmetry [default: C1]
+    #[arg(long, requires = "root", ignore_case = true, hide_possible_values = true)]
+    symmetry: Option<Symmetry>,
 
     /// A seed gives the same soup on every engine and machine [default: random, and printed]
     #[arg(long)]
@@ -125,6 +138,7 @@ impl BoardArgs {
             || self.soup.is_some()
             || self.preset.is_some()
             || self.pattern.is_some()
+            || self.root.is_some()
             || self.grains.or(self.fill).is_some()
     }
 
@@ -135,7 +149,10 @@ impl BoardArgs {
     /// What was asked for. `fallback` serves where no board is named, and a soup that is not
     /// the preset has sides of `soup_side` unless `--size` is given.
     pub fn request(&self, fallback: Origin, soup_side: u32) -> Result<Request> {
+        let symmetry = self.symmetry.unwrap_or_default();
+        let series = self.root.clone().map(|root| Series { root, symmetry });
         let origin = (self.file.clone().map(Origin::File))
+            .or(series.zip(self.number).map(|(series, number)| Origin::Series(series, number)))
             .or(self.pattern.clone().map(Origin::Pattern))
             .or(self.preset.map(Origin::Preset))
             .or(self.soup.map(|_| Origin::Preset(Preset::Soup)))

@@ -24,7 +24,7 @@ const ECHO: Duration = Duration::from_millis(100);
 /// leave a snapshot. A second Ctrl-C or `kill` ends the process at once.
 pub fn cancel_on_interrupt(progress: Progress) {
     if let Err(error) = watch(progress) {
-        terminal::warnings([format!("Ctrl-C will not leave a snapshot: {error}")]);
+        terminal::warnings([format!("Ctrl-C will lose the work so far: {error}")]);
     }
 }
 

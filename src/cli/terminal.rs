@@ -77,7 +77,12 @@ pub fn error(error: &Error) {
 
 /// Runs `job`, with a bar for `progress` if it takes a while.
 pub fn with_bar<T>(progress: &Progress, job: impl FnOnce() -> T) -> T {
-    const TEMPLATE: &str = "{wide_bar} {msg} generations, {eta} left";
+    with_bar_of("generations", progress, job)
+}
+
+/// The same, for progress that is counted in other `things`.
+pub fn with_bar_of<T>(things: &'static str, progress: &Progress, job: impl FnOnce() -> T) -> T {
+    const TEMPLATE: &str = "{wide_bar} {msg} {prefix}, {eta} left";
     if !io::stderr().is_terminal() {
         return job();
     }
@@ -91,10 +96,10 @@ pub fn with_bar<T>(progress: &Progress, job: impl FnOnce() -> T) -> T {
                 return;
             }
             let has_end = progress.done_and_total().1 > 0;
-            let template = if has_end { TEMPLATE } else { "{spinner} {msg} generations so far" };
+            let template = if has_end { TEMPLATE } else { "{spinner} {msg} {prefix} so far" };
             let style =
                 ProgressStyle::with_template(template).expect("the template is well formed");
-            let bar = ProgressBar::new(1).with_style(style);
+            let bar = ProgressBar::new(1).with_style(style).with_prefix(things);
             *lock(&BAR) = Some(bar.clone());
             while running(100) {
                 let (done, total) = progress.done_and_total();

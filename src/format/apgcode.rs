@@ -63,15 +63,16 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
     }
 }
 
-/// What follows the prefix in the code of these cells, as they lie.
-pub fn strips(cells: &Cells) -> String {
-    let Some(extent) = cells.bounding_box() else { return "0".into() };
+/// What follows the prefix in the code of one plane of these cells, as they lie.
+pub fn strips(cells: &Cells, plane: u32) -> String {
+    let extent = cells.size().region();
+    let bit = |x: u32, y: u32| (cells.row(plane, y)[x as usize / 64] >> (x % 64) & 1) as u32;
     let digit = |value: u32| char::from_digit(value, 36).expect("it is below 36");
     let strip = |top: u32| {
         let (mut text, mut blanks) = (String::new(), 0);
         for x in extent.x..extent.right() {
             let rows = top..extent.bottom().min(top + STRIP as u32);
-            let column: u32 = rows.map(|y| u32::from(cells.get(x, y) != 0) << (y - top)).sum();
+            let column: u32 = rows.map(|y| bit(x, y) << (y - top)).sum();
             if column == 0 {
                 blanks += 1;
                 continue;
@@ -88,5 +89,9 @@ pub fn strips(cells: &Cells) -> String {
         }
         text
     };
-    (extent.y..extent.bottom()).step_by(STRIP as usize).map(strip).collect::<Vec<_>>().join("z")
+    let strips: Vec<String> = (0..extent.bottom()).step_by(STRIP as usize).map(strip).collect();
+    match strips.join("z").trim_end_matches('z') {
+        "" => "0".into(),
+        code => code.into(),
+    }
 }

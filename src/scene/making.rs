@@ -18,6 +18,9 @@ impl Request {
                 Vec::new(),
             ),
             Origin::Preset(preset) => (built_in::board(*preset, self)?, Vec::new()),
+            Origin::Series(series, number) => {
+                (series.board(*number, self.rule.clone().unwrap_or_else(Rule::life))?, Vec::new())
+            }
             Origin::Pattern(name) => (self.library_pattern(name)?, Vec::new()),
             Origin::Bytes { name, bytes } => {
                 from_loaded(format::read(&bytes[..], name, rule)?, name)?

@@ -7,6 +7,7 @@ mod making;
 pub mod piles;
 pub mod preset;
 pub mod request;
+pub mod series;
 #[cfg(test)]
 mod tests;
 

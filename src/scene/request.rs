@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::preset::Preset;
+use super::series::Series;
 use crate::rule::Rule;
 use crate::space::{EdgeChoice, Size};
 
@@ -20,6 +21,8 @@ pub enum Origin {
     /// A pattern of the built-in library, by name.
     Pattern(String),
     Preset(Preset),
+    /// A soup of a search, by its number.
+    Series(Series, u64),
 }
 
 /// A board as users ask for it: where it comes from, and what to change about it.

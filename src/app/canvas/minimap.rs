@@ -2,7 +2,9 @@
 
 use egui::{Color32, Painter, Pos2, Sense, Stroke, StrokeKind, Ui, Vec2};
 
+use super::marks::MarksInView;
 use super::pane::Pane;
+use crate::app::findings::Marks;
 use crate::app::style::{self, colour};
 use crate::live::Status;
 use crate::space::{Rect, World};
@@ -37,6 +39,7 @@ pub struct Minimap {
     /// The map's camera while it is being dragged on. Otherwise that of an endless board follows
     /// the view, and would run away from the pointer.
     held: Option<Camera>,
+    marks: MarksInView,
 }
 
 /// The room that a bounded board takes on a map with `camera`.
@@ -71,6 +74,7 @@ impl Minimap {
         ui: &Ui,
         pane: Pane,
         status: &Status,
+        marks: Marks<'_>,
         theme: &Theme,
     ) -> Option<(Layer, Option<Place>)> {
         let world = &status.world;
@@ -99,6 +103,7 @@ impl Minimap {
             if let Some(extent) = status.extent {
                 mark_speck(&painter, &map, extent, colour(along(&theme.gradient, 0.3)));
             }
+            self.marks.draw(&painter, &map, marks, true);
             let rim = Stroke::new(1.0, colour(along(&theme.gradient, 1.0)).gamma_multiply(0.8));
             painter.rect_stroke(rect, 4.0, rim, StrokeKind::Inside);
             mark_view(&painter, &map, &pane, world);

@@ -1,7 +1,9 @@
 //! The board's part of the window: takes the pointer's input, and says what to draw.
 
+mod flight;
 mod labels;
 mod layers;
+mod marks;
 mod minimap;
 mod navigation;
 pub mod overlay;
@@ -10,6 +12,7 @@ mod pointer;
 
 use egui::{CursorIcon, Pos2, Sense, Ui};
 use layers::Layers;
+use marks::MarksInView;
 pub use minimap::MapDraws;
 use minimap::Minimap;
 pub use navigation::Framing;
@@ -17,6 +20,7 @@ use navigation::Navigator;
 pub use pane::Pane;
 use pointer::{Pointer, Press};
 
+use super::findings::Marks;
 use super::settings::Settings;
 use super::tools::{Target, Tool, Tools};
 use crate::error::Result;
@@ -37,6 +41,7 @@ pub struct Canvas {
     size: [f64; 2],
     pointer: Pointer,
     layers: Layers,
+    marks: MarksInView,
     minimap: Minimap,
 }
 
@@ -61,6 +66,11 @@ impl Canvas {
         self.navigator.camera.centre.cell(world.rule.lattice())
     }
 
+    /// Flies to a close view of `place`.
+    pub fn fly_to(&mut self, place: Rect, world: &World) {
+        self.navigator.fly_to(place, world.rule.lattice(), self.size);
+    }
+
     /// The part of the board that is in view.
     pub fn visible(&self, world: &World) -> Option<Rect> {
         let view = self.navigator.camera.visible(self.size, world.rule.lattice());
@@ -74,6 +84,7 @@ impl Canvas {
         status: &Status,
         settings: &Settings,
         tools: &mut Tools,
+        marks: Marks<'_>,
         remote: &Remote,
     ) -> (Vec<Layer>, Result<()>) {
         let rect = ui.max_rect();
@@ -111,11 +122,12 @@ impl Canvas {
         if position.is_some() {
             ui.ctx().set_cursor_icon(self.cursor(tools));
         }
+        self.marks.draw(&ui.painter_at(panes[0].rect), &panes[0], marks, false);
         overlay::draw(ui, &panes, target, tools, hovered, &settings.theme);
         let mut layers = self.layers.of(ui, &panes, settings, target);
         if settings.minimap
             && let Some((layer, clicked)) =
-                self.minimap.ui(ui, panes[panes.len() - 1], status, &settings.theme)
+                self.minimap.ui(ui, panes[panes.len() - 1], status, marks, &settings.theme)
         {
             layers.push(layer);
             if let Some(centre) = clicked {

@@ -2,7 +2,9 @@
 
 use egui::{Event, Key, MouseWheelUnit};
 
+use super::flight::Flight;
 use crate::live::Status;
+use crate::rule::Lattice;
 use crate::space::{Point, Rect, Topology, World};
 use crate::view::camera::{self, Camera, LARGEST_SCALE};
 use crate::view::place::Place;
@@ -31,6 +33,7 @@ pub struct Navigator {
     zoom: Option<(f64, [f64; 2])>,
     /// Points still to pan by.
     pan: [f64; 2],
+    flight: Option<Flight>,
 }
 
 impl Default for Navigator {
@@ -42,6 +45,7 @@ impl Default for Navigator {
             fitted: true,
             zoom: None,
             pan: [0.0; 2],
+            flight: None,
         }
     }
 }
@@ -50,6 +54,7 @@ impl Navigator {
     pub fn frame(&mut self, board: u64, framing: Framing) {
         self.wanted = Some((board, framing));
         self.zoom = None;
+        self.flight = None;
     }
 
     /// Frames `pattern`, or the board if there is none.
@@ -67,12 +72,22 @@ impl Navigator {
 
     pub fn centre_on(&mut self, centre: Place) {
         self.camera.centre = centre;
+        self.flight = None;
         self.fitted = false;
     }
 
     pub fn visit(&mut self, cell: Point) {
         self.centre_on(Place::centre_of(cell));
         self.zoom = Some((self.camera.scale.max(CLOSE_BY), [0.0; 2]));
+    }
+
+    /// Flies to `place`, and shows it with room round it in a view of `size`.
+    pub fn fly_to(&mut self, place: Rect, lattice: Lattice, size: [f64; 2]) {
+        let scale = (Camera::fitting(place, lattice, size).scale / 2.0).min(CLOSE_BY);
+        let goal = Camera { centre: Place::middle_of(place), scale };
+        self.flight = Some(Flight::new(self.camera, goal));
+        self.zoom = None;
+        self.fitted = false;
     }
 
     /// Stays with the cells, which keep their place about the middle.
@@ -138,6 +153,12 @@ impl Navigator {
             self.camera = Camera::fitting_board(world, None, size);
         }
 
+        // Panning or zooming takes the camera out of its flight.
+        let flight = self.flight.take().filter(|_| self.zoom.is_none() && self.pan == [0.0; 2]);
+        if let Some(mut flight) = flight {
+            self.camera = flight.advance(seconds, size[0].min(size[1]));
+            self.flight = (!flight.has_landed()).then_some(flight);
+        }
         let ease = 1.0 - (-seconds / 0.05).exp();
         self.camera = self.camera.panned(std::mem::take(&mut self.pan), lattice);
         if let Some((goal, offset)) = self.zoom.take() {
@@ -158,7 +179,7 @@ impl Navigator {
             self.camera = self.camera.panned([dx * share, dy * share], lattice);
         }
         self.camera = self.camera.kept_in_reach(world, size, tiled);
-        self.zoom.is_some() || is_chasing
+        self.zoom.is_some() || self.flight.is_some() || is_chasing
     }
 
     fn take_up(&mut self, framing: Framing, world: &World, size: [f64; 2]) {

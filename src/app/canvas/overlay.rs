@@ -9,8 +9,9 @@ use crate::app::{inspector, style};
 use crate::live::Report;
 use crate::rule::Lattice;
 use crate::space::{Cells, Offset, Pattern, Point, Rect};
+use crate::view::camera::Camera;
 use crate::view::place::Place;
-use crate::view::theme::Theme;
+use crate::view::theme::{Theme, along};
 
 /// A pattern in hand shows at most this many of its cells.
 const MOST_CELLS: usize = 20_000;
@@ -71,6 +72,15 @@ pub fn pattern(painter: &Painter, pane: &Pane, pattern: &Pattern, tint: Color32)
     });
     drawn.expect("only a soup is made as it is read, and none is ever in hand");
     painter.add(mesh);
+}
+
+/// Fills the square `rect` with a picture of `cells`.
+pub fn thumbnail(ui: &Ui, rect: egui::Rect, cells: &Pattern, lattice: Lattice, theme: &Theme) {
+    let extent = cells.extent().unwrap_or(Rect::cell(Point::ORIGIN));
+    let fitted = Camera::fitting(extent, lattice, [f64::from(rect.width()) - 8.0; 2]);
+    let pane = Pane { rect, camera: Camera { scale: fitted.scale.min(10.0), ..fitted }, lattice };
+    ui.painter().rect_filled(rect, 5.0, style::colour(theme.background));
+    pattern(ui.painter(), &pane, cells, style::colour(along(&theme.gradient, 0.3)));
 }
 
 fn caption(painter: &Painter, at: Pos2, text: String) {

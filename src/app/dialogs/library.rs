@@ -1,8 +1,8 @@
 //! The built-in patterns, with thumbnails and a search.
 
-use egui::{Rect, RichText, Sense, Ui, Vec2};
+use egui::{RichText, Sense, Ui, Vec2};
 
-use crate::app::canvas::{Pane, overlay};
+use crate::app::canvas::overlay;
 use crate::app::intent::Intent;
 use crate::app::style;
 use crate::app::widgets::named;
@@ -10,8 +10,7 @@ use crate::library::{Entry, patterns};
 
 use crate::scene::request::{Origin, Request};
 use crate::space::Board;
-use crate::view::camera::Camera;
-use crate::view::theme::{Theme, along};
+use crate::view::theme::Theme;
 
 const THUMBNAIL: f32 = 64.0;
 
@@ -81,7 +80,7 @@ fn row(ui: &mut Ui, entry: &Entry, board: &Board, theme: &Theme) -> Option<Inten
     let rule = &board.header.world.rule;
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(THUMBNAIL), Sense::hover());
     if ui.is_rect_visible(rect) {
-        thumbnail(ui, rect, board, theme);
+        overlay::thumbnail(ui, rect, &board.pattern, rule.lattice(), theme);
     }
     ui.add_space(6.0);
     ui.vertical(|ui| {
@@ -101,22 +100,4 @@ fn row(ui: &mut Ui, entry: &Entry, board: &Board, theme: &Theme) -> Option<Inten
     let open = button("Open", "On a board of its own, under its own rule")
         .then(|| Intent::Open(Request::new(Origin::Pattern(entry.name.into()))));
     stamp.or(open)
-}
-
-fn thumbnail(ui: &Ui, rect: Rect, board: &Board, theme: &Theme) {
-    let rule = &board.header.world.rule;
-    let extent = board.header.world.topology.frame(board.pattern.extent());
-    let fitted = Camera::fitting(extent, rule.lattice(), [f64::from(THUMBNAIL) - 8.0; 2]);
-    let pane = Pane {
-        rect,
-        camera: Camera { scale: fitted.scale.min(10.0), ..fitted },
-        lattice: rule.lattice(),
-    };
-    ui.painter().rect_filled(rect, 5.0, style::colour(theme.background));
-    overlay::pattern(
-        ui.painter(),
-        &pane,
-        &board.pattern,
-        style::colour(along(&theme.gradient, 0.3)),
-    );
 }

@@ -2,7 +2,9 @@
 
 use egui::{Button, Response, Ui};
 
+use crate::analysis::plane::PlainRule;
 use crate::app::action::Action;
+use crate::app::findings::Findings;
 use crate::app::intent::Intent;
 use crate::app::jobs::Job;
 use crate::app::settings::{Setting, Settings};
@@ -17,12 +19,14 @@ pub fn is_on(
     status: &Status,
     settings: &Settings,
     tools: &Tools,
+    findings: &Findings,
 ) -> Option<bool> {
     Some(match action {
         Action::PauseWhenSettled => settings.pause_when_settled,
         Action::HexMode => status.world.rule.lattice() == Lattice::Hex,
         Action::Compare => status.comparison.is_some(),
         Action::Follow => status.followed.is_some(),
+        Action::MarkAll => findings.marks_all,
         Action::Grid => settings.grid,
         Action::Minimap => settings.minimap,
         Action::Tiled => settings.tiled,
@@ -37,6 +41,7 @@ pub struct Context<'a> {
     pub status: &'a Status,
     pub settings: &'a Settings,
     pub tools: &'a Tools,
+    pub findings: &'a Findings,
     pub jobs: &'a [Job],
     pub intents: &'a mut Vec<Intent>,
 }
@@ -47,6 +52,9 @@ impl Context<'_> {
         let (timeline, selected) = (&self.status.timeline, self.tools.selection.is_some());
         match action {
             Identify => self.status.world.rule.kind().beyond_a_byte().is_none(),
+            Census => PlainRule::of(&self.status.world.rule).is_ok(),
+            Find => selected && self.is_enabled(Census),
+            NextExample | PreviousExample | MarkAll => self.findings.tour.is_some(),
             Undo => timeline.can_undo,
             Redo => timeline.can_redo,
             StepBack => self.status.generation > timeline.start,
@@ -59,7 +67,7 @@ impl Context<'_> {
     }
 
     pub fn is_on(&self, ui: &Ui, action: Action) -> Option<bool> {
-        is_on(action, ui.ctx(), self.status, self.settings, self.tools)
+        is_on(action, ui.ctx(), self.status, self.settings, self.tools, self.findings)
     }
 
     /// Asks for a setting to be changed, unless it is `now` already.

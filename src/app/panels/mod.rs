@@ -3,6 +3,7 @@
 
 mod board;
 mod bounds;
+mod census;
 mod colours;
 mod compare;
 mod context;
@@ -35,6 +36,7 @@ pub enum Tab {
     Edit,
     Colour,
     Data,
+    Census,
     Compare,
 }
 
@@ -43,6 +45,7 @@ pub struct Panels {
     pub rule: rule::RulePanel,
     pub board: board::BoardPanel,
     pub data: data::DataPanel,
+    pub census: census::CensusPanel,
     pub export: export::ExportPanel,
     pub compare: compare::ComparePanel,
     pub frame_rate: readings::FrameRate,
@@ -55,6 +58,7 @@ impl Panels {
             rule: rule::RulePanel::new(&status.world.rule),
             board: board::BoardPanel::new(status.world.topology),
             data: Default::default(),
+            census: Default::default(),
             export: Default::default(),
             compare: Default::default(),
             frame_rate: Default::default(),
@@ -78,8 +82,16 @@ impl Panels {
         ui.add_space(6.0);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
-            ui.spacing_mut().button_padding.x = 7.0;
-            for tab in [Tab::Rule, Tab::Board, Tab::Edit, Tab::Colour, Tab::Data, Tab::Compare] {
+            ui.spacing_mut().button_padding.x = 3.5;
+            for tab in [
+                Tab::Rule,
+                Tab::Board,
+                Tab::Edit,
+                Tab::Colour,
+                Tab::Data,
+                Tab::Census,
+                Tab::Compare,
+            ] {
                 let response = ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
                 named(response, &format!("{tab:?} tab"));
             }
@@ -106,6 +118,7 @@ impl Panels {
                     self.data.ui(ui, cx);
                     self.export.ui(ui, cx);
                 }
+                Tab::Census => self.census.ui(ui, cx),
                 Tab::Compare => self.compare.ui(ui, cx),
             }
             ui.add_space(8.0);

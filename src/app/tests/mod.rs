@@ -1,5 +1,6 @@
 //! The whole window without a display: each panel's widgets are found by their labels.
 
+mod census;
 mod families;
 mod faults;
 mod plane;
@@ -335,13 +336,9 @@ fn colours_are_chosen_and_remembered() {
 }
 
 #[test]
-fn the_data_tab_identifies_plots_and_exports() {
+fn the_data_tab_plots_and_exports() {
     let mut window = Window::new("glider");
-    window.press(Modifiers::NONE, Key::I);
-    window.until(|app| app.panels.data.identity.is_some());
-    window.harness.get_by_label("Spaceship of period 4, moving by (1, 1)");
-    window.harness.get_by_label("xq4_153");
-
+    window.click("Data tab");
     window.click("Step");
     window.until(|app| app.board.status.counts.len() == 2);
     window.click("Export CSV…");

@@ -228,7 +228,7 @@ fn editing_works_far_from_the_origin() {
     window.click("Step back");
     assert_eq!(window.select_all(), Rect::at(FAR_AWAY, Size::new(3, 1)));
     window.press(Modifiers::NONE, Key::I);
-    window.until(|app| app.panels.data.identity.is_some());
+    window.until(|app| app.findings.identity.is_some());
     window.harness.get_by_label("xp2_7");
     window.press(Modifiers::NONE, Key::R);
     assert_eq!(window.live_cells(), column);

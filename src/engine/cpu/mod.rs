@@ -4,7 +4,7 @@ mod entropy;
 pub(super) mod life;
 pub(super) mod sandpile;
 mod threads;
-pub(super) mod vector;
+pub mod vector;
 
 use std::num::NonZeroUsize;
 

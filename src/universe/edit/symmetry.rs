@@ -38,7 +38,8 @@ impl Orientation {
             .flat_map(|turns| [false, true].map(|flipped| Self { flipped, turns }))
     }
 
-    fn map(self, Point { x, y }: Point, lattice: Lattice) -> Point {
+    /// The image of one cell about the origin.
+    pub fn map(self, Point { x, y }: Point, lattice: Lattice) -> Point {
         let flipped = match (self.flipped, lattice) {
             (false, _) => Point::new(x, y),
             (true, Lattice::Square) => Point::new(-x, y),

@@ -1,0 +1,302 @@
+//! Finds the objects on a [`Plane`].
+//!
+//! Each *round* steps the plane for some generations, notes every cell that is occupied on the
+//! way, and gives each connected group of those to the classifier. Cells that are in no object yet
+//! are *loose*. Later rounds watch for longer and join cells that are further apart, but look only
+//! at groups with a loose cell. What they find replaces what was found in the same group before:
+//! the blocks of a queen bee shuttle turn out to be part of it.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::classifier::{Classifier, GLANCE, Placed};
+use crate::analysis::plane::{CORE, CORE_BITS, Cell, HALO, LONGEST_STRIDE, PlainRule, Plane};
+use crate::analysis::plane::{Spot, Square, bounds, state_at};
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::space::{Offset, Rect};
+
+/// The longest period that is found.
+pub const LONGEST_PERIOD: u32 = 1024;
+
+/// A group is given up once it has occupied more cells than this.
+const LARGEST_GROUP: usize = 1 << 20;
+
+/// An object that loose cells touch within this many generations has not settled.
+const DOOM: u32 = 32;
+
+#[derive(Clone, Copy)]
+pub struct Round {
+    /// The generations that are watched, and so the longest period that is found.
+    horizon: u32,
+    /// Cells this close are in one group. At most [`HALO`].
+    reach: i32,
+}
+
+const fn round(horizon: u32, reach: i32) -> Round {
+    Round { horizon, reach }
+}
+
+/// What is common. A reach of 2 joins cells that share a neighbour.
+pub const QUICK: &[Round] = &[round(GLANCE, 1), round(GLANCE, 2), round(16, 2)];
+
+/// The rest. The wide reach is for sparks that a spaceship has left behind.
+pub const SLOW: &[Round] = &[round(32, 6), round(128, 2), round(LONGEST_PERIOD, 2)];
+
+pub struct Sorter {
+    pub classifier: Classifier,
+    pub found: Vec<Placed>,
+    /// No object has a longer side.
+    largest: u64,
+    /// The plane's squares at the start.
+    start: Vec<Square>,
+    /// For each tile.
+    loose: Vec<Square>,
+    /// For each tile, the cells of this round's trace that are in no group yet.
+    ungrouped: Vec<Square>,
+    queue: VecDeque<Spot>,
+    group: Vec<Cell>,
+    /// Where the cells are that the group had at the start.
+    members: Vec<Spot>,
+}
+
+fn is_set(squares: &[Square], spot: Spot) -> bool {
+    squares[spot.tile].row(spot.y) >> spot.x & 1 == 1
+}
+
+/// The part of a tile's `square`, whose core lies at `core`, that is `within` a rectangle.
+fn clipped(mut square: Square, core: Rect, within: Rect) -> Square {
+    match core.intersection(within) {
+        None => return Square::EMPTY,
+        Some(part) if part == core => {}
+        Some(part) => {
+            let part = part - core.grown(HALO as u32).corner().offset();
+            let columns = ((1 << part.width()) - 1) << part.left;
+            for y in 0..64 {
+                *square.row_mut(y) &=
+                    if (part.top..part.bottom).contains(&y.into()) { columns } else { 0 };
+            }
+        }
+    }
+    square
+}
+
+impl Sorter {
+    pub fn new(rule: PlainRule) -> Self {
+        Self {
+            classifier: Classifier::new(rule),
+            found: Vec::new(),
+            largest: 0,
+            start: Vec::new(),
+            loose: Vec::new(),
+            ungrouped: Vec::new(),
+            queue: VecDeque::new(),
+            group: Vec::new(),
+            members: Vec::new(),
+        }
+    }
+
+    /// Starts on the objects that have a cell in `watched`, and no side longer than `largest`.
+    pub fn begin(&mut self, plane: &Plane, watched: Rect, largest: u32) {
+        self.classifier.forget_if_full();
+        self.found.clear();
+        self.largest = largest.into();
+        self.start.clear();
+        self.start.extend_from_slice(plane.squares());
+        self.loose.clear();
+        let tiles = 0..plane.tiles();
+        self.loose
+            .extend(tiles.map(|tile| clipped(plane.occupied(tile), plane.rect(tile), watched)));
+    }
+
+    /// Goes through `rounds` until no cell is loose, and says whether it came to that. The plane
+    /// is left as it was.
+    pub fn sort(
+        &mut self,
+        plane: &mut Plane,
+        rounds: &[Round],
+        progress: &Progress,
+    ) -> Result<bool> {
+        for &round in rounds {
+            if self.is_done() {
+                return Ok(true);
+            }
+            self.trace(plane, round.horizon, progress)?;
+            self.explain_groups(plane, round, progress)?;
+        }
+        Ok(self.is_done())
+    }
+
+    /// Finds all that can be found among cells that need not have settled.
+    pub fn sort_all(&mut self, plane: &mut Plane, progress: &Progress) -> Result<()> {
+        if self.sort(plane, QUICK, progress)? || self.sort(plane, &SLOW[..2], progress)? {
+            return Ok(());
+        }
+        // Over a long watch, spaceships would crash into what is being watched.
+        self.remove_spaceships(plane);
+        if !self.sort(plane, &[round(64, 2), round(LONGEST_PERIOD, 2)], progress)? {
+            self.loosen_doomed(plane, progress)?;
+        }
+        Ok(())
+    }
+
+    fn is_done(&self) -> bool {
+        self.loose.iter().all(Square::is_empty)
+    }
+
+    /// The cells of an object that was found, in reading order.
+    pub fn cells_of(&self, placed: Placed) -> impl Iterator<Item = Cell> {
+        let shape = &self.classifier.form(placed.form).shape;
+        shape.cells().iter().map(move |cell| cell.shifted(placed.at))
+    }
+
+    fn first_cell(&self, placed: Placed) -> Cell {
+        self.cells_of(placed).next().expect("an object has a cell")
+    }
+
+    fn moves(&self, placed: Placed) -> bool {
+        self.classifier.form(placed.form).moves_by != Offset::ZERO
+    }
+
+    /// For each tile with loose cells `within` a rectangle, their bounding box and their number.
+    pub fn loose_patches(&self, plane: &Plane, within: Rect) -> Vec<(Rect, u64)> {
+        let mut patches = Vec::new();
+        for (tile, square) in self.loose.iter().enumerate() {
+            let mut cells = Vec::new();
+            let part = clipped(*square, plane.rect(tile), within);
+            part.each_bit(|x, y| cells.push(plane.cell(Spot { tile, x, y }, 1)));
+            if !cells.is_empty() {
+                patches.push((bounds(&cells), cells.len() as u64));
+            }
+        }
+        patches
+    }
+
+    fn trace(&mut self, plane: &mut Plane, horizon: u32, progress: &Progress) -> Result<()> {
+        let stride = horizon.min(LONGEST_STRIDE);
+        plane.begin_trace();
+        for _ in 0..horizon / stride {
+            progress.check()?;
+            plane.advance(stride);
+        }
+        plane.end_trace(&mut self.ungrouped);
+        plane.restore(&self.start);
+        Ok(())
+    }
+
+    fn explain_groups(&mut self, plane: &Plane, round: Round, progress: &Progress) -> Result<()> {
+        let earlier = self.found.len();
+        let mut retaken: HashSet<Cell> = HashSet::new();
+        for tile in 0..self.loose.len() {
+            progress.check()?;
+            while let Some(seed) = self.next_seed(tile) {
+                let is_small = self.gather_group(plane, seed, round.reach);
+                if !is_small
+                    || !self.classifier.explain(&mut self.group, round.horizon, &mut self.found)?
+                {
+                    continue;
+                }
+                for &spot in &self.members {
+                    if earlier > 0 && !is_set(&self.loose, spot) {
+                        retaken
+                            .insert(plane.cell(spot, state_at(&self.start, plane.depth(), spot)));
+                    }
+                    *self.loose[spot.tile].row_mut(spot.y) &= !(1 << spot.x);
+                }
+            }
+        }
+        if !retaken.is_empty() {
+            let mut found = std::mem::take(&mut self.found);
+            let later = found.split_off(earlier);
+            found.retain(|&placed| !retaken.contains(&self.first_cell(placed)));
+            found.extend(later);
+            self.found = found;
+        }
+        Ok(())
+    }
+
+    /// A loose cell of this tile that is in no group yet.
+    fn next_seed(&self, tile: usize) -> Option<Spot> {
+        let mut seeds = self.loose[tile];
+        seeds.update(&self.ungrouped[tile], |loose, ungrouped| loose & ungrouped);
+        seeds.first_bit().map(|(x, y)| Spot { tile, x, y })
+    }
+
+    /// Takes the group of `seed` out of the trace. Says whether it is small enough to be kept.
+    fn gather_group(&mut self, plane: &Plane, seed: Spot, reach: i32) -> bool {
+        self.group.clear();
+        self.members.clear();
+        *self.ungrouped[seed.tile].row_mut(seed.y) &= !(1 << seed.x);
+        self.queue.push_back(seed);
+        let mut extent = Rect::cell(plane.cell(seed, 0).point());
+        while let Some(spot) = self.queue.pop_front() {
+            if self.group.len() <= LARGEST_GROUP {
+                let cell = plane.cell(spot, state_at(&self.start, plane.depth(), spot));
+                self.group.push(cell);
+                if cell.state != 0 {
+                    self.members.push(spot);
+                    extent = extent.union(Rect::cell(cell.point()));
+                }
+            }
+            let near: u64 = ((2 << (2 * reach)) - 1) << (spot.x - reach);
+            self.take_near(plane, spot, 0, near, reach);
+            if near & !CORE_BITS != 0 {
+                let (dx, near) = if spot.x < 32 { (-1, near << CORE) } else { (1, near >> CORE) };
+                self.take_near(plane, spot, dx, near, reach);
+            }
+        }
+        self.group.len() <= LARGEST_GROUP && extent.width().max(extent.height()) <= self.largest
+    }
+
+    /// Queues the ungrouped cells in the rows near `spot`, and in `columns` of the tiles `dx` across.
+    #[inline(always)]
+    fn take_near(&mut self, plane: &Plane, spot: Spot, dx: i32, columns: u64, reach: i32) {
+        for y in spot.y - reach..=spot.y + reach {
+            let dy = i32::from(y >= HALO + CORE) - i32::from(y < HALO);
+            let (tile, y) = (plane.beside(spot.tile, dx, dy), y - dy * CORE);
+            let row = self.ungrouped[tile].row_mut(y);
+            let mut taken = *row & columns;
+            *row ^= taken;
+            while taken != 0 {
+                self.queue.push_back(Spot { tile, x: taken.trailing_zeros() as i32, y });
+                taken &= taken - 1;
+            }
+        }
+    }
+
+    fn spots_of(&self, plane: &Plane, placed: Placed) -> Vec<Spot> {
+        self.cells_of(placed).map(|cell| plane.spot(cell)).collect()
+    }
+
+    /// Takes the spaceships that have been found off the plane. They stay found.
+    fn remove_spaceships(&mut self, plane: &mut Plane) {
+        let ships = self.found.iter().filter(|&&placed| self.moves(placed));
+        let spots: Vec<Spot> = ships.flat_map(|&ship| self.spots_of(plane, ship)).collect();
+        for Spot { tile, x, y } in spots {
+            for square in &mut self.start[tile * plane.depth()..][..plane.depth()] {
+                *square.row_mut(y) &= !(1 << x);
+            }
+        }
+        plane.restore(&self.start);
+    }
+
+    /// Gives up the objects that loose cells are about to run into, such as the blocks of a gun.
+    fn loosen_doomed(&mut self, plane: &mut Plane, progress: &Progress) -> Result<()> {
+        self.trace(plane, DOOM, progress)?;
+        for tile in 0..self.loose.len() {
+            while let Some(seed) = self.next_seed(tile) {
+                self.gather_group(plane, seed, 1);
+            }
+        }
+        for placed in std::mem::take(&mut self.found) {
+            let spots = self.spots_of(plane, placed);
+            if self.moves(placed) || spots.iter().all(|&spot| is_set(&self.ungrouped, spot)) {
+                self.found.push(placed);
+                continue;
+            }
+            for Spot { tile, x, y } in spots {
+                *self.loose[tile].row_mut(y) |= 1 << x;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! `agar census`
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use super::options::{BoardArgs, DEFAULT_INPUT, EngineArgs};
+use super::{objects, terminal};
+use crate::analysis::census::{Census, Entry, Scope};
+use crate::analysis::plane::PlainRule;
+use crate::big::Big;
+use crate::engine::cpu::Threads;
+use crate::error::{Error, Result};
+use crate::format::file::check_writable;
+use crate::progress::Progress;
+use crate::scene::request::Origin;
+use crate::space::{CellMap, FAR, Rect};
+use crate::units;
+use crate::universe::Universe;
+
+#[derive(clap::Args)]
+#[command(after_help = "With no board named, reads input.txt.")]
+pub struct Args {
+    /// Step this many generations first; 2^40 and 1e12 work too
+    #[arg(long, default_value = "0", value_name = "N", allow_negative_numbers = true)]
+    at: Big,
+
+    /// Count only the objects that have a cell in this rectangle
+    #[arg(long, value_name = "X,Y,W,H", value_parser = rectangle, allow_hyphen_values = true)]
+    within: Option<Rect>,
+
+    /// The most places that --json lists for each kind of object
+    #[arg(long, default_value = "1000", value_name = "N")]
+    places: usize,
+
+    /// Also write the table to this CSV file
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    board: BoardArgs,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+fn rectangle(text: &str) -> Result<Rect, &'static str> {
+    let number =
+        |part: &str| part.trim().parse::<i64>().ok().filter(|n| n.unsigned_abs() <= 2 * FAR as u64);
+    let numbers: Option<Vec<i64>> = text.split(',').map(number).collect();
+    let rect = match numbers.as_deref() {
+        Some(&[x, y, width, height]) => Rect::from_ranges(x..x + width, y..y + height),
+        _ => None,
+    };
+    rect.and_then(|rect| rect.intersection(Rect::EVERYWHERE))
+        .ok_or("expected the top left, the width and the height, as in -50,0,100,80")
+}
+
+pub fn main(args: Args) -> Result<()> {
+    let request = args.board.request(Origin::File(DEFAULT_INPUT.into()), 1024)?;
+    let board = args.board.board(&request)?;
+    let world = &board.header.world;
+    PlainRule::of(&world.rule)?;
+    if let Some(path) = &args.csv {
+        let same_file =
+            |input: &Path| Some(input.canonicalize().ok()? == path.canonicalize().ok()?);
+        if request.file().and_then(same_file) == Some(true) {
+            return Err(Error::Usage("--csv would replace the input file".into()));
+        }
+        check_writable(path)?;
+    }
+    let mut stepped: Option<Universe> = None;
+    if args.at > 0 {
+        let backend = args.engine.setup.open(args.engine.engine, &board, &args.at)?;
+        let universe = stepped.insert(Universe::for_run(&backend, &board, &args.at)?);
+        let progress = Progress::default();
+        progress.begin(&args.at);
+        terminal::with_bar(&progress, || universe.step(&args.at, &progress))?;
+        terminal::warnings(universe.take_warning());
+    }
+    let cells = stepped.as_ref().map_or(&board.pattern as &dyn CellMap, |universe| universe);
+    let generation = &stepped.as_ref().map_or(&board.header, Universe::header).generation;
+
+    let scope = Scope { cells, world, within: args.within.unwrap_or(Rect::EVERYWHERE) };
+    let (threads, progress) =
+        (Threads::new(args.engine.setup.setup().threads), Progress::default());
+    let start = Instant::now();
+    let take = || Census::take(scope, args.places.max(1), &threads, &progress);
+    let census = terminal::with_bar_of("parts of the board", &progress, take)?;
+    let seconds = start.elapsed().as_secs_f64();
+    if let Some(path) = &args.csv {
+        census.save(path)?;
+    }
+    if args.json {
+        let entry = |Entry { object, sightings }: &Entry| {
+            let places = sightings.places.iter().take(args.places);
+            let mut entry = objects::json(object, sightings.count);
+            entry["places"] = places.map(|place| json!([place.left, place.top])).collect();
+            entry
+        };
+        return terminal::json(json!({
+            "rule": world.rule.to_string(),
+            "generation": generation,
+            "seed": request.seed_in_use(),
+            "seconds": seconds,
+            "objects": census.entries.iter().map(entry).collect::<Value>(),
+            "unsettled": census.unsettled.count,
+        }));
+    }
+    let rows = census.entries.iter().map(|Entry { object, sightings }| {
+        let place = sightings.places[0];
+        (&**object, sightings.count, format!("{}, {}", place.left, place.top))
+    });
+    objects::print("one is at", rows.collect())?;
+    terminal::result(format_args!(
+        "generation {}: {} of {}; {} unsettled",
+        units::count(generation),
+        units::counted(census.total(), "object"),
+        units::counted(census.entries.len() as u64, "kind"),
+        units::counted(census.unsettled.count, "cell"),
+    ))
+}
