@@ -47,8 +47,12 @@ struct Job {
 // The occupied samples in each tile, though not far past MOST_ALONE.
 @group(0) @binding(7) var tiles: texture_2d<f32>;
 
+// As in src/view/tones.rs.
 const FIRST_LIVE_TONE = 64u;
-const FRESH_TRAIL = 48u;
+const FRESH_TRAIL = 30u;
+const MARRIED = 255u;
+const PARTED = 254u;
+
 const TILE = 8;
 // With no more occupied samples in it and the eight tiles around, a tile holds a lone object.
 const MOST_ALONE = 6u;
@@ -143,7 +147,12 @@ fn sample_at(at: vec2i) -> vec4u {
         tone = select(shades.g, shades.r, value < 256u);
         value = min(value, 255u);
     }
-    return vec4(tone, select(tone, past(past_tones, at).r, has_moved_on(at)), mark_at(at), value);
+    let last = past(past_tones, at);
+    var before = last.r;
+    if GROUPS && (last.a >= 2u) != (value >= 2u) {
+        before = select(PARTED, MARRIED, value >= 2u);
+    }
+    return vec4(tone, select(tone, before, has_moved_on(at)), mark_at(at), value);
 }
 
 fn is_occupied(at: vec2i) -> bool {

@@ -29,6 +29,10 @@ struct View {
     ink: vec4<f32>,
     // The colour of grid lines, and how strong they are.
     grid: vec4<f32>,
+    // The middle cell's place, modulo 10; and how much of the ink a line after each tenth cell has.
+    among_ten: vec2<f32>,
+    tenth_line: f32,
+    unused: f32,
     dish_radius: f32,
     // Pixels from one cell's centre to the next.
     scale: f32,
@@ -44,7 +48,7 @@ struct View {
 @group(0) @binding(2) var palette: texture_2d<f32>;
 @group(0) @binding(3) var smoothly: sampler;
 
-// src/view/layer.rs sets the switches FAR, MAP, SMOOTH, DETAILED, GROUPS, HEX, DISH, TILED and SRGB.
+// src/view/layer.rs sets the switches FAR, MAP, FILLS, SMOOTH, DETAILED, GROUPS, HEX, DISH, TILED and SRGB.
 // They are constants because a software driver runs both arms of every branch.
 const ROW_HEIGHT: f32 = 0.8660254;
 const MARK: vec3<f32> = vec3(1.0, 0.16, 0.36);
@@ -154,12 +158,12 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     if TILED {
         place = round_the_torus(place);
     }
-    let on_board = all(along >= view.board_start) && all(along < view.board_end);
-    let is_pictured = on_board && all(place >= vec2(0.0)) && all(place < view.samples);
+    let on_board = FILLS || (all(along >= view.board_start) && all(along < view.board_end));
+    let is_pictured = FILLS || (on_board && all(place >= vec2(0.0)) && all(place < view.samples));
     if on_board && !is_pictured && view.is_lowest == 0u {
         discard;
     }
-    let inside = clamp(place, vec2(0.5), view.samples - 0.5);
+    let inside = select(clamp(place, vec2(0.5), view.samples - 0.5), place, FILLS);
 
     var colour: vec3<f32>;
     if MAP {
@@ -179,7 +183,12 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         if DETAILED {
             let towards = towards_sides(near - whole - 0.5);
             let width = 0.9 + view.scale / 96.0;
-            let lined = mix(colour, view.grid.rgb, line(abs(towards), width) * view.grid.a);
+            var lined = mix(colour, view.grid.rgb, line(abs(towards), width) * view.grid.a);
+            if !HEX {
+                let tenths = fract((near + view.among_ten) / 10.0) - 0.5;
+                let bold = line(vec3(10.0 * abs(tenths) - 4.5, 0.0), width) * view.grid.a;
+                lined = mix(lined, mix(view.grid.rgb, view.ink.rgb, view.tenth_line), bold);
+            }
             if GROUPS {
                 // A group has an outline in a stronger shade of its colour, and no lines within.
                 let outer = select(vec3(0.0), abs(towards), outer_sides(at, sample, towards));

@@ -116,3 +116,20 @@ fn hostile_files_are_read_or_refused_within_a_gibibyte() {
         assert!(output.status.code() == Some(status) && said.contains(words), "{words}: {said}");
     }
 }
+
+#[test]
+fn a_view_has_the_size_that_is_asked_for_and_shows_the_cells_large() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = "agar run --pattern r-pentomino --view 160x96 --scale 16 --colouring plain";
+    succeed(folder.path(), &format!("{run} --at 0 --centre 1,1; {run} --at 0..4 --format gif"));
+    let file =
+        std::io::BufReader::new(std::fs::File::open(folder.path().join("output0.png")).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    let lit = pixels.chunks(4).filter(|pixel| pixel[1] > 128).count();
+    assert!(pixels.len() == 4 * 160 * 96 && (5 * 14 * 14..=5 * 16 * 16).contains(&lit), "{lit}");
+    let gif = gif::Decoder::new(std::fs::File::open(folder.path().join("output4.gif")).unwrap());
+    assert_eq!(gif.unwrap().into_iter().count(), 5);
+    assert_eq!(common::shell(folder.path(), &format!("{run} --format rle")).status.code(), Some(2));
+}

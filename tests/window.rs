@@ -177,11 +177,11 @@ fn painting_stepping_and_exporting() {
 
     desktop.drag(3, [-150, 5], [-140, 5]);
     assert_eq!(population(&desktop.board()), 20);
-    desktop.run("agar run board.agar --at 3,4,13,103 --out expected --engine reference");
+    desktop.run("agar run board.agar --at 1,3,10,100 --out expected --engine reference");
     desktop.keys("space space space ctrl+e");
     until("the export", || desktop.folder.path().join("output100.txt").exists().then_some(()));
     for generation in [1, 10, 100] {
-        desktop.run(&format!("cmp output{generation}.txt expected/output{}.txt", generation + 3));
+        desktop.run(&format!("cmp output{generation}.txt expected/output{generation}.txt"));
     }
     assert_eq!(desktop.board().join("\n") + "\n", desktop.run("cat expected/output3.txt"));
 
@@ -325,4 +325,54 @@ fn the_threads_that_step_give_way_to_the_one_that_draws() {
     };
     let drawing = niceness("agar").unwrap();
     assert!(niceness("stepper-1").unwrap() > drawing.min(18));
+}
+
+#[test]
+fn two_gliders_are_aimed_by_keyboard_run_taken_back_and_pictured() {
+    let mut desktop = Desktop::new();
+    desktop.open();
+    // The first is drawn with the pen, from the middle of the board.
+    desktop.keys("period shift+Right shift+Down period shift+Down period shift+Left period shift+Left period");
+    let glider = desktop.board();
+    assert_eq!(population(&glider), 5);
+    // The second is a copy of it that is turned to face it, and nudged onto its lane.
+    desktop.keys("ctrl+a ctrl+c Escape F5");
+    until("the copy", || {
+        let command =
+            format!("DISPLAY={} timeout 5 xclip -o -selection clipboard", desktop.display);
+        shell(desktop.folder.path(), &command).stdout.ends_with(b"3o!\n").then_some(())
+    });
+    let aimed = until("the paste", || {
+        desktop.keys("Escape ctrl+v");
+        desktop.run("sleep 1");
+        desktop.keys("r r shift+Right shift+Down period");
+        Some(desktop.board()).filter(|rows| *rows != glider)
+    });
+    assert_eq!(population(&aimed), 10);
+
+    desktop.run("agar run board.agar --at 64 --out expected --engine reference");
+    desktop.keys("Tab Tab Tab Tab Tab Tab Tab Tab");
+    let crashed = desktop.board();
+    assert_eq!(crashed.join("\n") + "\n", desktop.run("cat expected/output64.txt"));
+    assert_ne!(population(&crashed), 10);
+    desktop.keys("Return");
+    desktop.run("sleep 0.5");
+    desktop.keys("Home");
+    assert_eq!(desktop.board(), crashed);
+    desktop.keys("ctrl+r");
+    assert_eq!(desktop.board(), aimed);
+
+    desktop.keys("ctrl+shift+e");
+    desktop.accept_dialog();
+    until("the picture", || {
+        desktop.keys("Return");
+        desktop.folder.path().join("board.png").exists().then_some(())
+    });
+    let file = BufReader::new(fs::File::open(desktop.folder.path().join("board.png")).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut pixels).unwrap().width as usize;
+    // Ten cells of about 15 pixels a side, less their grid lines.
+    let lit = pixels.chunks(4).filter(|pixel| pixel[1] > 128).count();
+    assert!(width == 2 * CENTRE[0] && (1500..2600).contains(&lit), "{width}, {lit}");
 }

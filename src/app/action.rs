@@ -3,10 +3,13 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
+use crate::universe::edit::Blend;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
     File,
     Edit,
+    Selection,
     Tools,
     Run,
     View,
@@ -14,8 +17,8 @@ pub enum Menu {
 }
 
 impl Menu {
-    pub const ALL: [Self; 6] =
-        [Self::File, Self::Edit, Self::Tools, Self::Run, Self::View, Self::Help];
+    pub const ALL: [Self; 7] =
+        [Self::File, Self::Edit, Self::Selection, Self::Tools, Self::Run, Self::View, Self::Help];
 }
 
 pub struct Description {
@@ -61,25 +64,47 @@ actions! {
     NewSoup: File 0, "New soup", [CMD K], "A random board of the size and density set under Board";
     Open: File 1, "Open…", [CMD O], "A pattern or a snapshot in any format";
     OpenClipboard: File 1, "Open clipboard", [CMD_SHIFT O], "Load the pattern on the clipboard as the board";
+    OpenFolder: File 1, "Open folder…", [], "Browse the patterns in a folder";
+    NextFile: File 1, "Next file", [NONE PageDown], "Open the next pattern in the folder";
+    PreviousFile: File 1, "Previous file", [NONE PageUp], "Open the pattern before this one in the folder";
+    Gallery: File 1, "Gallery of scenes", [CMD_SHIFT L], "Show or hide the pictures of the built-in scenes";
     Library: File 1, "Pattern library…", [CMD L], "Browse and stamp classic patterns";
     Save: File 2, "Save", [CMD S], "Save the board, in the background";
     SaveAs: File 2, "Save as…", [CMD_SHIFT S], "The name's extension picks the format; agar holds everything";
-    Export: File 2, "Export generations", [CMD E], "Write later generations to files; the board on show stays as it is";
-    Quit: File 3, "Quit", [CMD Q], "Close the window";
+    Export: File 2, "Export generations", [CMD E], "Write the generations set under Data to files; the board on show stays as it is";
+    Share: File 2, "Save or record the view…", [CMD_SHIFT E], "A picture or an animation of the board as it looks, at any resolution";
+    CopyView: File 2, "Copy the view", [SHIFT C], "Put a picture of the board as it looks on the clipboard";
+    NewTab: File 3, "New tab", [CMD_SHIFT N], "An empty board beside this one, to copy between";
+    DuplicateTab: File 3, "Duplicate tab", [CMD D], "A copy of this board in a tab of its own";
+    NextTab: File 3, "Next tab", [CMD PageDown], "Show the board to the right";
+    PreviousTab: File 3, "Previous tab", [CMD PageUp], "Show the board to the left";
+    CloseTab: File 3, "Close tab", [CMD W], "Close this board, and show another";
+    Quit: File 4, "Quit", [CMD Q], "Close the window";
 
-    Undo: Edit 0, "Undo", [CMD Z], "Take back the last edit, and the generations since";
+    Undo: Edit 0, "Undo", [CMD Z], "Take back the last edit, reset or new board, and the generations since";
     Redo: Edit 0, "Redo", [CMD_SHIFT Z, CMD Y], "Make the undone edit again";
     Cut: Edit 1, "Cut", [CMD X], "Move the selection to the clipboard, as RLE";
     Copy: Edit 1, "Copy", [CMD C], "Copy the selection to the clipboard, as RLE";
     Paste: Edit 1, "Paste", [CMD V], "Take up the pattern on the clipboard; click to place it";
-    Clear: Edit 1, "Clear", [NONE Delete], "Kill the cells in the selection";
-    SelectAll: Edit 2, "Select all", [CMD A], "Select the whole board, or all the cells of an endless one";
-    Deselect: Edit 2, "Deselect", [NONE Escape], "Put down the pattern in hand, or drop the selection";
-    TurnRight: Edit 3, "Turn right", [NONE R], "Turn the selection or the pattern in hand by 90°, or by 60° on hexagons";
-    TurnLeft: Edit 3, "Turn left", [SHIFT R], "Turn the selection or the pattern in hand the other way";
-    FlipLeftRight: Edit 3, "Flip left-right", [NONE X], "Mirror the selection or the pattern in hand";
-    FlipTopBottom: Edit 3, "Flip top-bottom", [NONE Y], "Turn the selection or the pattern in hand upside down";
-    RandomFill: Edit 4, "Fill at random", [CMD Num5], "Fill the selection, with the density and symmetry set under Edit";
+    PasteOr: Edit 2, "Paste as or", [], "A placed pattern adds its cells to the board's";
+    PasteCopy: Edit 2, "Paste as copy", [], "A placed pattern replaces all that is in its bounding box";
+    PasteXor: Edit 2, "Paste as xor", [], "A placed pattern adds its cells, and kills those that were there already";
+    PasteAnd: Edit 2, "Paste as and", [], "Under a placed pattern, only the cells that it has too stay alive";
+    NextPasteMode: Edit 2, "Next way to paste", [SHIFT V], "Go round or, copy, xor and and";
+    Notes: Edit 3, "About this pattern…", [CMD I], "Read and change its name, author and comments";
+
+    SelectAll: Selection 0, "Select all", [CMD A], "Select the whole board, or all the cells of an endless one";
+    Shrink: Selection 0, "Shrink selection", [NONE S], "Select no more than the bounding box of the selected cells";
+    Deselect: Selection 0, "Deselect", [NONE Escape], "Put down the pattern in hand, or drop the selection";
+    Clear: Selection 1, "Clear", [NONE Delete], "Kill the cells in the selection";
+    ClearOutside: Selection 1, "Clear outside", [SHIFT Delete], "Kill all the cells but those in the selection";
+    RandomFill: Selection 1, "Fill at random", [CMD Num5], "Fill the selection, with the density and symmetry set under Edit";
+    TurnRight: Selection 2, "Turn right", [NONE R], "Turn the selection or the pattern in hand by 90°, or by 60° on hexagons";
+    TurnLeft: Selection 2, "Turn left", [SHIFT R], "Turn the selection or the pattern in hand the other way";
+    FlipLeftRight: Selection 2, "Flip left-right", [NONE X], "Mirror the selection or the pattern in hand";
+    FlipTopBottom: Selection 2, "Flip top-bottom", [NONE Y], "Turn the selection or the pattern in hand upside down";
+    StepInside: Selection 3, "Step the selection", [CMD Space, SHIFT S], "Step only the pattern in hand, or else only the selected cells";
+    StepOutside: Selection 3, "Step outside it", [CMD_SHIFT Space, SHIFT O], "Step all the cells but those in the selection";
 
     Draw: Tools 0, "Draw", [NONE F2], "Drag to paint; drag with the right button to erase";
     Pick: Tools 0, "Pick", [NONE F3], "Click a cell to draw with its state";
@@ -98,8 +123,10 @@ actions! {
 
     RunOrPause: Run 0, "Run or pause", [NONE Enter], "Start or stop the board";
     Step: Run 0, "Step", [NONE Space], "One generation on";
+    Stride: Run 0, "Step by the step size", [NONE Tab], "As many generations on as are set under Board";
     StepBack: Run 0, "Step back", [NONE Backspace, SHIFT Space], "One generation back";
     Reset: Run 0, "Reset", [CMD R], "Back to the first generation, under the present rule";
+    BackToRun: Run 0, "Back to where I pressed Run", [NONE Home], "Return to the generation at which the board was last set running";
     GoToGeneration: Run 0, "Go to generation…", [CMD G], "Run ahead or go back to any generation";
     Faster: Run 1, "Faster", [NONE Plus, NONE Equals, SHIFT Plus, SHIFT Equals], "Double the speed";
     Slower: Run 1, "Slower", [NONE Minus], "Halve the speed";
@@ -112,19 +139,36 @@ actions! {
     ZoomOut: View 0, "Zoom out", [NONE OpenBracket], "See twice as far";
     FitPattern: View 0, "Fit pattern", [NONE F], "Show all live cells";
     FitBoard: View 0, "Fit board", [SHIFT F], "Show the whole board, or all the cells of an endless one";
+    AutoFit: View 0, "Fit while running", [SHIFT T], "Keep all live cells in view as the pattern grows";
     GoToCell: View 0, "Go to cell…", [NONE G], "Centre the view on a coordinate";
     Follow: View 0, "Follow", [NONE M], "Keep the selection's cells, or those in view, in the middle as they move";
-    Grid: View 1, "Grid lines", [NONE L], "Show the borders of cells from close by";
+    Grid: View 1, "Grid lines", [NONE L], "Show the borders of cells from close by, with a bolder line every ten";
+    Legend: View 1, "Legend", [NONE K], "Show what the colours mean";
     Minimap: View 1, "Minimap", [NONE N], "Show the whole board in a corner; click it to go there";
     Tiled: View 1, "Tile the torus", [NONE T], "Repeat a wrapped board in all directions";
+    Browse: View 2, "Folder panel", [CMD B], "Show or hide a folder of patterns; Golly's own, if it is installed";
     Panel: View 2, "Side panel", [NONE F9], "Show or hide the panel";
     Light: View 2, "Light window", [], "Swap between light and dark controls";
     FullScreen: View 2, "Full screen", [NONE F11], "Fill the screen";
 
+    Commands: Help 0, "Find a command…", [CMD P], "Search all commands by name";
     Help: Help 0, "Keys and mouse", [NONE F1], "Show every command and its key";
 }
 
+/// Each with its action and its name.
+pub const PASTE_MODES: [(Action, Blend, &str); 4] = [
+    (Action::PasteOr, Blend::Over, "Or"),
+    (Action::PasteCopy, Blend::Copy, "Copy"),
+    (Action::PasteXor, Blend::Xor, "Xor"),
+    (Action::PasteAnd, Blend::And, "And"),
+];
+
 impl Action {
+    /// The way to paste that this chooses, if it does.
+    pub fn paste_mode(self) -> Option<Blend> {
+        PASTE_MODES.into_iter().find(|(action, ..)| *action == self).map(|(_, blend, _)| blend)
+    }
+
     /// The action that a key stands for, with exactly these modifiers.
     pub fn for_key(key: Key, modifiers: Modifiers) -> Option<Self> {
         let fits = |shortcut: &KeyboardShortcut| {

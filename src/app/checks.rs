@@ -24,9 +24,15 @@ pub struct Verdict {
 }
 
 pub fn find_pattern(live: &LiveBoard) -> impl Work<Found> + use<> {
-    let found = live.remote().ask(|explorer: &Explorer| {
-        let pattern = explorer.universe().bounding_box()?;
-        Ok(Found { board: explorer.boards, pattern })
+    find_within(live, None)
+}
+
+pub fn find_within(live: &LiveBoard, within: Option<Rect>) -> impl Work<Found> + use<> {
+    let found = live.remote().ask(move |explorer: &Explorer| {
+        let board = explorer.universe();
+        let pattern =
+            within.map_or_else(|| board.bounding_box(), |rect| board.bounding_box_in(rect))?;
+        Ok(Found { board: explorer.number, pattern })
     });
     move |progress: &Progress| found.wait_unless(progress)
 }

@@ -17,6 +17,10 @@ pub enum Purpose {
     Counts,
     Census,
     ExportFolder,
+    /// To browse.
+    Folder,
+    View,
+    Recording,
 }
 
 impl Purpose {
@@ -28,6 +32,9 @@ impl Purpose {
             Self::Counts => "Export the plot as CSV",
             Self::Census => "Export the census as CSV",
             Self::ExportFolder => "Choose a folder for exports",
+            Self::Folder => "Browse a folder of patterns",
+            Self::View => "Save the view",
+            Self::Recording => "Record the view",
         }
     }
 
@@ -36,12 +43,18 @@ impl Purpose {
         match self {
             Self::Save => Format::ALL.map(Format::extension).into_iter().rev().collect(),
             Self::Counts | Self::Census => vec!["csv"],
-            Self::Open | Self::Rival | Self::ExportFolder => Vec::new(),
+            Self::View => vec!["png"],
+            Self::Recording => vec!["gif"],
+            Self::Open | Self::Rival | Self::ExportFolder | Self::Folder => Vec::new(),
         }
     }
 
     pub fn writes(self) -> bool {
-        matches!(self, Self::Save | Self::Counts | Self::Census)
+        !self.extensions().is_empty()
+    }
+
+    pub fn is_folder(self) -> bool {
+        matches!(self, Self::ExportFolder | Self::Folder)
     }
 }
 
@@ -49,7 +62,7 @@ pub struct Question {
     pub purpose: Purpose,
     /// Empty where there is nothing to suggest.
     pub suggestion: PathBuf,
-    folder: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
 }
 
 pub enum Answer {
@@ -63,12 +76,12 @@ impl Question {
     /// `document` is the board's own file.
     pub fn new(purpose: Purpose, document: Option<&Path>) -> Self {
         let known = document.unwrap_or(Path::new("board"));
-        let suggestion = match purpose {
-            Purpose::Save => known.with_extension(Format::Agar.extension()),
-            Purpose::Counts => known.with_extension("csv"),
-            Purpose::Census => known.with_extension("census.csv"),
-            Purpose::Open | Purpose::Rival | Purpose::ExportFolder => PathBuf::new(),
+        let usual = if purpose == Purpose::Census {
+            Some("census.csv")
+        } else {
+            purpose.extensions().first().copied()
         };
+        let suggestion = usual.map(|usual: &str| known.with_extension(usual)).unwrap_or_default();
         let folder = known.parent().filter(|folder| folder.is_dir()).map(PathBuf::from);
         Self { purpose, suggestion, folder }
     }
@@ -91,8 +104,12 @@ impl Question {
         let file: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose
         {
             Purpose::Open | Purpose::Rival => Box::pin(dialog.pick_file()),
-            Purpose::Save | Purpose::Counts | Purpose::Census => Box::pin(dialog.save_file()),
-            Purpose::ExportFolder => Box::pin(dialog.pick_folder()),
+            Purpose::Save
+            | Purpose::Counts
+            | Purpose::Census
+            | Purpose::View
+            | Purpose::Recording => Box::pin(dialog.save_file()),
+            Purpose::ExportFolder | Purpose::Folder => Box::pin(dialog.pick_folder()),
         };
         let asked = Instant::now();
         move |_: &Progress| {

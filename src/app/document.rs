@@ -8,6 +8,7 @@ use super::saving::Saved;
 use crate::error::printable;
 use crate::format::Format;
 use crate::live::Status;
+use crate::view::camera::Camera;
 
 #[derive(Default)]
 pub struct Document {
@@ -22,12 +23,31 @@ pub struct Document {
     board: u64,
     /// What to do once the next save has succeeded.
     pub after_saving: Option<Box<Intent>>,
+    /// Those of the boards that undoing or redoing may bring back, and how each was last seen.
+    former: Vec<(Document, Camera)>,
 }
 
 impl Document {
     pub fn opened(path: Option<PathBuf>, board: u64) -> Self {
         let may_replace = path.as_deref().and_then(Format::of_path) == Some(Format::Agar);
-        Self { path, may_replace, saved_drawing: Some(0), board, after_saving: None }
+        Self { path, may_replace, saved_drawing: Some(0), board, ..Self::default() }
+    }
+
+    /// Becomes `next`, and keeps what it was, with the `camera` that showed that.
+    pub fn give_way_to(&mut self, next: Self, camera: Camera) {
+        const MOST_FORMER: usize = 40;
+        let mut former = std::mem::take(&mut self.former);
+        former.drain(..former.len().saturating_sub(MOST_FORMER));
+        former.push((std::mem::replace(self, next), camera));
+        self.former = former;
+    }
+
+    /// Becomes that of an earlier `board` again, and returns how that was last seen.
+    pub fn return_to(&mut self, board: u64, camera: Camera) -> Option<Camera> {
+        let found = self.former.iter().rposition(|(document, _)| document.board == board);
+        let (document, seen) = found.map(|index| self.former.remove(index)).unzip();
+        self.give_way_to(document.unwrap_or_else(|| Self::opened(None, board)), camera);
+        seen
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -41,8 +61,13 @@ impl Document {
 
     pub fn name(&self, status: &Status) -> String {
         let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
-        let name = file.as_deref().or(status.name.as_deref()).unwrap_or("Untitled");
+        let name = file.as_deref().or(status.notes.name.as_deref()).unwrap_or("Untitled");
         printable(&name.chars().take(80).collect::<String>())
+    }
+
+    /// Its name, marked if there is unsaved drawing.
+    pub fn title(&self, status: &Status) -> String {
+        format!("{}{}", if self.has_unsaved_drawing(status) { "*" } else { "" }, self.name(status))
     }
 
     pub fn has_unsaved_drawing(&self, status: &Status) -> bool {
@@ -51,14 +76,18 @@ impl Document {
     }
 
     pub fn would_lose_drawing(&self, intent: &Intent, status: &Status) -> bool {
-        let discards = match intent {
-            Intent::Open(_) | Intent::OpenText(_) | Intent::Do(Action::NewBoard | Action::Quit) => {
-                true
-            }
-            Intent::Do(Action::Reset) => status.timeline.drawn_since_start,
-            _ => false,
-        };
+        let discards = matches!(
+            intent,
+            Intent::Open(_)
+                | Intent::OpenText(_)
+                | Intent::Do(Action::NewBoard | Action::CloseTab | Action::Quit)
+        );
         discards && self.has_unsaved_drawing(status)
+    }
+
+    /// From now on it counts as saved, until more is drawn.
+    pub fn give_up_drawing(&mut self, status: &Status) {
+        self.saved_drawing = Some(status.timeline.drawing);
     }
 
     /// From now on the board counts as unsaved, though nothing has been drawn on it.

@@ -30,7 +30,8 @@ impl Input {
             context.input(|input| (input.events.clone(), input.raw.dropped_files.first().cloned()));
         let mut intents: Vec<Intent> = Vec::new();
         if let Some(file) = dropped {
-            intents.push(Intent::Use(Purpose::Open, file.path().into()));
+            let purpose = if file.path().is_dir() { Purpose::Folder } else { Purpose::Open };
+            intents.push(Intent::Use(purpose, file.path().into()));
         }
         for event in events {
             intents.extend(match event {
@@ -54,11 +55,16 @@ impl Input {
 fn action_for(context: &egui::Context, key: Key, modifiers: Modifiers) -> Option<Action> {
     let action = Action::for_key(key, modifiers)?;
     let is_taken = match key {
-        Key::Enter | Key::Space | Key::Escape => is_in_widget(context),
+        Key::Enter | Key::Space | Key::Escape | Key::Tab | Key::Home => is_in_widget(context),
         _ => {
-            let edits_text = !modifiers.command || action.describe().menu == Menu::Edit;
+            let edits_text = !modifiers.command
+                || [Menu::Edit, Menu::Selection].contains(&action.describe().menu);
             context.text_edit_focused() && edits_text
         }
     };
+    if key == Key::Tab && !is_taken {
+        // It steps the board, and Shift+Tab is the way to the controls.
+        context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+    }
     (!is_taken).then_some(action)
 }

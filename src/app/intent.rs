@@ -43,6 +43,10 @@ pub enum Intent {
     Choose(Purpose),
     Use(Purpose, PathBuf),
     Cancel(JobId),
+    /// Exports, though that replaces files.
+    ExportOverFiles,
+    /// Shows the board in the tab with this place.
+    ShowTab(usize),
     /// Opens the copy that a crashed window left.
     RestoreOrphan,
     DiscardOrphan,

@@ -19,6 +19,8 @@ pub enum JobKind {
     /// Quitting waits for it.
     Save,
     Export,
+    Share,
+    KeepInView,
     KeepCopy,
     /// It waits for the user, so nothing waits for it.
     FileDialog,
@@ -40,6 +42,8 @@ impl JobKind {
             Self::Open => "Opening",
             Self::Save => "Saving",
             Self::Export => "Exporting",
+            Self::Share => "Drawing the view",
+            Self::KeepInView => "Fitting the view",
             Self::KeepCopy => "Keeping a copy of unsaved drawing",
             Self::FileDialog => "The file dialog",
             Self::Copy => "Copying",
@@ -57,7 +61,7 @@ impl JobKind {
 
     /// Whether the status bar shows its progress, with a button that cancels it.
     pub fn is_shown(self) -> bool {
-        !matches!(self, Self::KeepCopy | Self::FileDialog)
+        !matches!(self, Self::KeepCopy | Self::FileDialog | Self::KeepInView)
     }
 }
 

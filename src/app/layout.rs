@@ -2,7 +2,9 @@
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
+use super::browser::Browser;
 use super::canvas::Canvas;
+use super::cards::Cards;
 use super::dialogs::Dialogs;
 use super::findings::Findings;
 use super::input;
@@ -14,10 +16,12 @@ use super::settings::Settings;
 use super::tools::Tools;
 use crate::error::Result;
 use crate::live::{Remote, Status};
+use crate::space::Size;
 use crate::unwind;
 use crate::view::draw::Layer;
 
 const PANEL_WIDTH: f32 = 316.0;
+const FOLDER_WIDTH: f32 = 264.0;
 
 /// The parts of the window that a frame shows.
 pub struct Layout<'a> {
@@ -25,8 +29,14 @@ pub struct Layout<'a> {
     pub remote: &'a Remote,
     pub settings: &'a Settings,
     pub board_name: &'a str,
+    /// The board's own file.
+    pub path: Option<&'a std::path::Path>,
+    /// The name of each tab, and the place of the one on show.
+    pub tabs: (&'a [String], usize),
     pub jobs: &'a [Job],
     pub findings: &'a Findings,
+    pub browser: &'a mut Browser,
+    pub cards: &'a mut Cards,
     pub tools: &'a mut Tools,
     pub canvas: &'a mut Canvas,
     pub panels: &'a mut Panels,
@@ -66,7 +76,7 @@ impl Layout<'_> {
             notices,
             ..
         } = self;
-        canvas.navigator.takes_arrows = !dialogs.is_open() && !input::is_in_widget(ui.ctx());
+        canvas.takes_arrows = !dialogs.is_open() && !input::is_in_widget(ui.ctx());
         panels.follow(status);
 
         let cx = &mut Context { status, settings, tools, findings, jobs, intents };
@@ -81,8 +91,19 @@ impl Layout<'_> {
             side.exact_size(PANEL_WIDTH)
                 .show(ui, |ui: &mut Ui| guarded(notices, || panels.ui(ui, cx)));
         }
+        if self.browser.is_shown {
+            let side =
+                Panel::left("folder").frame(bar(8, 8)).resizable(false).exact_size(FOLDER_WIDTH);
+            side.show(ui, |ui: &mut Ui| guarded(notices, || self.browser.ui(ui, cx, self.path)));
+        }
+        if let (names @ [_, _, ..], shown) = self.tabs {
+            let strip = Panel::top("tabs").frame(bar(8, 3));
+            strip.show(ui, |ui: &mut Ui| guarded(notices, || menu::tabs(ui, cx, names, shown)));
+        }
         let controls = Panel::bottom("transport").frame(bar(10, 6));
         controls.show(ui, |ui: &mut Ui| guarded(notices, || transport::ui(ui, cx)));
+
+        guarded(notices, || self.cards.ui(ui, cx, ui.available_rect_before_wrap()));
 
         let mut shown: (Vec<Layer>, Result<()>) = (Vec::new(), Ok(()));
         let board = CentralPanel::no_frame().show(ui, |ui: &mut Ui| {
@@ -95,6 +116,10 @@ impl Layout<'_> {
             notices.refuse(&error);
         }
         notices.ui(ui, board.response.rect);
+        let [width, height] = canvas
+            .size
+            .map(|points: f64| (points * f64::from(ui.pixels_per_point())).round() as u32);
+        dialogs.share.follow(Size::new(width.max(1), height.max(1)));
         intents.extend(dialogs.ui(ui, status, &settings.theme, self.board_name));
         layers
     }

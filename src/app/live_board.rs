@@ -34,6 +34,17 @@ impl LiveBoard {
         Ok(Self { live, status, engine_options })
     }
 
+    /// One for `board`, on the same engine.
+    pub fn another(&self, context: &egui::Context, board: Board, history: u64) -> Result<Self> {
+        Self::start(
+            context,
+            self.status.backend.clone(),
+            self.engine_options.clone(),
+            board,
+            history,
+        )
+    }
+
     pub fn remote(&self) -> &Remote {
         &self.live.remote
     }

@@ -5,10 +5,14 @@
 //! is a job, and comes back as an [`Outcome`]. The board changes only by a [`Command`].
 
 mod action;
+mod advice;
+mod browser;
 mod canvas;
+mod cards;
 mod checks;
 mod chooser;
 mod clipboard;
+mod controls;
 mod dialogs;
 mod document;
 mod findings;
@@ -32,11 +36,14 @@ mod recovery;
 mod saved_view;
 mod saving;
 mod settings;
+mod sharing;
 pub mod shell;
 mod style;
 mod surface;
+mod tabs;
 #[cfg(test)]
 mod tests;
+mod thumbnails;
 mod tools;
 mod tracer;
 mod widgets;
@@ -44,7 +51,9 @@ mod widgets;
 use std::time::Duration;
 
 use action::Action;
-use canvas::Canvas;
+use browser::Browser;
+use canvas::{Canvas, Framing};
+use cards::Cards;
 use checks::Found;
 use chooser::Answer;
 use dialogs::{Dialog, Dialogs};
@@ -64,6 +73,7 @@ use recovery::Recovery;
 use saved_view::SavedView;
 use saving::Saved;
 pub use settings::Folders;
+use tabs::Tabs;
 use tools::Tools;
 
 use crate::engine::Backend;
@@ -73,7 +83,7 @@ use crate::live::{Command, Event, Rival};
 use crate::scene::request::Request;
 use crate::space::{Board, Topology};
 use crate::unwind;
-use crate::view::draw::Layer;
+use crate::view::draw::{Layer, SharedShading};
 
 /// What the window starts with.
 pub struct Start {
@@ -84,6 +94,8 @@ pub struct Start {
     pub request: Request,
     pub warnings: Vec<String>,
     pub folders: Option<Folders>,
+    /// Whether no board was asked for, so that the user is offered the scenes.
+    pub is_welcome: bool,
 }
 
 pub struct App {
@@ -100,13 +112,21 @@ pub struct App {
     dialogs: Dialogs,
     jobs: Jobs<Outcome>,
     notices: Notices,
+    tabs: Tabs,
+    browser: Browser,
+    cards: Cards,
+    /// What the window draws with, and the time from one of its frames to the next.
+    screen: Option<(SharedShading, Duration)>,
+    /// The generation at which the pattern was last looked for, to keep it in view.
+    fitted_at: Option<u64>,
     /// Whether the user has asked to quit; that waits for saves to end.
     quitting: bool,
 }
 
 impl App {
     pub fn new(context: &egui::Context, start: Start) -> Result<Self> {
-        let Start { backend, engine_options, board, request, warnings, folders } = start;
+        let Start { backend, engine_options, board, request, warnings, folders, is_welcome } =
+            start;
         style::install(context);
         let (preferences, complaint) = Preferences::load(folders.as_ref());
         let (board, opened) = opening::prepare(board, Some(&request), warnings)?;
@@ -126,12 +146,21 @@ impl App {
             dialogs: Dialogs::default(),
             jobs: Jobs::new(context),
             notices: Notices::new(context),
+            tabs: Tabs::default(),
+            browser: Browser::default(),
+            cards: Cards::default(),
+            screen: None,
+            fitted_at: None,
             quitting: false,
         };
         if app.recovery.orphan().is_some() {
             app.dialogs.open(Dialog::Recover);
         }
         app.show_opened(opened);
+        if is_welcome {
+            app.cards.shows_gallery = true;
+            app.canvas.navigator.frame(app.board.status.board, Framing::CloseUp);
+        }
         if let Some(complaint) = complaint {
             app.notices.error(complaint);
         }
@@ -161,9 +190,7 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        let status = &self.board.status;
-        let mark = if self.document.has_unsaved_drawing(status) { "*" } else { "" };
-        format!("{mark}{} - agar", self.document.name(status))
+        format!("{} - agar", self.document.title(&self.board.status))
     }
 
     pub fn ask_to_quit(&mut self) {
@@ -177,6 +204,8 @@ impl App {
     /// Keeps the settings, and leaves nothing to recover.
     pub fn close(&mut self) {
         self.jobs.finish();
+        self.tabs.close_all(self.quitting);
+        self.screen = None;
         if self.quitting {
             self.recovery.clear();
         }
@@ -203,6 +232,10 @@ impl App {
             remote: self.board.remote(),
             settings: &self.preferences.settings,
             board_name: &self.document.name(&self.board.status),
+            path: self.document.path(),
+            tabs: (&self.tabs.names(self.document.title(&self.board.status)), self.tabs.shown),
+            browser: &mut self.browser,
+            cards: &mut self.cards,
             jobs: &self.jobs.running(),
             findings: &self.findings,
             tools: &mut self.tools,
@@ -224,6 +257,7 @@ impl App {
         {
             self.topology_changed(before.world.topology);
         }
+        self.tabs.update();
         self.trace_difference();
         for (kind, outcome) in finished {
             match outcome {
@@ -235,10 +269,12 @@ impl App {
             match event {
                 Event::Failed(text) => {
                     self.panels.rule.revert();
+                    self.tools.leave_board();
                     self.notices.error(text);
                 }
                 Event::Notice(text) => self.notices.tell(text),
-                Event::Moved(rect) => self.tools.selection = rect,
+                Event::Moved(rect) => self.tools.note_moved(rect, self.board.remote()),
+                Event::Returned(board) => self.show_again(board),
             }
         }
     }
@@ -297,6 +333,14 @@ impl App {
                 self.dialogs.open(Dialog::path(&question));
             }
             Outcome::Copied(text) => self.carry_out(Intent::CopyText(text)),
+            Outcome::CopiedView(image) => {
+                self.notices.tell(format!(
+                    "Copied the view, {} × {} pixels.",
+                    image.width(),
+                    image.height()
+                ));
+                self.context.copy_image(image);
+            }
             Outcome::Pasted(pasted) => {
                 self.notices.tell_each(pasted.warnings);
                 self.carry_out(Intent::Hold(pasted.pattern, pasted.rule));
@@ -326,7 +370,21 @@ impl App {
                     self.canvas.navigator.fit_pattern(found.board, found.pattern);
                 }
             }
-            Outcome::FoundToSelect(Found { pattern: None, .. }) => {
+            Outcome::FoundToKeepInView(found) => {
+                if let Some(pattern) =
+                    found.pattern.filter(|_| found.board == self.board.status.board)
+                {
+                    self.canvas.navigator.keep_in_view(
+                        pattern,
+                        &self.board.status.world,
+                        self.canvas.size,
+                    );
+                }
+            }
+            Outcome::FoundInSelection(Found { pattern: Some(pattern), .. }) => {
+                self.tools.selection = Some(pattern)
+            }
+            Outcome::FoundToSelect(Found { pattern: None, .. }) | Outcome::FoundInSelection(_) => {
                 self.notices.tell("There are no cells to select.")
             }
             Outcome::FoundToSelect(found) => {
@@ -362,8 +420,28 @@ impl App {
         self.findings.clear();
         self.canvas.navigator.frame(opened.board, opened.framing());
         self.board.send(Command::Run(opened.runs_at_once()));
-        self.document = Document::opened(opened.path, opened.board);
+        self.cards.shows_gallery = false;
+        self.cards.story = opened.preset;
+        self.document
+            .give_way_to(Document::opened(opened.path, opened.board), self.canvas.navigator.camera);
+        self.notices.forget_errors();
         self.notices.tell_each(opened.warnings);
+    }
+
+    /// Undoing or redoing has brought back the board with this number.
+    fn show_again(&mut self, board: u64) {
+        let seen = self.document.return_to(board, self.canvas.navigator.camera);
+        self.canvas.navigator.frame(board, seen.map_or(Framing::Board, Framing::Camera));
+        self.panels.note_opened(None);
+        self.findings.clear();
+        self.tools.selection = None;
+        self.cards.story = None;
+    }
+
+    fn announce_screen(&self) {
+        if let Some((shading, frame_time)) = &self.screen {
+            self.board.send(Command::Screen(shading.gpu().clone(), *frame_time));
+        }
     }
 
     fn note_saved(&mut self, saved: Saved) {
@@ -388,6 +466,42 @@ impl App {
         SavedView::new(self.canvas.navigator.camera, &self.preferences.settings)
     }
 
+    /// As [`Recovery::due_in`], unless a copy is being made.
+    fn copy_due_in(&mut self) -> Option<Duration> {
+        if self.jobs.is_running(JobKind::KeepCopy) {
+            return None;
+        }
+        let status = &self.board.status;
+        self.recovery
+            .due_in(self.document.has_unsaved_drawing(status).then_some(status.timeline.drawing))
+    }
+
+    /// Brings the copy of unsaved drawing up to date, if it is behind.
+    fn keep_copy_now(&mut self) {
+        if self.copy_due_in().is_some() {
+            let view = self.saved_view();
+            let work = self.recovery.keep(&self.board, view);
+            self.jobs.start(JobKind::KeepCopy, work, Outcome::KeptCopy);
+        }
+    }
+
+    /// Looks for the pattern again with each count, which comes only as often as the board can afford.
+    fn keep_in_view(&mut self) {
+        let (status, is_on) = (&self.board.status, self.preferences.settings.fit_while_running);
+        let counted = status.counts.iter().rfind(|count| count.generation <= status.generation);
+        let counted = counted.map(|count| count.generation).filter(|_| is_on);
+        if !self.jobs.is_running(JobKind::KeepInView)
+            && std::mem::replace(&mut self.fitted_at, counted) != counted
+            && is_on
+        {
+            self.jobs.start(
+                JobKind::KeepInView,
+                checks::find_pattern(&self.board),
+                Outcome::FoundToKeepInView,
+            );
+        }
+    }
+
     fn housekeep(&mut self) {
         self.preferences.announce(&self.context, self.board.remote());
         let mut waits: Vec<Duration> = Vec::from_iter(self.notices.fade());
@@ -395,18 +509,11 @@ impl App {
             Ok(wait) => waits.extend(wait),
             Err(error) => self.notices.error(format!("Settings will not be remembered: {error}")),
         }
-        if !self.jobs.is_running(JobKind::KeepCopy) {
-            let status = &self.board.status;
-            let unsaved = self.document.has_unsaved_drawing(status);
-            match self.recovery.due_in(unsaved.then_some(status.timeline.drawing)) {
-                Some(Duration::ZERO) => {
-                    let view = self.saved_view();
-                    let work = self.recovery.keep(&self.board, view);
-                    self.jobs.start(JobKind::KeepCopy, work, Outcome::KeptCopy);
-                }
-                wait => waits.extend(wait),
-            }
+        match self.copy_due_in() {
+            Some(Duration::ZERO) => self.keep_copy_now(),
+            wait => waits.extend(wait),
         }
+        self.keep_in_view();
         if let Some(wait) = waits.into_iter().min() {
             self.context.request_repaint_after(wait);
         }

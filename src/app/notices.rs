@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Frame, Margin, RichText, Ui, Vec2};
 
-use super::style;
+use super::{advice, style};
 use crate::error::Error;
 
 const LIFETIME: Duration = Duration::from_secs(7);
@@ -26,7 +26,7 @@ impl Notices {
     }
 
     pub fn tell(&mut self, text: impl Into<String>) {
-        let text = text.into();
+        let text = advice::for_window(&text.into());
         tracing::info!("{text}");
         self.add(text, false);
     }
@@ -38,7 +38,7 @@ impl Notices {
     }
 
     pub fn error(&mut self, text: impl Into<String>) {
-        let text = text.into();
+        let text = advice::for_window(&text.into());
         // A fault that recurs in every frame must not itself ask for the next one.
         if !self.shown.iter().any(|notice: &Notice| notice.is_error && notice.text == text) {
             tracing::error!("{text}");
@@ -52,6 +52,12 @@ impl Notices {
             Error::Usage(text) => self.tell(text),
             _ => self.error(error.to_string()),
         }
+    }
+
+    /// Drops the errors that were about the board before this one. A bug is about agar itself.
+    pub fn forget_errors(&mut self) {
+        self.shown
+            .retain(|notice: &Notice| !notice.is_error || notice.text.contains("a bug in agar"));
     }
 
     fn add(&mut self, text: String, is_error: bool) {

@@ -8,7 +8,7 @@ use super::saved_view::SavedView;
 use super::settings::Settings;
 use super::tools::{Tool, Tools};
 use crate::error::{Result, printable};
-use crate::live::{Command, Remote, Rival};
+use crate::live::{Answer, Command, Remote, Rival};
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::scene::preset::Preset;
@@ -16,11 +16,17 @@ use crate::scene::request::{Origin, Request};
 use crate::scene::{framing, piles};
 use crate::space::{Board, CellMap, EdgeChoice, Rect, World};
 use crate::view::theme::Stock;
+use crate::view::tones::Colouring;
+
+/// The longest side of a small seed.
+const SMALL_SEED: u64 = 128;
 
 /// Where a board comes from.
 pub enum Source {
     Request(Request),
     Empty(World),
+    /// The board of another tab.
+    Copy(Answer<Board>),
     /// The copy that a crashed window left, whose path is not the user's to know.
     Orphan(PathBuf),
 }
@@ -32,7 +38,9 @@ pub struct Opened {
     pub path: Option<PathBuf>,
     pub seed: Option<u64>,
     pub warnings: Vec<String>,
-    preset: Option<Preset>,
+    pub preset: Option<Preset>,
+    /// Whether it is a pattern that one would work on cell by cell.
+    is_small_seed: bool,
     view: SavedView,
     /// Where the cells are, if they came without bounds.
     pattern: Option<Rect>,
@@ -45,6 +53,7 @@ pub fn open(source: Source, remote: &Remote) -> impl Work<Opened> + use<> {
         let ((board, warnings), request) = match source {
             Source::Request(request) => (request.board()?, Some(request)),
             Source::Empty(world) => ((Board::empty(world), Vec::new()), None),
+            Source::Copy(answer) => ((answer.wait_unless(progress)?, Vec::new()), None),
             Source::Orphan(path) => (Request::new(Origin::File(path)).board()?, None),
         };
         progress.check()?;
@@ -97,7 +106,10 @@ pub fn prepare(
         Some(&Origin::Preset(preset)) => Some(preset),
         _ => None,
     };
+    let is_small =
+        board.pattern.extent().is_none_or(|it: Rect| it.width().max(it.height()) <= SMALL_SEED);
     let opened = Opened {
+        is_small_seed: is_small && preset.is_none_or(|preset| preset == Preset::Sample),
         board: 0,
         path: path.map(PathBuf::from),
         seed: request.and_then(Request::seed_in_use),
@@ -142,6 +154,11 @@ impl Opened {
         if let Some(theme) = self.view.theme.clone().filter(|theme| !theme.gradient.is_empty()) {
             settings.theme = theme;
         }
+        if !settings.is_colouring_chosen
+            && [Colouring::Age, Colouring::Plain].contains(&settings.colouring)
+        {
+            settings.colouring = if self.is_small_seed { Colouring::Plain } else { Colouring::Age };
+        }
         settings.colouring = self.view.colouring.unwrap_or(settings.colouring);
         if let Some(preset) = self.preset {
             stage_scene(preset, settings, tools);
@@ -152,19 +169,22 @@ impl Opened {
 /// A scene's own theme and speed give way to any that the user has chosen.
 fn stage_scene(preset: Preset, settings: &mut Settings, tools: &mut Tools) {
     const PILING: Option<f64> = Some(6000.0);
-    /// A large group may go from dim to bright and back in two generations.
-    const FLOODING: Option<f64> = Some(5.0);
+    /// The groups have all merged within about 60 generations.
+    const FLOODING: Option<f64> = Some(2.0);
+    /// Slow enough for each marriage and divorce to flash.
+    const DIVORCING: Option<f64> = Some(5.0);
     let usual = Settings::default();
     let (theme, speed) = match preset {
         Preset::Bacteria => (Stock::Petri.theme(), usual.speed),
         Preset::Sandpile | Preset::SandpileIdentity => (usual.theme.clone(), PILING),
         Preset::Entropy => (usual.theme.clone(), FLOODING),
+        Preset::EntropyDivorce => (usual.theme.clone(), DIVORCING),
         _ => (usual.theme.clone(), usual.speed),
     };
     if [usual.theme, Stock::Petri.theme()].contains(&settings.theme) {
         settings.theme = theme;
     }
-    if [usual.speed, PILING, FLOODING].contains(&settings.speed) {
+    if [usual.speed, PILING, FLOODING, DIVORCING].contains(&settings.speed) {
         settings.speed = speed;
     }
     if preset == Preset::Bacteria {

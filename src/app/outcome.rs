@@ -29,6 +29,7 @@ pub enum Outcome {
     Chosen(Answer),
     /// Text for the clipboard.
     Copied(String),
+    CopiedView(egui::ColorImage),
     Pasted(Pasted),
     Engine(Backend),
     /// A file to compare with, and the warnings from reading it.
@@ -39,6 +40,10 @@ pub enum Outcome {
     Found(Found),
     /// The pattern may have moved out of the view, and is then to be framed.
     FoundAgain(Found),
+    /// The pattern is to be framed, if it has outgrown the view or is lost in it.
+    FoundToKeepInView(Found),
+    /// The selection is to shrink to the pattern.
+    FoundInSelection(Found),
     /// The pattern is to be selected.
     FoundToSelect(Found),
     /// Bounds with room for the pattern.

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use egui::ViewportCommand;
 
-use super::action::Action;
+use super::action::{Action, PASTE_MODES};
 use super::canvas::Framing;
 use super::chooser::{Purpose, Question};
-use super::dialogs::Dialog;
+use super::dialogs::{Dialog, NotesForm};
 use super::intent::Intent;
 use super::jobs::JobKind;
 use super::opening::{self, Source};
@@ -15,16 +15,21 @@ use super::outcome::Outcome;
 use super::panels::{self, Tab};
 use super::settings::Appearance;
 use super::tools::Tool;
-use super::{App, checks, clipboard, findings, gesture, saving};
+use super::{App, checks, clipboard, findings, gesture, saving, sharing};
 use crate::engine::Backend;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, shown};
 use crate::live::Command;
 use crate::progress::Progress;
 use crate::scene::request::{Origin, Request};
-use crate::space::World;
+use crate::space::{Board, World};
 use crate::universe::edit::Edit;
+use crate::universe::edit::advance::Part;
 use crate::universe::edit::symmetry::Motion;
+use crate::universe::explorer::Explorer;
+use crate::view::camera::Camera;
+use crate::view::draw::SharedShading;
 use crate::view::look::can_tile;
+use crate::view::recorder::Shot;
 
 impl App {
     /// Asks first, if that would discard unsaved drawing.
@@ -82,7 +87,9 @@ impl App {
                 self.perform(Action::NextExample)?;
             }
             Intent::Choose(purpose) => self.choose(purpose),
-            Intent::Use(purpose, path) => self.use_path(purpose, path),
+            Intent::Use(purpose, path) => self.use_path(purpose, path)?,
+            Intent::ExportOverFiles => self.export(true)?,
+            Intent::ShowTab(place) => self.show_tab_at(place),
             Intent::Cancel(job) => self.jobs.cancel(job),
             Intent::RestoreOrphan => {
                 if let Some(path) = self.recovery.orphan() {
@@ -123,22 +130,59 @@ impl App {
             }
             Action::Open => self.choose(Purpose::Open),
             Action::OpenClipboard => self.input.request_clipboard(&self.context, true),
+            Action::OpenFolder => self.choose(Purpose::Folder),
+            Action::NextFile | Action::PreviousFile => {
+                let found =
+                    self.browser.neighbour(self.document.path(), action == Action::NextFile);
+                let path = found.ok_or_else(|| {
+                    Error::Usage("There are no more patterns in this folder.".into())
+                })?;
+                self.use_path(Purpose::Open, path)?;
+            }
+            Action::Gallery => self.cards.shows_gallery = !self.cards.shows_gallery,
             Action::Library => self.dialogs.open(Dialog::Library),
             Action::Save => match self.document.path_to_replace() {
-                Some(path) => self.use_path(Purpose::Save, path),
+                Some(path) => self.use_path(Purpose::Save, path)?,
                 None => self.choose(Purpose::Save),
             },
             Action::SaveAs => self.choose(Purpose::Save),
             Action::Export if self.jobs.is_running(JobKind::Export) => {
                 self.notices.tell("An export is already running.");
             }
-            Action::Export => {
-                let export =
-                    self.panels.export.export(&world, &settings.theme, self.document.path());
-                let work = saving::export(&self.board, export);
-                self.jobs.start(JobKind::Export, work, Outcome::Written);
+            Action::Export => self.export(false)?,
+            Action::Share => self.dialogs.open(Dialog::Share),
+            Action::CopyView => {
+                let (shot, shading) = self.shot(self.board.status.running)?;
+                self.jobs.start(
+                    JobKind::Share,
+                    sharing::copy(&self.board, shot, shading),
+                    Outcome::CopiedView,
+                );
             }
-            Action::Quit => self.quitting = true,
+            Action::NewTab => {
+                let topology = if world.rule.fills_empty_space() {
+                    world.topology
+                } else {
+                    self.panels.board.new_topology()
+                };
+                self.add_tab(Board::empty(World { topology, ..world }))?;
+            }
+            Action::DuplicateTab => {
+                let view = self.saved_view().to_json();
+                let copy = self.board.remote().ask(move |explorer: &Explorer| {
+                    let mut board = explorer.board()?;
+                    board.header.view = Some(view);
+                    Ok(board)
+                });
+                self.add_tab(Board::empty(World::plane(crate::rule::Rule::life())))?;
+                self.open(Source::Copy(copy));
+            }
+            Action::NextTab => self.show_tab_at((self.tabs.shown + 1) % self.tabs.count()),
+            Action::PreviousTab => {
+                self.show_tab_at(self.tabs.shown.checked_sub(1).unwrap_or(self.tabs.count() - 1))
+            }
+            Action::CloseTab => self.close_tab()?,
+            Action::Quit => self.quit(),
 
             Action::Undo => self.board.send(Command::Undo),
             Action::Redo => self.board.send(Command::Redo),
@@ -151,12 +195,42 @@ impl App {
                 self.jobs.start(JobKind::Copy, work, Outcome::Copied);
             }
             Action::Paste => self.input.request_clipboard(&self.context, false),
+            Action::PasteOr | Action::PasteCopy | Action::PasteXor | Action::PasteAnd => {
+                self.tools.options.paste = action.paste_mode().expect("it is one");
+            }
+            Action::NextPasteMode => {
+                let now =
+                    PASTE_MODES.iter().position(|(_, blend, _)| *blend == self.tools.options.paste);
+                let (action, blend, _) =
+                    PASTE_MODES[now.map_or(0, |now| (now + 1) % PASTE_MODES.len())];
+                self.tools.options.paste = blend;
+                self.notices.tell(format!(
+                    "{}. {}.",
+                    action.describe().label,
+                    action.describe().tip
+                ));
+            }
+            Action::Notes => {
+                self.dialogs.open(Dialog::Notes(Box::new(NotesForm::new(&self.board.status.notes))))
+            }
+            Action::Shrink => {
+                let work = checks::find_within(&self.board, Some(self.tools.selected()?));
+                self.jobs.start(JobKind::FindPattern, work, Outcome::FoundInSelection);
+            }
+            Action::ClearOutside => {
+                self.board.send(gesture::alone(Edit::ClearOutside(self.tools.selected()?)))
+            }
+            Action::StepInside => self.tools.step_inside(&world.rule, self.board.remote())?,
+            Action::StepOutside => self
+                .board
+                .send(gesture::alone(Edit::Advance(self.tools.selected()?, Part::Outside))),
             Action::Clear => self.board.send(gesture::alone(Edit::Clear(self.tools.selected()?))),
             Action::SelectAll if world.topology.is_endless() => {
                 let work = checks::find_pattern(&self.board);
                 self.jobs.start(JobKind::FindPattern, work, Outcome::FoundToSelect);
             }
             Action::SelectAll => self.tools.selection = Some(world.topology.rect()),
+            Action::Deselect if self.cards.shows_gallery => self.cards.shows_gallery = false,
             Action::Deselect => self.tools.let_go(),
             Action::TurnRight => self.transform(Motion::Clockwise)?,
             Action::TurnLeft => self.transform(Motion::Anticlockwise)?,
@@ -198,6 +272,11 @@ impl App {
 
             Action::RunOrPause => self.board.run_or_pause(),
             Action::Step => self.board.send(Command::Step),
+            Action::Stride => self.board.send(Command::StepBy(settings.step_size)),
+            Action::BackToRun => {
+                let never = || Error::Usage("This board has not been run yet.".into());
+                self.board.send(Command::GoTo(self.board.status.run_from.ok_or_else(never)?));
+            }
             Action::StepBack => self.board.send(Command::StepBack),
             Action::Reset => self.board.send(Command::Reset(gesture::next())),
             Action::GoToGeneration => self.dialogs.open(Dialog::Generation(String::new())),
@@ -236,6 +315,11 @@ impl App {
                 self.board.send(Command::Follow(rect));
             }
             Action::Grid => settings.grid = !on,
+            Action::Legend => settings.legend = !on,
+            Action::AutoFit => settings.fit_while_running = !on,
+            Action::Browse if self.browser.is_shown => self.browser.is_shown = false,
+            Action::Browse => self.browser.show(None, self.document.path()),
+            Action::Commands => self.dialogs.open(Dialog::Commands(Default::default())),
             Action::Minimap => settings.minimap = !on,
             Action::Tiled if !on && !can_tile(world.topology) => {
                 let advice = "Only a torus can be tiled; set the edges to wrap under Board.";
@@ -249,6 +333,58 @@ impl App {
             Action::Help => self.dialogs.open(Dialog::Help),
         }
         Ok(())
+    }
+
+    /// The board on show has been asked about. So is each other tab with unsaved drawing, in turn.
+    fn quit(&mut self) {
+        let Some(place) = self.tabs.unsaved() else { return self.quitting = true };
+        self.document.give_up_drawing(&self.board.status);
+        self.show_tab_at(place);
+        self.catch_up();
+        self.carry_out(Intent::Do(Action::Quit));
+    }
+
+    fn export(&mut self, may_replace: bool) -> Result<()> {
+        const MOST_NAMES: usize = 3;
+        let (form, theme) = (&self.panels.export, &self.preferences.settings.theme);
+        let export = form.export(&self.board.status.world, theme, self.document.path())?;
+        let existing = export.existing().take(MOST_NAMES + 1).filter(|_| !may_replace);
+        let mut names: Vec<String> =
+            existing.map(|path| shown(path.file_name().unwrap_or_default().as_ref())).collect();
+        if let Some(further) = names.get_mut(MOST_NAMES) {
+            *further = "and more".into();
+        }
+        if names.is_empty() {
+            let work = saving::export(&self.board, export, form.is_from_seed);
+            self.jobs.start(JobKind::Export, work, Outcome::Written);
+        } else {
+            self.dialogs.open(Dialog::Replace(format!(
+                "{} in {}",
+                names.join(", "),
+                shown(&export.folder)
+            )));
+        }
+        Ok(())
+    }
+
+    /// The view at the size that is set for sharing it, and what the window draws with.
+    fn shot(&self, is_running: bool) -> Result<(Shot, Option<SharedShading>)> {
+        if self.jobs.is_running(JobKind::Share) {
+            return Err(Error::Usage("The view is still being drawn for another file.".into()));
+        }
+        let (settings, form, camera) =
+            (&self.preferences.settings, &self.dialogs.share, self.canvas.navigator.camera);
+        let scale = camera.scale * f64::from(self.context.pixels_per_point()) * form.enlargement();
+        let shot = Shot {
+            size: form.size(),
+            camera: Camera { scale, ..camera },
+            theme: settings.theme.clone(),
+            colouring: settings.colouring,
+            trails: settings.shows_trails(is_running),
+            grid: settings.grid,
+            tiled: settings.tiled,
+        };
+        Ok((shot, self.screen.as_ref().map(|(shading, _)| shading.clone())))
     }
 
     fn open(&mut self, source: Source) {
@@ -270,8 +406,26 @@ impl App {
         }
     }
 
-    fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
+    fn use_path(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
         match purpose {
+            Purpose::Folder if !path.is_dir() => {
+                return Err(Error::Usage(format!("{} is not a folder.", shown(&path))));
+            }
+            Purpose::Folder => self.browser.show(Some(&path), None),
+            Purpose::View => {
+                let (shot, shading) = self.shot(self.board.status.running)?;
+                self.jobs.start(
+                    JobKind::Share,
+                    sharing::save(&self.board, shot, shading, path),
+                    Outcome::Written,
+                );
+            }
+            Purpose::Recording => {
+                let (shot, shading) = self.shot(true)?;
+                let work =
+                    sharing::record(&self.board, shot, self.dialogs.share.timing, shading, path);
+                self.jobs.start(JobKind::Share, work, Outcome::Written);
+            }
             Purpose::Open => self.carry_out(Intent::Open(Request::new(Origin::File(path)))),
             Purpose::Save => {
                 let theme = self.preferences.settings.theme.clone();
@@ -301,5 +455,6 @@ impl App {
                 self.panels.export.folder = path.to_string_lossy().into_owned();
             }
         }
+        Ok(())
     }
 }

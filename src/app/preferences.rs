@@ -43,6 +43,11 @@ impl Preferences {
         self.announced = Some(now.clone());
     }
 
+    /// Has the next announcement tell everything, as to a board that has not heard the others.
+    pub fn announce_afresh(&mut self) {
+        self.announced = None;
+    }
+
     /// As [`SettingsFile::keep`].
     pub fn keep(&mut self) -> Result<Option<Duration>> {
         self.file.keep(&self.settings)

@@ -62,6 +62,18 @@ impl Recovery {
         Self { folder, own: None, orphan, kept: None, due: None, cost: Duration::ZERO }
     }
 
+    /// For another board in the same window.
+    pub fn another(&self) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            own: None,
+            orphan: None,
+            kept: None,
+            due: None,
+            cost: Duration::ZERO,
+        }
+    }
+
     pub fn orphan(&self) -> Option<&Path> {
         self.orphan.as_ref().map(|claim| claim.0.as_path())
     }

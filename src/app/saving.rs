@@ -7,12 +7,12 @@ use super::intent::Intent;
 use super::jobs::Work;
 use super::live_board::LiveBoard;
 use super::saved_view::SavedView;
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, shown};
 use crate::export::{self, Event, Export};
 use crate::format::{self, Format, file};
 use crate::live::Count;
 use crate::progress::Progress;
-use crate::universe::explorer::Explorer;
+use crate::universe::explorer::{Explorer, Seed};
 use crate::view::theme::Theme;
 
 pub struct Saved {
@@ -36,7 +36,7 @@ pub fn save(
     next: Option<Box<Intent>>,
 ) -> impl Work<Saved> + use<> {
     let copy = live.remote().ask(|explorer: &Explorer| {
-        Ok((explorer.board()?, explorer.timeline().drawing_on_show, explorer.boards))
+        Ok((explorer.board()?, explorer.timeline().drawing_on_show, explorer.number))
     });
     move |progress: &Progress| {
         let format = Format::named_by(&path)?;
@@ -54,16 +54,29 @@ pub fn save(
     }
 }
 
-/// Exports from a copy of the board, in pictures of a size that suits it, and gives what to tell the user.
-pub fn export(live: &LiveBoard, export: Result<Export>) -> impl Work<Vec<String>> + use<> {
+/// Exports from a copy of the board or of its seed, in pictures of a size that suits it, and gives
+/// what to tell the user.
+pub fn export(
+    live: &LiveBoard,
+    mut export: Export,
+    is_from_seed: bool,
+) -> impl Work<Vec<String>> + use<> {
     const MOST_NAMES: usize = 4;
     let backend = live.status.backend.clone();
-    let copy = live.remote().ask(Explorer::board);
+    let leaves_drawing_out = is_from_seed && live.status.timeline.drawn_since_start;
+    let copy = live.remote().ask(move |explorer: &Explorer| {
+        if is_from_seed { explorer.seed() } else { explorer.board().map(Seed::from) }
+    });
     move |progress: &Progress| {
-        let mut export = export?;
-        let board = copy.wait_unless(progress)?;
+        let board = copy.wait_unless(progress)?.board(&backend)?;
         export.options.scale = format::fitting_scale(&board.header.world, board.frame());
         let mut messages = export.check(&board)?;
+        if leaves_drawing_out {
+            messages.push(
+                "They count from the seed, without what you drew later. Data has the other choice."
+                    .into(),
+            );
+        }
         let mut written: Vec<String> = Vec::new();
         export.run(&backend, board, progress, &mut |event| match event {
             Event::Wrote { path, .. } => {

@@ -64,11 +64,17 @@ pub struct Settings {
     pub appearance: Appearance,
     pub theme: Theme,
     pub colouring: Colouring,
+    /// Until it is, a small seed opens in plain colours, and any other board coloured by age.
+    pub is_colouring_chosen: bool,
     pub trails: bool,
     /// Whether cells change colour gradually at slow speeds.
     pub smooth: bool,
     pub grid: bool,
     pub minimap: bool,
+    pub legend: bool,
+    pub fit_while_running: bool,
+    /// Generations.
+    pub step_size: u64,
     pub tiled: bool,
     pub panel: bool,
     /// Generations a second; `None` is unlimited.
@@ -86,10 +92,14 @@ impl Default for Settings {
             appearance: Appearance::default(),
             theme: Theme::default(),
             colouring: Colouring::default(),
+            is_colouring_chosen: false,
             trails: true,
             smooth: true,
             grid: true,
             minimap: true,
+            legend: false,
+            fit_while_running: false,
+            step_size: 8,
             tiled: false,
             panel: true,
             speed: Some(32.0),
@@ -108,6 +118,7 @@ pub enum Setting {
     Trails(bool),
     Smooth(bool),
     Speed(Option<f64>),
+    StepSize(u64),
     HistoryMebibytes(u32),
 }
 
@@ -116,12 +127,21 @@ impl Settings {
         match setting {
             Setting::Appearance(appearance) => self.appearance = appearance,
             Setting::Theme(theme) => self.theme = theme,
-            Setting::Colouring(colouring) => self.colouring = colouring,
+            Setting::Colouring(colouring) => {
+                self.colouring = colouring;
+                self.is_colouring_chosen = true;
+            }
+            Setting::StepSize(generations) => self.step_size = generations,
             Setting::Trails(trails) => self.trails = trails,
             Setting::Smooth(smooth) => self.smooth = smooth,
             Setting::Speed(speed) => self.speed = speed,
             Setting::HistoryMebibytes(mebibytes) => self.history_mebibytes = mebibytes,
         }
+    }
+
+    /// On a board that stands still, a trail would be taken for cells.
+    pub fn shows_trails(&self, is_running: bool) -> bool {
+        self.trails && is_running && self.colouring != Colouring::Plain
     }
 
     pub fn go_faster(&mut self) {
@@ -244,6 +264,7 @@ mod tests {
             pause_when_settled: true,
             history_mebibytes: 64,
             recent: vec!["/patterns/gun.rle".into()],
+            ..Settings::default()
         };
         assert_eq!(
             Settings::parse(include_bytes!("../../tests/files/settings-v1.json")),

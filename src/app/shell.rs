@@ -16,7 +16,6 @@ use super::surface::Surface;
 use super::{App, Start, icon};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::live::Command;
 use crate::unwind;
 
 /// Called after each frame; returns whether to go on.
@@ -105,13 +104,14 @@ struct Open {
 }
 
 impl Open {
-    /// Tells the board's thread where its pictures go, and how often.
-    fn announce(&self, app: &App) {
-        app.board.send(Command::Screen(self.surface.gpu.clone(), self.pace.frame_time));
+    /// Says where pictures go, and how often.
+    fn announce(&self, app: &mut App) {
+        app.screen = Some((self.surface.shading(), self.pace.frame_time));
+        app.announce_screen();
     }
 
     /// The window may now be on a display with another rate.
-    fn note_move(&mut self, app: &App) {
+    fn note_move(&mut self, app: &mut App) {
         let frame_time = pace::frame_time(&self.window, &self.surface.gpu);
         if std::mem::replace(&mut self.pace.frame_time, frame_time) != frame_time {
             self.announce(app);
@@ -149,7 +149,7 @@ impl Shell<'_> {
         self.due = Some(self.due.map_or(when, |due| due.min(when)));
     }
 
-    fn open(&self, event_loop: &ActiveEventLoop) -> Result<Open> {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Open> {
         let title = self.app.title();
         // Screen readers must be told of a window before it is first shown.
         let attributes = Window::default_attributes()
@@ -191,7 +191,7 @@ impl Shell<'_> {
         egui_winit::update_viewport_info(&mut info, &self.context, &window, true);
         let pace = Pace::new(pace::frame_time(&window, &surface.gpu));
         let open = Open { surface, pace, input, info, title, window };
-        open.announce(&self.app);
+        open.announce(&mut self.app);
         Ok(open)
     }
 
@@ -247,7 +247,7 @@ impl Shell<'_> {
         let has_hope = |open: &Open| !is_again || open.surface.gpu.is_for_window;
         let Some(open) = self.open.take().filter(has_hope) else { return Err(error) };
         let open = Open { surface: open.surface.renewed(!is_again)?, ..open };
-        open.announce(&self.app);
+        open.announce(&mut self.app);
         self.open = Some(open);
         self.want_frame(Instant::now());
         let text = format!("{error}. The window is drawn afresh.");
@@ -297,7 +297,7 @@ impl ApplicationHandler<Wake> for Shell<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
-            open.note_move(&self.app);
+            open.note_move(&mut self.app);
         }
         match event {
             WindowEvent::RedrawRequested => {
@@ -323,8 +323,8 @@ impl ApplicationHandler<Wake> for Shell<'_> {
     /// The surface and the clipboard must go while the display is still connected, and on macOS
     /// the process may end straight after this.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.open = None;
         self.app.close();
+        self.open = None;
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

@@ -32,12 +32,12 @@ pub fn install(context: &egui::Context) {
     let hex = |value: u32| Color32::from_rgb((value >> 16) as u8, (value >> 8) as u8, value as u8);
     #[rustfmt::skip]
     let schemes = [
-        //              panel     field     control   hovered   line      text      faint     accent    on accent good
-        (Theme::Dark,  [0x151922, 0x0c0f16, 0x252b38, 0x323a4b, 0x272d3a, 0xdde2ec, 0x929bad, 0x1d6f63, 0xf2fffb, 0x5fdcb8]),
-        (Theme::Light, [0xf4f5f7, 0xffffff, 0xe0e3e9, 0xd0d5de, 0xd5d9e0, 0x14181f, 0x555d6b, 0xa6e3d2, 0x063a30, 0x08755b]),
+        //              panel     field     control   hovered   line      text      faint     accent    on accent good      error
+        (Theme::Dark,  [0x151922, 0x0c0f16, 0x252b38, 0x323a4b, 0x272d3a, 0xdde2ec, 0xa9b1c1, 0x1d6f63, 0xf2fffb, 0x5fdcb8, 0xff9c94]),
+        (Theme::Light, [0xf4f5f7, 0xffffff, 0xe0e3e9, 0xd0d5de, 0xd5d9e0, 0x14181f, 0x4d5563, 0xa6e3d2, 0x063a30, 0x05624b, 0xa4150f]),
     ];
     for (theme, colours) in schemes {
-        let [panel, field, control, hovered, line, text, faint, accent, on_accent, good] =
+        let [panel, field, control, hovered, line, text, faint, accent, on_accent, good, error] =
             colours.map(hex);
         context.style_mut_of(theme, |style| {
             style.spacing.item_spacing = Vec2::new(6.0, 6.0);
@@ -54,6 +54,8 @@ pub fn install(context: &egui::Context) {
             visuals.window_stroke = Stroke::new(1.0, line);
             visuals.weak_text_color = Some(faint);
             visuals.hyperlink_color = good;
+            visuals.error_fg_color = error;
+            visuals.warn_fg_color = error;
             visuals.selection.bg_fill = accent;
             visuals.selection.stroke.color = on_accent;
             visuals.slider_trailing_fill = true;
@@ -77,4 +79,39 @@ pub fn install(context: &egui::Context) {
         });
     }
     context.options_mut(|options| options.fallback_theme = Theme::Dark);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::theme::contrast;
+
+    #[test]
+    fn all_text_has_a_contrast_of_four_and_a_half_to_one() {
+        let context = egui::Context::default();
+        install(&context);
+        for theme in [Theme::Dark, Theme::Light] {
+            let visuals = context.style_of(theme).visuals.clone();
+            let widgets = &visuals.widgets;
+            let inks = [
+                visuals.text_color(),
+                visuals.strong_text_color(),
+                visuals.weak_text_color(),
+                visuals.hyperlink_color,
+                visuals.error_fg_color,
+                visuals.warn_fg_color,
+            ];
+            let grounds = [
+                visuals.panel_fill,
+                visuals.extreme_bg_color,
+                widgets.inactive.bg_fill,
+                widgets.hovered.bg_fill,
+            ];
+            let pairs = inks.into_iter().flat_map(|ink| grounds.map(|ground| [ink, ground]));
+            for pair in pairs.chain([[visuals.selection.stroke.color, visuals.selection.bg_fill]]) {
+                let ratio = contrast(pair.map(|colour| [colour.r(), colour.g(), colour.b()]));
+                assert!(ratio >= 4.5, "{theme:?}: {pair:?} has {ratio}");
+            }
+        }
+    }
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use egui::epaint::{ImageDelta, TextureId};
-use wgpu::CurrentSurfaceTexture;
+use wgpu::{CurrentSurfaceTexture, TextureFormat};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use super::canvas::MapDraws;
+use super::controls::Controls;
 use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
-use crate::view::draw::{Draw, Layer, Painter};
+use crate::view::draw::{Draw, Layer, Painter, SharedShading};
 
 pub struct Surface {
     pub gpu: Gpu,
@@ -24,7 +24,7 @@ pub struct Surface {
     /// Whether the surface must be configured before its next frame.
     stale: bool,
     board: Painter,
-    controls: egui_wgpu::Renderer,
+    controls: Controls,
     /// What makes up each of egui's textures, which it sends only once.
     textures: Vec<(TextureId, ImageDelta)>,
 }
@@ -43,15 +43,16 @@ impl Surface {
         let mut configuration = (surface.get_default_config(&adapter, 1, 1))
             .ok_or_else(|| Error::Device(format!("{} cannot draw to this window", gpu.name())))?;
         // egui blends in gamma space.
-        configuration.format =
-            egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&adapter).formats)
-                .unwrap_or(configuration.format);
+        let formats = surface.get_capabilities(&adapter).formats;
+        let is_plain = |format: &TextureFormat| {
+            matches!(format, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm)
+        };
+        configuration.format = formats.into_iter().find(is_plain).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let format = configuration.format;
         Ok(Self {
-            board: Painter::new(gpu.clone(), format),
-            controls: gpu::compiling(|| egui_wgpu::Renderer::new(&gpu.device, format, options)),
+            board: Painter::new(SharedShading::new(&gpu), format),
+            controls: Controls::new(&gpu, format),
             wanted,
             gpu,
             instance,
@@ -62,6 +63,10 @@ impl Surface {
             configuration,
             stale: true,
         })
+    }
+
+    pub fn shading(&self) -> SharedShading {
+        self.board.shading.clone()
     }
 
     /// The same on a new device.
@@ -79,7 +84,7 @@ impl Surface {
     }
 
     fn upload(&mut self, id: TextureId, delta: ImageDelta) {
-        self.controls.update_texture(&self.gpu.device, &self.gpu.queue, id, &delta);
+        self.controls.update_texture(id, &delta);
         self.textures.retain(|(known, _)| *known != id || !delta.is_whole());
         self.textures.push((id, delta));
     }
@@ -138,7 +143,7 @@ impl Surface {
         let drawn =
             self.gpu.clone().guarded(|| self.draw(background, layers, shapes, pixels_per_point));
         for id in std::mem::take(&mut textures.free) {
-            self.controls.free_texture(&id);
+            self.controls.free_texture(id);
             self.textures.retain(|(known, _)| *known != id);
         }
         drawn?
@@ -151,16 +156,12 @@ impl Surface {
         shapes: &[egui::ClippedPrimitive],
         pixels_per_point: f32,
     ) -> Result<()> {
-        let Gpu { device, queue, .. } = self.gpu.clone();
         if let Some(frame) = self.acquire()? {
             let size_in_pixels = [self.configuration.width, self.configuration.height];
-            let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
             let draws = self.board.prepare(size_in_pixels, layers)?;
             let (map, board): (Vec<Draw>, Vec<Draw>) =
                 draws.into_iter().partition(|draw| draw.is_map);
-            self.controls.callback_resources.insert(MapDraws(map));
             let mut encoder = self.gpu.encoder("window");
-            self.controls.update_buffers(&device, &queue, &mut encoder, shapes, &screen);
             let channels = if self.configuration.format.is_srgb() {
                 egui::Rgba::from(background).to_array()
             } else {
@@ -177,11 +178,12 @@ impl Surface {
             for draw in &board {
                 draw.record(&mut pass);
             }
-            self.controls.render(&mut pass, shapes, &screen);
+            let _buffers =
+                self.controls.draw(&mut pass, shapes, size_in_pixels, pixels_per_point, &map);
             drop(pass);
             self.gpu.submit_uncounted(encoder.finish());
             self.window.pre_present_notify();
-            queue.present(frame);
+            self.gpu.queue.present(frame);
         } else {
             // Sends the textures on their way, so that they do not pile up while nothing is shown.
             self.gpu.submit_uncounted(self.gpu.encoder("textures").finish());

@@ -44,11 +44,20 @@ pub type Icon = &'static [&'static [[f32; 2]]];
 
 pub fn paint_icon(ui: &Ui, button: &Response, icon: Icon) {
     let ink = ui.visuals().text_color().gamma_multiply(if button.enabled() { 1.0 } else { 0.4 });
+    paint_icon_at(ui, button.rect.center(), icon, ink);
+}
+
+pub fn paint_icon_at(ui: &Ui, centre: egui::Pos2, icon: Icon, ink: egui::Color32) {
     for polygon in icon {
-        let points =
-            polygon.iter().map(|&offset| button.rect.center() + egui::Vec2::from(offset)).collect();
+        let points = polygon.iter().map(|&offset| centre + egui::Vec2::from(offset)).collect();
         ui.painter().add(egui::Shape::convex_polygon(points, ink, egui::Stroke::NONE));
     }
+}
+
+/// Room for text that comes and goes, so that the controls below keep their places.
+pub fn slot(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce(&mut Ui)) {
+    let area = egui::ScrollArea::vertical().id_salt(name).auto_shrink(false);
+    area.min_scrolled_height(height).max_height(height).show(ui, contents);
 }
 
 pub fn complaint(ui: &mut Ui, text: impl Into<String>) {

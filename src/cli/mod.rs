@@ -22,6 +22,7 @@ mod tests;
 mod timing;
 mod tune;
 mod verify;
+mod viewing;
 mod window;
 
 use std::process::ExitCode;

@@ -257,11 +257,11 @@ impl SetupArgs {
 pub struct PictureArgs {
     /// Pixels a cell in png and gif [default: 1 for a png of squares, else what looks well]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
-    scale: Option<u32>,
+    pub scale: Option<u32>,
 
     /// The colours of png and gif
     #[arg(long, default_value = "midnight")]
-    theme: Stock,
+    pub theme: Stock,
 }
 
 impl PictureArgs {

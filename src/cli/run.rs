@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::options::{BoardArgs, DEFAULT_INPUT, EngineArgs, PictureArgs};
+use super::viewing::ViewArgs;
 use super::{resuming, signals, terminal};
 use crate::big::json_text;
 use crate::error::{Error, Result, shown};
@@ -43,6 +44,9 @@ pub struct Args {
 
     #[command(flatten)]
     picture: PictureArgs,
+
+    #[command(flatten)]
+    view: ViewArgs,
 
     /// Let an export replace the input file
     #[arg(long)]
@@ -117,15 +121,16 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
     // The rows would run through the bar.
     let has_bar = !(args.prints_stats() && std::io::stdout().is_terminal());
     let (header, frame) = (board.header.clone(), board.exact_frame()?);
-    let export = Export {
+    let format = args.format.or(args.view.view.map(|_| Format::Png));
+    let mut export = Export {
         goal: if args.until_stable {
             Goal::Stable { within: args.within.unwrap_or(u64::MAX - 1) }
         } else {
             Goal::At(args.at)
         },
         folder: args.out,
-        format: args.format.unwrap_or(Format::default_for(&header.world.rule)),
-        falls_back_to_snapshot: args.format.is_none(),
+        format: format.unwrap_or(Format::default_for(&header.world.rule)),
+        falls_back_to_snapshot: format.is_none(),
         options: args.picture.options(&header.world.rule),
         input: request.file().filter(|_| !args.overwrite).map(PathBuf::from),
         checkpoint_every: args.checkpoint_every,
@@ -133,6 +138,10 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         stats: args.stats.map(|path| (path, args.stats_every)),
         resumed,
     };
+    let viewing =
+        args.view.viewing(export.format, args.picture.scale, args.picture.theme.theme())?;
+    // A view is not as large as the whole board at that scale.
+    export.options.scale.take_if(|_| viewing.is_some());
     terminal::warnings(export.check(&board)?);
     // A board takes about as many generations to settle as it has cells, if it is a sandpile.
     let generations = export.goal.generations();
@@ -164,7 +173,10 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
             resuming::print_command(&lead, &path);
         }
     };
-    let job = || export.run(&backend, board, &progress, &mut report);
+    let job = || match &viewing {
+        Some(viewing) => viewing.run(&export, &backend, board, &progress, &mut report),
+        None => export.run(&backend, board, &progress, &mut report),
+    };
     let backend = if has_bar { terminal::with_bar(&progress, job) } else { job() }?;
     if !args.json {
         return unprinted.map_or(Ok(()), Err);

@@ -28,11 +28,15 @@ pub fn prepare(
     folders: Option<Folders>,
 ) -> Result<(Display, Start)> {
     let request = board.request(Origin::Preset(Preset::Soup), soup_side)?;
+    let is_welcome = !board.names_a_board();
     let (board, warnings) = request.board()?;
     let display = Display::connect()?;
     let setup = EngineOptions { interactive: true, ..engine.setup.setup() };
     let backend = giving_way(|| engine.engine.open(&setup, u128::MAX))?;
-    Ok((display, Start { backend, engine_options: setup, board, request, warnings, folders }))
+    Ok((
+        display,
+        Start { backend, engine_options: setup, board, request, warnings, folders, is_welcome },
+    ))
 }
 
 #[cfg(feature = "window")]

@@ -114,8 +114,19 @@ impl Export {
         stops.iter().map(|stop| self.output(stop)).chain(stable)
     }
 
+    /// The files that are there already, and would be replaced.
+    #[cfg(feature = "window")]
+    pub fn existing(&self) -> impl Iterator<Item = PathBuf> {
+        let or_snapshot = |path: PathBuf| {
+            let may_be = self.falls_back_to_snapshot && self.format != Format::Agar;
+            let snapshot = may_be.then(|| path.with_extension(Format::Agar.extension()));
+            [path].into_iter().chain(snapshot)
+        };
+        self.outputs().flat_map(or_snapshot).filter(|path: &PathBuf| path.exists())
+    }
+
     /// The GIF of all the stops, if that is what is written.
-    pub(super) fn animation(&self) -> Option<PathBuf> {
+    pub fn animation(&self) -> Option<PathBuf> {
         match &self.goal {
             Goal::At(at) if self.format == Format::Gif => Some(self.output(at.last())),
             Goal::At(_) | Goal::Stable { .. } => None,
@@ -127,7 +138,7 @@ impl Export {
         self.animation().map(|path| part_of(&path))
     }
 
-    pub(super) fn output(&self, stop: &Big) -> PathBuf {
+    pub fn output(&self, stop: &Big) -> PathBuf {
         self.file(&format!("output{}", in_a_name(stop)))
     }
 

@@ -30,6 +30,7 @@ mod rows;
 mod rule_field;
 mod run_encoder;
 mod runs;
+pub mod screenshot;
 mod shaded;
 mod snapshot;
 #[cfg(test)]

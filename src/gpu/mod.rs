@@ -26,12 +26,11 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub use adapter::{adapters, check_memory, choose, class, instance, kind_name, subgroup_sizes};
-pub use driver::compiling;
 pub use notice::Notice;
 use passes::Passes;
 pub use pool::Lease;
 pub use readback::Later;
-pub use resources::{compute_pass, render_pass};
+pub use resources::{Triangles, compute_pass, render_pass};
 pub use sabotage::Fault;
 pub use stopwatch::{Lap, Stopwatch};
 

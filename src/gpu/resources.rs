@@ -13,6 +13,23 @@ use super::{Gpu, layout, sabotage};
 use crate::error::Result;
 use crate::space::Size;
 
+/// How a shader draws.
+pub struct Triangles<'a> {
+    /// For corners, and for fragments.
+    pub entry_points: [&'a str; 2],
+    /// `None` if the shader works the corners out.
+    pub corners: Option<wgpu::VertexBufferLayout<'a>>,
+    pub targets: &'a [TextureFormat],
+    pub blend: Option<wgpu::BlendState>,
+}
+
+impl<'a> Triangles<'a> {
+    /// Those that the shader makes up, and that replace what they cover.
+    pub fn opaque(entry_points: [&'a str; 2], targets: &'a [TextureFormat]) -> Self {
+        Self { entry_points, corners: None, targets, blend: None }
+    }
+}
+
 impl Gpu {
     /// Compiles a shader whose entry point is `main`.
     pub fn compute_pipeline(
@@ -61,20 +78,20 @@ impl Gpu {
         Ok(pipeline)
     }
 
-    /// Compiles two of a shader's entry points, which draw triangles into `targets`.
     pub fn render_pipeline(
         &self,
         label: &str,
         source: &str,
-        [vertex, fragment]: [&str; 2],
         group: &wgpu::BindGroupLayout,
-        targets: &[wgpu::TextureFormat],
+        Triangles { entry_points: [vertex, fragment], corners, targets, blend }: Triangles<'_>,
     ) -> wgpu::RenderPipeline {
         #[cfg(test)]
         super::translation::note(label, source);
         let (device, label) = (&self.device, Some(label));
-        let targets: Vec<Option<wgpu::ColorTargetState>> =
-            targets.iter().map(|&format| Some(format.into())).collect();
+        let targets: Vec<Option<wgpu::ColorTargetState>> = targets
+            .iter()
+            .map(|&format| Some(wgpu::ColorTargetState { blend, ..format.into() }))
+            .collect();
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &[Some(group)],
@@ -91,7 +108,7 @@ impl Gpu {
                     module: &module,
                     entry_point: Some(vertex),
                     compilation_options: Default::default(),
-                    buffers: &[],
+                    buffers: if corners.is_some() { std::slice::from_ref(&corners) } else { &[] },
                 },
                 fragment: Some(wgpu::FragmentState {
                     module: &module,
@@ -179,6 +196,15 @@ impl Gpu {
             view_formats: &[],
         });
         texture.create_view(&wgpu::TextureViewDescriptor { label, dimension, ..Default::default() })
+    }
+
+    pub fn sampler(&self, label: &str, filter: wgpu::FilterMode) -> wgpu::Sampler {
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some(label),
+            mag_filter: filter,
+            min_filter: filter,
+            ..Default::default()
+        })
     }
 
     /// Binds `resources` to bindings 0, 1, 2…

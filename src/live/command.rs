@@ -20,6 +20,8 @@ pub enum Command {
     /// Generations a second, or `None` for as many as possible.
     Speed(Option<f64>),
     Step,
+    /// So many generations on.
+    StepBy(u64),
     StepBack,
     GoTo(u64),
     /// With a number for the gesture, as edits have.
@@ -53,6 +55,7 @@ impl Command {
             self,
             Self::Run(false)
                 | Self::Step
+                | Self::StepBy(_)
                 | Self::StepBack
                 | Self::GoTo(_)
                 | Self::Reset(_)
@@ -68,4 +71,6 @@ pub enum Event {
     Notice(String),
     /// A move has taken the selection here, or to where it cannot be shown.
     Moved(Option<Rect>),
+    /// Undoing or redoing has brought back the board with this number.
+    Returned(u64),
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::report::Report;
 use crate::engine::{Backend, Tally, Unit};
-use crate::space::{Point, Rect, World};
+use crate::space::{Notes, Point, Rect, World};
 use crate::universe::explorer::{Explorer, Timeline};
 use crate::view::labels::Label;
 use crate::view::picture::Picture;
@@ -31,13 +31,15 @@ pub struct Inspection {
 
 #[derive(Clone)]
 pub struct Status {
-    /// Rises with each board opened.
+    /// The explorer's number for the board.
     pub board: u64,
     pub backend: Backend,
     pub world: World,
-    pub name: Option<String>,
+    pub notes: Notes,
     pub generation: u64,
     pub running: bool,
+    /// The generation at which it was last set running.
+    pub run_from: Option<u64>,
     /// The generations from which and to which the board is on its way.
     pub seek: Option<[u64; 2]>,
     pub timeline: Timeline,
@@ -67,12 +69,13 @@ pub struct Status {
 impl Status {
     pub fn new(explorer: &Explorer) -> Self {
         Self {
-            board: explorer.boards,
+            board: explorer.number,
             backend: explorer.backend().clone(),
             world: explorer.universe().world().clone(),
-            name: explorer.name(),
+            notes: explorer.universe().header().notes.clone(),
             generation: explorer.generation(),
             running: false,
+            run_from: None,
             seek: None,
             timeline: explorer.timeline(),
             population: None,

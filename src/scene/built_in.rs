@@ -93,3 +93,11 @@ fn inoculate(arena: Arena, seed: u64) -> Result<Board> {
     }
     Board::new(arena.into(), &Pattern::dense(CellKind::BINARY, Point::ORIGIN, cells)?)
 }
+
+/// What a phase of the bacteria's schedule does to them, if `transition` is one of those.
+#[cfg(feature = "window")]
+pub fn phase_name(transition: &crate::rule::Transition) -> Option<&'static str> {
+    let rule: Rule = BACTERIA_RULE.parse().ok()?;
+    let mut phases = crate::rule::Schedule::of(&rule).phases().iter().zip(["Growth", "Die-back"]);
+    phases.find(|(phase, _)| phase.transition == *transition).map(|(_, name)| name)
+}

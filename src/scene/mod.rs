@@ -12,3 +12,6 @@ pub mod series;
 mod tests;
 
 pub use files::read_file;
+
+#[cfg(feature = "window")]
+pub use built_in::phase_name;

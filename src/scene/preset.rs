@@ -1,6 +1,6 @@
 //! The names of the built-in scenes.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
 pub enum Preset {
     /// A 4096 × 4096 soup under Life
     Soup,
@@ -36,6 +36,49 @@ impl Preset {
             Self::EntropyGlider => "Entropy glider",
             Self::Sandpile => "Sandpile",
             Self::SandpileIdentity => "Sandpile identity",
+        }
+    }
+
+    /// What is going on, and what to try in the window.
+    #[cfg(feature = "window")]
+    pub fn story(self) -> [&'static str; 2] {
+        match self {
+            Self::Soup => [
+                "Random cells follow Conway's Life, and settle into still lifes, blinkers and gliders.",
+                "Zoom out with the wheel to see them all, or drag to draw.",
+            ],
+            Self::Bacteria => [
+                "Two rules take turns in a petri dish: colonies grow, and then die back to a few spores.",
+                "Drag to spray new colonies, or change how long each phase lasts under Rule.",
+            ],
+            Self::Sample => [
+                "A board that is small enough to check by eye.",
+                "Press Space to step it, or export generations 1, 10 and 100.",
+            ],
+            Self::Entropy => [
+                "A cell that is born too often marries its neighbours, in a white flash, and from then on the group lives and dies as one.",
+                "Point at a group to see what it will do next, before they all merge.",
+            ],
+            Self::EntropyDivorce => [
+                "Groups marry in a white flash, cool down, and divorce in a red one, so none takes over.",
+                "Slow the cooling under Rule, and watch the board flood.",
+            ],
+            Self::EntropyBlinker => [
+                "Each birth warms a cell, until the blinker's ends marry all around them.",
+                "Press Space five times.",
+            ],
+            Self::EntropyGlider => [
+                "A glider warms the cells that it passes, and marries them once it has crossed its trail often enough.",
+                "Press + to hurry it on to generation 1,101.",
+            ],
+            Self::Sandpile => [
+                "A cell with four grains gives one to each neighbour, and one tall pile spreads into a fractal.",
+                "Hold the button down anywhere to pour more.",
+            ],
+            Self::SandpileIdentity => [
+                "Grains poured on the rim topple into the one pile that, added to a recurrent pile, leaves it as it was.",
+                "Once it is still, click to start an avalanche.",
+            ],
         }
     }
 

@@ -7,11 +7,12 @@ use wgpu::{BindingResource, BindingType, BufferUsages, TextureView};
 pub use super::layer::Layer;
 use super::layer::{SWITCHES, Variant, View};
 use super::picture::Picture;
-use super::shading::{self, Shading};
+use super::shading;
+pub use super::shading::SharedShading;
 use super::theme::Palette;
 use crate::error::Result;
-use crate::gpu::Gpu;
 use crate::gpu::layout::{self, COLOURS, SAMPLER, UNIFORM};
+use crate::gpu::{Gpu, Triangles};
 
 const LABEL: &str = "view";
 const BINDINGS: &[BindingType] = &[UNIFORM, COLOURS, COLOURS, SAMPLER];
@@ -51,7 +52,7 @@ struct Slot {
 pub struct Painter {
     gpu: Gpu,
     format: wgpu::TextureFormat,
-    shading: Shading,
+    pub shading: SharedShading,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
     pipelines: HashMap<Variant, wgpu::RenderPipeline>,
@@ -59,17 +60,12 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
-        let linear = wgpu::FilterMode::Linear;
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            label: Some("picture"),
-            mag_filter: linear,
-            min_filter: linear,
-            ..Default::default()
-        });
+    pub fn new(shading: SharedShading, format: wgpu::TextureFormat) -> Self {
+        let gpu = shading.gpu().clone();
+        let sampler = gpu.sampler(LABEL, wgpu::FilterMode::Linear);
         Self {
             format,
-            shading: Shading::new(&gpu),
+            shading,
             layout: layout::drawing_group(&gpu, LABEL, BINDINGS),
             sampler,
             pipelines: HashMap::new(),
@@ -138,15 +134,8 @@ impl Painter {
     }
 
     fn pipeline(&mut self, variant: Variant) -> wgpu::RenderPipeline {
-        let compile = || {
-            self.gpu.render_pipeline(
-                LABEL,
-                &source(variant),
-                ["cover", "shade"],
-                &self.layout,
-                &[self.format],
-            )
-        };
+        let triangles = Triangles::opaque(["cover", "shade"], std::slice::from_ref(&self.format));
+        let compile = || self.gpu.render_pipeline(LABEL, &source(variant), &self.layout, triangles);
         self.pipelines.entry(variant).or_insert_with(compile).clone()
     }
 }

@@ -62,6 +62,9 @@ pub struct View {
     pub outside: [f32; 4],
     pub ink: [f32; 4],
     pub grid: [f32; 4],
+    pub among_ten: [f32; 2],
+    pub tenth_line: f32,
+    pub unused: f32,
     pub dish_radius: f32,
     pub scale: f32,
     pub blend: f32,
@@ -69,8 +72,8 @@ pub struct View {
 }
 
 /// The names of the shader's constants, and a value for each.
-pub const SWITCHES: [&str; 9] =
-    ["FAR", "MAP", "SMOOTH", "DETAILED", "GROUPS", "HEX", "DISH", "TILED", "SRGB"];
+pub const SWITCHES: [&str; 10] =
+    ["FAR", "MAP", "FILLS", "SMOOTH", "DETAILED", "GROUPS", "HEX", "DISH", "TILED", "SRGB"];
 pub type Variant = [bool; SWITCHES.len()];
 
 fn with_alpha([r, g, b]: Rgb, alpha: f32) -> [f32; 4] {
@@ -136,6 +139,15 @@ impl Layer {
         needed.level == pictured.level && Axis::BOTH.into_iter().all(reaches)
     }
 
+    /// Whether no pixel is near an edge of the picture or of the board, which the shader then need not look for.
+    fn is_filled_by(&self, picture: &Picture) -> bool {
+        let ([.., width, height], blocks) = (self.rectangle.map(f64::from), picture.look.blocks);
+        let seen = self.in_pixels().visible([width + 2.0, height + 2.0], self.world.rule.lattice());
+        let needed = block_numbers(seen, blocks.level).grown(1);
+        let board = block_numbers(self.world.topology.rect(), blocks.level);
+        !self.tiled && blocks.numbers().holds(needed) && board.holds(needed)
+    }
+
     /// Lines fade in as cells grow from 4 to 10 pixels.
     fn line_strength(&self) -> f32 {
         ((self.in_pixels().scale as f32 - 4.0) / 6.0).clamp(0.0, 1.0)
@@ -157,6 +169,7 @@ impl Layer {
         [
             far,
             self.is_map,
+            self.is_filled_by(picture),
             has_densities,
             detailed,
             groups,
@@ -177,6 +190,7 @@ impl Layer {
             outside: with_alpha(self.theme.outside, 1.0),
             ink: with_alpha(ink, self.line_strength()),
             grid: with_alpha(mix(self.theme.background, ink, 0.09), self.grid_strength()),
+            tenth_line: 0.14,
             scale: camera.scale as f32,
             blend: self.blend,
             is_lowest: is_lowest.into(),
@@ -209,6 +223,7 @@ impl Layer {
         } else {
             camera.centre
         };
+        view.among_ten[index] = centre.anchor()[axis].rem_euclid(10) as f32;
         let from_first = centre.anchor()[axis] - pictured.corner()[axis];
         let within = from_first.rem_euclid(block) as f64 + centre.fraction()[index];
         view.centre_sample[index] = from_first.div_euclid(block) as f32;

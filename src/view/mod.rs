@@ -7,11 +7,14 @@ pub mod camera;
 pub mod draw;
 pub mod labels;
 mod layer;
+#[cfg(feature = "window")]
+pub mod legend;
 pub mod look;
 pub mod off_screen;
 pub mod picture;
 pub mod picture_maker;
 pub mod place;
+pub mod recorder;
 mod shading;
 #[cfg(test)]
 pub mod tests;

@@ -1,6 +1,6 @@
 //! A texture in place of a window.
 
-use super::draw::{Layer, Painter};
+use super::draw::{Layer, Painter, SharedShading};
 use crate::error::Result;
 use crate::gpu::{Gpu, render_pass};
 use crate::space::Size;
@@ -16,9 +16,14 @@ pub struct OffScreen {
 
 impl OffScreen {
     pub fn new(gpu: &Gpu, size: Size) -> Self {
+        Self::sharing(SharedShading::new(gpu), size)
+    }
+
+    pub fn sharing(shading: SharedShading, size: Size) -> Self {
+        let gpu = shading.gpu().clone();
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target = gpu.texture("screen", size, FORMAT, usage);
-        Self { gpu: gpu.clone(), size, target, painter: Painter::new(gpu.clone(), FORMAT) }
+        Self { gpu, size, target, painter: Painter::new(shading, FORMAT) }
     }
 
     /// Waits until the device has finished.

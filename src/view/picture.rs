@@ -18,6 +18,8 @@ pub enum Series {
     /// The other side of a comparison.
     Rival,
     Overview,
+    /// For a file or the clipboard.
+    Still,
 }
 
 pub struct Picture {

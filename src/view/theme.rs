@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use serde::{Deserialize, Serialize};
 
 use super::look::Look;
-use super::tones::{Colouring, FIRST_LIVE_TONE};
+use super::tones::{Colouring, FIRST_LIVE_TONE, MARRIED, PARTED};
 use crate::format;
 use crate::rule::{CellKind, Rule, sandpile};
 use crate::space::shade::{self, Shade};
@@ -95,6 +95,18 @@ pub fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
     })
 }
 
+/// The ratio of contrast between two colours, as the Web Content Accessibility Guidelines define it.
+#[cfg(test)]
+pub fn contrast(colours: [Rgb; 2]) -> f32 {
+    let linear = |channel: u8| match f32::from(channel) / 255.0 {
+        dark @ ..0.04045 => dark / 12.92,
+        light => ((light + 0.055) / 1.055).powf(2.4),
+    };
+    let [a, b] = colours
+        .map(|[r, g, b]| 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05);
+    a.max(b) / a.min(b)
+}
+
 /// The colour `share` of the way along evenly spaced `stops`.
 pub fn along(stops: &[Rgb], share: f32) -> Rgb {
     let Some(last) = stops.len().checked_sub(1) else { return [128; 3] };
@@ -112,7 +124,8 @@ impl Theme {
         along(&self.gradient, 0.25 + 0.75 * phase as f32 / (phases.max(2) - 1) as f32)
     }
 
-    fn live(&self) -> Rgb {
+    /// Live cells, where they have one colour.
+    pub fn live(&self) -> Rgb {
         along(&self.gradient, if self.is_light() { 0.85 } else { 0.2 })
     }
 
@@ -150,14 +163,11 @@ impl Theme {
     /// The colour of each tone in a picture with this look.
     pub fn palette(&self, look: &Look, rule: &Rule) -> Palette {
         let shades = self.shades(rule);
-        let phases = match rule {
-            Rule::Life(schedule) => schedule.phases().len(),
-            Rule::Sandpile(_) | Rule::Entropy(_) => 1,
-        };
+        let phases = super::tones::phases(rule);
         let mut heat = vec![self.background];
         heat.extend([0x2c1a6e, 0x9c2f7f, 0xf2682a, 0xffd24d].map(rgb));
         let mut density =
-            vec![self.background, mix(self.background, along(&self.gradient, 1.0), 0.45)];
+            vec![self.background, mix(self.background, along(&self.gradient, 1.0), 0.66)];
         density.extend(self.gradient.iter().rev());
         // More life is more light on a dark ground, and more ink on a light one.
         if self.is_light() {
@@ -167,12 +177,17 @@ impl Theme {
         let first_live = usize::from(FIRST_LIVE_TONE);
         array::from_fn(|tone| {
             let [r, g, b] = match (look.colouring, tone.checked_sub(first_live)) {
+                _ if rule.kind().has_groups() && tone == usize::from(MARRIED) => {
+                    [if self.is_light() { 0 } else { 255 }; 3]
+                }
+                _ if rule.kind().has_groups() && tone == usize::from(PARTED) => rgb(0xff2d55),
                 _ if !shades.is_empty() => shades[tone.min(shades.len() - 1)],
                 (Colouring::Heat, _) => along(&heat, tone as f32 / 255.0),
                 _ if look.blocks.level > 0 => along(&density, tone as f32 / 255.0),
                 (_, None) => {
                     mix(self.background, self.dying, tone as f32 / (first_live - 1) as f32)
                 }
+                (Colouring::Plain, Some(_)) => self.live(),
                 (Colouring::Phase, Some(phase)) => self.phase(phase, phases),
                 (_, Some(live)) => along(&self.gradient, live as f32 / (255 - first_live) as f32),
             };

@@ -14,12 +14,20 @@ pub const FIRST_LIVE_TONE: u8 = 64;
 const LIVE_TONES: f32 = (u8::MAX - FIRST_LIVE_TONE) as f32;
 /// Dying states take the upper part of the fade, and leave the rest for their trail.
 const LAST_DYING_TONE: u32 = 24;
+/// Where a cell has just died.
+pub const FRESH_TRAIL: u8 = 30;
+/// An Entropy cell that has just joined a group, or left one, changes to its colour from these.
+pub const MARRIED: u8 = 255;
+pub const PARTED: u8 = 254;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Colouring {
+    /// One colour for all that live.
+    Plain,
     /// Newborn, surviving, dying or dead.
     State,
+    /// From newborn to 100 generations old.
     #[default]
     Age,
     /// The phase of the schedule in which the cell was born.
@@ -28,8 +36,9 @@ pub enum Colouring {
     Heat,
 }
 
-fn live_tone(colouring: Colouring, age: u8) -> u8 {
+pub fn live_tone(colouring: Colouring, age: u8) -> u8 {
     let share = match (colouring, age) {
+        (Colouring::Plain, _) => 0.0,
         (Colouring::State, 1) => 0.0,
         (Colouring::State, _) | (_, 0) => 0.45,
         _ => f32::from(age).ln() / 100_f32.ln(),
@@ -37,19 +46,20 @@ fn live_tone(colouring: Colouring, age: u8) -> u8 {
     FIRST_LIVE_TONE + (share.min(1.0) * LIVE_TONES) as u8
 }
 
-fn dying_tone(states: u16, state: u8) -> u8 {
+pub fn dying_tone(states: u16, state: u8) -> u8 {
     let top = u32::from(FIRST_LIVE_TONE) - 1;
     let steps = u32::from(states).saturating_sub(3).max(1);
     let step = u32::from(state).saturating_sub(2).min(steps);
     (top - step * (top - LAST_DYING_TONE) / steps) as u8
 }
 
-/// Ash covers a few percent of a board and fresh soup half of it; both must show.
-fn density_tone(share: u8) -> u8 {
+/// Ash covers a few percent of a board and fresh soup half of it; both must show, and so must a
+/// stream of gliders, which covers next to nothing.
+pub fn density_tone(share: u8) -> u8 {
     if share == 0 {
         0
     } else {
-        (28.0 + 227.0 * (f32::from(share) / 140.0).min(1.0).powf(0.7)) as u8
+        (51.0 + 204.0 * (f32::from(share) / 140.0).min(1.0).powf(0.85)) as u8
     }
 }
 
@@ -82,5 +92,12 @@ pub fn phase_of_birth(rule: &Rule, generation: u64) -> u8 {
     match rule {
         Rule::Life(schedule) => schedule.phase_at(generation.saturating_sub(1)).0 as u8,
         Rule::Sandpile(_) | Rule::Entropy(_) => 0,
+    }
+}
+
+pub fn phases(rule: &Rule) -> usize {
+    match rule {
+        Rule::Life(schedule) => schedule.phases().len(),
+        Rule::Sandpile(_) | Rule::Entropy(_) => 1,
     }
 }

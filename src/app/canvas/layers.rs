@@ -43,7 +43,11 @@ impl Layers {
             MARGIN,
             most,
         );
-        let look = Look { blocks, colouring: settings.colouring, trails: settings.trails };
+        let look = Look {
+            blocks,
+            colouring: settings.colouring,
+            trails: settings.shows_trails(status.running),
+        };
         if self.look.replace(look) != Some(look) {
             remote.send(Command::Look(look));
         }
@@ -83,7 +87,7 @@ impl Layers {
         self.shown.take_if(|(generation, _)| *generation != picture.generation);
         let (_, since) = self.shown.get_or_insert((picture.generation, Instant::now()));
         let speed = if status.running { settings.speed } else { Some(8.0) };
-        match speed.filter(|&speed| settings.smooth && speed <= SLOW) {
+        match speed.filter(|&speed| settings.smooth && status.seek.is_none() && speed <= SLOW) {
             Some(speed) => (since.elapsed().as_secs_f64() / (0.8 / speed).min(0.3)).min(1.0) as f32,
             None => 1.0,
         }

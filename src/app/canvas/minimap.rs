@@ -9,30 +9,11 @@ use crate::app::style::{self, colour};
 use crate::live::Status;
 use crate::space::{Rect, World};
 use crate::view::camera::{self, Camera};
-use crate::view::draw::{Draw, Layer};
+use crate::view::draw::Layer;
 use crate::view::place::Place;
 use crate::view::theme::{Theme, along};
 
 const SIZE: Vec2 = Vec2::new(150.0, 130.0);
-
-/// The map's layer, ready to draw. It waits among the resources of egui's renderer, since it has
-/// its place among the controls: over what marks the board, and under its own frame.
-pub struct MapDraws(pub Vec<Draw>);
-
-struct DrawMap;
-
-impl egui_wgpu::CallbackTrait for DrawMap {
-    fn paint(
-        &self,
-        _: egui::PaintCallbackInfo,
-        pass: &mut wgpu::RenderPass<'static>,
-        resources: &egui_wgpu::CallbackResources,
-    ) {
-        for draw in resources.get::<MapDraws>().iter().flat_map(|draws| &draws.0) {
-            draw.record(pass);
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct Minimap {
@@ -99,7 +80,8 @@ impl Minimap {
             let map = Pane { rect, camera, ..pane };
             let painter = ui.painter_at(rect);
             painter.rect_filled(rect, 4.0, colour(theme.outside));
-            painter.add(egui_wgpu::Callback::new_paint_callback(rect, DrawMap));
+            // The layer is drawn here among the controls: over what marks the board, and under its own frame.
+            painter.add(egui::PaintCallback { rect, callback: std::sync::Arc::new(()) });
             if let Some(extent) = status.extent {
                 mark_speck(&painter, &map, extent, colour(along(&theme.gradient, 0.3)));
             }

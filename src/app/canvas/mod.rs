@@ -1,5 +1,6 @@
 //! The board's part of the window: takes the pointer's input, and says what to draw.
 
+mod arrows;
 mod flight;
 mod labels;
 mod layers;
@@ -13,7 +14,6 @@ mod pointer;
 use egui::{CursorIcon, Pos2, Sense, Ui};
 use layers::Layers;
 use marks::MarksInView;
-pub use minimap::MapDraws;
 use minimap::Minimap;
 pub use navigation::Framing;
 use navigation::Navigator;
@@ -33,12 +33,14 @@ use crate::view::look::can_tile;
 #[derive(Default)]
 pub struct Canvas {
     pub navigator: Navigator,
+    /// Whether the arrow keys are the board's; otherwise they belong to a widget.
+    pub takes_arrows: bool,
     /// The board's cell under the pointer.
     pub hovered: Option<Point>,
     /// The cell that the board's thread has been asked about.
     inspected: Option<Point>,
     /// A pane's size in points, as last drawn.
-    size: [f64; 2],
+    pub size: [f64; 2],
     pointer: Pointer,
     layers: Layers,
     marks: MarksInView,
@@ -105,7 +107,10 @@ impl Canvas {
         };
         let side = side.min(drawn.len() - 1);
         let offset = position.map(|at: Pos2| drawn[side].offset(at));
-        ui.input(|input| self.navigator.read_input(input, offset, self.size));
+        ui.input(|input| self.navigator.read_input(input, offset));
+        if self.takes_arrows {
+            arrows::read(ui, &mut self.navigator, self.size, tools, remote);
+        }
         let tool_use = self.pointer.read(ui, &drawn, &mut self.navigator, tools, target);
         let seconds = ui.input(|input| input.stable_dt).min(0.1);
         if self.navigator.update(status, self.size, tiled, seconds.into()) {

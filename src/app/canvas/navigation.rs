@@ -1,6 +1,6 @@
 //! Moves the camera: by wheel, touchpad, pinch and keys, and smoothly.
 
-use egui::{Event, Key, MouseWheelUnit};
+use egui::{Event, MouseWheelUnit};
 
 use super::flight::Flight;
 use crate::live::Status;
@@ -17,14 +17,14 @@ pub enum Framing {
     Board,
     /// The middle of the board, filling the view.
     Filled,
+    /// The middle of the board, near enough to tell its cells apart.
+    CloseUp,
     Pattern(Rect),
     Camera(Camera),
 }
 
 pub struct Navigator {
     pub camera: Camera,
-    /// Whether the arrow keys pan; otherwise they belong to a widget.
-    pub takes_arrows: bool,
     /// A framing that waits for the status of the board with this number.
     wanted: Option<(u64, Framing)>,
     /// Whether the whole board is to stay fitted as the view or the board changes shape.
@@ -40,7 +40,6 @@ impl Default for Navigator {
     fn default() -> Self {
         Self {
             camera: Camera::default(),
-            takes_arrows: true,
             wanted: None,
             fitted: true,
             zoom: None,
@@ -90,18 +89,26 @@ impl Navigator {
         self.fitted = false;
     }
 
+    /// Frames `pattern` with room to grow, if it has left a view of `size` or is lost in it.
+    pub fn keep_in_view(&mut self, pattern: Rect, world: &World, size: [f64; 2]) {
+        let lattice = world.rule.lattice();
+        let close = Camera::fitting(pattern, lattice, size);
+        let scale = (0.7 * close.scale).min(CLOSE_BY).max(Camera::least_scale(world, size, false));
+        let is_seen =
+            self.camera.visible(size, lattice).holds(pattern) && close.scale >= self.camera.scale;
+        if !is_seen || scale > 2.0 * self.camera.scale {
+            self.centre_on(close.centre);
+            self.zoom = Some((scale, [0.0; 2]));
+        }
+    }
+
     /// Stays with the cells, which keep their place about the middle.
     pub fn topology_changed(&mut self, old: Topology, new: Topology) {
         self.camera.centre = self.camera.centre + (new.middle() - old.middle());
     }
 
     /// `pointer` is its offset from the middle of the view, if it is over the board.
-    pub fn read_input(
-        &mut self,
-        input: &egui::InputState,
-        pointer: Option<[f64; 2]>,
-        size: [f64; 2],
-    ) {
+    pub fn read_input(&mut self, input: &egui::InputState, pointer: Option<[f64; 2]>) {
         for event in &input.events {
             match (event, pointer) {
                 (
@@ -119,17 +126,6 @@ impl Navigator {
                     self.pan_by([-40.0 * f64::from(delta.x), 0.0]);
                 }
                 (&Event::Zoom(factor), Some(offset)) => self.zoom_by(factor.into(), offset),
-                (&Event::Key { key, pressed: true, modifiers, .. }, _) if self.takes_arrows => {
-                    let stride = if modifiers.shift { 0.0 } else { size[0].min(size[1]) / 10.0 }
-                        .max(self.camera.scale);
-                    match key {
-                        Key::ArrowLeft => self.pan_by([-stride, 0.0]),
-                        Key::ArrowRight => self.pan_by([stride, 0.0]),
-                        Key::ArrowUp => self.pan_by([0.0, -stride]),
-                        Key::ArrowDown => self.pan_by([0.0, stride]),
-                        _ => {}
-                    }
-                }
                 _ => {}
             }
         }
@@ -143,7 +139,7 @@ impl Navigator {
     pub fn update(&mut self, status: &Status, size: [f64; 2], tiled: bool, seconds: f64) -> bool {
         let world = &status.world;
         let lattice = world.rule.lattice();
-        if let Some((_, framing)) = self.wanted.take_if(|(board, _)| *board <= status.board) {
+        if let Some((_, framing)) = self.wanted.take_if(|(board, _)| *board == status.board) {
             self.take_up(framing, world, size);
         }
         // An endless board's fit would shift under the pen with every cell that is drawn.
@@ -189,6 +185,10 @@ impl Navigator {
         match (framing, world.topology.size()) {
             (Framing::Camera(camera), _) => {
                 self.camera = camera;
+                self.fitted = false;
+            }
+            (Framing::CloseUp, _) => {
+                self.camera = Camera { scale: whole.scale.max(6.0), ..whole };
                 self.fitted = false;
             }
             (Framing::Board, _) | (Framing::Filled, None) => {

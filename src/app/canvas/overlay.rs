@@ -126,7 +126,7 @@ pub fn draw(
                 }
             }
             (_, Some(held), _) => {
-                let placed = centred_on(held, hovered.unwrap_or(middle));
+                let placed = centred_on(held, hovered.unwrap_or(middle) + tools.held_offset);
                 if let Some(extent) = placed.extent() {
                     outline(&painter, pane, extent, style::IN_HAND);
                 }

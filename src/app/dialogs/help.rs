@@ -13,7 +13,10 @@ const POINTER: &[(&str, &str)] = &[
     ("Pan", "Two fingers, arrows"),
     ("Pan by one cell", "Shift+arrows"),
     ("Zoom at the cursor", "Wheel, pinch"),
-    ("Next control", "Tab"),
+    ("Nudge the selection or the hand", "Arrows"),
+    ("Nudge by ten", "Shift+arrows"),
+    ("Pan while something is selected", "Alt+arrows"),
+    ("To the controls; then Tab", "Shift+Tab"),
     ("Back to the board", "Escape"),
 ];
 
@@ -34,10 +37,13 @@ pub fn ui(ui: &mut Ui) {
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing = [36.0, 2.0].into();
             ui.columns(3, |columns| {
-                let menus =
-                    [[Menu::Run, Menu::View], [Menu::Tools, Menu::Edit], [Menu::File, Menu::Help]];
+                let menus: [&[Menu]; 3] = [
+                    &[Menu::Run, Menu::View, Menu::Help],
+                    &[Menu::Tools, Menu::Edit, Menu::Selection],
+                    &[Menu::File],
+                ];
                 for (ui, menus) in columns.iter_mut().zip(menus) {
-                    for menu in menus {
+                    for &menu in menus {
                         style::heading(ui, &format!("{menu:?}"));
                         for action in
                             Action::ALL.iter().filter(|action| action.describe().menu == menu)

@@ -2,6 +2,7 @@
 
 use egui::{RichText, Sense, Ui, Vec2};
 
+use super::prompt::search_field;
 use crate::app::canvas::overlay;
 use crate::app::intent::Intent;
 use crate::app::style;
@@ -34,12 +35,8 @@ impl Library {
         ui.horizontal(|ui| {
             ui.heading("Pattern library");
             ui.add_space(12.0);
-            let search = egui::TextEdit::singleline(&mut self.search)
-                .hint_text("Search names, kinds, rules and discoverers");
-            let search = named(ui.add(search.desired_width(ui.available_width() - 70.0)), "Search");
-            if ui.memory(|memory| memory.focused().is_none()) {
-                search.request_focus();
-            }
+            let hint = "Search names, kinds, rules and discoverers";
+            search_field(ui, &mut self.search, hint, ui.available_width() - 70.0);
             if ui.button("Close").clicked() {
                 ui.close();
             }

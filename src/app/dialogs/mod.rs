@@ -1,26 +1,38 @@
 //! Questions that cover the window until they are answered.
 
+mod commands;
 mod go_to;
 mod help;
 mod library;
+mod notes;
 mod path;
 mod prompt;
+mod share;
 
+use commands::CommandSearch;
 use egui::Ui;
 use library::Library;
+pub use notes::NotesForm;
 use path::PathPrompt;
 use prompt::answers;
+use share::ShareForm;
 
 use super::chooser::Question;
 use super::intent::Intent;
 use crate::live::{Command, Status};
+use crate::universe::edit::Edit;
 use crate::view::theme::Theme;
 
 pub enum Dialog {
     /// What the user asked for, which would discard unsaved drawing.
     Unsaved(Box<Intent>),
     Recover,
-    Path(PathPrompt),
+    Path(Box<PathPrompt>),
+    /// The names of some files that an export would replace.
+    Replace(String),
+    Notes(Box<NotesForm>),
+    Commands(CommandSearch),
+    Share,
     Generation(String),
     Cell(String),
     Library,
@@ -29,7 +41,7 @@ pub enum Dialog {
 
 impl Dialog {
     pub fn path(question: &Question) -> Self {
-        Self::Path(PathPrompt::new(question))
+        Self::Path(Box::new(PathPrompt::new(question)))
     }
 }
 
@@ -38,6 +50,7 @@ pub struct Dialogs {
     open: Option<Dialog>,
     /// It keeps its search from one opening to the next.
     library: Library,
+    pub share: ShareForm,
     /// Set once the system's file dialog has failed to appear.
     pub typed_paths_only: bool,
 }
@@ -71,7 +84,11 @@ impl Dialogs {
                     None
                 }
                 Dialog::Recover => ask_to_restore(ui),
-                Dialog::Path(prompt) => prompt.ui(ui),
+                Dialog::Path(prompt) => prompt.ui(ui, theme),
+                Dialog::Replace(names) => ask_to_replace(ui, names),
+                Dialog::Notes(form) => form.ui(ui).map(Edit::Notes).map(Intent::edit),
+                Dialog::Commands(search) => search.ui(ui).map(Intent::Do),
+                Dialog::Share => self.share.ui(ui),
                 Dialog::Generation(text) => {
                     go_to::generation(ui, text, status).map(Command::GoTo).map(Intent::Send)
                 }
@@ -107,6 +124,17 @@ fn ask_to_save(ui: &mut Ui, board_name: &str) -> Option<bool> {
         ui.close();
     }
     (save || discard).then_some(save)
+}
+
+fn ask_to_replace(ui: &mut Ui, names: &str) -> Option<Intent> {
+    ui.heading("Replace earlier files?");
+    ui.label(format!("The export would replace {names}."));
+    ui.add_space(4.0);
+    let [cancel, replace] = answers(ui, ["Cancel", "Replace"]);
+    if cancel {
+        ui.close();
+    }
+    replace.then_some(Intent::ExportOverFiles)
 }
 
 fn ask_to_restore(ui: &mut Ui) -> Option<Intent> {

@@ -93,11 +93,6 @@ impl BoardPanel {
                 .response
         });
 
-        style::heading(ui, "File");
-        ui.horizontal(|ui| {
-            [Action::Open, Action::Save, Action::SaveAs].map(|action| cx.button(ui, action))
-        });
-
         style::heading(ui, "Engine");
         let engines = [
             (EngineKind::Gpu, "GPU"),
@@ -111,6 +106,10 @@ impl BoardPanel {
 
         style::heading(ui, "Time");
         cx.button(ui, Action::PauseWhenSettled);
+        let mut step_size = cx.settings.step_size;
+        let drag = DragValue::new(&mut step_size).range(1..=u32::MAX).suffix(" generations");
+        field(ui, "Step size", |ui| ui.add(drag)).on_hover_text("How far Tab steps");
+        cx.set(Setting::StepSize, &{ cx.settings.step_size }, step_size);
         let mut history = cx.settings.history_mebibytes;
         field(ui, "History", |ui| {
             let budget = ui.add(

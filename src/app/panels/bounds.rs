@@ -91,6 +91,15 @@ impl BoundsForm {
             (None, Topology::Bounded { .. }) => {
                 self.resizer(ui, cx);
                 self.usual_sizes(ui);
+                let is_applied = self.seen.size() == Some(self.size);
+                style::hint(
+                    ui,
+                    if is_applied {
+                        String::new()
+                    } else {
+                        format!("The board stays {} until you resize it.", self.seen)
+                    },
+                );
             }
         }
         if can_tile(self.seen) {
@@ -173,6 +182,10 @@ impl BoundsForm {
             (16_384, "16384²"),
             (65_536, "65536²"),
         ];
-        choice(ui, &mut self.size, &sides.map(|(side, label)| (Size::new(side, side), label)));
+        // Only the size that the board has is lit. A click fills in the fields.
+        let mut lit = self.seen.size();
+        if choice(ui, &mut lit, &sides.map(|(side, label)| (Some(Size::new(side, side)), label))) {
+            self.size = lit.unwrap_or(self.size);
+        }
     }
 }

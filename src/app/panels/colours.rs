@@ -54,12 +54,13 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     let mut trails = settings.trails;
     let mut smooth = settings.smooth;
     ui.columns(2, |columns| {
-        columns[0].checkbox(&mut trails, "Fading trails");
+        columns[0].checkbox(&mut trails, "Fading trails").on_hover_text("While the board runs");
         columns[1]
             .checkbox(&mut smooth, "Smooth changes")
             .on_hover_text("At up to 20 generations a second");
         cx.button(&mut columns[0], Action::Grid);
         cx.button(&mut columns[1], Action::Minimap);
+        cx.button(&mut columns[0], Action::Legend);
     });
     cx.set(Setting::Trails, &settings.trails, trails);
     cx.set(Setting::Smooth, &settings.smooth, smooth);
@@ -79,6 +80,7 @@ fn colouring(ui: &mut Ui, cx: &mut Context<'_>) {
     let mut colouring = settings.colouring;
     style::heading(ui, "Colour cells by");
     let colourings = [
+        (Colouring::Plain, "Plain"),
         (Colouring::State, "State"),
         (Colouring::Age, "Age"),
         (Colouring::Phase, "Phase"),
@@ -89,6 +91,7 @@ fn colouring(ui: &mut Ui, cx: &mut Context<'_>) {
     style::hint(
         ui,
         match colouring {
+            Colouring::Plain => "One colour for all that live, and no trails.",
             Colouring::State => "Newborn, surviving, dying or dead.",
             Colouring::Age => "From newborn to 100 generations old.",
             Colouring::Phase => "The phase of the schedule in which each was born.",

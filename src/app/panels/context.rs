@@ -28,11 +28,14 @@ pub fn is_on(
         Action::Follow => status.followed.is_some(),
         Action::MarkAll => findings.marks_all,
         Action::Grid => settings.grid,
+        Action::Legend => settings.legend,
+        Action::AutoFit => settings.fit_while_running,
         Action::Minimap => settings.minimap,
         Action::Tiled => settings.tiled,
         Action::Panel => settings.panel,
         Action::Light => context.theme() == egui::Theme::Light,
         Action::FullScreen => context.input(|input| input.viewport().fullscreen == Some(true)),
+        _ if action.paste_mode().is_some() => action.paste_mode() == Some(tools.options.paste),
         _ => return Tool::of(action).map(|tool: Tool| tool == tools.tool),
     })
 }
@@ -58,8 +61,9 @@ impl Context<'_> {
             Undo => timeline.can_undo,
             Redo => timeline.can_redo,
             StepBack => self.status.generation > timeline.start,
-            Cut | Copy | Clear | RandomFill => selected,
-            Deselect | TurnRight | TurnLeft | FlipLeftRight | FlipTopBottom => {
+            BackToRun => self.status.run_from.is_some(),
+            Cut | Copy | Clear | ClearOutside | Shrink | StepOutside | RandomFill => selected,
+            Deselect | StepInside | TurnRight | TurnLeft | FlipLeftRight | FlipTopBottom => {
                 selected || self.tools.held.is_some()
             }
             _ => true,

@@ -5,8 +5,9 @@ use egui::{ComboBox, Slider, Ui};
 use super::context::Context;
 use super::sandpile;
 use crate::app::action::Action::*;
+use crate::app::action::PASTE_MODES;
 use crate::app::style;
-use crate::app::widgets::{density_slider, field};
+use crate::app::widgets::{choice, density_slider, field, slot};
 use crate::rule::CellKind;
 use crate::universe::edit::brush::MAX_DIAMETER;
 use crate::universe::edit::symmetry::Symmetry;
@@ -28,16 +29,25 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     field(ui, "Fill density", |ui| ui.add(density_slider(&mut options.density)))
         .on_hover_text("For the spray and for random fills");
 
+    style::heading(ui, "Paste as");
+    choice(ui, &mut options.paste, &PASTE_MODES.map(|(_, blend, name)| (blend, name)));
+    let chosen = PASTE_MODES.into_iter().find(|(_, blend, _)| *blend == options.paste);
+    slot(ui, "paste", 32.0, |ui| {
+        style::hint(ui, chosen.map_or("", |(action, ..)| action.describe().tip))
+    });
+
     style::heading(ui, "Selection");
-    if cx.tools.selection.is_none() {
-        style::hint(ui, "Choose the Select tool, and drag over some cells.");
-    }
-    let rows: [&[_]; 4] = [
-        &[SelectAll, Deselect],
-        &[Cut, Copy, Paste, Clear],
-        &[TurnLeft, TurnRight],
-        &[FlipLeftRight, FlipTopBottom],
-    ];
+    let has_one = cx.tools.selection.is_some();
+    style::hint(
+        ui,
+        if has_one {
+            "The arrows nudge it; the Selection menu has more."
+        } else {
+            "Choose the Select tool, and drag over some cells."
+        },
+    );
+    let rows: [&[_]; 3] =
+        [&[Cut, Copy, Paste, Clear], &[TurnLeft, TurnRight], &[FlipLeftRight, FlipTopBottom]];
     for row in rows {
         ui.horizontal(|ui| {
             for &action in row {

@@ -50,17 +50,33 @@ fn threshold<'a, T: egui::emath::Numeric>(
 
 impl EntropyPanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &Context<'_>, rule: &mut Entropy) {
-        style::heading(ui, "Share of neighbours alive");
+        style::heading(ui, "Share of live neighbours, for");
         shares(ui, "Birth", &mut rule.birth);
         shares(ui, "Survival", &mut rule.survival);
-        field(ui, "Marry at", |ui| ui.add(threshold(&mut rule.marriage, 0..=256, 256.0)))
-            .on_hover_text(
-                "Each birth adds 1 entropy. A cell born with this much marries its neighbours.",
-            );
-        field(ui, "Cool every", |ui| ui.add(threshold(&mut rule.cooling, 0..=1000, 0.0)))
-            .on_hover_text("Every cell loses 1 entropy after this many generations");
-        field(ui, "Divorce below", |ui| ui.add(threshold(&mut rule.divorce, 0..=256, 0.0)))
-            .on_hover_text("A group falls apart when its highest entropy is below this");
+        style::heading(ui, "Marrying and parting");
+        let explained = |ui: &mut Ui, label: &str, slider: Slider<'_>, hint: &str| {
+            field(ui, label, |ui| ui.add(slider));
+            ui.add_space(-6.0);
+            style::hint(ui, hint);
+        };
+        explained(
+            ui,
+            "Marry at",
+            threshold(&mut rule.marriage, 0..=256, 256.0),
+            "A birth adds 1 entropy; with this much, it marries.",
+        );
+        explained(
+            ui,
+            "Cool every",
+            threshold(&mut rule.cooling, 0..=1000, 0.0),
+            "Each cell loses 1 after so many generations.",
+        );
+        explained(
+            ui,
+            "Divorce below",
+            threshold(&mut rule.divorce, 0..=256, 0.0),
+            "A group parts when its warmest cell is below this.",
+        );
 
         let (counts, now) = (&cx.status.counts, cx.status.generation);
         let latest = counts.iter().rfind(|count| count.generation <= now);

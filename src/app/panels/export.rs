@@ -8,11 +8,11 @@ use super::context::Context;
 use crate::app::chooser::Purpose;
 use crate::app::intent::Intent;
 use crate::app::style;
-use crate::app::widgets::{complaint, field};
+use crate::app::widgets::{choice, complaint, field};
 use crate::error::Result;
 use crate::export::stops::Stops;
 use crate::export::{Export, Goal};
-use crate::format::Format;
+use crate::format::{Format, file};
 use crate::space::World;
 use crate::view::theme::Theme;
 
@@ -20,21 +20,29 @@ pub struct ExportPanel {
     at: String,
     /// `None` is the default for the board's rule.
     format: Option<Format>,
+    /// Empty for that of the board's file.
     pub folder: String,
+    /// Otherwise generations count from the board on show.
+    pub is_from_seed: bool,
 }
 
 impl Default for ExportPanel {
     fn default() -> Self {
-        Self { at: "1,10,100".into(), format: None, folder: ".".into() }
+        Self { at: "1,10,100".into(), format: None, folder: String::new(), is_from_seed: true }
     }
 }
 
 impl ExportPanel {
     /// The export that the form describes. `input` is the board's own file, which it will not replace.
     pub fn export(&self, world: &World, theme: &Theme, input: Option<&Path>) -> Result<Export> {
+        let beside = input.map_or(Path::new("."), file::folder_of);
         Ok(Export {
             goal: Goal::At(self.at.parse()?),
-            folder: self.folder.clone().into(),
+            folder: if self.folder.trim().is_empty() {
+                beside.into()
+            } else {
+                self.folder.clone().into()
+            },
             format: self.format.unwrap_or(Format::default_for(&world.rule)),
             falls_back_to_snapshot: self.format.is_none(),
             options: theme.export_options(&world.rule, None),
@@ -47,7 +55,8 @@ impl ExportPanel {
     }
 
     pub fn button_label(&self) -> String {
-        format!("Export generations {}", self.at.replace(' ', "").replace(',', "/"))
+        let from = if self.is_from_seed { "" } else { " from here" };
+        format!("Export generations {}{from}", self.at.replace(' ', "").replace(',', "/"))
     }
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
@@ -55,10 +64,15 @@ impl ExportPanel {
         field(ui, "Generations", |ui| {
             ui.add(TextEdit::singleline(&mut self.at).desired_width(f32::INFINITY))
         })
-        .on_hover_text("Counted from the board on show. 0 and ranges such as 0..1000:50 work too.");
+        .on_hover_text("0 and ranges such as 0..1000:50 work too.");
         if let Err(error) = self.at.parse::<Stops>() {
             complaint(ui, error.to_string());
         }
+        ui.horizontal(|ui| {
+            let label = ui.label("Counted from");
+            ui.add_space(82.0 - label.rect.width());
+            choice(ui, &mut self.is_from_seed, &[(true, "the seed"), (false, "here")]);
+        });
         let format = self.format.unwrap_or(Format::default_for(&cx.status.world.rule));
         field(ui, "Format", |ui| {
             let shown = ComboBox::from_id_salt("format").selected_text(format.extension()).show_ui(
@@ -73,7 +87,9 @@ impl ExportPanel {
         });
         field(ui, "Folder", |ui| {
             let text = ui.add(
-                TextEdit::singleline(&mut self.folder).desired_width(ui.available_width() - 80.0),
+                TextEdit::singleline(&mut self.folder)
+                    .hint_text("beside the board's file")
+                    .desired_width(ui.available_width() - 80.0),
             );
             if ui.button("Choose…").clicked() {
                 cx.intents.push(Intent::Choose(Purpose::ExportFolder));

@@ -49,9 +49,6 @@ impl LifePanel {
                 });
             shown.response
         });
-        if let Some(entry) = entry {
-            style::hint(ui, entry.description);
-        }
         next
     }
 

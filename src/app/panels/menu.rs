@@ -8,6 +8,7 @@ use crate::app::action::{Action, Menu};
 use crate::app::chooser::Purpose;
 use crate::app::intent::Intent;
 use crate::app::tools::Tool;
+use crate::app::widgets::named;
 use crate::error::shown;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
@@ -33,8 +34,29 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
         ui.add_space(14.0);
         ui.separator();
         ui.add_space(14.0);
-        for action in [Action::Undo, Action::Redo, Action::Library, Action::FitPattern] {
+        for action in
+            [Action::Undo, Action::Redo, Action::Library, Action::Browse, Action::FitPattern]
+        {
             cx.control(ui, action, Button::new(action.describe().label));
+        }
+    });
+}
+
+/// The boards' tabs, of which the one at `shown` is on show.
+pub fn tabs(ui: &mut Ui, cx: &mut Context<'_>, names: &[String], shown: usize) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (place, name) in names.iter().enumerate() {
+            let tab = ui.add(Button::new(format!("{name:.24}")).selected(place == shown));
+            if named(tab, &format!("Tab {}: {name}", place + 1)).clicked() {
+                cx.intents.push(Intent::ShowTab(place));
+            }
+        }
+        for (action, sign) in [(Action::NewTab, "+"), (Action::CloseTab, "×")] {
+            named(
+                cx.control(ui, action, Button::new(sign).frame_when_inactive(false)),
+                action.describe().label,
+            );
         }
     });
 }

@@ -75,6 +75,7 @@ impl Panels {
     pub fn note_opened(&mut self, seed: Option<u64>) {
         self.board.last_seed = seed.or(self.board.last_seed);
         self.rule.forget_other_lattice();
+        self.compare.verdict = None;
     }
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {

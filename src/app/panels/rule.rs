@@ -9,8 +9,9 @@ use super::rule_text::RuleText;
 use super::sandpile::SandpilePanel;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
-use crate::app::widgets::{choice, field, named};
-use crate::rule::{Entropy, Lattice, Rule};
+use crate::app::style;
+use crate::app::widgets::{choice, field, named, slot};
+use crate::rule::{Entropy, Lattice, Rule, catalogue, sandpile};
 use crate::universe::edit::Edit;
 
 pub struct RulePanel {
@@ -97,12 +98,16 @@ impl RulePanel {
             // Its text is too long to share the line with a label.
             Rule::Entropy(_) => named(text(ui, &mut next), "Rule text"),
         };
-        self.text.show_error(ui);
         ui.horizontal(|ui| {
             cx.button(ui, Action::HexMode);
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 cx.button(ui, Action::NewSoup)
             });
+        });
+        slot(ui, "about the rule", 46.0, |ui| {
+            if !self.text.show_error(ui) {
+                style::hint(ui, self.about());
+            }
         });
         match self.rule {
             Rule::Life(ref schedule) => {
@@ -122,6 +127,18 @@ impl RulePanel {
                 cx.intents.push(Intent::edit(Edit::Rule(rule)));
             }
             None => {}
+        }
+    }
+
+    /// The rule in a sentence or two, if there are any for it.
+    fn about(&self) -> String {
+        match &self.rule {
+            Rule::Sandpile(_) => {
+                let grains = sandpile::threshold(self.rule.lattice());
+                format!("A cell with {grains} grains or more topples: it gives one to each of its {grains} neighbours. Grains that fall over a dead edge are lost.")
+            }
+            Rule::Entropy(_) => "Each birth warms a cell. One that is warm enough marries its neighbours, and the group then lives and dies as one.".into(),
+            _ => catalogue::entry_for(&self.rule).map_or("", |entry| entry.description).into(),
         }
     }
 

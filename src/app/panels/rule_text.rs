@@ -38,7 +38,8 @@ impl RuleText {
         (response, rule)
     }
 
-    pub fn show_error(&self, ui: &mut Ui) {
+    /// Returns whether there is one.
+    pub fn show_error(&self, ui: &mut Ui) -> bool {
         if let Some(error) = &self.error {
             complaint(ui, error.summary());
             ui.add(
@@ -48,5 +49,6 @@ impl RuleText {
                 .extend(),
             );
         }
+        self.error.is_some()
     }
 }

@@ -8,6 +8,7 @@ use crate::app::style;
 use crate::app::widgets::{Icon, named, paint_icon};
 use crate::error::RuleError;
 use crate::rule::{Family, MAX_PHASES, Phase, Rule, Schedule};
+use crate::scene::phase_name;
 
 const UP: Icon = &[&[[0.0, -3.0], [4.0, 2.5], [-4.0, 2.5]]];
 const DOWN: Icon = &[&[[-4.0, -2.5], [4.0, -2.5], [0.0, 3.0]]];
@@ -37,8 +38,9 @@ impl ScheduleEditor {
             style::hint(ui, "Rules can take turns, each for its own number of generations.");
         } else {
             timeline(ui, rule, cx);
+            let running = rule.phase_at(cx.status.generation).0;
             for index in 0..phases.len() {
-                ui.push_id(index, |ui| self.row(ui, rule, index, &mut phases));
+                ui.push_id(index, |ui| self.row(ui, rule, index, index == running, &mut phases));
             }
         }
         if ui.add_enabled(phases.len() < MAX_PHASES, Button::new("Add a phase")).clicked() {
@@ -52,7 +54,14 @@ impl ScheduleEditor {
         Schedule::new(phases, rule.states()).filter(|changed| changed != rule)
     }
 
-    fn row(&mut self, ui: &mut Ui, rule: &Schedule, index: usize, phases: &mut Vec<Phase>) {
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        rule: &Schedule,
+        index: usize,
+        is_running: bool,
+        phases: &mut Vec<Phase>,
+    ) {
         let (number, last) = (index + 1, rule.phases().len() - 1);
         let parse = |text: &str| match text.parse()? {
             Rule::Life(typed)
@@ -74,10 +83,14 @@ impl ScheduleEditor {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             ui.spacing_mut().button_padding.x = 2.0;
-            let chooser = ui.add_sized(
-                [22.0, 22.0],
-                Button::new(number.to_string()).selected(self.chosen == index),
-            );
+            // The one that runs is lit, and the one that the toggles show is outlined.
+            let name = phase_name(&rule.phases()[index].transition);
+            let mut chooser =
+                Button::new(name.map_or(number.to_string(), String::from)).selected(is_running);
+            if self.chosen == index {
+                chooser = chooser.stroke((1.0, ui.visuals().text_color()));
+            }
+            let chooser = ui.add_sized([if name.is_some() { 58.0 } else { 22.0 }, 22.0], chooser);
             let (text, entered) = self.texts[index].ui(ui, ui.available_width() - 122.0, parse);
             if named(chooser, &format!("Phase {number}")).clicked()
                 | named(text, &format!("Rule of phase {number}")).gained_focus()
@@ -142,5 +155,7 @@ fn timeline(ui: &mut Ui, rule: &Schedule, cx: &Context<'_>) {
         rect.y_range(),
         (2.0, ui.visuals().text_color()),
     );
-    style::hint(ui, format!("Phase {} is running, with {left} to go", running + 1));
+    let name = phase_name(&rule.phases()[running].transition)
+        .map_or(format!("Phase {}", running + 1), String::from);
+    style::hint(ui, format!("{name} is running, with {left} to go"));
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Align, Layout, ProgressBar, Ui};
 
 use super::context::Context;
+use crate::app::action::PASTE_MODES;
 use crate::app::inspector;
 use crate::app::intent::Intent;
 use crate::app::style::hint;
@@ -91,8 +92,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<Point>, scale: f64)
             let advice = match (&cx.tools.held, cx.tools.selection) {
                 _ if busy => return,
                 (Some(_), _) => {
-                    "Click to place, with Shift for more; R turns, X and Y flip, Escape cancels"
-                        .into()
+                    let mode = PASTE_MODES.into_iter().find(|(_, blend, _)| *blend == cx.tools.options.paste);
+                    let mode = mode.map_or(String::new(), |(.., name)| name.to_lowercase());
+                    format!("Click to place ({mode}); arrows nudge, R turns, X and Y flip, Escape cancels")
                 }
                 (_, Some(rect)) => format!("Selected {rect} at {}, {}", rect.left, rect.top),
                 _ => format!(

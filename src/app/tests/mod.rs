@@ -1,5 +1,7 @@
 //! The whole window without a display: each panel's widgets are found by their labels.
 
+mod browsing;
+mod building;
 mod census;
 mod families;
 mod faults;
@@ -12,12 +14,13 @@ use std::time::Instant;
 
 use egui::{Key, Modifiers};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
 use super::*;
 use crate::engine::rigged::faulty;
 use crate::rule::Lattice;
+use crate::scene::preset::Preset;
 use crate::scene::request::Origin;
 use crate::space::{Edges, Point, Rect, Region, Size, Source};
 use crate::universe::edit::Edit;
@@ -58,11 +61,13 @@ impl Window {
         folder: TempDir,
     ) -> Self {
         let (board, warnings) = request.board().unwrap();
+        let is_welcome = matches!(request.origin, Origin::Preset(Preset::Soup));
         let folders = Some(Folders {
             settings: folder.path().into(),
             recovery: folder.path().join("recovery"),
         });
-        let mut start = Some(Start { backend, engine_options, board, request, warnings, folders });
+        let mut start =
+            Some(Start { backend, engine_options, board, request, warnings, folders, is_welcome });
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             let app = app.get_or_insert_with(|| App::new(ui.ctx(), start.take().unwrap()).unwrap());
             app.dialogs.typed_paths_only = true;
@@ -351,7 +356,7 @@ fn the_data_tab_plots_and_exports() {
 
     window.enter("Generations", "0, 3");
     window.enter("Folder", &window.path("out"));
-    for label in ["Format", "rle", "Export generations 0/3"] {
+    for label in ["Format", "rle", "here", "Export generations 0/3 from here"] {
         window.click(label);
     }
     window.told("Exported output0.rle, output3.rle");

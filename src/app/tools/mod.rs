@@ -1,5 +1,6 @@
 //! What pressing, dragging and releasing on the board does; the selection, and the pattern in hand.
 
+mod building;
 mod stroke;
 mod target;
 mod tool;
@@ -47,7 +48,11 @@ pub struct Tools {
     pub selection: Option<Rect>,
     /// A pattern that follows the pointer until it is placed.
     pub held: Option<Pattern>,
+    /// How far the arrows have moved that from the pointer.
+    pub held_offset: Offset,
     pub gesture: Option<Gesture>,
+    /// While a nudge of the selection is under way, those that wait for it to say where it ended.
+    waiting_nudge: Option<Offset>,
 }
 
 /// `pattern` where it lies when it is in hand, and the pointer is on `cell`.
@@ -94,6 +99,7 @@ impl Tools {
             return Err(Error::Usage(text));
         }
         self.held = Some(pattern);
+        self.held_offset = Offset::ZERO;
         // Under another family, a pattern of Life's is only a shape.
         let is_shape = *made_for == Rule::life() && !rule.is_same_family(made_for);
         let warning = format!("This pattern is for {made_for}, but the board runs {rule}.");
@@ -135,8 +141,8 @@ impl Tools {
     ) -> Result<()> {
         if let Some(held) = self.held.take() {
             if !erases {
-                let pattern = centred_on(&held, cell);
-                let stamp = Stamp { pattern, blend: Blend::Over, wraps: target.tiled };
+                let pattern = centred_on(&held, cell + self.held_offset);
+                let stamp = Stamp { pattern, blend: self.options.paste, wraps: target.tiled };
                 target.remote.send(gesture::alone(Edit::Stamp(stamp)));
                 self.held = keeps.then_some(held);
             }

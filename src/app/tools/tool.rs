@@ -2,6 +2,7 @@
 
 use crate::app::action::Action;
 use crate::rule::Lattice;
+use crate::universe::edit::Blend;
 use crate::universe::edit::symmetry::Symmetry;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +53,8 @@ pub struct ToolOptions {
     /// The share of cells that the spray and random fills bring to life.
     pub density: f64,
     pub symmetry: Symmetry,
+    /// How a pattern in hand meets the board.
+    pub paste: Blend,
 }
 
 impl Default for ToolOptions {
@@ -63,6 +66,7 @@ impl Default for ToolOptions {
             grains: 100,
             density: 0.35,
             symmetry: Symmetry::C1,
+            paste: Blend::Over,
         }
     }
 }

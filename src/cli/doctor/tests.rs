@@ -55,7 +55,9 @@ fn the_checks_pass_and_run_every_shader_which_every_back_end_takes() {
         let path = file.unwrap().path();
         let text = fs::read_to_string(&path).unwrap();
         let is_run = sources.keys().any(|source| source.contains(text.lines().next().unwrap()));
-        let is_exempt = !has_subgroups && path.ends_with("life_shuffle.wgsl");
+        // The controls are the window's.
+        let is_exempt = path.ends_with("controls.wgsl")
+            || !has_subgroups && path.ends_with("life_shuffle.wgsl");
         assert!(is_run || is_exempt, "no check runs {}", path.display());
     }
     // Two lattices, and three heights of pile.

@@ -3,6 +3,8 @@
 use super::*;
 use crate::engine::gpu::{Options, Shape};
 use crate::gpu::{Gpu, testing::gpu};
+use crate::space::Notes;
+use crate::universe::edit::advance::Part;
 use crate::universe::edit::symmetry::{Motion, Symmetry};
 use crate::view::look::block_numbers;
 
@@ -101,10 +103,18 @@ fn random_command(seed: u64, header: &Header) -> Command {
             |axis| if is_far && topology.side(axis).is_none() { AWAY[axis] } else { 0 },
         );
     let part = rect(rng.i64(0..30), rng.i64(0..20), rng.u32(1..12), rng.u32(1..12)) + away;
-    let blend =
-        rng.choice([Blend::Over, Blend::Paint(0), Blend::Paint(3), Blend::Pour(70)]).unwrap();
+    let blend = [
+        Blend::Over,
+        Blend::Copy,
+        Blend::Xor,
+        Blend::And,
+        Blend::Paint(0),
+        Blend::Paint(3),
+        Blend::Pour(70),
+    ];
+    let blend = rng.choice(blend).unwrap();
     let edit = |edit: Edit| Command::Edit(seed, edit);
-    match rng.u8(..100) {
+    match rng.u8(..107) {
         ..18 => edit(stamp(seed, Point::new(rng.i64(-8..45), rng.i64(-8..35)) + away, blend)),
         18..21 => edit(Edit::Clear(part)),
         21..25 => edit(Edit::Soup(part, Soup { density: 0.5, seed }, Symmetry::C1)),
@@ -120,6 +130,10 @@ fn random_command(seed: u64, header: &Header) -> Command {
         54..72 => Command::Step,
         72..80 => Command::StepBack,
         80..92 => Command::GoTo(header.clock().saturating_add_signed(rng.i64(-12..20))),
+        100 => edit(Edit::ClearOutside(part.grown(9))),
+        101..104 => edit(Edit::Advance(part, rng.choice([Part::Inside, Part::Outside]).unwrap())),
+        104 => edit(Edit::Notes(Notes { name: Some(seed.to_string()), ..Notes::default() })),
+        105.. => Command::StepBy(rng.u64(2..9)),
         92..96 => Command::Inspect(Some(part.corner())),
         _ => {
             let level = rng.u32(..5);

@@ -12,7 +12,7 @@ use super::version::Version;
 use super::watchers::Watchers;
 use crate::error::{Error, Result};
 use crate::live::clocks::FRAME;
-use crate::live::command::{Command, Event};
+use crate::live::command::Command;
 use crate::live::status::Status;
 use crate::universe::explorer::Explorer;
 
@@ -21,6 +21,7 @@ pub struct Driver {
     pub inbox: Inbox,
     pub outbox: Outbox,
     pacer: Pacer,
+    run_from: Option<u64>,
     seek: Seek,
     observer: Observer,
     watchers: Watchers,
@@ -37,6 +38,7 @@ impl Driver {
             inbox: Inbox::default(),
             outbox,
             pacer: Pacer::new(),
+            run_from: None,
             seek: Seek::start(&explorer, false),
             observer: Observer::default(),
             watchers: Watchers::default(),
@@ -111,12 +113,14 @@ impl Driver {
         let mut status = Status::new(&self.explorer);
         status.idle = idle;
         status.running = self.pacer.is_running();
+        status.run_from = self.run_from;
         status.seek = self.seek.span(&self.explorer);
         if status.running || status.seek.is_some() {
             status.generations_per_second = self.pacer.generations_per_second();
         }
         self.observer.report(&mut status);
         self.watchers.report(&mut status);
+        self.seek.note_shown();
         self.outbox.publish(status);
     }
 
@@ -157,7 +161,7 @@ impl Driver {
     fn take_up(&mut self, command: Command) -> Result<()> {
         let before = Version::of(&self.explorer);
         let target = self.explorer.target();
-        let is_named = matches!(command, Command::GoTo(_));
+        let is_named = matches!(command, Command::GoTo(_) | Command::StepBy(_));
         self.outbox.has_news = true;
         match self.obey(command) {
             Ok(()) => {}
@@ -185,26 +189,30 @@ impl Driver {
         }
         match command {
             Command::Run(true) => {
+                self.run_from = Some(now);
                 self.pacer.start();
                 self.watchers.on_run();
             }
             Command::Run(false) => self.inbox.drop_steps(),
             Command::Speed(speed) => self.pacer.set_speed(speed),
             Command::Step => self.explorer.go_to(now.saturating_add(1))?,
+            Command::StepBy(more) => self.explorer.go_to(now.saturating_add(more))?,
             Command::StepBack => self.explorer.go_to(now.saturating_sub(1))?,
             Command::GoTo(generation) => self.explorer.go_to(generation)?,
-            Command::Reset(gesture) => self.explorer.reset(gesture)?,
+            Command::Reset(gesture) => {
+                editing::reset(&mut self.explorer, gesture, &mut self.outbox)?
+            }
             Command::Edit(gesture, edit) => {
                 self.watchers.catch_up(&self.explorer, &mut self.outbox)?;
                 editing::edit(&mut self.explorer, gesture, &edit, &mut self.outbox)?;
                 self.watchers.on_edit(&edit, &self.explorer)?;
             }
             Command::Undo => {
-                if let Some(moved_back_to) = self.explorer.undo()? {
-                    self.outbox.tell(Event::Moved(Some(moved_back_to)));
-                }
+                editing::revisit(Explorer::undo, &mut self.explorer, &mut self.outbox)?
             }
-            Command::Redo => self.explorer.redo()?,
+            Command::Redo => {
+                editing::revisit(Explorer::redo, &mut self.explorer, &mut self.outbox)?
+            }
             Command::Look(look) => self.observer.pictures.look = Some(look),
             Command::Screen(gpu, frame) => {
                 self.slice = frame / 2;
@@ -224,7 +232,7 @@ impl Driver {
             Command::PauseWhenSettled(is_on) => self.watchers.watch_for_settling(is_on),
             Command::Budget(bytes) => self.explorer.set_budget(bytes),
             Command::Open(board, reply) => {
-                let opened = self.explorer.open(*board).map(|()| self.explorer.boards);
+                let opened = self.explorer.open(*board).map(|()| self.explorer.number);
                 // Whoever asked may have stopped waiting.
                 let _ = reply.send(opened);
             }
@@ -238,6 +246,7 @@ impl Driver {
         let now = Version::of(&self.explorer);
         let before = std::mem::replace(&mut self.noticed, now);
         if before.board != now.board {
+            self.run_from = None;
             self.observer.start_afresh();
             self.watchers.start_afresh();
         }

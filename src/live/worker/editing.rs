@@ -30,6 +30,33 @@ pub fn edit(explorer: &mut Explorer, gesture: u64, edit: &Edit, outbox: &mut Out
     Ok(())
 }
 
+pub fn reset(explorer: &mut Explorer, gesture: u64, outbox: &mut Outbox) -> Result<()> {
+    let had_later_drawing = explorer.timeline().drawn_since_start;
+    explorer.reset(gesture)?;
+    if had_later_drawing {
+        outbox
+            .notice("What you drew after the first generation is set aside. Undo brings it back.");
+    }
+    Ok(())
+}
+
+/// Undoes or redoes, and tells where the selection goes, or that the board is another.
+pub fn revisit(
+    step: fn(&mut Explorer) -> Result<Option<Rect>>,
+    explorer: &mut Explorer,
+    outbox: &mut Outbox,
+) -> Result<()> {
+    let board = explorer.number;
+    let outcome = step(explorer);
+    if explorer.number != board {
+        outbox.tell(Event::Returned(explorer.number));
+    }
+    if let Some(moved_to) = outcome? {
+        outbox.tell(Event::Moved(Some(moved_to)));
+    }
+    Ok(())
+}
+
 /// The population that would lie outside the dish, which is round on either lattice, under `rule`.
 fn spilt_by(rule: &Rule, universe: &Universe) -> Result<u64> {
     let old = universe.world();

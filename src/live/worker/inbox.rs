@@ -37,7 +37,11 @@ impl Inbox {
         self.waiting.retain(|command: &Command| {
             !matches!(
                 command,
-                Command::GoTo(_) | Command::Step | Command::StepBack | Command::Run(_)
+                Command::GoTo(_)
+                    | Command::Step
+                    | Command::StepBy(_)
+                    | Command::StepBack
+                    | Command::Run(_)
             )
         });
     }

@@ -16,7 +16,7 @@ pub struct Version {
 impl Version {
     pub fn of(explorer: &Explorer) -> Self {
         Self {
-            board: explorer.boards,
+            board: explorer.number,
             revision: explorer.revision,
             generation: explorer.generation(),
             bounds: explorer.universe().world().topology.rect(),

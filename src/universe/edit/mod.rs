@@ -1,5 +1,6 @@
 //! Changes that users make to a board. An edit is a value, so history can make it again.
 
+pub mod advance;
 pub mod brush;
 mod rewriter;
 mod stamp;
@@ -7,6 +8,7 @@ pub mod symmetry;
 #[cfg(test)]
 mod tests;
 
+use advance::Part;
 pub use rewriter::Before;
 use rewriter::Rewriter;
 pub use stamp::{Blend, Stamp};
@@ -15,12 +17,16 @@ use symmetry::{Motion, Symmetry};
 use super::Universe;
 use crate::error::{Error, Result};
 use crate::rule::Rule;
-use crate::space::{Axis, CellMap, Offset, Rect, Soup, Topology, World};
+use crate::space::{Axis, CellMap, Notes, Offset, Rect, Soup, Topology, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Stamp(Stamp),
     Clear(Rect),
+    ClearOutside(Rect),
+    /// Steps one side of a selection by a generation, as if the other were empty, and leaves that be.
+    Advance(Rect, Part),
+    Notes(Notes),
     Soup(Rect, Soup, Symmetry),
     Move(Rect, Motion),
     Rule(Rule),
@@ -39,10 +45,11 @@ pub struct Applied {
 }
 
 impl Edit {
-    /// Whether it changes cells only, and not the world.
+    /// Whether it is the user's own work on the board, and leaves the world as it is.
     pub fn is_drawing(&self) -> bool {
         match self {
             Self::Stamp(_) | Self::Clear(_) | Self::Soup(..) | Self::Move(..) => true,
+            Self::ClearOutside(_) | Self::Advance(..) | Self::Notes(_) => true,
             Self::Rule(_) | Self::Topology(_) | Self::World(_) => false,
         }
     }
@@ -57,6 +64,9 @@ impl Edit {
         match self {
             Self::Stamp(stamp) => rewriter.stamp(stamp)?,
             Self::Clear(rect) => rewriter.clear(*rect)?,
+            Self::ClearOutside(rect) => rewriter.clear_all(&Part::Outside.rects(*rect))?,
+            Self::Advance(rect, part) => rewriter.advance(&part.rects(*rect))?,
+            Self::Notes(notes) => rewriter.annotate(notes),
             Self::Soup(rect, soup, symmetry) => rewriter.fill(*rect, *soup, *symmetry)?,
             Self::Move(rect, motion) => moved_to = rewriter.carry(*rect, *motion)?,
             Self::Rule(rule) => new.rule = rule.clone(),

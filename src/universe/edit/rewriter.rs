@@ -1,11 +1,11 @@
 //! Changes cells of a board a tile at a time, and keeps what it takes to change them back.
 
 use super::symmetry::{Motion, Symmetry};
-use super::{Blend, Stamp};
+use super::{Blend, Stamp, advance};
 use crate::error::{Error, Result};
 use crate::rule::CellKind;
 use crate::space::{Arena, Axis, CellMap, Cells, Edges, Offset, Pattern, Point, Rect, Soup, TILE};
-use crate::space::{World, groups, memory, tiles};
+use crate::space::{Notes, World, groups, memory, tiles};
 use crate::universe::Universe;
 
 /// What it takes to revert an edit while the board has not been stepped.
@@ -14,6 +14,7 @@ pub enum Before {
     /// To be written back, last first.
     Cells(Vec<(Point, Cells)>),
     World(World),
+    Notes(Notes),
     /// Too much to keep: only replaying brings it back.
     Forgotten,
 }
@@ -22,7 +23,7 @@ impl Before {
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Cells(pieces) => pieces.iter().map(|(_, cells)| cells.bytes()).sum(),
-            Self::World(_) | Self::Forgotten => 0,
+            Self::World(_) | Self::Notes(_) | Self::Forgotten => 0,
         }
     }
 
@@ -35,6 +36,10 @@ impl Before {
                 pieces.iter().rev().try_for_each(|(corner, cells)| universe.write(*corner, cells))
             }
             Self::World(world) => universe.set_world(world.clone(), Offset::ZERO).map(drop),
+            Self::Notes(notes) => {
+                universe.set_notes(notes.clone());
+                Ok(())
+            }
             Self::Forgotten => unreachable!("history replays what it has forgotten"),
         }
     }
@@ -86,11 +91,44 @@ impl<'a> Rewriter<'a> {
         self.rewrite(&occupied, |_, old| Cells::new(old.size(), 1))
     }
 
+    pub fn clear_all(&mut self, rects: &[Rect]) -> Result<()> {
+        rects.iter().try_for_each(|&rect: &Rect| self.clear(rect))
+    }
+
+    pub fn advance(&mut self, rects: &[Rect]) -> Result<()> {
+        let stepped = advance::alone(self.universe, rects)?;
+        let mut changed: Vec<Rect> = Vec::new();
+        for &rect in rects {
+            changed.extend(tiles(
+                [self.universe.occupied(rect)?, stepped.occupied(rect)?].concat(),
+                TILE,
+            ));
+        }
+        self.rewrite(&changed, |index, _| stepped.read(changed[index]))
+    }
+
+    pub fn annotate(&mut self, notes: &Notes) {
+        if *notes != self.universe.header().notes {
+            self.before = Before::Notes(self.universe.set_notes(notes.clone()));
+        }
+    }
+
     /// The tiles of the board that `stamp` lands on, and for each its part of the stamp.
     fn landings(&self, stamp: &Stamp) -> Result<(Vec<Rect>, Vec<Rect>)> {
         let topology = self.universe.world().topology;
-        let within = if stamp.wraps { stamp.pattern.extent() } else { Some(topology.rect()) };
-        let occupied = within.map_or(Ok(Vec::new()), |within| stamp.pattern.occupied(within))?;
+        let on_board = |extent: Rect| {
+            if stamp.wraps { Some(extent) } else { extent.intersection(topology.rect()) }
+        };
+        let Some(within) = stamp.pattern.extent().and_then(on_board) else {
+            return Ok(Default::default());
+        };
+        let mut occupied = stamp.pattern.occupied(within)?;
+        if stamp.blend.kills_under_gaps() {
+            for (part, shift) in topology.locate_rect(within) {
+                occupied
+                    .extend(self.universe.occupied(part + shift)?.into_iter().map(|it| it - shift));
+            }
+        }
         let parts = tiles(occupied, TILE).into_iter().flat_map(|tile| topology.locate_rect(tile));
         Ok(parts.map(|(part, shift)| (part + shift, part)).unzip())
     }

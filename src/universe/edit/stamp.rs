@@ -17,10 +17,23 @@ pub struct Stamp {
 pub enum Blend {
     /// The stamp's dead cells leave the board as it is.
     Over,
+    /// All of the stamp's bounding box replaces what is under it.
+    Copy,
+    /// As `Over`, but a cell that both have dies.
+    Xor,
+    /// In the stamp's bounding box, the board keeps only the cells that the stamp has too.
+    And,
     /// The stamp is a stencil, through which this state is painted.
     Paint(u8),
     /// The stamp is a stencil, through which each cell of a sandpile gets this many more grains.
     Pour(u32),
+}
+
+impl Blend {
+    /// Whether the board can change where the stamp is empty.
+    pub(super) fn kills_under_gaps(self) -> bool {
+        matches!(self, Self::Copy | Self::And)
+    }
 }
 
 impl Stamp {
@@ -34,12 +47,13 @@ impl Stamp {
                 CellKind::States(_) | CellKind::Entropy => (top, Some(1)),
             },
             Blend::Paint(state) => (top, Some(u16::from(state).min(kind.states() - 1))),
-            Blend::Over => {
+            Blend::Over | Blend::Copy | Blend::Xor | Blend::And => {
                 let top = top.converted(self.pattern.kind(), kind)?;
                 (if kind.has_groups() { top.with_planes(entropy::LONE_PLANES)? } else { top }, None)
             }
         };
         let (mut new, stencil) = (old.clone(), top.silhouette()?);
+        let under = old.silhouette()?;
         for (y, plane) in
             (0..old.size().height).flat_map(|y| (0..old.planes()).map(move |p| (y, p)))
         {
@@ -51,7 +65,12 @@ impl Stamp {
                     None if plane < top.planes() => top.row(plane, y)[index],
                     None => 0,
                 };
-                *word = *word & !mask | bits;
+                *word = match self.blend {
+                    Blend::Over | Blend::Paint(_) | Blend::Pour(_) => *word & !mask | bits,
+                    Blend::Copy => bits,
+                    Blend::Xor => *word & !mask | bits & !under.row(0, y)[index],
+                    Blend::And => *word & mask,
+                };
             }
         }
         Ok(new)

@@ -4,7 +4,8 @@
 //! edit at the generation at which it was first made.
 
 use super::checkpoint::Checkpoint;
-use crate::space::Board;
+use crate::error::Result;
+use crate::space::{Board, Rect};
 use crate::universe::edit::{Before, Edit};
 
 const MOST_CHECKPOINTS: usize = 256;
@@ -17,6 +18,8 @@ pub struct Entry {
     pub serial: u64,
     pub edit: Edit,
     pub before: Before,
+    /// Where a move put the selection.
+    pub moved_to: Option<Rect>,
     /// The later edits that this one cut off, by being made in their past. Undoing it restores them.
     pub displaced: Vec<Entry>,
 }
@@ -25,6 +28,8 @@ pub struct History {
     /// In order. Those from `applied` on lie in the board's future.
     pub entries: Vec<Entry>,
     pub applied: usize,
+    /// So many entries came with a reset, and are undone only by undoing that.
+    pub inherited: usize,
     /// What each undo took off `entries`, and from which index.
     pub undone: Vec<(usize, Vec<Entry>)>,
     /// In order. The first is the board as loaded, and is never dropped.
@@ -39,7 +44,41 @@ impl History {
     pub fn new(start: Board, budget: u64) -> Self {
         let reached = start.header.generation.saturating_u64();
         let checkpoints = vec![Checkpoint::on_host(start, 0)];
-        Self { entries: Vec::new(), applied: 0, undone: Vec::new(), checkpoints, reached, budget }
+        Self {
+            entries: Vec::new(),
+            applied: 0,
+            inherited: 0,
+            undone: Vec::new(),
+            checkpoints,
+            reached,
+            budget,
+        }
+    }
+
+    /// The board as loaded.
+    pub fn first(&self) -> &Checkpoint {
+        &self.checkpoints[0]
+    }
+
+    /// The entries that were made at the first generation.
+    pub fn first_entries(&self) -> &[Entry] {
+        &self.entries[..self.entries.partition_point(|entry| entry.generation == self.start())]
+    }
+
+    /// A history with nothing in it but this one's first generation.
+    pub fn restarted(&self) -> Result<Self> {
+        let copy = |entry: &Entry| Entry {
+            edit: entry.edit.clone(),
+            before: Before::Forgotten,
+            displaced: Vec::new(),
+            ..*entry
+        };
+        let entries: Vec<Entry> = self.first_entries().iter().map(copy).collect();
+        Ok(Self {
+            inherited: entries.len(),
+            entries,
+            ..Self::new(self.first().board()?, self.budget)
+        })
     }
 
     pub fn start(&self) -> u64 {

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod history;
+mod shelf;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use checkpoint::Checkpoint;
 use history::{Entry, History};
+use shelf::{Shelf, Shelved, Side};
 
 use super::Universe;
 use super::edit::{Before, Edit};
@@ -35,14 +37,46 @@ pub struct Timeline {
     pub drawing: u64,
     /// The same for the part of it that is on the board now, which is less after going back.
     pub drawing_on_show: u64,
-    /// Whether a reset would discard drawing.
+    /// Whether a reset would set drawing aside.
     pub drawn_since_start: bool,
     pub bytes: u64,
+}
+
+/// The board as it was loaded, and the edits that make its first generation of that.
+pub struct Seed {
+    board: Board,
+    edits: Vec<Edit>,
+}
+
+impl From<Board> for Seed {
+    fn from(board: Board) -> Self {
+        Self { board, edits: Vec::new() }
+    }
+}
+
+impl Seed {
+    pub fn board(self, backend: &Backend) -> Result<Board> {
+        if self
+            .edits
+            .iter()
+            .all(|edit: &Edit| *edit == Edit::World(self.board.header.world.clone()))
+        {
+            return Ok(self.board);
+        }
+        let mut universe = Universe::new(backend.clone(), &self.board)?;
+        for edit in &self.edits {
+            edit.apply(&mut universe, 0)?;
+        }
+        universe.board()
+    }
 }
 
 pub struct Explorer {
     universe: Universe,
     history: History,
+    shelf: Shelf,
+    /// Bytes for the history and the shelf together.
+    budget: u64,
     /// The generation that the board is on its way to.
     target: Option<u64>,
     /// Time spent stepping since the last checkpoint, and what taking that one cost.
@@ -54,8 +88,9 @@ pub struct Explorer {
     last_loss: Option<Instant>,
     /// Counts the times that the board has changed other than by stepping.
     pub revision: u64,
-    /// Counts the boards opened.
-    pub boards: u64,
+    /// The number of the board. Each that is opened gets the next, and has it again if it comes back.
+    pub number: u64,
+    opened: u64,
 }
 
 impl Explorer {
@@ -64,25 +99,59 @@ impl Explorer {
         Ok(Self {
             universe: Universe::new(backend, &board)?,
             history: History::new(board, budget),
+            shelf: Shelf::default(),
+            budget,
             target: None,
             unsaved_work: Duration::ZERO,
             checkpoint_cost: Duration::ZERO,
             work_at_risk: Duration::ZERO,
             last_loss: None,
             revision: 0,
-            boards: 0,
+            number: 0,
+            opened: 0,
         })
     }
 
     /// Starts afresh with another board. If that cannot be had, the old one stays.
     pub fn open(&mut self, board: Board) -> Result<()> {
+        let generation = self.generation();
         self.universe.restore(&board)?;
-        self.history = History::new(board, self.history.budget);
+        self.begin(History::new(board, self.budget), generation);
         self.target = None;
         self.checkpoint_cost = Duration::ZERO;
         self.revision += 1;
-        self.boards += 1;
+        self.opened += 1;
+        self.number = self.opened;
         Ok(())
+    }
+
+    /// Takes up a new history. Undoing goes back to `generation` of the old one.
+    fn begin(&mut self, history: History, generation: u64) {
+        self.history.undone.clear();
+        self.shelf.forget_later();
+        self.exchange(history, generation, Side::Earlier);
+    }
+
+    /// Takes up `history`, and shelves the old one, which stood at `generation`.
+    fn exchange(&mut self, history: History, generation: u64, side: Side) {
+        let history = std::mem::replace(&mut self.history, history);
+        self.shelf.put(side, Shelved { history, generation, board: self.number }, self.budget / 2);
+        self.set_budget(self.budget);
+    }
+
+    /// Goes over to the nearest history `from` one side of the shelf, and puts this one on the other.
+    fn unshelve(&mut self, from: Side, to: Side) -> Result<()> {
+        let now = self.generation();
+        let Some(shelved) = self.shelf.nearest(from) else { return Ok(()) };
+        shelved.history.drop_lost();
+        let checkpoint = shelved.history.checkpoint_for(shelved.generation);
+        self.universe.restore(&checkpoint.board()?)?;
+        shelved.history.applied = checkpoint.applied;
+        let Shelved { history, generation, board } = self.shelf.take(from).expect("it is there");
+        self.exchange(history, now, to);
+        self.number = board;
+        self.revision += 1;
+        self.set_out_for(generation)
     }
 
     /// Moves the board to another engine, history and all. If that cannot hold it, the old one stays.
@@ -155,10 +224,6 @@ impl Explorer {
         self.history.reached
     }
 
-    pub fn name(&self) -> Option<String> {
-        self.universe.header().notes.name.clone()
-    }
-
     /// Without the view that the board was opened with, which the window has long since left.
     pub fn header(&self) -> Header {
         Header { view: None, ..self.universe.header().clone() }
@@ -167,6 +232,15 @@ impl Explorer {
     /// A copy of the board as it stands.
     pub fn board(&self) -> Result<Board> {
         Ok(Board { header: self.header(), ..self.universe.board()? })
+    }
+
+    /// What a [reset](Self::reset) would give.
+    pub fn seed(&self) -> Result<Seed> {
+        let drawn = self.history.first_entries().iter().map(|entry| entry.edit.clone());
+        let edits = drawn.chain([Edit::World(self.universe.world().clone())]).collect();
+        let mut board = self.history.first().board()?;
+        board.header.view = None;
+        Ok(Seed { board, edits })
     }
 
     pub fn timeline(&self) -> Timeline {
@@ -179,20 +253,21 @@ impl Explorer {
             start: history.start(),
             reached: history.reached,
             edits,
-            can_undo: history.applied > 0,
-            can_redo: !history.undone.is_empty(),
+            can_undo: history.applied > history.inherited || self.shelf.has_any(Side::Earlier),
+            can_redo: !history.undone.is_empty() || self.shelf.has_any(Side::Later),
             drawing: last_drawn.map_or(0, |entry| entry.serial),
             drawing_on_show: history.entries[..history.applied]
                 .iter()
                 .rfind(is_drawing)
                 .map_or(0, |entry| entry.serial),
             drawn_since_start: last_drawn.is_some_and(|entry| entry.generation > history.start()),
-            bytes: history.bytes(),
+            bytes: history.bytes() + self.shelf.bytes(),
         }
     }
 
     pub fn set_budget(&mut self, bytes: u64) {
-        self.history.budget = bytes;
+        self.budget = bytes;
+        self.history.budget = bytes - self.shelf.bytes().min(bytes / 2);
         self.history.trim(self.generation());
     }
 
@@ -208,12 +283,14 @@ impl Explorer {
         if !matches!(&applied.before, Before::Cells(changed) if changed.is_empty()) {
             self.revision += 1;
             let (generation, serial) = (self.generation(), self.revision);
+            self.shelf.forget_later();
             self.history.record(Entry {
                 generation,
                 gesture,
                 serial,
                 edit,
                 before: applied.before,
+                moved_to: applied.moved_to,
                 displaced: Vec::new(),
             });
         }
@@ -225,9 +302,12 @@ impl Explorer {
         self.history.applied < self.history.entries.len()
     }
 
-    /// Takes back the last gesture, and the generations since it. If that was a move, returns
-    /// where the cells are back at.
+    /// Takes back the last gesture, reset or opening, and the generations since it. If that was a
+    /// move, returns where the cells are back at.
     pub fn undo(&mut self) -> Result<Option<Rect>> {
+        if self.history.applied <= self.history.inherited {
+            return self.unshelve(Side::Earlier, Side::Later).map(|()| None);
+        }
         let past = &self.history.entries[..self.history.applied];
         let Some(last) = past.last() else { return Ok(None) };
         let moved_from = if let Edit::Move(rect, _) = last.edit { Some(rect) } else { None };
@@ -251,31 +331,38 @@ impl Explorer {
         Ok(moved_from)
     }
 
-    pub fn redo(&mut self) -> Result<()> {
-        let Some((index, mut entries)) = self.history.undone.pop() else { return Ok(()) };
+    /// If that makes a move again, returns where the cells go.
+    pub fn redo(&mut self) -> Result<Option<Rect>> {
+        let Some((index, mut entries)) = self.history.undone.pop() else {
+            return self.unshelve(Side::Later, Side::Earlier).map(|()| None);
+        };
         let (first, gesture) = (entries[0].generation, entries[0].gesture);
         let last = entries
             .iter()
             .rfind(|entry| entry.gesture == gesture)
             .map_or(first, |entry| entry.generation);
+        let moved_to = entries[0].moved_to;
         entries[0].displaced = self.history.displace(first, index);
         self.history.extend(entries);
         if self.generation() > first {
-            return self.replay_to(last);
+            return self.replay_to(last).map(|()| moved_to);
         }
         self.make_due_edits()?;
-        self.go_to(last)
+        self.go_to(last).map(|()| moved_to)
     }
 
     /// Goes back to the first generation, with what was drawn on it, but under today's rule,
     /// edges and size.
     pub fn reset(&mut self, gesture: u64) -> Result<()> {
         let (world, start) = (self.universe.world().clone(), self.history.start());
-        let kept = self.history.entries.partition_point(|entry| entry.generation == start);
-        self.history.cut(start, kept);
-        self.history.undone.clear();
+        if self.history.reached == start {
+            return Ok(());
+        }
+        self.begin(self.history.restarted()?, self.generation());
         self.replay_to(start)?;
-        self.edit(gesture, Edit::World(world)).map(drop)
+        let outcome = self.edit(gesture, Edit::World(world));
+        self.history.inherited = self.history.entries.len();
+        outcome.map(drop)
     }
 
     /// Sets out for `generation`, which [`advance`](Self::advance) then works towards.

@@ -4,8 +4,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::rigged::{full_from, metered};
-use crate::rule::CellKind;
+use crate::rule::{CellKind, Rule};
+use crate::space::World;
 use crate::space::{Arena, Edges, Pattern, Point, Region, Size, Soup, Source, Topology};
+use crate::universe::edit::advance::Part;
 use crate::universe::edit::symmetry::{Motion, Symmetry};
 use crate::universe::edit::{Blend, Stamp};
 
@@ -230,4 +232,90 @@ fn an_edit_that_fails_half_way_leaves_nothing_of_itself() {
     assert!(explorer.edit(2, blob(2, [3, 254])).is_err());
     arrive(&mut explorer);
     assert_eq!(board(&explorer), before);
+}
+
+#[test]
+fn a_reset_and_an_opening_are_undone_and_redone_with_all_that_was_drawn() {
+    let mut explorer = explorer(Backend::reference(), 29, 1 << 20);
+    let mut boards = vec![board(&explorer)];
+    let changes: [fn(&mut Explorer); 6] = [
+        |explorer| assert_eq!(explorer.edit(1, blob(1, [3, 3])).unwrap(), None),
+        |explorer| assert_eq!(explorer.edit(2, blob(2, [9, 9])).unwrap(), None),
+        |explorer| explorer.reset(3).unwrap(),
+        |explorer| assert_eq!(explorer.edit(4, blob(3, [20, 9])).unwrap(), None),
+        |explorer| explorer.open(Board::empty(World::plane(Rule::life()))).unwrap(),
+        |explorer| assert_eq!(explorer.edit(5, blob(4, [0, 0])).unwrap(), None),
+    ];
+    let mut befores = Vec::new();
+    for (generations, change) in [0, 9, 4, 0, 3, 0].into_iter().zip(changes) {
+        let generation = explorer.generation() + generations;
+        go_to(&mut explorer, generation);
+        befores.push((board(&explorer), explorer.number));
+        change(&mut explorer);
+        boards.push(board(&explorer));
+    }
+    assert_eq!(boards[3], boards[1]);
+    for before in befores.iter().rev() {
+        explorer.undo().unwrap();
+        arrive(&mut explorer);
+        assert_eq!((board(&explorer), explorer.number), *before);
+    }
+    assert!(!explorer.timeline().can_undo);
+    for _ in 0..6 {
+        explorer.redo().unwrap();
+        arrive(&mut explorer);
+    }
+    assert_eq!((&board(&explorer), explorer.number), (&boards[6], 1));
+    assert!(!explorer.timeline().can_redo);
+}
+
+#[test]
+fn the_seed_is_what_a_reset_gives() {
+    let mut explorer = explorer(Backend::reference(), 29, 1 << 20);
+    explorer.edit(1, blob(1, [3, 3])).unwrap();
+    go_to(&mut explorer, 5);
+    explorer.edit(2, blob(2, [9, 9])).unwrap();
+    explorer.edit(3, Edit::Rule("B36/S23".parse().unwrap())).unwrap();
+    let seed = explorer.seed().unwrap().board(&Backend::reference()).unwrap();
+    explorer.reset(4).unwrap();
+    assert_eq!(seed, board(&explorer));
+}
+
+/// The live cells of an empty plane under Life, after `edits`.
+fn after(edits: impl IntoIterator<Item = Edit>) -> Vec<[i64; 2]> {
+    let empty = Board::empty(World::plane(Rule::life()));
+    let mut explorer = Explorer::new(Backend::reference(), empty, 1 << 20).unwrap();
+    for edit in edits {
+        explorer.edit(1, edit).unwrap();
+    }
+    board(&explorer).pattern.cells().unwrap().into_iter().map(|(at, _)| [at.x, at.y]).collect()
+}
+
+fn put(cells: &[[i64; 2]], blend: Blend) -> Edit {
+    let cells = cells.iter().map(|&[x, y]| (Point::new(x, y), 1));
+    let pattern = Pattern::from_cells(CellKind::BINARY, cells).unwrap();
+    Edit::Stamp(Stamp { pattern, blend, wraps: false })
+}
+
+#[test]
+fn a_pattern_is_pasted_as_or_copy_xor_or_and() {
+    // The second cell lies in a gap of the stamp, far from either of its cells.
+    let under = [[0, 0], [500_000, 0], [-1, 1]];
+    let pasted = |blend| after([put(&under, Blend::Over), put(&[[0, 0], [999_999, 0]], blend)]);
+    assert_eq!(pasted(Blend::Over), [[0, 0], [500_000, 0], [999_999, 0], [-1, 1]]);
+    assert_eq!(pasted(Blend::Copy), [[0, 0], [999_999, 0], [-1, 1]]);
+    assert_eq!(pasted(Blend::Xor), [[500_000, 0], [999_999, 0], [-1, 1]]);
+    assert_eq!(pasted(Blend::And), [[0, 0], [-1, 1]]);
+}
+
+#[test]
+fn one_side_of_a_selection_is_stepped_or_cleared_alone() {
+    // Together these two blinkers would not blink.
+    let blinkers = || put(&[[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [5, 0]], Blend::Over);
+    let left = Rect { left: 0, top: 0, right: 3, bottom: 2 };
+    let inside = after([blinkers(), Edit::Advance(left, Part::Inside)]);
+    assert_eq!(inside, [[1, 0], [3, 0], [4, 0], [5, 0], [1, 1]]);
+    let outside = after([blinkers(), Edit::Advance(left, Part::Outside)]);
+    assert_eq!(outside, [[4, -1], [0, 0], [1, 0], [2, 0], [4, 0], [4, 1]]);
+    assert_eq!(after([blinkers(), Edit::ClearOutside(left)]), [[0, 0], [1, 0], [2, 0]]);
 }

@@ -21,7 +21,7 @@ use crate::progress::Progress;
 use crate::rule::CellKind;
 use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Blocks, Board, CellMap, Cells, Header, Offset, Pattern, Point, Rect};
-use crate::space::{Tree, World};
+use crate::space::{Notes, Tree, World};
 
 /// A board that can be stepped, read and written at its true positions. On an endless axis it
 /// makes room ahead of the pattern, so its cells are always those of the endless plane; where it
@@ -131,6 +131,11 @@ impl Universe {
     /// The generations since an `earlier` one, up to the most that 64 bits hold.
     pub fn since(&self, earlier: &Big) -> u64 {
         self.header.generation.saturating_sub(earlier).saturating_u64()
+    }
+
+    /// Returns those that it had.
+    pub fn set_notes(&mut self, notes: Notes) -> Notes {
+        std::mem::replace(&mut self.header.notes, notes)
     }
 
     /// Rises with each [`write`](Self::write), so that one can tell whether a failed edit made any.

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::rule::CellKind;
 use crate::space::{Blocks, shade};
-use crate::view::picture::{FIRST_LONE_LEVEL, Picture};
+use crate::view::picture::{FIRST_LONE_LEVEL, Picture, Series};
 use crate::view::tones::{self, Colouring};
 use crate::view::values::{Packing, Values};
 
@@ -145,16 +145,17 @@ pub fn of(picture: &Picture, past: Option<Past>) -> Job {
     };
     let leads_here = |past: &Past| {
         (past.method, past.blocks.level) == (now.method, now.blocks.level)
-            && past.generation <= now.generation
+            // The window may have run on since a still was taken.
+            && (past.generation <= now.generation || picture.series == Series::Still)
             && past.blocks.numbers().intersection(now.blocks.numbers()).is_some()
     };
     if let Some(past) = past.filter(leads_here) {
         let way = now.blocks.first - past.blocks.first;
         job.to_past = [way.dx as i32, way.dy as i32];
         job.past_size = past.blocks.size.sides();
-        job.elapsed = (now.generation - past.generation).min(255) as u32;
+        job.elapsed = now.generation.saturating_sub(past.generation).min(255) as u32;
     }
-    job.fading = if look.trails { 3 * job.elapsed } else { 255 };
+    job.fading = if look.trails { 2 * job.elapsed } else { 255 };
     job
 }
 

@@ -5,6 +5,7 @@ mod names;
 mod textures;
 
 use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use job::{Method, Pass, Past, Variant};
 use names::Names;
@@ -16,7 +17,7 @@ use super::picture::{Picture, Series};
 use super::tones;
 use crate::error::Result;
 use crate::gpu::layout::{self, COLOURS, UNIFORM, WORDS};
-use crate::gpu::{Gpu, render_pass};
+use crate::gpu::{Gpu, Triangles, render_pass};
 use crate::space::Size;
 
 const LABEL: &str = "tones";
@@ -39,11 +40,54 @@ struct Sheets {
     back: Sheet,
 }
 
+/// One [`Shading`] for the window and for the jobs that record it.
+#[derive(Clone)]
+pub struct SharedShading(Gpu, Arc<Mutex<Shading>>);
+
+impl SharedShading {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self(gpu.clone(), Arc::new(Mutex::new(Shading::new(gpu))))
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.0
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Shading> {
+        self.1.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// As [`Shading::tones`].
+    pub fn tones(&self, picture: &Picture) -> Result<Option<TextureView>> {
+        self.lock().tones(picture)
+    }
+
+    /// Whether the device can take a word for each sample of a picture of `size`, and give it back.
+    pub fn can_hold(&self, size: Size) -> bool {
+        let limits = self.0.device.limits();
+        let side = limits.max_texture_dimension_2d;
+        let folded = 4 * u64::from(textures::row_words(&self.0)) * u64::from(side);
+        // A device that cannot compute has no storage buffers, and needs none.
+        let bound = Some(limits.max_storage_buffer_binding_size).filter(|&most| most > 0);
+        let most = folded.min(limits.max_buffer_size).min(bound.unwrap_or(u64::MAX));
+        size.width.max(size.height) <= side
+            && 4 * u64::from(size.width + 64) * u64::from(size.height + 64) <= most
+    }
+
+    /// Frees what pictures of [`Series::Still`] have taken, which may be far larger than the window's.
+    pub fn forget_stills(&self) {
+        let shading = &mut *self.lock();
+        shading.series[Series::Still as usize] = Sheets::default();
+        shading.values = Words::default();
+        shading.occupancy = Words::default();
+    }
+}
+
 pub struct Shading {
     gpu: Gpu,
     layout: wgpu::BindGroupLayout,
     pipelines: HashMap<(Variant, Pass), wgpu::RenderPipeline>,
-    series: [Sheets; 3],
+    series: [Sheets; 4],
     names: Names,
     /// These serve every picture, since each is a submission of its own.
     job: wgpu::Buffer,
@@ -96,9 +140,9 @@ impl Shading {
         let own = &self.series[picture.series as usize];
         let is_known = own.past.is_some_and(|past| past.history == picture.history);
         match picture.series {
-            Series::Board | Series::Rival if is_known => Some(own),
-            // Both sides of a comparison start with the same ages.
-            Series::Rival => Some(&self.series[Series::Board as usize]),
+            Series::Board | Series::Rival | Series::Still if is_known => Some(own),
+            // These start with the ages that the board has.
+            Series::Rival | Series::Still => Some(&self.series[Series::Board as usize]),
             Series::Board | Series::Overview => None,
         }
     }
@@ -191,12 +235,12 @@ impl Shading {
     ) {
         let pipeline = self.pipelines.entry((variant, pass)).or_insert_with(|| {
             let source = variant.source(textures::row_words(&self.gpu));
+            let formats = vec![TONES; targets.len()];
             self.gpu.render_pipeline(
                 LABEL,
                 &source,
-                pass.entry_points(),
                 &self.layout,
-                &vec![TONES; targets.len()],
+                Triangles::opaque(pass.entry_points(), &formats),
             )
         });
         let mut pass = render_pass(LABEL, encoder, targets, None);

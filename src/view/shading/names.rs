@@ -51,8 +51,8 @@ struct Workspace {
 
 pub struct Names {
     gpu: Gpu,
-    /// The board's, which its overviews share, and the rival's.
-    memories: [Memory; 2],
+    /// The board's, which its overviews share; the rival's; and that of stills.
+    memories: [Memory; 3],
     workspace: Option<Workspace>,
 }
 
@@ -63,11 +63,15 @@ impl Names {
 
     /// The picture's words, with a name from 1 to 65,535 in place of each group's number.
     pub fn give(&mut self, encoder: &mut CommandEncoder, picture: &Picture) -> Result<Values> {
-        let side = usize::from(picture.series == Series::Rival);
+        let side = match picture.series {
+            Series::Board | Series::Overview => 0,
+            Series::Rival => 1,
+            Series::Still => 2,
+        };
         if picture.history > self.memories[side].history {
             self.memories[side] = Memory { history: picture.history, ..Memory::default() };
-            if picture.series == Series::Rival {
-                self.copy_to_rival(encoder);
+            if side > 0 {
+                self.copy_from_board(encoder, side);
             }
         }
         let flags = self.gpu.adapter.get_downlevel_capabilities().flags;
@@ -84,11 +88,11 @@ impl Names {
         self.memories[side].on_device.get_or_insert_with(make).clone()
     }
 
-    /// Both sides of a comparison start with the same colours.
-    fn copy_to_rival(&mut self, encoder: &mut CommandEncoder) {
-        self.memories[1].on_host = self.memories[0].on_host.clone();
+    /// The others start with the colours that the board has.
+    fn copy_from_board(&mut self, encoder: &mut CommandEncoder, side: usize) {
+        self.memories[side].on_host = self.memories[0].on_host.clone();
         if let Some(ours) = self.memories[0].on_device.clone() {
-            encoder.copy_buffer_to_buffer(&ours, 0, &self.memory(1), 0, MEMORY_BYTES);
+            encoder.copy_buffer_to_buffer(&ours, 0, &self.memory(side), 0, MEMORY_BYTES);
         }
     }
 

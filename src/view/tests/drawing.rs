@@ -43,7 +43,9 @@ fn bright(pixels: &[Rgb]) -> Vec<[f64; 2]> {
 /// Draws a picture with another tone for each block, and checks each pixel against the camera.
 fn check_pixels(world: &World, camera: Camera, tiled: bool) -> Result<(), TestCaseError> {
     let (topology, lattice) = (world.topology, world.rule.lattice());
-    let look = look(camera.blocks(world, VIEW, 1.0, tiled, 0, 2048));
+    // With a margin, the picture may fill the view.
+    let margin = if camera.scale.to_bits().is_multiple_of(2) { 0 } else { 4 };
+    let look = look(camera.blocks(world, VIEW, 1.0, tiled, margin, 2048));
     prop_assert!(look.suits(topology));
     let Blocks { level, size, .. } = look.blocks;
     let tone = |x: i64, y: i64| (1 + (x.rem_euclid(15) * 7 + y.rem_euclid(15) * 4) % 15) as u8;
@@ -113,7 +115,7 @@ proptest! {
 fn grid_lines_and_hexagons_are_the_same_at_the_end_of_the_plane() {
     for hex in [false, true] {
         let world = life(hex, Topology::Plane);
-        let [near, far] = [Point::ORIGIN, Point::new(FAR - 77, 33 - FAR)].map(|corner| {
+        let [near, far] = [Point::ORIGIN, Point::new(FAR - 70, 30 - FAR)].map(|corner| {
             let camera = Camera { centre: Place::corner_of(corner).moved([1.3, 1.9]), scale: 11.0 };
             render(Layer { grid: true, ..seen(&world, &gliders(&world, &[corner]), camera) })
         });
@@ -171,6 +173,18 @@ fn beyond_the_picture_lies_the_overview_or_empty_ground() {
 }
 
 #[test]
+fn every_tenth_grid_line_is_bolder() {
+    let world = life(false, Topology::Plane);
+    // The lines before cells -32 to -28 lie 10 pixels apart, each between two pixels.
+    let camera =
+        Camera { centre: Place::corner_of(Point::new(-29, 5)).moved([0.0, 0.5]), scale: 10.0 };
+    let pixels = render(Layer { grid: true, ..seen(&world, &gliders(&world, &[]), camera) });
+    let lines = [2, 12, 22, 32, 42].map(|x| pixels[32 * SIDE as usize + x][0]);
+    assert!(lines[0] > Stock::Ember.theme().background[0] && lines[2] > lines[0] + 10, "{lines:?}");
+    assert_eq!([lines[1], lines[3], lines[4]], [lines[0]; 3]);
+}
+
+#[test]
 fn a_map_loses_no_speck_however_small_it_is() {
     let world = life(false, Topology::Plane);
     let corners = [Point::ORIGIN, Point::new(150, 70), Point::new(31, 240)];
@@ -216,6 +230,9 @@ fn the_uniform_has_the_shaders_layout() {
             outside,
             ink,
             grid,
+            among_ten,
+            tenth_line,
+            unused,
             dish_radius,
             scale,
             blend,

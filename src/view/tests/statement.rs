@@ -58,13 +58,13 @@ fn aged(
     tables: &[[u8; 4]],
 ) -> Trace {
     let mut trace = old.unwrap_or_default();
-    let fading = if look.trails { elapsed.saturating_mul(3) } else { 255 };
+    let fading = if look.trails { elapsed.saturating_mul(2) } else { 255 };
     match (trace.value, state) {
         (1, 1) if trace.age > 0 => trace.age = trace.age.saturating_add(elapsed),
         (1, 1) => {}
         (_, 1) => trace = Trace { age: old.is_some().into(), phase, ..trace },
         (1.., 0) if elapsed == 0 => trace.trail = 0,
-        (1, 0) => trace.trail = 48_u8.saturating_sub(fading),
+        (1, 0) => trace.trail = tones::FRESH_TRAIL.saturating_sub(fading),
         (_, 0) => trace.trail = trace.trail.saturating_sub(fading),
         _ => trace.trail = tables[usize::from(state)][1],
     }
@@ -157,7 +157,13 @@ impl Statement {
                 }
             };
             let has_densities = level > 0 && rule.kind().beyond_a_byte().is_none();
-            let second = if has_densities { trace.heat } else { moved_on.unwrap_or(trace).tone };
+            let before = moved_on.unwrap_or(trace);
+            let second = match (before.value >= 2, trace.value >= 2) {
+                _ if has_densities => trace.heat,
+                (false, true) if rule.kind().has_groups() => tones::MARRIED,
+                (true, false) if rule.kind().has_groups() => tones::PARTED,
+                _ => before.tone,
+            };
             samples.push([trace.tone, second, 0, trace.value]);
             is_occupied.push(share > 0);
             traces.insert(number, trace);

@@ -1,0 +1,36 @@
+//! The arrow keys nudge the selection or the pattern in hand, and otherwise pan.
+
+use egui::{Event, Key, Ui};
+
+use super::navigation::Navigator;
+use crate::app::tools::Tools;
+use crate::live::Remote;
+use crate::space::Offset;
+
+/// `size` is the view's, in points.
+pub fn read(
+    ui: &Ui,
+    navigator: &mut Navigator,
+    size: [f64; 2],
+    tools: &mut Tools,
+    remote: &Remote,
+) {
+    for event in ui.input(|input| input.events.clone()) {
+        let Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
+        let [dx, dy]: [i64; 2] = match key {
+            Key::ArrowLeft => [-1, 0],
+            Key::ArrowRight => [1, 0],
+            Key::ArrowUp => [0, -1],
+            Key::ArrowDown => [0, 1],
+            _ => continue,
+        };
+        if tools.can_nudge() && !modifiers.alt {
+            let cells = if modifiers.shift { 10 } else { 1 };
+            tools.nudge(Offset::new(dx * cells, dy * cells), remote);
+        } else {
+            let tenth = if modifiers.shift { 0.0 } else { size[0].min(size[1]) / 10.0 };
+            let stride = tenth.max(navigator.camera.scale);
+            navigator.pan_by([dx as f64 * stride, dy as f64 * stride]);
+        }
+    }
+}

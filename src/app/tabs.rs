@@ -1,0 +1,156 @@
+//! Several boards in one window. Each has its own thread, history, camera and forms; they share
+//! the tools and the pattern in hand, which is how cells go from one to another.
+
+use std::mem::swap;
+
+use super::App;
+use super::canvas::Canvas;
+use super::document::Document;
+use super::findings::Findings;
+use super::jobs::{JobKind, Jobs};
+use super::live_board::LiveBoard;
+use super::outcome::Outcome;
+use super::panels::Panels;
+use super::recovery::Recovery;
+use crate::error::{Error, Result};
+use crate::live::Command;
+use crate::space::{Board, Rect};
+
+const MOST_TABS: usize = 12;
+
+/// A tab that is not on show. It is paused, and what its jobs finish waits for it.
+pub struct Parked {
+    board: LiveBoard,
+    document: Document,
+    recovery: Recovery,
+    canvas: Canvas,
+    panels: Panels,
+    findings: Findings,
+    jobs: Jobs<Outcome>,
+    selection: Option<Rect>,
+}
+
+#[derive(Default)]
+pub struct Tabs {
+    /// In order, without the one on show.
+    parked: Vec<Parked>,
+    /// The place of the one on show.
+    pub shown: usize,
+}
+
+impl Tabs {
+    pub fn count(&self) -> usize {
+        self.parked.len() + 1
+    }
+
+    /// A name for each, given that of the one on show.
+    pub fn names(&self, shown: String) -> Vec<String> {
+        let mut names: Vec<String> =
+            self.parked.iter().map(|tab| tab.document.title(&tab.board.status)).collect();
+        names.insert(self.shown, shown);
+        names
+    }
+
+    /// The place of a parked tab whose drawing is not safe yet.
+    pub fn unsaved(&self) -> Option<usize> {
+        let is_unsaved = |tab: &Parked| tab.document.has_unsaved_drawing(&tab.board.status);
+        self.parked
+            .iter()
+            .position(is_unsaved)
+            .map(|index| index + usize::from(index >= self.shown))
+    }
+
+    /// Takes the latest status of each, which may be that of a last stroke.
+    pub fn update(&mut self) {
+        for tab in &mut self.parked {
+            tab.board.update();
+        }
+    }
+
+    pub fn close_all(&mut self, forgets_copies: bool) {
+        for tab in self.parked.drain(..) {
+            tab.close(forgets_copies);
+        }
+    }
+}
+
+impl Parked {
+    fn close(mut self, forgets_copy: bool) {
+        self.jobs.finish();
+        if forgets_copy {
+            self.recovery.clear();
+        }
+    }
+}
+
+impl App {
+    /// Shows `tab`, and returns the one that was on show.
+    fn exchange(&mut self, mut tab: Parked) -> Parked {
+        self.board.send(Command::Run(false));
+        self.keep_copy_now();
+        swap(&mut self.board, &mut tab.board);
+        swap(&mut self.document, &mut tab.document);
+        swap(&mut self.recovery, &mut tab.recovery);
+        swap(&mut self.canvas, &mut tab.canvas);
+        swap(&mut self.panels, &mut tab.panels);
+        swap(&mut self.findings, &mut tab.findings);
+        swap(&mut self.jobs, &mut tab.jobs);
+        swap(&mut self.tools.selection, &mut tab.selection);
+        self.panels.tab = tab.panels.tab;
+        self.tools.leave_board();
+        self.cards.story = None;
+        self.preferences.announce_afresh();
+        self.announce_screen();
+        tab
+    }
+
+    /// Shows an empty board in a new tab, after the one on show.
+    pub(super) fn add_tab(&mut self, empty: Board) -> Result<()> {
+        if self.tabs.count() == MOST_TABS {
+            return Err(Error::Usage(format!("A window has at most {MOST_TABS} tabs.")));
+        }
+        let board =
+            self.board.another(&self.context, empty, self.preferences.settings.history_bytes())?;
+        let mut canvas = Canvas::default();
+        canvas.navigator.frame(0, super::canvas::Framing::Board);
+        let tab = Parked {
+            panels: Panels::new(&board.status),
+            board,
+            document: Document::opened(None, 0),
+            recovery: self.recovery.another(),
+            canvas,
+            findings: Findings::default(),
+            jobs: Jobs::new(&self.context),
+            selection: None,
+        };
+        let left = self.exchange(tab);
+        self.tabs.parked.insert(self.tabs.shown, left);
+        self.tabs.shown += 1;
+        Ok(())
+    }
+
+    pub(super) fn show_tab_at(&mut self, place: usize) {
+        let shown = self.tabs.shown;
+        if place == shown || place >= self.tabs.count() {
+            return;
+        }
+        let tab = self.tabs.parked.remove(place - usize::from(place > shown));
+        let left = self.exchange(tab);
+        self.tabs.parked.insert(shown - usize::from(shown > place), left);
+        self.tabs.shown = place;
+    }
+
+    /// Closes the one on show, whatever is drawn on it.
+    pub(super) fn close_tab(&mut self) -> Result<()> {
+        if self.tabs.count() == 1 {
+            return Err(Error::Usage("The last tab stays; Quit closes the window.".into()));
+        }
+        if self.jobs.is_running(JobKind::Save) {
+            return Err(Error::Usage("This tab is still being saved.".into()));
+        }
+        self.tabs.shown = self.tabs.shown.saturating_sub(1);
+        let tab = self.tabs.parked.remove(self.tabs.shown);
+        self.exchange(tab).close(true);
+        Ok(())
+    }
+}

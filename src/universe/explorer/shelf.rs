@@ -1,0 +1,62 @@
+//! Histories that a reset or another board has taken the place of, so that this can be undone.
+
+use super::history::History;
+
+const MOST_SHELVED: usize = 16;
+
+pub struct Shelved {
+    pub history: History,
+    /// Where the board stood.
+    pub generation: u64,
+    /// The explorer's number for the board.
+    pub board: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Side {
+    /// What undoing comes to.
+    Earlier,
+    /// What redoing comes to.
+    Later,
+}
+
+#[derive(Default)]
+pub struct Shelf {
+    /// For each side, the nearest last.
+    sides: [Vec<Shelved>; 2],
+}
+
+impl Shelf {
+    pub fn nearest(&mut self, side: Side) -> Option<&mut Shelved> {
+        self.sides[side as usize].last_mut()
+    }
+
+    pub fn has_any(&self, side: Side) -> bool {
+        !self.sides[side as usize].is_empty()
+    }
+
+    pub fn take(&mut self, side: Side) -> Option<Shelved> {
+        self.sides[side as usize].pop()
+    }
+
+    pub fn forget_later(&mut self) {
+        self.sides[Side::Later as usize].clear();
+    }
+
+    /// The furthest go until the rest take at most `budget` bytes, but this one always stays.
+    pub fn put(&mut self, side: Side, mut shelved: Shelved, budget: u64) {
+        shelved.history.budget = budget / 2;
+        shelved.history.trim(shelved.generation);
+        self.sides[side as usize].push(shelved);
+        while self.sides[side as usize].len() > 1
+            && (self.sides[side as usize].len() > MOST_SHELVED || self.bytes() > budget)
+        {
+            self.sides[side as usize].remove(0);
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let histories = self.sides.iter().flatten().map(|shelved: &Shelved| &shelved.history);
+        histories.map(|history: &History| history.bytes() + history.first().bytes()).sum()
+    }
+}

@@ -1,0 +1,89 @@
+//! What the colours of a picture mean.
+
+use super::look::Look;
+use super::theme::{Rgb, Theme};
+use super::tones::{self, Colouring, FIRST_LIVE_TONE};
+use crate::rule::entropy::Cell;
+use crate::rule::{CellKind, Rule, sandpile};
+use crate::space::shade;
+
+/// A few colours, each with its meaning.
+pub fn entries(theme: &Theme, look: &Look, rule: &Rule) -> Vec<(Rgb, String)> {
+    let meanings = match rule.kind() {
+        CellKind::States(states) => states_of(look, rule, states),
+        CellKind::Grains => {
+            let threshold = sandpile::threshold(rule.lattice());
+            let pile = |grains: u8| {
+                (grains, format!("{grains} grain{}", if grains == 1 { "" } else { "s" }))
+            };
+            (0..threshold as u8).map(pile).chain([(threshold as u8, "toppling".into())]).collect()
+        }
+        CellKind::Entropy => {
+            let tone = |alive: bool, entropy: u8, group: u32| {
+                shade::of(rule, Cell { alive, entropy, group }.into(), 50)
+            };
+            named(&[
+                (tone(true, 0, 0), "alive, single"),
+                (tone(true, 255, 0), "alive, and ready to marry"),
+                (tone(false, 255, 0), "dead, with entropy"),
+                (tone(true, 0, 1), "a live group; each has its own hue"),
+                (tone(false, 0, 1), "a dead group"),
+                (tones::MARRIED, "a flash: just married"),
+                (tones::PARTED, "a flash: just divorced"),
+            ])
+        }
+    };
+    let palette = theme.palette(look, rule);
+    let coloured = |(tone, meaning): (u8, String)| {
+        let [r, g, b, _] = palette[usize::from(tone)];
+        ([r, g, b], meaning)
+    };
+    meanings.into_iter().map(coloured).collect()
+}
+
+fn named(entries: &[(u8, &str)]) -> Vec<(u8, String)> {
+    entries.iter().map(|&(tone, meaning)| (tone, meaning.into())).collect()
+}
+
+fn states_of(look: &Look, rule: &Rule, states: u16) -> Vec<(u8, String)> {
+    let aged = |age: u8| tones::live_tone(look.colouring, age);
+    let mut entries = match look.colouring {
+        Colouring::Heat => {
+            return named(&[
+                (255, "always changing"),
+                (128, "changed lately"),
+                (48, "still"),
+                (0, "empty"),
+            ]);
+        }
+        _ if look.blocks.level > 0 => {
+            let dense = tones::density_tone;
+            return named(&[
+                (dense(128), "half alive, or a lone object"),
+                (dense(51), "a fifth alive"),
+                (dense(1), "a few alive"),
+                (0, "empty"),
+            ]);
+        }
+        Colouring::Plain => named(&[(aged(1), "alive")]),
+        Colouring::State => named(&[(aged(1), "newborn"), (aged(2), "surviving")]),
+        Colouring::Age => named(&[
+            (aged(1), "newborn"),
+            (aged(10), "10 generations old"),
+            (aged(100), "100 or more"),
+        ]),
+        Colouring::Phase => {
+            let phase =
+                |index: u8| (FIRST_LIVE_TONE + index, format!("born in phase {}", index + 1));
+            (0..tones::phases(rule).min(8) as u8).map(phase).collect()
+        }
+    };
+    if states > 2 {
+        entries.push((tones::dying_tone(states, 2), "dying".into()));
+    }
+    if look.trails {
+        entries.push((tones::FRESH_TRAIL, "dead, and was alive just now".into()));
+    }
+    entries.push((0, "dead".into()));
+    entries
+}
