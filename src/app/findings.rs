@@ -133,7 +133,7 @@ impl Findings {
 fn copy(explorer: &Explorer) -> Result<Dated<Pattern>> {
     PlainRule::of(&explorer.universe().world().rule)?;
     let Board { header, pattern } = explorer.board()?;
-    Ok(Dated { board: explorer.boards, header, found: pattern })
+    Ok(Dated { board: explorer.number, header, found: pattern })
 }
 
 /// Counts the objects in the selection, or else on the whole board.

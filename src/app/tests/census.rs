@@ -46,7 +46,7 @@ fn a_census_is_toured_stamped_and_exported() {
     window.enter("Root", "one");
     window.enter("Number", "7");
     window.click("Open the soup");
-    window.until(|app| app.board.status.name.as_deref() == Some("Soup 7 of one (C1)"));
+    window.until(|app| app.board.status.notes.name.as_deref() == Some("Soup 7 of one (C1)"));
     window.until(|app| app.findings.census.is_none());
 }
 
