@@ -48,8 +48,8 @@ struct View {
 @group(0) @binding(2) var palette: texture_2d<f32>;
 @group(0) @binding(3) var smoothly: sampler;
 
-// src/view/layer.rs sets the switches FAR, MAP, FILLS, SMOOTH, DETAILED, GROUPS, HEX, DISH, TILED and SRGB.
-// They are constants because a software driver runs both arms of every branch.
+// src/view/layer.rs sets the switches FAR, MAP, FILLS, SMOOTH, DETAILED, GROUPS, HEX, TRIANGLES, DISH, TILED
+// and SRGB. They are constants because a software driver runs both arms of every branch.
 const ROW_HEIGHT: f32 = 0.8660254;
 const MARK: vec3<f32> = vec3(1.0, 0.16, 0.36);
 
@@ -63,6 +63,11 @@ fn nearest_hexagon(from_centre: vec2<f32>) -> vec2<f32> {
     let along = from_centre - 0.5 * from_centre.yx;
     let far = abs(along);
     return select(vec2(0.0), sign(along), vec2(far.x > 0.5 && far.x >= far.y, far.y > 0.5 && far.y > far.x));
+}
+
+// How far a point is from a triangle's centre towards its tip: ±0.5 at the tip and the base.
+fn towards_tip(cell: vec2<f32>, down: f32) -> f32 {
+    return select(down, -down, fract(0.5 * dot(cell + view.among_ten, vec2(1.0))) > 0.25);
 }
 
 // For each pair of a cell's opposite sides, how far a point is towards one: ±0.5 is on it.
@@ -143,6 +148,9 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     if HEX {
         along = vec2(pixel.x + 0.5 * pixel.y / ROW_HEIGHT, pixel.y / ROW_HEIGHT);
     }
+    if TRIANGLES {
+        along.y /= 2.0 * ROW_HEIGHT;
+    }
     // In samples from the one in the middle of the view.
     let near = along * view.samples_per_pixel + view.centre_fraction;
     var whole = floor(near);
@@ -151,6 +159,10 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         // A cell is on the board, and in the picture, if its centre is.
         if HEX {
             whole += nearest_hexagon(near - whole - 0.5);
+        }
+        if TRIANGLES {
+            let from_centre = near - whole - 0.5;
+            whole.x += sign(from_centre.x) * f32(abs(from_centre.x) > 0.5 - towards_tip(whole, from_centre.y));
         }
         along = (whole + 0.5 - view.centre_fraction) * view.scale;
         place = view.centre_sample + whole + 0.5;
@@ -181,10 +193,15 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         // A differing cell is bright if it is alive on this side, and dim if it is dead.
         colour = mix(colour, MARK, sample.b * select(0.4, 0.9, sample.a > 0.0));
         if DETAILED {
-            let towards = towards_sides(near - whole - 0.5);
+            var towards = towards_sides(near - whole - 0.5);
+            if TRIANGLES {
+                let tip = towards_tip(whole, towards.y);
+                let distances = ROW_HEIGHT * vec2(0.5 - tip - abs(towards.x), 1.0 + 2.0 * tip);
+                towards = vec3(max(0.5 - distances, vec2(0.0)), 0.0);
+            }
             let width = 0.9 + view.scale / 96.0;
             var lined = mix(colour, view.grid.rgb, line(abs(towards), width) * view.grid.a);
-            if !HEX {
+            if !HEX && !TRIANGLES {
                 let tenths = fract((near + view.among_ten) / 10.0) - 0.5;
                 let bold = line(vec3(10.0 * abs(tenths) - 4.5, 0.0), width) * view.grid.a;
                 lined = mix(lined, mix(view.grid.rgb, view.ink.rgb, view.tenth_line), bold);

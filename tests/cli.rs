@@ -364,7 +364,7 @@ fn info_describes_a_file_and_keeps_its_words_harmless() {
 #[test]
 fn every_json_object_has_the_warnings() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("h.rle"), "x = 3, y = 1, rule = LifeHistory\n3A!").unwrap();
+    fs::write(folder.path().join("h.rle"), "x = 3, y = 9\n3o").unwrap();
     for command in [
         "info h.rle",
         "run h.rle",
@@ -379,7 +379,7 @@ fn every_json_object_has_the_warnings() {
         let printed: Vec<_> = said.lines().filter_map(|l| l.strip_prefix("warning: ")).collect();
         let object: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(object["warnings"], json!(printed), "{command}");
-        assert_eq!(said.contains("LifeHistory"), command.contains("h.rle"), "{command}");
+        assert_eq!(said.contains("cut short"), command.contains("h.rle"), "{command}");
     }
 }
 
@@ -431,7 +431,7 @@ fn bad_input_names_its_cause_and_writes_nothing() {
         ("agar run --at 10..1", 2, "backwards"),
         ("agar run --rule B2/S/C3 --format txt", 2, "3 states"),
         ("agar run --format png --scale 99999 --at 99999999999", 2, "the scale can be"),
-        ("agar run --pattern glider --rule B0/S8", 2, "--size"),
+        ("agar run --pattern glider --rule B0/S8/C3", 2, "--size"),
         ("agar run --preset sandpile-identity --edges plane", 2, "no rim"),
         ("agar run --pattern nonesuch", 2, "agar patterns"),
         ("agar run --at 1e10000", 2, "more than 10,000 digits"),

@@ -1,7 +1,8 @@
 //! agar and Golly must see the same cells in each other's files, and the same future for them.
 //!
 //! These tests need `bgolly` and Golly's patterns. `GOLLY_DIR` names the folder that holds
-//! `Patterns` and `Rules`, if it is not Debian's. `AGAR_PATTERNS` names another collection.
+//! `Patterns` and `Rules`, if it is not Debian's. `AGAR_PATTERNS` names another collection, and
+//! `AGAR_GENERATIONS` one number of generations for every file.
 
 #![cfg(target_os = "linux")]
 
@@ -14,6 +15,8 @@ use serde_json::Value;
 
 const INSTALL: &str = "these tests need Golly (on Debian: apt install golly)";
 const GENERATIONS: u64 = 100;
+/// For tables and Larger than Life, on which Golly is slow.
+const FEWER_GENERATIONS: u64 = 24;
 
 /// Files above this many cells are left to the ignored test.
 const LARGE: u64 = 100_000_000;
@@ -38,12 +41,17 @@ fn said(output: &Output) -> String {
     String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into()
 }
 
-/// Has Golly step `file` to `generation`, save that as `saved`, and report its population.
-fn bgolly(file: &Path, algorithm: &str, generation: u64, saved: &Path) -> Option<u64> {
+/// Has Golly step `file` to `generation` by `stride`, save that as `saved`, and report its population.
+fn bgolly(
+    file: &Path,
+    algorithm: &str,
+    [generation, stride]: [u64; 2],
+    saved: &Path,
+) -> Option<u64> {
     let rules = golly_dir().join("Rules/");
     let output = Command::new("bgolly")
         .args(["-a", algorithm, "-s", text(&rules), "-m", &generation.to_string()])
-        .args(["-i", &GENERATIONS.to_string(), "-o", text(saved), text(file)])
+        .args(["-i", &stride.max(1).to_string(), "-o", text(saved), text(file)])
         .output()
         .expect(INSTALL);
     // Each report is a line such as "1,100: 2,345".
@@ -58,55 +66,52 @@ fn agree(ours: &Path, theirs: &Path, generations: u64) -> Result<(), String> {
     let described = agar(&["info", "--json", text(ours)]);
     let info = json(&described);
     let (rule, start) = (info["rule"].as_str().unwrap(), info["generation"].as_u64().unwrap());
-    let has_history = said(&described).contains("odd states are alive");
-    // Golly only emulates B0, and cannot save that as a tree, which is what keeps the position.
-    let emulated = rule.starts_with("B0");
-    let algorithm = match rule {
-        _ if has_history => "RuleLoader",
-        _ if emulated => "QuickLife",
-        _ if rule.contains("/C") => "Generations",
-        _ => "HashLife",
+    let is_wide = is_larger_than_life(rule);
+    let algorithms: &[&str] = match rule {
+        _ if is_wide => &["Larger than Life"],
+        _ if has_marks(rule) => &["Super", "RuleLoader"],
+        _ if rule.starts_with("B0") => &["QuickLife"],
+        _ if rule.contains("/C") => &["Generations"],
+        _ if is_life_like(rule) => &["HashLife"],
+        _ => &["RuleLoader"],
     };
+    // A tree keeps the position, but two of the algorithms cannot save one.
     let folder = tempfile::tempdir().unwrap();
-    let saved = folder.path().join(if emulated { "golly.rle" } else { "golly.mc" });
-    let population =
-        bgolly(theirs, algorithm, start + generations, &saved).ok_or("Golly cannot run it")?;
-
-    let found = if emulated {
-        population_if_alike(ours, &saved, generations)?
+    let saved = folder.path().join(if is_wide || rule.starts_with("B0") {
+        "golly.rle"
     } else {
-        // A driver takes longer to start than the reference engine takes on a small board.
-        let engine =
-            if area(&info) * (generations + 1) < 50_000_000 { "reference" } else { "auto" };
-        let (saved, generations) = (text(&saved), &generations.to_string());
-        let options = ["--engines", engine, "--generations", generations, "--against", saved];
-        let verdict = agar(&[&["verify", "--json", text(ours)], &options[..]].concat());
-        json(&verdict)["population"]
-            .as_u64()
-            .filter(|_| verdict.status.success())
-            .ok_or(said(&verdict))?
-    };
-    // Golly counts a history rule's marks as cells.
-    if found != population && !has_history {
+        "golly.mc"
+    });
+    let run =
+        |algorithm: &&str| bgolly(theirs, algorithm, [start + generations, generations], &saved);
+    let population = algorithms.iter().find_map(run).ok_or("Golly cannot run it")?;
+
+    // A driver takes longer to start than the reference engine takes on a small board.
+    let is_small = !is_wide && area(&info) * (generations + 1) < 50_000_000;
+    let (saved, generations) = (text(&saved), &generations.to_string());
+    let engine = if is_small { "reference" } else { "cpu" };
+    let options = ["--engines", engine, "--generations", generations, "--against", saved];
+    let verdict = agar(&[&["verify", "--json", text(ours)], &options[..]].concat());
+    let found = json(&verdict)["population"].as_u64().filter(|_| verdict.status.success());
+    let found = found.ok_or(said(&verdict))?;
+    // Golly counts marks as cells.
+    if found != population && !has_marks(rule) {
         return Err(format!("population {found} after {generations}, but {population} in Golly"));
     }
     Ok(())
 }
 
-/// Steps a `B0` pattern on a torus, where all empty space flashes together as on Golly's plane,
-/// and compares its shape with `saved`.
-fn population_if_alike(ours: &Path, saved: &Path, generations: u64) -> Result<u64, String> {
-    let (folder, at) = (saved.parent().unwrap(), generations.to_string());
-    let torus = ["--edges", "wrap", "--size", "640x640", "--format", "rle", "--out", text(folder)];
-    agar(&[&["run", text(ours), "--at", &at], &torus[..]].concat());
-    let stepped = folder.join(format!("output{at}.rle"));
-    let cells = |path: &Path| {
-        let file = agar(&["convert", text(path), "-", "--format", "rle"]).stdout;
-        let file = String::from_utf8(file).unwrap();
-        file.lines().filter(|line| !line.starts_with(['#', 'x'])).collect::<String>()
-    };
-    let population = json(&agar(&["info", "--json", text(&stepped)]))["population"].as_u64();
-    population.filter(|_| cells(&stepped) == cells(saved)).ok_or("the shapes differ".into())
+fn is_larger_than_life(rule: &str) -> bool {
+    rule.starts_with('R') && rule.contains(',')
+}
+
+fn has_marks(rule: &str) -> bool {
+    ["History", "Super", "Investigator"].iter().any(|marks| rule.ends_with(marks))
+}
+
+fn is_life_like(rule: &str) -> bool {
+    let is_wolframs = rule.strip_prefix('W').is_some_and(|number| number.parse::<u8>().is_ok());
+    rule.contains("/S") || rule.starts_with("MAP") || is_wolframs
 }
 
 /// The cells that a pattern can reach.
@@ -125,20 +130,11 @@ fn pattern_files(folder: &Path) -> Vec<PathBuf> {
     files.filter(is_pattern).collect()
 }
 
-/// Why agar refused `file`, if it is a good reason.
-fn reason(file: &Path, message: &str) -> Result<&'static str, String> {
+/// Why agar refused a file, if it is a good reason.
+fn reason(message: &str) -> Result<&'static str, String> {
     let mentions = |words: &[&str]| words.iter().any(|words| message.contains(words));
-    if mentions(&["cannot run the rule", "MCell's game"]) {
-        // These two algorithms are the rule families that agar has, and Wolfram's.
-        let folder = tempfile::tempdir().unwrap();
-        let runs = |algorithm| bgolly(file, algorithm, 0, &folder.path().join("a.rle")).is_some();
-        if mentions(&["Wolfram"]) || !runs("QuickLife") && !runs("Generations") {
-            Ok("refused for its rule")
-        } else {
-            Err(format!("Golly has this rule built in: {message}"))
-        }
-    } else if mentions(&["the topology"]) {
-        Ok("refused for its topology")
+    if mentions(&["Golly's built-in rule"]) {
+        Ok("refused for its rule")
     } else if mentions(&["each side must be", "too large", "use a smaller board"]) {
         Ok("refused for its size")
     } else {
@@ -156,13 +152,16 @@ fn is_large(file: &Path) -> bool {
 }
 
 fn outcome(file: &Path) -> Result<&'static str, String> {
-    let described = agar(&["info", text(file)]);
+    let described = agar(&["info", "--json", text(file)]);
     if !described.status.success() {
-        return reason(file, &said(&described));
+        return reason(&said(&described));
     }
-    match agree(file, file, 0).and_then(|()| agree(file, file, GENERATIONS)) {
+    let is_quick = is_life_like(json(&described)["rule"].as_str().unwrap());
+    let chosen = std::env::var("AGAR_GENERATIONS").ok().map(|number| number.parse().unwrap());
+    let generations = chosen.unwrap_or(if is_quick { GENERATIONS } else { FEWER_GENERATIONS });
+    match agree(file, file, 0).and_then(|()| agree(file, file, generations)) {
         Ok(()) => Ok("equal to Golly"),
-        Err(message) => reason(file, &message),
+        Err(message) => reason(&message),
     }
 }
 
@@ -192,7 +191,7 @@ fn compare_collection(large: bool) -> BTreeMap<&'static str, usize> {
 
 #[test]
 fn gollys_patterns_run_alike_or_are_refused_by_name() {
-    assert!(compare_collection(false)["equal to Golly"] >= 200);
+    assert!(compare_collection(false)["equal to Golly"] >= 300);
 }
 
 #[test]
@@ -219,6 +218,12 @@ fn golly_reads_our_rle_and_macrocell() {
         ("", "B24/S345/C6H:T40,40", 6),
         ("", "B2/S23/C256", 256),
         ("", "B3/S23:T9,9", 1),
+        ("", "B3/S23:K40*+1,37", 2),
+        ("", "B3/S23:S41", 2),
+        ("", "LifeHistory:T40,38-5", 7),
+        ("", "WireWorld", 4),
+        ("", "Langtons-Ant", 10),
+        ("", "W30", 2),
     ];
     let mut rng = fastrand::Rng::with_seed(1970);
     for (above, rule, states) in cases {

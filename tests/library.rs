@@ -76,7 +76,7 @@ fn the_rule_changes_from_this_generation_on() {
     let mut board = Setup::empty().start().unwrap();
     board.set_cells([(-1, 0, 1), (0, 0, 1), (1, 0, 1)]).unwrap();
     board.step(1).unwrap();
-    assert!(board.set_rule("B9").is_err() && board.set_rule("B0/S8").is_err());
+    assert!(board.set_rule("B9").is_err() && board.set_rule("B0/S8/C3").is_err());
     board.set_rule("b1/s").unwrap();
     board.step(1).unwrap();
     assert_eq!((board.generation(), board.rule().as_str()), (2, "B1/S"));

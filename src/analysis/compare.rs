@@ -28,7 +28,7 @@ impl Difference {
     /// A state of this kind of cell, to follow "has".
     pub fn in_words(&self, state: u64) -> String {
         match self.kind {
-            CellKind::States(_) => format!("state {state}"),
+            CellKind::States(_) | CellKind::Marked(_) => format!("state {state}"),
             CellKind::Grains => format!("a pile of {state}"),
             CellKind::Entropy => {
                 let entropy::Cell { alive, entropy, group } = state.into();

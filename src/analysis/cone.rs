@@ -18,14 +18,26 @@ pub fn forecast(
 ) -> Result<Cells> {
     let world = &header.world;
     let (topology, wide) = (world.topology, patch.grown(generations * world.rule.reach()));
+    // On triangles a cell's way up depends on x + y, so the cone starts at even coordinates.
+    let wide = wide.aligned(2);
     // Where a dead edge cuts the cone off, the cone's own dead edge is the board's.
     let clipped = wide.intersection(topology.rect()).expect("it holds the patch");
-    let cone = Rect::from_fn(|axis| match topology.circumference(axis) {
+    let mut cone = Rect::from_fn(|axis| match topology.circumference(axis) {
         Some(_) => wide.range(axis),
         None => clipped.range(axis),
     });
-    let (size, rule) = (cone.size()?, world.rule.clone());
-    let mut judge = Backend::reference().engine(Arena { size, rule, edges: Edges::Dead })?;
+    let mut edges = Edges::Dead;
+    match topology.twist() {
+        Some(twist) if twist.suits(&world.rule) => cone = wide,
+        // The copies past an edge would go their own way, so the cone is all of the board.
+        Some(twist) if clipped != wide => {
+            cone = topology.rect();
+            edges = Edges::Twisted(twist);
+        }
+        Some(_) | None => {}
+    }
+    let (size, rule) = (cone.size()?, world.stepping_rule());
+    let mut judge = Backend::reference().engine(Arena { size, rule, edges })?;
     judge.write(0, 0, &topology.read_around(cells, cone)?)?;
     judge.set_generation(header.clock());
     let is_masked = world.arena().is_some_and(|arena| arena.edges.is_masked());

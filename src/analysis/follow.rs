@@ -29,7 +29,8 @@ impl Follower {
             // A search as wide as a torus would find the pattern twice.
             let round = topology.circumference(axis).map_or(u64::MAX, u64::from);
             let room = round.saturating_sub(self.rect.side(axis)) / 2;
-            let reach = generations.min(room).min(Self::LONGEST_SIDE.into()) as i64;
+            let spread = generations.saturating_mul(universe.world().rule.reach().into());
+            let reach = spread.min(room).min(Self::LONGEST_SIDE.into()) as i64;
             self.rect.range(axis).start - reach..self.rect.range(axis).end + reach
         });
         if search.width().max(search.height()) > Self::LONGEST_SIDE.into() {

@@ -93,15 +93,17 @@ pub fn identify(
         pattern.extent().ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
     check_size(extent)?;
     if rule.kind().beyond_a_byte().is_some() {
-        return Err(Error::Usage("Identify knows only Life-like and Generations rules".into()));
+        return Err(Error::Usage("Identify does not know sandpiles or Entropy of Life".into()));
     }
     if rule.fills_empty_space() {
         return Err(Error::Usage(
             "under a rule with B0, empty space comes alive, so no pattern stands alone".into(),
         ));
     }
-    let board =
-        Board::new(World::plane(rule.clone()), &pattern.shifted(-extent.corner().offset()))?;
+    let board = Board::new(
+        World::plane(rule.clone()),
+        &pattern.shifted(-extent.aligned(2).corner().offset()),
+    )?;
     let header = Header { generation: (generation % rule.period()).into(), ..board.header };
     let board = Board { header, ..board };
     let parts_of = |cells: &dyn CellMap| match PlainRule::of(rule) {
@@ -114,7 +116,10 @@ pub fn identify(
     if parts.total() > 0 && parts.unsettled.count == 0 {
         return Ok(Identity { fate: None, parts });
     }
-    let mut universe = Universe::for_run(&Backend::reference(), &board, MOST_GENERATIONS)?;
+    // The reference counts a wide neighbourhood cell by cell.
+    let backend =
+        if rule.reach() > 1 { Backend::cpu(Default::default()) } else { Backend::reference() };
+    let mut universe = Universe::for_run(&backend, &board, MOST_GENERATIONS)?;
     let fate = fate(&mut universe, rule, progress)?;
     let parts = if matches!(fate, Fate::Repeats { .. }) { parts_of(&universe)? } else { parts };
     Ok(Identity { fate: Some(fate), parts })

@@ -17,7 +17,7 @@ use crate::units;
 use crate::universe::Universe;
 
 const SIDE: u32 = 64;
-/// The most generations of a light cone.
+/// The most generations of a light cone, under a rule that reaches one cell.
 const CONE: u64 = 32;
 /// The most times that a long run of the `hash` engine is checked.
 const HASH_ROUNDS: u64 = 16;
@@ -195,6 +195,7 @@ fn choose_in_tree(tree: &Tree, count: u64, rng: &mut fastrand::Rng) -> Vec<(BigP
 pub struct Round {
     forecasts: Vec<Forecast>,
     generations: u64,
+    reach: u32,
 }
 
 impl Round {
@@ -214,7 +215,8 @@ impl Round {
         };
         let forecasts = (patches.into_iter())
             .map(|(origin, patch)| Forecast::new(universe, origin, patch, generations as u32));
-        Ok(Self { forecasts: forecasts.collect::<Result<_>>()?, generations })
+        let reach = universe.world().rule.reach();
+        Ok(Self { forecasts: forecasts.collect::<Result<_>>()?, generations, reach })
     }
 
     /// Those about the origin.
@@ -227,7 +229,9 @@ impl Round {
 
     /// What the reference has done for this round, light cones included.
     pub fn cell_updates(&self) -> f64 {
-        let cones = self.patches().map(|patch| patch.grown(self.generations as u32).area() as f64);
+        let cones = self
+            .patches()
+            .map(|patch| patch.grown(self.generations as u32 * self.reach).area() as f64);
         cones.sum::<f64>() * self.generations as f64
     }
 
@@ -257,12 +261,13 @@ fn round_at_end_of(
     rng: &mut fastrand::Rng,
     progress: &Progress,
 ) -> Result<Round> {
-    if *stride <= CONE {
+    let cone = (CONE / u64::from(run.world().rule.reach())).max(1);
+    if *stride <= cone || patches == 0 {
         return Round::new(run, patches, stride.saturating_u64(), rng);
     }
     let (start, (done, total)) = (run.board()?, progress.exactly());
-    run.step(stride - CONE, progress)?;
-    let round = Round::new(run, patches, CONE, rng)?;
+    run.step(stride - cone, progress)?;
+    let round = Round::new(run, patches, cone, rng)?;
     run.restore(&start)?;
     progress.begin(total);
     progress.add(done);

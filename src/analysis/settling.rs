@@ -6,7 +6,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::error::Result;
-use crate::rule::Rule;
+use crate::rule::{Marks, Rule};
 use crate::space::{CellMap, Rect, TILE, tile_hulls};
 use crate::units;
 use crate::universe::Universe;
@@ -40,7 +40,7 @@ impl Anchor {
 
     fn matches(&self, universe: &Universe, population: u64) -> Result<bool> {
         let same_phase = (universe.generation().saturating_u64() - self.generation)
-            .is_multiple_of(universe.world().rule.period());
+            .is_multiple_of(universe.world().stepping_rule().period());
         if population != self.population || !same_phase {
             return Ok(false);
         }
@@ -84,12 +84,13 @@ impl Settling {
         if self.told || seen || self.deadline().is_some_and(|due| due > generation) {
             return Ok(None);
         }
-        let rule = &universe.world().rule;
-        // A dead group's cells may come alive when it parts.
+        let rule = &universe.world().stepping_rule();
+        // A dead group's cells may come alive when it parts, and eggs hatch.
         let may_revive = || -> Result<bool> {
             let parts = match rule {
                 Rule::Entropy(entropy) => entropy.divorce > 0,
-                Rule::Life(_) | Rule::Sandpile(_) => false,
+                Rule::Life(_) | Rule::Sandpile(_) | Rule::Table(_) | Rule::Ranged(_) => false,
+                Rule::Marked(marked) => return Ok(marked.marks == Marks::Investigator),
             };
             Ok(parts && universe.tally()?.is_some_and(|tally| tally.groups > 0))
         };

@@ -45,7 +45,7 @@ fn search(
     progress: &Progress,
     restless: &mut Option<Board>,
 ) -> Result<Option<String>> {
-    let (first, period) = (universe.generation(), universe.world().rule.period());
+    let (first, period) = (universe.generation(), universe.world().stepping_rule().period());
     let mut longest = if period == 1 { u64::MAX } else { 1 };
     // One of the boards that a cycle would come back to.
     let mut anchor: Option<Board> = None;

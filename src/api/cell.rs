@@ -40,7 +40,7 @@ pub struct Cell {
 impl Cell {
     pub(super) fn unpacked(kind: CellKind, state: u64) -> Self {
         match kind {
-            CellKind::States(_) | CellKind::Grains => {
+            CellKind::States(_) | CellKind::Marked(_) | CellKind::Grains => {
                 Self { state: state as u32, ..Self::default() }
             }
             CellKind::Entropy => {

@@ -22,6 +22,12 @@ pub enum Edges {
     Dish,
     /// Nothing: the board is the endless plane.
     Plane,
+    /// The other side, in mirror image above and below: the board is a Klein bottle.
+    Klein,
+    /// The other side, in mirror image: the board is a cross-surface.
+    Cross,
+    /// The next side round a corner: the board, which must be square, is a sphere.
+    Sphere,
 }
 
 /// What steps a board. All give exactly the same cells.
@@ -114,6 +120,9 @@ impl Setup {
             Edges::Wrap => EdgeChoice::Wrap,
             Edges::Dish => EdgeChoice::Dish,
             Edges::Plane => EdgeChoice::Plane,
+            Edges::Klein => EdgeChoice::Klein,
+            Edges::Cross => EdgeChoice::Cross,
+            Edges::Sphere => EdgeChoice::Sphere,
         });
         self
     }
@@ -145,9 +154,12 @@ impl Setup {
         {
             return Err(error::Error::Usage(format!("the density {density} is not from 0 to 1")));
         }
-        let rule = self.rule.as_deref().map(str::parse).transpose()?;
         let size = self.size.map(|[width, height]| Size::checked(width, height)).transpose()?;
-        let (board, warnings) = Request { rule, size, ..self.request }.board()?;
+        let mut request = Request { size, ..self.request };
+        if let Some(text) = &self.rule {
+            request = request.under(text)?;
+        }
+        let (board, warnings) = request.board()?;
         let kind = match self.engine {
             Engine::Auto => EngineKind::Auto,
             Engine::Gpu => EngineKind::Gpu,

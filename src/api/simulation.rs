@@ -242,7 +242,9 @@ impl Simulation {
         let (world, kind) = (self.universe.world(), self.universe.kind());
         let highest = match kind {
             CellKind::Grains => u64::from(sandpile::MAX_GRAINS),
-            CellKind::States(_) | CellKind::Entropy => u64::from(kind.states()) - 1,
+            CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => {
+                u64::from(kind.states()) - 1
+            }
         };
         for &(cell, state) in &cells {
             if !world.contains(cell) {

@@ -132,6 +132,7 @@ actions! {
     Slower: Run 1, "Slower", [NONE Minus], "Halve the speed";
     PauseWhenSettled: Run 1, "Pause when settled", [], "Pause once the board has died, frozen or become periodic";
     HexMode: Run 2, "Hex mode", [NONE H], "Swap between squares and hexagons, and keep the cells";
+    Marks: Run 2, "Keep history", [SHIFT H], "Mark where cells have been alive, as LifeHistory does, or strip all marks";
     Verify: Run 3, "Verify against CPU", [CMD T], "Step copies of the board on this engine and on the reference, and compare them";
     Compare: Run 3, "Compare side by side", [NONE C], "Run the second side set under Compare beside the board";
 

@@ -70,7 +70,7 @@ pub fn copy(remote: &Remote, rect: Rect, cuts: bool) -> impl Work<String> + use<
 /// board, and a sandpile's grains as states.
 fn as_states(pattern: Pattern, rule: &Rule) -> Result<(Pattern, Rule)> {
     let is_count = match pattern.kind() {
-        CellKind::States(_) => return Ok((pattern, rule.clone())),
+        CellKind::States(_) | CellKind::Marked(_) => return Ok((pattern, rule.clone())),
         CellKind::Grains => true,
         CellKind::Entropy => false,
     };

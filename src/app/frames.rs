@@ -99,7 +99,7 @@ pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
             // A new rule each time, so that no cache can have its kernel.
             let rule = &app.board.status.world.rule;
             let neighbourhood = match rule.lattice() {
-                Lattice::Square => Neighbourhood::Moore,
+                Lattice::Square | Lattice::Triangle => Neighbourhood::Moore,
                 Lattice::Hex => Neighbourhood::Hex,
             };
             let transition =

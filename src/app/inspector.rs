@@ -17,9 +17,13 @@ fn inspection_of(status: &Status, cell: Point) -> Option<Inspection> {
 /// A cell's state in a few words, if that is known.
 pub fn state(status: &Status, cell: Point) -> Option<String> {
     Some(match status.world.rule.kind() {
-        CellKind::States(_) => {
+        CellKind::States(_) | CellKind::Marked(_) => {
             let pictured = status.pictures.first()?.state(cell).map(u64::from);
             match pictured.or_else(|| Some(inspection_of(status, cell)?.state))? {
+                state if let Some(name) = status.world.rule.state_name(state as u8) => {
+                    format!("{state}: {name}")
+                }
+                state if status.world.rule.legend().is_some() => format!("state {state}"),
                 state @ (0 | 1) => life_or_death(state == 1).into(),
                 state => format!("state {state}"),
             }
@@ -39,7 +43,9 @@ pub fn state(status: &Status, cell: Point) -> Option<String> {
 pub fn group(status: &Status, cell: Point) -> Option<String> {
     let rule = match &status.world.rule {
         Rule::Entropy(rule) => rule,
-        Rule::Life(_) | Rule::Sandpile(_) => return None,
+        Rule::Life(_) | Rule::Sandpile(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+            return None;
+        }
     };
     let inspection = inspection_of(status, cell)?;
     let Cell { alive, group, .. } = inspection.state.into();

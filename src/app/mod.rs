@@ -33,6 +33,7 @@ mod panels;
 mod perform;
 mod preferences;
 mod recovery;
+mod rule_watch;
 mod saved_view;
 mod saving;
 mod settings;
@@ -70,6 +71,7 @@ use outcome::Outcome;
 use panels::{Panels, Tab};
 use preferences::Preferences;
 use recovery::Recovery;
+use rule_watch::RuleWatch;
 use saved_view::SavedView;
 use saving::Saved;
 pub use settings::Folders;
@@ -82,6 +84,7 @@ use crate::error::{Error, Result, shown};
 use crate::live::{Command, Event, Rival};
 use crate::scene::request::Request;
 use crate::space::{Board, Topology};
+use crate::universe::edit::Edit;
 use crate::unwind;
 use crate::view::draw::{Layer, SharedShading};
 
@@ -104,6 +107,7 @@ pub struct App {
     preferences: Preferences,
     document: Document,
     recovery: Recovery,
+    rule_watch: RuleWatch,
     input: Input,
     canvas: Canvas,
     tools: Tools,
@@ -139,6 +143,7 @@ impl App {
             preferences,
             document: Document::default(),
             recovery: Recovery::new(folders.as_ref()),
+            rule_watch: RuleWatch::default(),
             input: Input::default(),
             canvas: Canvas::default(),
             tools: Tools::default(),
@@ -259,6 +264,12 @@ impl App {
         }
         self.tabs.update();
         self.trace_difference();
+        if let Some(path) = self.rule_watch.changed(&self.board.status.world.rule) {
+            self.read_rule(path);
+        }
+        if self.rule_watch.is_watching() {
+            self.context.request_repaint_after(rule_watch::BETWEEN_LOOKS);
+        }
         for (kind, outcome) in finished {
             match outcome {
                 Ok(outcome) => self.guarded(|app: &mut Self| app.take_in(outcome)),
@@ -344,6 +355,10 @@ impl App {
             Outcome::Pasted(pasted) => {
                 self.notices.tell_each(pasted.warnings);
                 self.carry_out(Intent::Hold(pasted.pattern, pasted.rule));
+            }
+            Outcome::Rule(rule) => {
+                self.notices.tell(format!("The rule {rule} has been read."));
+                self.carry_out(Intent::edit(Edit::Rule(rule)));
             }
             Outcome::Engine(backend) => self.board.send(Command::Engine(Box::new(backend))),
             Outcome::Rival((rival, warnings)) => {

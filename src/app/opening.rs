@@ -89,7 +89,7 @@ pub fn prepare(
     };
     let World { rule, topology } = board.header.world.clone();
     if board.header.world.overflows() {
-        board = framing::with_bounds(board, topology.edges().edges().unwrap_or_default())?;
+        board = framing::with_bounds(board, topology.rim().unwrap_or_default())?;
         warnings.push(format!(
             "{rule} has B0, which would fill an endless board at once, so this one has bounds: {}. They can be changed under Board.",
             board.header.world.topology
@@ -173,10 +173,12 @@ fn stage_scene(preset: Preset, settings: &mut Settings, tools: &mut Tools) {
     const FLOODING: Option<f64> = Some(2.0);
     /// Slow enough for each marriage and divorce to flash.
     const DIVORCING: Option<f64> = Some(5.0);
+    const WALKING: Option<f64> = Some(600.0);
     let usual = Settings::default();
     let (theme, speed) = match preset {
         Preset::Bacteria => (Stock::Petri.theme(), usual.speed),
         Preset::Sandpile | Preset::SandpileIdentity => (usual.theme.clone(), PILING),
+        Preset::LangtonsAnt => (usual.theme.clone(), WALKING),
         Preset::Entropy => (usual.theme.clone(), FLOODING),
         Preset::EntropyDivorce => (usual.theme.clone(), DIVORCING),
         _ => (usual.theme.clone(), usual.speed),
@@ -184,7 +186,7 @@ fn stage_scene(preset: Preset, settings: &mut Settings, tools: &mut Tools) {
     if [usual.theme, Stock::Petri.theme()].contains(&settings.theme) {
         settings.theme = theme;
     }
-    if [usual.speed, PILING, FLOODING, DIVORCING].contains(&settings.speed) {
+    if [usual.speed, PILING, FLOODING, DIVORCING, WALKING].contains(&settings.speed) {
         settings.speed = speed;
     }
     if preset == Preset::Bacteria {

@@ -31,6 +31,8 @@ pub enum Outcome {
     Copied(String),
     CopiedView(egui::ColorImage),
     Pasted(Pasted),
+    /// A table for the board, from its file.
+    Rule(Rule),
     Engine(Backend),
     /// A file to compare with, and the warnings from reading it.
     Rival((Rival, Vec<String>)),

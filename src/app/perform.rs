@@ -15,11 +15,12 @@ use super::outcome::Outcome;
 use super::panels::{self, Tab};
 use super::settings::Appearance;
 use super::tools::Tool;
-use super::{App, checks, clipboard, findings, gesture, saving, sharing};
+use super::{App, checks, clipboard, findings, gesture, rule_watch, saving, sharing};
 use crate::engine::Backend;
 use crate::error::{Error, Result, shown};
 use crate::live::Command;
 use crate::progress::Progress;
+use crate::rule::Marks;
 use crate::scene::request::{Origin, Request};
 use crate::space::{Board, World};
 use crate::universe::edit::Edit;
@@ -287,6 +288,13 @@ impl App {
                 let rule = self.panels.rule.swap_lattice();
                 self.board.send(gesture::alone(Edit::Rule(rule)));
             }
+            Action::Marks => {
+                let unfit =
+                    || Error::Usage("Only a Life-like rule of two states can have marks.".into());
+                let rule =
+                    world.rule.with_marks((!on).then_some(Marks::History)).ok_or_else(unfit)?;
+                self.board.send(gesture::alone(Edit::Rule(rule)));
+            }
             Action::Verify if self.jobs.is_running(JobKind::Verify) => {}
             Action::Verify => {
                 let work = checks::verify(&self.board, self.panels.compare.generations);
@@ -391,6 +399,11 @@ impl App {
         self.jobs.start(JobKind::Open, opening::open(source, self.board.remote()), Outcome::Opened);
     }
 
+    /// Puts the board under the table in a file.
+    pub(super) fn read_rule(&mut self, path: PathBuf) {
+        self.jobs.start(JobKind::Open, rule_watch::read(path), Outcome::Rule);
+    }
+
     fn transform(&mut self, motion: Motion) -> Result<()> {
         self.tools.transform(motion, self.board.status.world.rule.lattice(), self.board.remote())
     }
@@ -425,6 +438,9 @@ impl App {
                 let work =
                     sharing::record(&self.board, shot, self.dialogs.share.timing, shading, path);
                 self.jobs.start(JobKind::Share, work, Outcome::Written);
+            }
+            Purpose::Open if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("rule")) => {
+                self.read_rule(path)
             }
             Purpose::Open => self.carry_out(Intent::Open(Request::new(Origin::File(path)))),
             Purpose::Save => {

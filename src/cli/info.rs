@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{options, terminal};
 use crate::big::Big;
 use crate::error::{Result, printable};
-use crate::rule::catalogue;
+use crate::rule::{Rule, catalogue};
 use crate::scene::read_file;
 use crate::space::{Axis, BigPoint, Board, CellMap, Topology};
 use crate::units;
@@ -21,13 +21,18 @@ pub struct Args {
     #[arg(long)]
     rule: Option<String>,
 
+    #[command(flatten)]
+    folders: options::RuleFolders,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn main(args: Args) -> Result<()> {
-    let loaded = read_file(&args.file, options::rule(args.rule.as_deref())?.as_ref())?;
+    args.folders.install()?;
+    let rule = args.rule.map(|text| Rule::beside(&text, args.file.parent())).transpose()?;
+    let loaded = read_file(&args.file, rule.as_ref())?;
     terminal::warnings(loaded.warnings);
     let Board { header, pattern } = &loaded.board;
     let (world, notes, population) = (&header.world, &header.notes, pattern.exact_population()?);
@@ -59,7 +64,10 @@ pub fn main(args: Args) -> Result<()> {
     };
     let edges = topology.edges();
     let edges = match topology {
-        Topology::Bounded { .. } => edges.to_string(),
+        Topology::Bounded { size, .. } => match topology.twist() {
+            Some(twist) => format!("{edges} (:{})", twist.suffix(size)),
+            None => edges.to_string(),
+        },
         Topology::Plane => {
             let BigPoint { x, y } = &frame.first;
             format!("none: the endless plane, with the top left at ({x}, {y})")

@@ -7,9 +7,10 @@ use super::terminal;
 use crate::big::Big;
 use crate::engine::Backend;
 use crate::engine::choice::{EngineKind, EngineOptions};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, shown};
 use crate::rule::Rule;
 use crate::rule::sandpile::MAX_GRAINS;
+use crate::rule::table::find;
 use crate::scene::framing;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
@@ -72,9 +73,12 @@ pub struct BoardArgs {
 /// What takes the place of a file's own.
 #[derive(clap::Args)]
 pub struct WorldArgs {
-    /// Such as B36/S23, B2/S34H, B2/S345/C4, 'B24/S|B35/S', Entropy or Sandpile [default: the file's, else B3/S23]
+    /// Such as B36/S23, B2/S34H, B2/S345/C4, LifeHistory, WireWorld, R5,C2,S33-57,B34-45 or Sandpile, perhaps with bounds as in B3/S23:K30*,20 [default: the file's, else B3/S23]
     #[arg(long)]
     rule: Option<String>,
+
+    #[command(flatten)]
+    folders: RuleFolders,
 
     /// What lies beyond the board [default: the file's; plane for a pattern with no bounds, dead for a soup]
     #[arg(long)]
@@ -87,8 +91,30 @@ pub struct WorldArgs {
 
 impl WorldArgs {
     pub fn request(&self, origin: Origin) -> Result<Request> {
-        let (rule, edges, size) = (rule(self.rule.as_deref())?, self.edges, self.size);
-        Ok(Request { rule, edges, size, ..Request::new(origin) })
+        self.folders.install()?;
+        let request = Request { edges: self.edges, size: self.size, ..Request::new(origin) };
+        // Parsed here, not by clap, so that the caret in a message keeps its place.
+        match &self.rule {
+            Some(text) => request.under(text),
+            None => Ok(request),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RuleFolders {
+    /// Another folder of .rule files; may be repeated
+    #[arg(long = "rules", value_name = "DIR")]
+    folders: Vec<PathBuf>,
+}
+
+impl RuleFolders {
+    pub fn install(&self) -> Result<()> {
+        for folder in &self.folders {
+            folder.read_dir().map_err(|source| Error::Read { file: shown(folder), source })?;
+        }
+        find::look_in(&self.folders);
+        Ok(())
     }
 }
 
@@ -113,11 +139,6 @@ fn bytes(text: &str) -> Result<u64, &'static str> {
     let bytes = bytes.map(|(number, power)| number * 1024_f64.powi(power as i32));
     (bytes.filter(|&bytes: &f64| bytes >= LEAST).map(|bytes: f64| bytes as u64))
         .ok_or("expected an amount of memory from 64K up, such as 500M or 2G")
-}
-
-/// Parsed here, not by clap, so that the caret in a message keeps its place.
-pub fn rule(text: Option<&str>) -> Result<Option<Rule>> {
-    Ok(text.map(str::parse).transpose()?)
 }
 
 /// For work that needs bounds: gives an endless board roomy ones, and says so.
@@ -159,7 +180,7 @@ impl BoardArgs {
             .or(self.grains.or(self.fill).map(|_| Origin::Preset(Preset::Sandpile)))
             .unwrap_or(fallback);
         if self.soup.is_some() && self.preset.is_some_and(|preset| !preset.is_soup()) {
-            let cause = "--soup goes with no preset but soup, entropy and entropy-divorce";
+            let cause = "--soup goes with no preset but soup, bugs, entropy and entropy-divorce";
             return Err(Error::Usage(cause.into()));
         }
         if self.grains.or(self.fill).is_some() && self.preset.is_some_and(|p| p != Preset::Sandpile)

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::{objects, options, signals, terminal};
+use super::{objects, signals, terminal};
 use crate::analysis::census::table;
 use crate::analysis::search::{Haul, search};
 use crate::engine::cpu::Threads;
@@ -61,7 +61,7 @@ fn listed(soups: &[u64], most: usize) -> String {
 }
 
 pub fn main(args: Args) -> Result<()> {
-    let rule = options::rule(args.rule.as_deref())?.unwrap_or_else(Rule::life);
+    let rule = args.rule.as_deref().map_or(Ok(Rule::life()), str::parse)?;
     if let Some(path) = &args.csv {
         check_writable(path)?;
     }

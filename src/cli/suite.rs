@@ -50,7 +50,11 @@ pub fn long_enough(bench: &Bench, board: &Board) -> Result<Timing> {
     let first_try = match board.header.world.rule {
         _ if bench.backend.name == "reference" => 1,
         Rule::Life(_) => ((1 << 34) / area).clamp(32, 1 << 14),
-        Rule::Sandpile(_) | Rule::Entropy(_) => 32,
+        Rule::Sandpile(_)
+        | Rule::Entropy(_)
+        | Rule::Table(_)
+        | Rule::Ranged(_)
+        | Rule::Marked(_) => 32,
     };
     let mut timing = bench.time(board, first_try)?;
     while timing.seconds < SECONDS {

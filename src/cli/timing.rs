@@ -90,7 +90,11 @@ impl Bench {
         const WORTH_TUNING: u64 = 1 << 24;
         let has_shapes = match arena.rule {
             Rule::Life(_) => true,
-            Rule::Sandpile(_) | Rule::Entropy(_) => false,
+            Rule::Sandpile(_)
+            | Rule::Entropy(_)
+            | Rule::Table(_)
+            | Rule::Ranged(_)
+            | Rule::Marked(_) => false,
         };
         let Some(adapter) = self.adapter().filter(|_| has_shapes) else { return Ok(None) };
         let tuner = Tuner::install();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::twisted::Twisted;
 use super::{Engine, cpu, gpu, hash, reference};
 use crate::error::Result;
 use crate::gpu::{Gpu, Notice};
@@ -11,6 +12,17 @@ use crate::space::Arena;
 type Maker = dyn Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync;
 
 type Opener = dyn Fn() -> Result<Backend> + Send + Sync;
+
+/// The fast engines know no twisted edges, and are wrapped for them.
+fn with_twists(
+    is_on_device: bool,
+    make: impl Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync + 'static,
+) -> Arc<Maker> {
+    Arc::new(move |arena: Arena| match arena.edges.twist() {
+        Some(_) => Ok(Box::new(Twisted::new(arena, is_on_device, &make)?)),
+        None => make(arena),
+    })
+}
 
 /// A kind of engine, ready to make one for any arena.
 #[derive(Clone)]
@@ -43,7 +55,7 @@ impl Backend {
             hash: None,
             alternative: None,
             notice: gpu.notice.clone(),
-            make: Arc::new(move |arena| gpu::engine(gpu.clone(), options, arena)),
+            make: with_twists(true, move |arena| gpu::engine(gpu.clone(), options, arena)),
         }
     }
 
@@ -58,7 +70,7 @@ impl Backend {
             hash: None,
             alternative: None,
             notice: Notice::default(),
-            make: Arc::new(move |arena| cpu::engine(threads.clone(), options, arena)),
+            make: with_twists(false, move |arena| cpu::engine(threads.clone(), options, arena)),
         }
     }
 

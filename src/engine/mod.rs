@@ -13,6 +13,7 @@ mod reference;
 pub mod rigged;
 #[cfg(test)]
 mod tests;
+mod twisted;
 
 use std::time::Duration;
 
@@ -30,7 +31,7 @@ pub trait Engine: Source + Send {
     fn arena(&self) -> &Arena;
 
     /// Changes the rule or the edges. The cells must already suit the new arena, whose size,
-    /// family and kind of cell stay the same.
+    /// family and kind of cell stay the same, and which the engine [can follow](Arena::can_become).
     fn set_arena(&mut self, arena: Arena);
 
     /// The generation's number picks a schedule's phase.
@@ -76,17 +77,7 @@ pub trait Engine: Source + Send {
     /// populated, in 255ths rounded up: only an empty block gives 0. `level` is 1 to [`MAX_LEVEL`].
     /// The blocks may reach past the arena, where they are empty.
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {
-        let (arena, Region { x, y, size }) = (self.arena(), blocks);
-        let mut counts: Vec<u32> = memory::zeroed(size.area(), || "a picture".into())?;
-        let cells = Region::new(x << level, y << level, size.width << level, size.height << level);
-        let on_board = cells.intersection(arena.size.region());
-        for band in on_board.iter().flat_map(|region| region.bands_of(arena.rule.planes())) {
-            for [column, row] in self.read(band)?.populated(arena.rule.kind())?.positions() {
-                let row = (band.y - cells.y + row) >> level;
-                counts[row as usize * size.width as usize + (column >> level) as usize] += 1;
-            }
-        }
-        Ok(counts.into_iter().map(|count| (255 * count).div_ceil(1 << (2 * level)) as u8).collect())
+        density_by_reading(self, blocks, level)
     }
 
     /// For each block of 2^`level` cells a side in `blocks`, row by row, the state of its first
@@ -117,6 +108,24 @@ pub trait Engine: Source + Send {
     fn groups(&self) -> Option<&dyn Groups> {
         None
     }
+}
+
+fn density_by_reading(
+    engine: &(impl Engine + ?Sized),
+    blocks: Region,
+    level: u32,
+) -> Result<Vec<u8>> {
+    let (arena, Region { x, y, size }) = (engine.arena(), blocks);
+    let mut counts: Vec<u32> = memory::zeroed(size.area(), || "a picture".into())?;
+    let cells = Region::new(x << level, y << level, size.width << level, size.height << level);
+    let on_board = cells.intersection(arena.size.region());
+    for band in on_board.iter().flat_map(|region| region.bands_of(arena.rule.planes())) {
+        for [column, row] in engine.read(band)?.populated(arena.rule.kind())?.positions() {
+            let row = (band.y - cells.y + row) >> level;
+            counts[row as usize * size.width as usize + (column >> level) as usize] += 1;
+        }
+    }
+    Ok(counts.into_iter().map(|count| (255 * count).div_ceil(1 << (2 * level)) as u8).collect())
 }
 
 /// What [`Engine::set_arena`] requires. Two kinds of cell may take the same planes, so an engine

@@ -64,7 +64,7 @@ pub struct CellBuffer {
     /// The rule's kind of cell, once that is known. It must not change after a flush.
     pub kind: Option<CellKind>,
     /// What each state in the file stands for.
-    pub meaning: fn(u8) -> u8,
+    pub meaning: Box<dyn Fn(u8) -> u8>,
 }
 
 pub fn lacking_state(state: u8, states: u16) -> Fault {
@@ -84,7 +84,7 @@ impl CellBuffer {
             extent: None,
             highest_state: 1,
             kind,
-            meaning: |state| state,
+            meaning: Box::new(|state| state),
         }
     }
 

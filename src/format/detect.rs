@@ -9,21 +9,21 @@ use super::fault::{Fault, Outcome};
 use super::limits::MAX_LINE;
 use super::text::{Encoding, Line, Text, after, decode, trim};
 use super::{
-    apgcode, grid, life, macrocell, mcell, notes, npy, plaintext, png, rle, rows, snapshot,
+    apgcode, grid, life, macrocell, mcell, notes, npy, plaintext, png, rle, rows, rule_file,
+    snapshot,
 };
 
 const FORMATS: &str = "grid text, RLE, plaintext, Life 1.05 and 1.06, Macrocell, MCell, apgcodes, \
                        PNG, npy and snapshots";
 
 /// Files that people may try, by their first bytes.
-const FOREIGN: [(&[u8], &str); 7] = [
+const FOREIGN: [(&[u8], &str); 6] = [
     (b"PK\x03\x04", "a zip archive (or an npz); unpack it first"),
     (b"\x1f\x8b", "gzipped twice; unpack it first"),
     (b"GIF87a", "a GIF picture; save it as PNG"),
     (b"GIF89a", "a GIF picture; save it as PNG"),
     (b"\xff\xd8\xff", "a JPEG picture; save it as PNG"),
     (b"{\\rtf", "rich text; save it as plain text"),
-    (b"@RULE", "one of Golly's rule tables, which are not supported"),
 ];
 
 /// How far past the pattern a gzip is read to reach its checksum.
@@ -86,6 +86,9 @@ fn read_unpacked(input: &mut dyn Read, draft: &mut Draft) -> Outcome<&'static st
         Err(Fault::new(format!("this file is {what}")))
     } else if let Some(encoding) = Encoding::of(&start) {
         let mut text = Text::new(&mut input, encoding)?;
+        if rule_file::starts(&mut text)? {
+            return rule_file::read(&mut text, draft).map(|()| "rule");
+        }
         read_text(&mut text, draft).map_err(|fault| fault.at(text.place()))
     } else {
         Err(Fault::new(format!("this file is damaged or of an unknown kind; agar reads {FORMATS}")))

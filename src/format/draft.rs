@@ -16,7 +16,7 @@ pub struct Loaded {
     /// Under a rule of another lattice than the file's, its cells may reach outside the dish, as
     /// the caller may yet give it other edges.
     pub board: Board,
-    /// `txt`, `rle`, `cells`, `life105`, `life106`, `mc`, `mcl`, `apgcode`, `png`, `npy` or `agar`.
+    /// `txt`, `rle`, `cells`, `life105`, `life106`, `mc`, `mcl`, `apgcode`, `png`, `npy`, `agar` or `rule`.
     pub format: &'static str,
     pub warnings: Vec<String>,
     /// The cells have states above 1, but there is no rule for them: the board's is a stand-in.
@@ -29,6 +29,8 @@ pub struct Draft<'a> {
     /// The rule that replaces the file's.
     pub chosen: Option<&'a Rule>,
     own_rule: Option<Rule>,
+    /// The file's, if it has one. Tables are looked for beside it.
+    pub path: Option<&'a std::path::Path>,
     pub topology: Topology,
     pub generation: Big,
     pub notes: Notes,
@@ -68,6 +70,7 @@ impl<'a> Draft<'a> {
         Self {
             chosen,
             own_rule: None,
+            path: None,
             topology: Topology::Plane,
             generation: Big::ZERO,
             notes: Notes::default(),
@@ -198,6 +201,7 @@ fn check_state(highest: u8, rule: &Rule) -> Outcome {
 /// hold it.
 fn under(world: &World, pattern: &Pattern, warnings: &mut Vec<String>) -> Outcome<Pattern> {
     let checked = match pattern.kind() {
+        CellKind::Marked(_) => pattern.clone(),
         CellKind::States(_) => {
             check_state(highest_state(pattern)? as u8, &world.rule)?;
             pattern.clone()

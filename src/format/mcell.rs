@@ -1,4 +1,4 @@
-//! MCell's files, for its games Life and Generations.
+//! MCell's files, for its games Life, Generations and Larger than Life, and for WireWorld.
 
 use super::draft::Draft;
 use super::fault::{Outcome, quoted};
@@ -49,6 +49,16 @@ fn take_description(line: &Line, draft: &mut Draft) {
     }
 }
 
+/// MCell has WireWorld as a "Rules table": three settings, and then ten entries for each state,
+/// by the number of heads around it. The last of each ten is never used.
+fn is_wireworld(lines: &[Line]) -> bool {
+    let table: String = lines.iter().filter_map(|line| line.tagged("#RULE")).collect();
+    let entries: Vec<&str> = table.split_terminator(',').map(str::trim).collect();
+    let Some((["1", "0", "0"], states)) = entries.split_first_chunk() else { return false };
+    let rows = states.chunks(10).map(|row| row[..row.len().min(9)].concat());
+    rows.eq(["000000000", "222222222", "333333333", "311333333"])
+}
+
 fn take_header(lines: &[Line], draft: &mut Draft) -> Outcome {
     let field = |tag: &str| lines.iter().find_map(|line| Some((line, line.tagged(tag)?)));
     for line in lines {
@@ -66,9 +76,13 @@ fn take_header(lines: &[Line], draft: &mut Draft) -> Outcome {
         rule_field::set_bounds(draft, line, [width, height], edges)?;
     }
 
-    let is_known =
-        |game: &str| ["Life", "Generations"].iter().any(|g| g.eq_ignore_ascii_case(game));
+    let is_known = |game: &str| {
+        ["Life", "Generations", "Larger than Life"].iter().any(|g| g.eq_ignore_ascii_case(game))
+    };
     match (field("#GOLLY"), field("#GAME"), field("#RULE")) {
+        (None, Some((line, _)), _) if is_wireworld(lines) => {
+            rule_field::read(draft, line, "WireWorld")?
+        }
         (None, Some((line, game)), _) if !is_known(game) => {
             let cause = format!("MCell's game {} is not supported", quoted(game));
             return draft.unsupported(line.fault(game, cause));
@@ -81,7 +95,7 @@ fn take_header(lines: &[Line], draft: &mut Draft) -> Outcome {
     let is_life = field("#GAME").is_none_or(|(_, game)| game.eq_ignore_ascii_case("Life"));
     if draft.own_rule().map_or(is_life, |rule| rule.states() == 2) {
         // MCell colours Life's cells by age, and saves the colours as states.
-        draft.buffer.meaning = |state| state.min(1);
+        draft.buffer.meaning = Box::new(|state| state.min(1));
     }
     Ok(())
 }

@@ -28,11 +28,13 @@ mod renumbered;
 mod rle;
 mod rows;
 mod rule_field;
+mod rule_file;
 mod run_encoder;
 mod runs;
 pub mod screenshot;
 mod shaded;
 mod snapshot;
+mod stripped;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -54,6 +56,7 @@ use draft::Draft;
 use extract::Extract;
 use fault::{FirstFailure, Outcome};
 use renumbered::Renumbered;
+use stripped::Stripped;
 
 /// The formats that are written. More are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -112,7 +115,11 @@ impl Format {
     }
 
     pub fn default_for(rule: &Rule) -> Self {
-        if rule.kind() == CellKind::BINARY { Self::Txt } else { Self::Agar }
+        if rule.kind() == CellKind::BINARY || rule.kind().marks().is_some() {
+            Self::Txt
+        } else {
+            Self::Agar
+        }
     }
 
     /// Refuses a board that the format cannot hold, and otherwise warns about what it drops.
@@ -126,7 +133,8 @@ impl Format {
                 "{name} cannot hold the {content} of a board under {rule}; use npy or agar"
             )));
         }
-        if matches!(self, Self::Txt | Self::Cells) && rule.states() > 2 {
+        let has_marks = rule.kind().marks().is_some();
+        if matches!(self, Self::Txt | Self::Cells) && rule.states() > 2 && !has_marks {
             return Err(Error::Usage(format!(
                 "{name} holds only dead and live cells, but {rule} has {} states; \
                  use rle, mc, npy or agar",
@@ -134,9 +142,19 @@ impl Format {
             )));
         }
         let mut warnings = Vec::new();
+        if matches!(self, Self::Txt | Self::Cells) && has_marks {
+            warnings.push(format!(
+                "{name} holds only the live cells; rle, mc and agar keep the marks of {rule}"
+            ));
+        }
+        if self == Self::Mc && rule_file::to_carry(header).is_some() {
+            warnings.push(format!(
+                "mc holds only the name of the table {rule}; rle and agar hold the table too"
+            ));
+        }
         match self {
             Self::Rle | Self::Mc => {
-                if topology.edges().edges().is_some_and(Edges::is_masked) {
+                if topology.rim().is_some_and(Edges::is_masked) {
                     warnings.push(format!(
                         "{name} cannot hold the dish, so the board is saved as a rectangle with \
                          dead edges; the agar format keeps it"
@@ -218,7 +236,11 @@ fn flashes(rule: &Rule) -> bool {
         Rule::Life(schedule) => {
             rule.fills_empty_space() && !schedule.phases().iter().all(stays_full)
         }
-        Rule::Sandpile(_) | Rule::Entropy(_) => false,
+        Rule::Sandpile(_)
+        | Rule::Entropy(_)
+        | Rule::Table(_)
+        | Rule::Ranged(_)
+        | Rule::Marked(_) => false,
     }
 }
 
@@ -227,6 +249,13 @@ fn flashes(rule: &Rule) -> bool {
 /// `rule` replaces the file's rule and any topology that is not supported. Other bounds still hold.
 pub fn read(mut input: impl Read, name: &str, rule: Option<&Rule>) -> Result<Loaded> {
     detect::read(&mut input, Draft::new(rule)).map_err(|fault| fault.reading(name))
+}
+
+/// The same for the file at `path`, beside which its rule's table may lie.
+pub fn read_at(mut input: impl Read, path: &Path, rule: Option<&Rule>) -> Result<Loaded> {
+    let mut draft = Draft::new(rule);
+    draft.path = Some(path);
+    detect::read(&mut input, draft).map_err(|fault| fault.reading(&crate::error::shown(path)))
 }
 
 /// Refuses, before any work, a scale at which `frame` cannot be drawn. `name` is for messages.
@@ -277,7 +306,10 @@ fn encode(
 ) -> Outcome {
     let renumbered = Renumbered::new(header, cells)?;
     let cells = renumbered.as_ref().map_or(cells, |renumbered| renumbered);
-    let board = || Extract::board(header, cells);
+    let stripped = Stripped(cells);
+    let is_stripped =
+        matches!(format, Format::Txt | Format::Cells) && cells.kind().marks().is_some();
+    let board = || Extract::board(header, if is_stripped { &stripped } else { cells });
     match format {
         Format::Txt => grid::write(out, &board()?, options.size_line),
         Format::Rle => rle::write(out, &Extract::population(header, cells)?),

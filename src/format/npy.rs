@@ -121,7 +121,9 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {
             }
             draft.pattern = Some(pattern);
         }
-        None | Some(CellKind::States(_) | CellKind::Entropy) => array.narrow(draft)?,
+        None | Some(CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy) => {
+            array.narrow(draft)?
+        }
     }
     if input.read(&mut [0])? > 0 {
         draft.warnings.push("the file goes on after its first array; the rest is ignored".into());
@@ -248,7 +250,7 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
     const HEADER: usize = 118;
     let Size { width, height } = extract.rect.size()?;
     let (descr, depth, layers): (_, _, &[Layer]) = match extract.header.world.rule.kind() {
-        CellKind::States(_) => ("|u1", "", &[]),
+        CellKind::States(_) | CellKind::Marked(_) => ("|u1", "", &[]),
         CellKind::Grains => ("<u4", "", &SANDPILE),
         CellKind::Entropy => ("<u4", "3, ", &ENTROPY),
     };

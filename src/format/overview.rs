@@ -35,7 +35,7 @@ impl Frame {
 
     /// Whether some pixels show no cell.
     pub fn has_outside(&self) -> bool {
-        self.mask.is_some() || self.lattice == Lattice::Hex
+        self.mask.is_some() || self.lattice != Lattice::Square
     }
 
     /// The columns of row `y` that are in the dish, if there is one.
@@ -62,7 +62,7 @@ impl Overview<'_> {
     /// The row of pixels that row `y` falls in.
     fn pixel_row(&self, y: u64) -> u32 {
         let down = match self.frame.lattice {
-            Lattice::Square => y,
+            Lattice::Square | Lattice::Triangle => y,
             Lattice::Hex => (y as f64 * HEX_PITCH) as u64,
         };
         // The picture's size is rounded, which matters only past 2⁵³ cells.
@@ -86,7 +86,7 @@ impl Overview<'_> {
     /// How many cells row `y` is drawn to the right of the picture's edge.
     fn indent(&self, y: u64) -> u64 {
         match self.frame.lattice {
-            Lattice::Square => 0,
+            Lattice::Square | Lattice::Triangle => 0,
             Lattice::Hex => self.frame.rect.height().saturating_sub(y + 1) / 2,
         }
     }

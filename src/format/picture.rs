@@ -1,4 +1,4 @@
-//! A board drawn as rows of palette indices: squares, hexagons, or the density of a huge one.
+//! A board drawn as rows of palette indices: squares, hexagons, triangles, or the density of a huge one.
 
 use super::extract::Rows;
 use super::fault::{Fault, Outcome};
@@ -24,6 +24,7 @@ fn extent(rect: Rect, lattice: Lattice) -> [f64; 2] {
     let [width, height] = [rect.width() as f64, rect.height() as f64];
     match lattice {
         Lattice::Square => [width, height],
+        Lattice::Triangle => lattice.to_plane([width + 1.0, height]),
         Lattice::Hex => {
             [width + (height - 1.0) / 2.0, (height - 1.0) * HEX_PITCH + 2.0 * HEX_RADIUS]
         }
@@ -80,7 +81,10 @@ impl Picture {
                 Style::Density { cells_a_pixel }
             }
         };
-        let [width, height] = [width, height].map(|side| match style {
+        // From afar, triangles are shown as they are stored.
+        let is_stored = lattice == Lattice::Triangle && matches!(style, Style::Density { .. });
+        let sides = if is_stored { extent(rect, Lattice::Square) } else { [width, height] };
+        let [width, height] = sides.map(|side| match style {
             Style::Cells { scale } => (side * f64::from(scale)).ceil() as u32,
             Style::Density { cells_a_pixel } => (side / cells_a_pixel as f64).ceil() as u32,
         });
@@ -141,6 +145,7 @@ impl Picture {
                 match frame.lattice {
                     Lattice::Square => self.squares(rows, scale as usize, emit),
                     Lattice::Hex => self.hexagons(rows, scale.into(), emit),
+                    Lattice::Triangle => self.triangles(rows, scale.into(), emit),
                 }
             }
             Style::Density { cells_a_pixel: step } => {
@@ -176,6 +181,26 @@ impl Picture {
                     pixels.iter().flat_map(|&index| std::iter::repeat_n(index, scale)).collect();
             }
             (0..scale).try_for_each(|_| emit(&pixels))?;
+        }
+        Ok(())
+    }
+
+    fn triangles(&self, mut rows: Rows, scale: f64, emit: Emit) -> Outcome {
+        let odd = (self.frame.rect.left ^ self.frame.rect.top) & 1;
+        let mut pixels = vec![0; self.size.width as usize];
+        let (mut row, mut fetched) = (Vec::new(), 0);
+        for pixel_y in 0..self.size.height {
+            let [_, y] = Lattice::Triangle.to_board([0.0, (f64::from(pixel_y) + 0.5) / scale]);
+            while f64::from(fetched) <= y {
+                row = self.next_indices(&mut rows, fetched)?;
+                fetched += 1;
+            }
+            for (pixel_x, pixel) in (0..).zip(&mut pixels) {
+                let x = (f64::from(pixel_x) + 0.5) / scale - 0.5 + odd as f64;
+                let [column, _] = Lattice::Triangle.cell_at([x, y]);
+                *pixel = row.get((column - odd) as usize).copied().unwrap_or(self.outside);
+            }
+            emit(&pixels)?;
         }
         Ok(())
     }

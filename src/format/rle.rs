@@ -8,7 +8,7 @@ use super::fault::Outcome;
 use super::limits::MAX_LINE;
 use super::runs::{Decoder, Dialect};
 use super::text::{Line, Text, after, decode};
-use super::{notes, rule_field, run_encoder};
+use super::{notes, rule_field, rule_file, run_encoder};
 use crate::space::{Axis, FAR, MAX_SIDE, Offset, Point, Topology};
 
 /// What follows `key =` at the start of `text`.
@@ -58,17 +58,24 @@ pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
             preamble.take_comment(line, draft)?;
         }
     }
+    let mut late_rule = None;
     if let Some((line, field)) = preamble.rule {
-        rule_field::read(draft, line, field)?;
+        late_rule =
+            rule_field::read_before_cells(text, draft, line, field)?.then_some((line, field));
     }
 
-    let mut decoder = Decoder::new(dialect(text.ahead(MAX_LINE)?, draft), draft.topology);
+    let dialect =
+        if late_rule.is_some() { Dialect::Rle } else { dialect(text.ahead(MAX_LINE)?, draft) };
+    let mut decoder = Decoder::new(dialect, draft.topology);
     let closed = loop {
         match decoder.read(text, &mut draft.buffer)? {
             Some(b'#') => notes::take(&mut draft.notes, &text.comment()?),
             end => break end.is_some(),
         }
     };
+    if let Some((line, field)) = late_rule {
+        rule_field::read_after_cells(text, draft, line, field)?;
+    }
     let [_, height] = preamble.size;
     if !closed && u128::from(decoder.rows()) < height {
         draft.warnings.push(format!(
@@ -202,5 +209,6 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
         rect.height(),
         rule_field::print(header)
     )?;
-    run_encoder::write(out, extract)
+    run_encoder::write(out, extract)?;
+    rule_file::write_carried(out, header)
 }

@@ -2,35 +2,81 @@
 
 use super::draft::Draft;
 use super::fault::{Fault, Outcome, quoted};
-use super::text::Line;
+use super::rule_file;
+use super::text::{Line, Text};
 use crate::error::RuleError;
-use crate::rule::Rule;
-use crate::space::{Axis, EdgeChoice, Edges, Header, Size, Topology};
+use crate::rule::table::find;
+use crate::rule::{Rule, Table};
+use crate::space::{Edges, Header, Size, Topology, suffix};
+
+fn parts(field: &str) -> (&str, &str) {
+    let (name, bounds) = field.split_once(':').unwrap_or((field, ""));
+    (name.trim(), bounds.trim())
+}
 
 /// Takes the rule and the bounds from `field`, a part of `line`.
 pub fn read(draft: &mut Draft, line: &Line, field: &str) -> Outcome {
-    let (name, bounds) = field.split_once(':').unwrap_or((field, ""));
-    let name = name.trim();
-    if let Some(rule) = with_history(name) {
-        draft.warnings.push(format!(
-            "{name} is loaded as {rule}: odd states are alive, and marks and boundaries are dropped"
-        ));
-        draft.buffer.meaning = |state| state & 1;
-        draft.set_own_rule(rule);
-    } else if !name.is_empty() {
-        match parse(name) {
-            Ok(rule) => draft.set_own_rule(rule),
-            Err(RuleError { position, cause, .. }) => {
-                let at = name.char_indices().nth(position).map_or(name.len(), |(at, _)| at);
-                let cause = format!("cannot run the rule {}: {cause}", quoted(name));
-                draft.unsupported(line.fault(&name[at..], cause))?;
-            }
-        }
-    }
-    read_bounds(draft, line, bounds.trim())
+    let (name, bounds) = parts(field);
+    read_rule(draft, line, name)?;
+    read_bounds(draft, line, bounds)
 }
 
-fn parse(name: &str) -> Result<Rule, RuleError> {
+/// The same in an RLE, whose cells come next in `text`. If the rule may be a table that follows
+/// them, it is left for [`read_after_cells`], and the result is true.
+pub fn read_before_cells(
+    text: &mut Text,
+    draft: &mut Draft,
+    line: &Line,
+    field: &str,
+) -> Outcome<bool> {
+    let (name, bounds) = parts(field);
+    let may_follow = find::is_name(name)
+        && (Rule::spelt(&completed(name)).is_err() || rule_file::is_near(text, name)?);
+    if may_follow { read_bounds(draft, line, bounds) } else { read(draft, line, field) }?;
+    Ok(may_follow)
+}
+
+pub fn read_after_cells(text: &mut Text, draft: &mut Draft, line: &Line, field: &str) -> Outcome {
+    let (name, _) = parts(field);
+    match rule_file::read_carried(text, name) {
+        Ok(Some(table)) => draft.set_own_rule(Rule::Table(table)),
+        Ok(None) => read_rule(draft, line, name)?,
+        Err(fault) => draft.unsupported(fault)?,
+    }
+    Ok(())
+}
+
+fn read_rule(draft: &mut Draft, line: &Line, name: &str) -> Outcome {
+    if name.is_empty() {
+        return Ok(());
+    }
+    match Rule::beside(&completed(name), draft.path.and_then(std::path::Path::parent)) {
+        Ok(rule) => {
+            translate_marks(draft, &rule);
+            draft.set_own_rule(rule);
+            Ok(())
+        }
+        Err(RuleError { position, cause, .. }) => {
+            let at = name.char_indices().nth(position).map_or(name.len(), |(at, _)| at);
+            let cause = format!("cannot run the rule {}: {cause}", quoted(name));
+            draft.unsupported(line.fault(&name[at..], cause))
+        }
+    }
+}
+
+/// Under another rule than the file's `own`, marks become the nearest that it has, or are stripped.
+/// A table takes the states as they are.
+fn translate_marks(draft: &mut Draft, own: &Rule) {
+    let chosen = draft.chosen.filter(|chosen| Table::of(chosen).is_none());
+    if let Some((old, chosen)) = own.kind().marks().zip(chosen) {
+        let new = chosen.kind().marks();
+        draft.buffer.meaning = Box::new(move |state| {
+            new.map_or(old.is_alive(state).into(), |new| old.as_under(new, state))
+        });
+    }
+}
+
+fn completed(name: &str) -> String {
     // Old files leave out a half that is empty, as in B234.
     let other_half = match name.as_bytes() {
         [_, counts @ ..] if !counts.iter().all(u8::is_ascii_digit) => "",
@@ -38,39 +84,20 @@ fn parse(name: &str) -> Result<Rule, RuleError> {
         [b'S' | b's', _, ..] => "/B",
         _ => "",
     };
-    format!("{name}{other_half}").parse()
-}
-
-/// The two-state rule behind a name such as `LifeHistory`.
-fn with_history(name: &str) -> Option<Rule> {
-    let (rule, suffix) = name.split_at_checked(name.len().checked_sub("History".len())?)?;
-    suffix.eq_ignore_ascii_case("History").then(|| parse(rule).ok())?.filter(|r| r.states() == 2)
+    format!("{name}{other_half}")
 }
 
 fn read_bounds(draft: &mut Draft, line: &Line, bounds: &str) -> Outcome {
-    let Some(letter) = bounds.chars().next() else { return Ok(()) };
-    let sides = &bounds[letter.len_utf8()..];
-    let edges = match letter.to_ascii_uppercase() {
-        'P' => Ok(Edges::Dead),
-        'T' if sides.contains(['+', '-']) => Err("a shifted torus"),
-        'T' => Ok(Edges::Wrap),
-        'K' => Err("a Klein bottle"),
-        'C' => Err("a cross-surface"),
-        'S' => Err("a sphere"),
-        _ => Err("of no known kind"),
-    };
-    match edges {
-        Ok(edges) => {
-            let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-            set_bounds(draft, line, [width, height], edges)
+    match suffix::parse(bounds) {
+        Ok(_) if bounds.is_empty() => {}
+        Ok(topology) => draft.topology = topology,
+        Err((part, cause)) if part == bounds => {
+            draft.unsupported(line.fault(part, &cause))?;
+            draft.warnings.push(format!("{cause}; the pattern is on the endless plane"));
         }
-        Err(kind) => {
-            let topology = format!("the topology {}, {kind}, is not supported", quoted(bounds));
-            draft.unsupported(line.fault(bounds, &topology))?;
-            draft.warnings.push(format!("{topology}; the pattern is on the endless plane"));
-            Ok(())
-        }
+        Err((part, cause)) => return Err(line.fault(part, cause)),
     }
+    Ok(())
 }
 
 /// Takes the width and the height from two parts of `line`. A side of 0 is endless.
@@ -88,11 +115,5 @@ pub fn set_bounds(draft: &mut Draft, line: &Line, sides: [&str; 2], edges: Edges
 pub fn print(header: &Header) -> String {
     let world = &header.world;
     let rule = world.rule.for_golly().unwrap_or_else(|| world.rule.to_string());
-    let letter = match world.topology.edges() {
-        EdgeChoice::Plane => return rule,
-        EdgeChoice::Dead | EdgeChoice::Dish => 'P',
-        EdgeChoice::Wrap => 'T',
-    };
-    let [width, height] = Axis::BOTH.map(|axis| world.topology.side(axis).unwrap_or(0));
-    format!("{rule}:{letter}{width},{height}")
+    suffix::print(world.topology).map_or_else(|| rule.clone(), |bounds| format!("{rule}:{bounds}"))
 }

@@ -189,7 +189,8 @@ impl Comparison {
             Side::Board(..) => limit.min(self.lead(explorer)),
             Side::Patches(Some((_, due))) => *due - explorer.generation(),
             Side::Patches(round) => {
-                let (started, stride) = (Instant::now(), limit.min(DEEP_STRIDE));
+                let reach = u64::from(explorer.universe().world().rule.reach());
+                let (started, stride) = (Instant::now(), limit.min(DEEP_STRIDE.div_ceil(reach)));
                 let forecast = Round::new(explorer.universe(), PATCHES, stride, &mut self.rng)?;
                 let speed = forecast.cell_updates() / started.elapsed().as_secs_f64();
                 self.report.speeds[1] = (speed > 0.0).then_some(Speed::CellUpdates(speed));

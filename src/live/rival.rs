@@ -106,7 +106,7 @@ fn under_rule(ours: &Universe, rule: &Rule) -> Result<Universe> {
 /// The least change to a state. A cell that is flipped leaves its group.
 fn flipped(kind: CellKind, state: u64) -> u64 {
     match kind {
-        CellKind::States(_) => (state != 1).into(),
+        CellKind::States(_) | CellKind::Marked(_) => (state != 1).into(),
         CellKind::Grains => state ^ 1,
         CellKind::Entropy => Cell { group: 0, ..Cell::from(state ^ 1) }.into(),
     }

@@ -61,6 +61,10 @@ pub const RULES: &[NamedRule] = &[
     named("Hex Snowflakes", "B1/S123456H", 0.0001, "Each lone cell grows a six-armed crystal."),
     named("Hex Ripples", "B234/S1235/C8H", 0.005, "Six-sided waves spread from a few sparks, with fire behind them."),
     named("Parity", "B13/S13V", 0.0002, "Four neighbours, added modulo 2: nested diamonds."),
+    named("Bosco's Rule", "R5,C2,S33-57,B34-45", 0.5, "Kellie Evans's rule of range 5: round bugs swim out of the soup."),
+    named("Bugsmovie", "R10,C2,S122-211,B123-170", 0.5, "David Griffeath's bugs, at twice the range."),
+    named("Waffle", "R7,C2,S99-199,B75-170", 0.3, "Kellie Evans's rule in which a spot grows into a lattice."),
+    named("Majorly", "R7,C2,S112-224,B113-224", 0.5, "A wide majority vote: the borders of domains become smooth curves."),
 ];
 
 const ALIASES: &[(&str, &str)] = &[

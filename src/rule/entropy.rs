@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CellKind, Family, Lattice, Rule};
+use super::{CellKind, Family, Lattice, Legend, Rule};
 
 /// Alive, 8 of entropy and 32 of the group's number: see [`Cell`].
 pub const PLANES: u32 = CellKind::Entropy.planes();
@@ -102,8 +102,20 @@ impl Family for Entropy {
         false
     }
 
+    fn is_symmetric(&self) -> bool {
+        self.lattice == Lattice::Square
+    }
+
     fn fills_empty_space(&self) -> bool {
         self.birth.holds(0, 1)
+    }
+
+    fn against_background(&self) -> Option<Rule> {
+        None
+    }
+
+    fn legend(&self) -> Option<&Legend> {
+        None
     }
 
     fn least_side(&self) -> u32 {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CellKind, Lattice};
+use super::{CellKind, Lattice, Legend, Rule};
 
 /// The rest of the program asks these questions, and never which family it has. None has a
 /// default, so a new family must answer them all. `Display` gives the canonical string.
@@ -23,8 +23,18 @@ pub trait Family: fmt::Display {
     /// Whether a cell's next state depends only on the cells within [`reach`](Self::reach) of it.
     fn is_local(&self) -> bool;
 
+    /// Whether a pattern that is mirrored or turned, as it is stored, is known to do the same.
+    fn is_symmetric(&self) -> bool;
+
     /// Whether empty space ever comes alive (`B0`), which no finite pattern on a plane survives.
     fn fills_empty_space(&self) -> bool;
+
+    /// For a rule that [fills empty space](Self::fills_empty_space): the rule that tells which
+    /// cells differ from that background, as Golly keeps them. `None` if there is none.
+    fn against_background(&self) -> Option<Rule>;
+
+    /// The states' own names and colours, unless they are simply dead, alive and fading.
+    fn legend(&self) -> Option<&Legend>;
 
     /// The shortest side of a board that the rule is defined on.
     fn least_side(&self) -> u32;

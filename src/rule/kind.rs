@@ -1,11 +1,15 @@
 //! What a cell holds.
 
+use super::Marks;
+
 /// The meaning of a cell's bits. Two kinds may take the same number of planes, so that number
 /// never tells them apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CellKind {
     /// One of this many states, from 2 to 256. State 0 is dead.
     States(u16),
+    /// Dead or alive, and perhaps marked.
+    Marked(Marks),
     /// A sandpile's grains.
     Grains,
     /// Whether it is alive, its entropy and its group: see `entropy::Cell`.
@@ -20,17 +24,36 @@ impl CellKind {
     pub const fn planes(self) -> u32 {
         match self {
             Self::States(states) => (states - 1).ilog2() + 1,
+            Self::Marked(marks) => Self::States(marks.states()).planes(),
             Self::Grains => 32,
             Self::Entropy => 41,
         }
     }
 
-    /// A cell counts in the population if it has a bit set in this many of the lowest planes.
-    /// Under Entropy only the first does, as a dead cell keeps its entropy and its group.
-    pub fn populated_planes(self) -> u32 {
+    /// Which of 64 cells count in the population. `plane` gives each of their lowest `planes`, and
+    /// any others are 0. A dead cell may keep a mark, or its entropy and its group.
+    #[inline]
+    pub fn populated(self, planes: u32, plane: impl Fn(u32) -> u64) -> u64 {
+        let any = |first: u32| (first..planes).fold(0, |any, index| any | plane(index));
         match self {
-            Self::States(_) | Self::Grains => self.planes(),
-            Self::Entropy => 1,
+            Self::States(_) | Self::Grains => any(0),
+            Self::Marked(Marks::History | Marks::Super) | Self::Entropy => plane(0),
+            Self::Marked(Marks::Investigator) => plane(0) & !any(1),
+        }
+    }
+
+    /// Whether every cell whose state is not 0 counts in the population.
+    pub fn counts_every_state(self) -> bool {
+        match self {
+            Self::States(_) | Self::Grains => true,
+            Self::Marked(_) | Self::Entropy => false,
+        }
+    }
+
+    pub fn marks(self) -> Option<Marks> {
+        match self {
+            Self::Marked(marks) => Some(marks),
+            Self::States(_) | Self::Grains | Self::Entropy => None,
         }
     }
 
@@ -39,6 +62,7 @@ impl CellKind {
     pub fn states(self) -> u16 {
         match self {
             Self::States(states) => states,
+            Self::Marked(marks) => marks.states(),
             Self::Grains => 256,
             Self::Entropy => 2,
         }
@@ -47,7 +71,7 @@ impl CellKind {
     /// What the cells hold that a byte a cell cannot, in words.
     pub fn beyond_a_byte(self) -> Option<&'static str> {
         match self {
-            Self::States(_) => None,
+            Self::States(_) | Self::Marked(_) => None,
             Self::Grains => Some("grains"),
             Self::Entropy => Some("groups and entropy"),
         }
@@ -56,7 +80,7 @@ impl CellKind {
     /// Whether cells carry the numbers of groups, which run over the whole board.
     pub fn has_groups(self) -> bool {
         match self {
-            Self::States(_) | Self::Grains => false,
+            Self::States(_) | Self::Marked(_) | Self::Grains => false,
             Self::Entropy => true,
         }
     }

@@ -1,7 +1,8 @@
-//! The two grids, and where their cells lie.
+//! The three grids, and where their cells lie.
 //!
 //! In *board coordinates* cell (x, y) has its centre at (x + ½, y + ½). The *plane* is what the
-//! eye sees: neighbouring centres are 1 apart, so on hexagons it is the board sheared.
+//! eye sees: neighbouring centres are 1 apart, so on hexagons it is the board sheared. On triangles
+//! it is the board stretched, so that each is equilateral with sides of 2.
 
 const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
 
@@ -9,13 +10,15 @@ const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
 pub enum Lattice {
     Square,
     Hex,
+    /// A cell whose x + y is even points down, and the others up. Only Larger than Life has it.
+    Triangle,
 }
 
 impl Lattice {
-    /// The offsets of the cells that share an edge with a cell.
+    /// The offsets of the cells that share an edge with a cell. A triangle has three of them.
     pub fn sides(self) -> &'static [[i32; 2]] {
         match self {
-            Self::Square => &[[0, -1], [-1, 0], [1, 0], [0, 1]],
+            Self::Square | Self::Triangle => &[[0, -1], [-1, 0], [1, 0], [0, 1]],
             Self::Hex => &[[-1, -1], [0, -1], [-1, 0], [1, 0], [0, 1], [1, 1]],
         }
     }
@@ -23,7 +26,9 @@ impl Lattice {
     /// The offsets of the cells that touch a cell, if only at a corner.
     pub fn neighbours(self) -> &'static [[i32; 2]] {
         match self {
-            Self::Square => &[[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]],
+            Self::Square | Self::Triangle => {
+                &[[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]]
+            }
             Self::Hex => self.sides(),
         }
     }
@@ -37,6 +42,7 @@ impl Lattice {
         match self {
             Self::Square => [x, y],
             Self::Hex => [x - y / 2.0, y * ROW_HEIGHT],
+            Self::Triangle => [x, y * 2.0 * ROW_HEIGHT],
         }
     }
 
@@ -44,10 +50,11 @@ impl Lattice {
         match self {
             Self::Square => [x, y],
             Self::Hex => [x + y / ROW_HEIGHT / 2.0, y / ROW_HEIGHT],
+            Self::Triangle => [x, y / ROW_HEIGHT / 2.0],
         }
     }
 
-    /// The cell whose centre is nearest to a point in board coordinates.
+    /// The cell that covers a point in board coordinates.
     pub fn cell_at(self, point: [f64; 2]) -> [i64; 2] {
         let [x, y] = point.map(f64::floor);
         // Within the unit square, a hexagon gives up two corners to its neighbours.
@@ -57,7 +64,11 @@ impl Lattice {
             Self::Hex if along_x.abs().max(along_y.abs()) <= 0.5 => [0.0, 0.0],
             Self::Hex if along_x.abs() >= along_y.abs() => [along_x.signum(), 0.0],
             Self::Hex => [0.0, along_y.signum()],
-            Self::Square => [0.0, 0.0],
+            // A triangle gives up the two corners beside its point.
+            Self::Triangle if dx.abs() > 0.5 + if (x + y) % 2.0 == 0.0 { -dy } else { dy } => {
+                [dx.signum(), 0.0]
+            }
+            Self::Square | Self::Triangle => [0.0, 0.0],
         };
         [(x + step_x) as i64, (y + step_y) as i64]
     }

@@ -3,18 +3,24 @@
 
 pub mod catalogue;
 pub mod circuit;
+pub mod diagram;
 pub mod entropy;
 mod family;
 mod isotropic;
 mod kind;
 mod lattice;
+mod legend;
 mod map;
+pub mod marked;
+mod marks;
 mod parse;
 mod print;
+pub mod ranged;
 pub mod sandpile;
 mod schedule;
 #[cfg(test)]
 pub mod strategy;
+pub mod table;
 #[cfg(test)]
 mod tests;
 mod transition;
@@ -26,8 +32,13 @@ pub use entropy::Entropy;
 pub use family::Family;
 pub use kind::CellKind;
 pub use lattice::Lattice;
+pub use legend::Legend;
+pub use marked::Marked;
+pub use marks::Marks;
+pub use ranged::Ranged;
 pub use sandpile::Sandpile;
 pub use schedule::{MAX_PHASES, MAX_STATES, Phase, Schedule};
+pub use table::Table;
 pub use transition::{CENTRE, Neighbourhood, Transition};
 
 /// A rule of any family. It answers the questions of [`Family`], and `Display` gives the
@@ -38,6 +49,11 @@ pub enum Rule {
     Life(Schedule),
     Sandpile(Sandpile),
     Entropy(Entropy),
+    Table(Table),
+    /// Larger than Life.
+    Ranged(Ranged),
+    /// History, Super and Investigator rules.
+    Marked(Marked),
 }
 
 impl Deref for Rule {
@@ -48,6 +64,9 @@ impl Deref for Rule {
             Self::Life(schedule) => schedule,
             Self::Sandpile(sandpile) => sandpile,
             Self::Entropy(entropy) => entropy,
+            Self::Table(table) => table,
+            Self::Ranged(ranged) => ranged,
+            Self::Marked(marked) => marked,
         }
     }
 }
@@ -80,6 +99,30 @@ impl Rule {
 
     pub fn is_same_family(&self, other: &Self) -> bool {
         self.family() == other.family()
+    }
+
+    #[cfg(feature = "window")]
+    pub fn state_name(&self, state: u8) -> Option<&str> {
+        self.legend()?.names.get(usize::from(state))?.as_deref()
+    }
+
+    /// The same rule of two states with other `marks`, or with none.
+    #[cfg(feature = "window")]
+    pub fn with_marks(&self, marks: Option<Marks>) -> Option<Self> {
+        let transition = match self {
+            Self::Life(rule) if rule.period() == 1 && rule.states() == 2 => *rule.transition_at(0),
+            Self::Marked(rule) => rule.transition,
+            Self::Life(_)
+            | Self::Sandpile(_)
+            | Self::Entropy(_)
+            | Self::Table(_)
+            | Self::Ranged(_) => return None,
+        };
+        Some(
+            marks.map_or(Self::plain(transition, 2), |marks| {
+                Self::Marked(Marked { transition, marks })
+            }),
+        )
     }
 
     /// As [`CellKind::states`].

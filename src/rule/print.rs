@@ -35,7 +35,12 @@ fn birth_and_survival(transition: &Transition) -> Option<(String, String)> {
     conditions(transition, false).zip(conditions(transition, true))
 }
 
+/// For a table that has no birth and survival conditions.
 fn as_map(transition: &Transition, states: u16) -> String {
+    let number = (0..8).fold(0, |number, row| number | u8::from(transition.next(row << 6)) << row);
+    if states == 2 && number % 2 == 0 && *transition == Transition::wolfram(number) {
+        return format!("W{number}");
+    }
     let table = map::encode(map::as_listed(*transition, states));
     if states == 2 { table } else { format!("{table}/{states}") }
 }

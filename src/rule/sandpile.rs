@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CellKind, Family, Lattice};
+use super::{CellKind, Family, Lattice, Legend, Rule};
 
 pub const PLANES: u32 = CellKind::Grains.planes();
 
@@ -48,8 +48,20 @@ impl Family for Sandpile {
         true
     }
 
+    fn is_symmetric(&self) -> bool {
+        self.lattice == Lattice::Square
+    }
+
     fn fills_empty_space(&self) -> bool {
         false
+    }
+
+    fn against_background(&self) -> Option<Rule> {
+        None
+    }
+
+    fn legend(&self) -> Option<&Legend> {
+        None
     }
 
     fn least_side(&self) -> u32 {

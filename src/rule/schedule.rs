@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CellKind, Family, Lattice, Rule, Transition, print};
+use super::{CellKind, Family, Lattice, Legend, Rule, Transition, print};
 
 pub const MAX_PHASES: usize = 64;
 pub const MAX_STATES: u16 = 256;
@@ -103,8 +103,23 @@ impl Family for Schedule {
         true
     }
 
+    fn is_symmetric(&self) -> bool {
+        self.phases.iter().all(|phase| phase.transition.is_symmetric())
+    }
+
     fn fills_empty_space(&self) -> bool {
         self.phases.iter().any(|phase| phase.transition.next(0))
+    }
+
+    fn against_background(&self) -> Option<Rule> {
+        let ([phase], 2) = (&self.phases[..], self.states) else { return None };
+        let turns = phase.transition.against_background().into_iter();
+        Self::new(turns.map(|transition| Phase { transition, generations: 1 }).collect(), 2)
+            .map(Rule::Life)
+    }
+
+    fn legend(&self) -> Option<&Legend> {
+        None
     }
 
     fn least_side(&self) -> u32 {

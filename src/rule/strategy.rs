@@ -3,8 +3,13 @@
 use proptest::prelude::*;
 
 use super::entropy::Shares;
+use super::ranged::shape::{Cells, FORMS, Form, Shape};
+use super::ranged::{Conditions, Counts};
+use super::table::Origin;
+use super::table::tests::{counting_text, random_text};
 use super::{
-    CENTRE, Entropy, Lattice, Neighbourhood, Phase, Rule, Schedule, Transition, isotropic,
+    CENTRE, Entropy, Lattice, Marked, Marks, Neighbourhood, Phase, Ranged, Rule, Schedule, Table,
+    Transition, isotropic,
 };
 
 pub fn neighbourhood() -> impl Strategy<Value = Neighbourhood> {
@@ -111,5 +116,58 @@ pub fn any_family() -> impl Strategy<Value = Rule> {
         3 => rule(),
         1 => lattice().prop_map(Rule::sandpile),
         1 => entropy().prop_map(Rule::Entropy),
+        1 => states().prop_flat_map(|states| ranged(1..4_u32, states)),
+        1 => prop::sample::select(&Marks::ALL[..]).prop_flat_map(marked),
     ]
+}
+
+/// A rule with `marks`; a third are Life's.
+pub fn marked(marks: Marks) -> impl Strategy<Value = Rule> {
+    let random = (neighbourhood(), 0..3_u8, any::<u64>()).prop_map(|(n, family, seed)| {
+        random_transition(n, &mut fastrand::Rng::with_seed(seed), family)
+    });
+    prop_oneof![1 => Just(Transition::life()), 2 => random]
+        .prop_map(move |transition| Rule::Marked(Marked { transition, marks }))
+}
+
+/// Larger than Life with any neighbourhood, and conditions near the counts of a half-full board.
+pub fn ranged(ranges: impl Strategy<Value = u32>, states: u16) -> impl Strategy<Value = Rule> {
+    (ranges, any::<u64>()).prop_map(move |(range, seed)| {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let area = (2 * range as usize + 1).pow(2);
+        let grid = [Lattice::Square, Lattice::Hex, Lattice::Triangle][rng.usize(..3)];
+        let cells = match rng.u8(..8) {
+            0 | 1 => Cells::Form(Form::Moore),
+            2 => Cells::Custom(
+                (0..area).map(|at| i8::from(at != area / 2 && rng.bool())).collect(),
+                grid,
+            ),
+            3 => {
+                let weights = [1..=1, -2..=7, -127..=127][rng.usize(..3)].clone();
+                let factors = rng.bool().then(|| (0..states).map(|_| rng.u8(..16)).collect());
+                Cells::Weighted((0..area).map(|_| rng.i8(weights.clone())).collect(), grid, factors)
+            }
+            _ => Cells::Form(FORMS[rng.usize(..FORMS.len())].0),
+        };
+        let shape = Shape { range, cells };
+        let [_, most] = shape.limits();
+        let mut counts = |least: i32| -> Counts {
+            let interval = |_| {
+                let first = rng.i32(least..=least.max(most / 2));
+                [first, (first + rng.i32(0..=most / 5)).min(most)]
+            };
+            (0..1 + seed % 3).map(interval).collect()
+        };
+        let conditions =
+            Conditions { birth: counts((seed % 7).min(1) as i32), survival: counts(0) };
+        Rule::Ranged(Ranged::new(shape, states, conditions))
+    })
+}
+
+pub fn table(states: u16) -> impl Strategy<Value = Rule> {
+    any::<u64>().prop_map(move |seed| {
+        let make = if seed % 3 == 0 && states < 20 { counting_text } else { random_text };
+        let text = make(&mut fastrand::Rng::with_seed(seed), states);
+        Rule::Table(Table::read(&text, Origin::Carried).unwrap())
+    })
 }

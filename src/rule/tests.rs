@@ -77,9 +77,18 @@ fn a_bad_rule_points_at_the_character_and_says_what_fits() {
         ("B3/S23|B2/S/C3", 7, "3 states"),
         ("B3/S23:T8", 6, "bounds"),
         ("MAPARYX", 7, "86 base-64 digits"),
-        ("Ed-rep", 0, "rule tables"),
-        ("WireWorld", 0, "\"WireWorld\""),
-        ("R5,C0,M1,S34..58,B34..45,NM", 0, "Larger than Life"),
+        ("No-such-rule", 0, "no No-such-rule.rule"),
+        ("W31", 1, "odd"),
+        ("R501,C2,S1,B1", 1, "from 1 to 500"),
+        ("R51,C2,S1,B1,NG", 1, "at most 50"),
+        ("R1,C2,S2-9,B3", 9, "from 0 to 8"),
+        ("R1,C2,S3-2,B3", 9, "reversed"),
+        ("R1,C2,B3,S2", 6, "S and the counts"),
+        ("R1,C2,S2,B3,NQ", 13, "neighbourhoods"),
+        ("R2,C2,S2,B3,N@89", 14, "6 hexadecimal digits, found 2"),
+        ("R1,C3,S2,B3,NW111101111,01", 24, "3 hexadecimal digits"),
+        ("B2/S/C3History", 7, "two states"),
+        ("Life|LifeHistory", 4, "schedule"),
         (&too_long, 64 * 7, "at most 64"),
     ] {
         let error = text.parse::<Rule>().unwrap_err();
@@ -177,5 +186,52 @@ proptest! {
     #[test]
     fn every_family_is_read_as_it_is_printed(rule in strategy::any_family()) {
         prop_assert_eq!(rule.to_string().parse::<Rule>(), Ok(rule));
+    }
+}
+
+#[test]
+fn every_notation_of_the_wider_families_has_one_canonical_string() {
+    for (spellings, expected) in [
+        (
+            &["R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58", "r5b34t45s34t58", "bosco's rule"][..],
+            "R5,C2,S33-57,B34-45",
+        ),
+        (&["r1b04s06", "R1, C0, S2, 3, B3", "R1,C1,M0,S2..3,B3..3,NM"], "R1,C2,S2-3,B3"),
+        (&["g4r1b02s1cz"], "R1,C4,S0,3-5,B2"),
+        (&["B4/S34XL"], "R1,C2,S3-4,10,B4,NL"),
+        (&["R2,C2,S,B,n@891891h"], "R2,C2,S,B,N@891891H"),
+        (&["R1,C3,S2,B3,NW010203048000030281,01F"], "R1,C3,S2,B3,NW123400329,01f"),
+        (&["lifehistory", "B3/S23History", "23/3 History"], "LifeHistory"),
+        (&["HighLifeSuper"], "B36/S23Super"),
+        (&["w30"], "W30"),
+        (&["wireworld"], "WireWorld"),
+    ] {
+        for text in spellings {
+            assert_eq!(canonical(text), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_neighbourhoods_have_their_sizes() {
+    let sizes = [48, 24, 36, 28, 24, 24, 12, 12, 24, 24, 256, 36, 18, 9, 72];
+    for ((_, letter, _), size) in ranged::shape::FORMS.into_iter().zip(sizes) {
+        let rule: Rule = format!("R3,C2,S,B,N{letter}").parse().unwrap();
+        assert_eq!(Ranged::of(&rule).shape.limits(), [0, size], "{letter}");
+    }
+}
+
+/// Engines see few blocks with only two or three kinds of mark, where the colours are decided.
+#[test]
+fn a_diagram_does_as_its_marks_do() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for marks in Marks::ALL {
+        let rule = *Marked::of(&format!("B2-a3/S1e23{}", marks.name()).parse().unwrap());
+        let diagram = rule.diagram();
+        for _ in 0..50_000 {
+            let few = [0; 4].map(|_| rng.u8(..marks.states() as u8));
+            let block = [0; 9].map(|_| if rng.bool() { few[rng.usize(..4)] } else { 0 });
+            assert_eq!(diagram.next(block), rule.next(block), "{rule}: {block:?}");
+        }
     }
 }

@@ -87,6 +87,28 @@ impl Transition {
         })
     }
 
+    /// Stephen Wolfram's rule `number`, as Golly runs it: each row makes the one below, and stays.
+    pub fn wolfram(number: u8) -> Self {
+        Self::from_fn(Neighbourhood::Moore, |block| {
+            block & CENTRE != 0 || number >> (block >> 6) & 1 == 1
+        })
+    }
+
+    /// For a table with `B0`: those that take turns to tell which cells differ from the background.
+    /// If a full block stays full, the background is always full. Otherwise it is full in the odd
+    /// generations.
+    pub fn against_background(&self) -> Vec<Self> {
+        const FULL: u16 = 0x1ff;
+        let between = |before: u16, after: bool| {
+            Self::from_fn(self.neighbourhood, |block| self.next(block ^ before) != after)
+        };
+        if self.next(FULL) {
+            vec![between(FULL, true)]
+        } else {
+            vec![between(0, true), between(FULL, false)]
+        }
+    }
+
     pub fn neighbourhood(&self) -> Neighbourhood {
         self.neighbourhood
     }
@@ -112,6 +134,18 @@ impl Transition {
             let chosen = (block & CENTRE != 0) == alive && (block & !CENTRE).count_ones() == count;
             if chosen { next } else { self.next(block) }
         })
+    }
+
+    /// Whether it is the same when mirrored from left to right, and about a diagonal.
+    pub fn is_symmetric(&self) -> bool {
+        let moved = |block: u16, places: [u16; 9]| {
+            (0..9).map(|bit| (block >> bit & 1) << places[bit]).sum()
+        };
+        let mirrors = [[2, 1, 0, 5, 4, 3, 8, 7, 6], [0, 3, 6, 1, 4, 7, 2, 5, 8]];
+        self.neighbourhood != Neighbourhood::Hex
+            && (0..512).all(|block| {
+                mirrors.iter().all(|&to| self.next(moved(block, to)) == self.next(block))
+            })
     }
 
     /// Whether only the number of live neighbours matters.

@@ -2,12 +2,13 @@
 
 use super::preset::Preset;
 use super::request::Request;
-use super::{framing, piles};
+use super::{framing, machines, piles};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::rule::{CellKind, Lattice, Rule};
 use crate::space::{
-    Arena, Board, Cells, EdgeChoice, Edges, Pattern, Point, Region, Size, Soup, Source,
+    Arena, Board, Cells, EdgeChoice, Edges, Pattern, Point, Region, Size, Soup, Source, Topology,
+    World,
 };
 
 /// A feast, in which colonies spread, and a famine, which only a few spots in them outlast.
@@ -19,12 +20,22 @@ const DIVORCE_RULE: &str = "Entropy/C6/D3";
 /// For the plane, a scene is made within its own edges, and the caller takes them away.
 pub fn board(preset: Preset, request: &Request) -> Result<Board> {
     let arena = |[width, height]: [u32; 2], rule: Rule, edges: Edges| Arena {
-        size: request.size.unwrap_or(Size::new(width, height)),
+        size: request
+            .bounds
+            .and_then(Topology::size)
+            .or(request.size)
+            .unwrap_or(Size::new(width, height)),
         rule: request.rule.clone().unwrap_or(rule),
-        edges: request.edges.and_then(EdgeChoice::edges).unwrap_or(edges),
+        edges: (request.bounds.and_then(Topology::rim))
+            .or(request.edges.and_then(EdgeChoice::edges))
+            .unwrap_or(edges),
     };
     // In a thin soup the groups can be seen to grow, before they meet.
-    let usual = if preset == Preset::Entropy { 0.15 } else { Preset::SOUP_DENSITY };
+    let usual = match preset {
+        Preset::Entropy => 0.15,
+        Preset::Bugs => 0.5,
+        _ => Preset::SOUP_DENSITY,
+    };
     let soup = Soup { density: request.density.unwrap_or(usual), seed: request.seed };
     let (entropy, sand) = (Rule::Entropy(Default::default()), Rule::sandpile(Lattice::Square));
     let mut board = match preset {
@@ -42,6 +53,9 @@ pub fn board(preset: Preset, request: &Request) -> Result<Board> {
         }
         Preset::EntropyBlinker => centred("3o!", arena([15, 11], entropy, Edges::Dead))?,
         Preset::EntropyGlider => centred("bo$2bo$3o!", arena([55, 25], entropy, Edges::Wrap))?,
+        Preset::Wireworld => on_the_plane(&machines::clocks()?, "WireWorld", request)?,
+        Preset::LangtonsAnt => on_the_plane(&machines::ant()?, "Langtons-Ant", request)?,
+        Preset::Bugs => Board::soup(arena([640, 480], "Bosco's Rule".parse()?, Edges::Wrap), soup),
         Preset::Sandpile => {
             let fill = request.fill.unwrap_or(0);
             let grains = request.grains.unwrap_or(if request.fill.is_some() { 0 } else { 1 << 18 });
@@ -57,6 +71,10 @@ pub fn board(preset: Preset, request: &Request) -> Result<Board> {
     };
     board.header.notes.name = Some(preset.title().into());
     Ok(board)
+}
+
+fn on_the_plane(pattern: &Pattern, rule: &str, request: &Request) -> Result<Board> {
+    Board::new(World::plane(request.rule.clone().map_or_else(|| rule.parse(), Ok)?), pattern)
 }
 
 fn centred(rle: &str, arena: Arena) -> Result<Board> {

@@ -16,7 +16,7 @@ pub fn read_file(path: &Path, rule: Option<&Rule>) -> Result<Loaded> {
     }
     let name = shown(path);
     match File::open(path) {
-        Ok(file) => format::read(file, &name, rule),
+        Ok(file) => format::read_at(file, path, rule),
         Err(source) => Err(Error::Read { file: name, source }),
     }
 }

@@ -1,15 +1,30 @@
 //! Gives a board bounds, or takes them away.
 
 use crate::error::{Error, Result};
+use crate::rule::Lattice;
 use crate::space::{
-    Axis, Board, CellMap, Edges, Header, MAX_SIDE, Offset, Rect, Size, Topology, World,
+    Axis, Board, CellMap, Edges, Header, MAX_SIDE, Offset, Rect, Size, Topology, Twist, World,
 };
 
 /// The same cells, moved by `shift`, on a board of another shape. It drops what that cannot hold.
 fn reshaped(board: Board, topology: Topology, shift: Offset) -> Result<Board> {
+    let shift = upright(&board, topology, shift);
     let world = World { topology, ..board.header.world };
     let pattern = world.adopt(&board.pattern.shifted(shift))?;
     Ok(Board { header: Header { world, ..board.header }, pattern })
+}
+
+/// `shift`, or one cell less or more where it would turn triangles upside down and there is room.
+fn upright(board: &Board, topology: Topology, shift: Offset) -> Offset {
+    if board.header.world.rule.lattice() != Lattice::Triangle || (shift.dx ^ shift.dy) & 1 == 0 {
+        return shift;
+    }
+    let fits = |&moved: &Offset| {
+        board.pattern.extent().is_none_or(|cells| topology.rect().holds(cells + moved))
+    };
+    let mut near =
+        Lattice::Square.sides().iter().map(|&[dx, dy]| shift + Offset::new(dx.into(), dy.into()));
+    near.find(fits).unwrap_or(shift)
 }
 
 /// A size for bounds around what lies in `frame`: an endless axis gets room for it to grow.
@@ -29,14 +44,17 @@ pub fn roomy_size(board: &Board) -> Size {
 
 /// With bounds on every axis, at its [`roomy_size`].
 pub fn with_bounds(board: Board, edges: Edges) -> Result<Board> {
-    let size = roomy_size(&board);
+    let mut size = roomy_size(&board);
+    if edges.twist() == Some(Twist::Sphere) {
+        size = Size::new(size.width.max(size.height), size.width.max(size.height));
+    }
     centred(board, size, edges)
 }
 
 /// Centred on a board of exactly `size`. A dead border may be cut off, but no live cell.
 /// A dish drops what is outside it.
 pub fn centred(board: Board, size: Size, edges: Edges) -> Result<Board> {
-    let topology = Topology::Bounded { size, edges };
+    let topology = Topology::bounded(size, edges);
     let fits = |part: Rect| part.size().is_ok_and(|part| size.holds(part));
     let mut part = board.frame();
     if !fits(part) {
@@ -52,7 +70,7 @@ pub fn centred(board: Board, size: Size, edges: Edges) -> Result<Board> {
 
 /// The same with the edges that it has, or else dead ones.
 pub fn centred_on(board: Board, size: Size) -> Result<Board> {
-    let edges = board.header.world.topology.edges().edges().unwrap_or(Edges::Dead);
+    let edges = board.header.world.topology.rim().unwrap_or(Edges::Dead);
     centred(board, size, edges)
 }
 
@@ -66,4 +84,19 @@ pub fn released(board: Board) -> Result<Board> {
 pub fn with_edges(board: Board, edges: Edges) -> Result<Board> {
     let [width, height] = Axis::BOTH.map(|axis| board.header.world.topology.side(axis));
     reshaped(board, Topology::from_sides(width, height, edges), Offset::ZERO)
+}
+
+/// On the `topology` that a rule's suffix gives, and centred across any bounds.
+pub fn within(board: Board, topology: Topology) -> Result<Board> {
+    let (Some(edges), frame) = (topology.rim(), board.frame()) else { return released(board) };
+    if let Some(size) = topology.size() {
+        return centred(board, size, edges);
+    }
+    let shift = topology.middle() - frame.middle();
+    if !topology.rect().holds(frame + shift) {
+        return Err(Error::Usage(format!(
+            "the pattern is {frame}, and does not fit on a {topology} board"
+        )));
+    }
+    reshaped(board, topology, shift)
 }

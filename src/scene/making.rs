@@ -41,6 +41,9 @@ impl Request {
 
     /// With the size and the edges that were asked for.
     fn framed(&self, board: Board, warnings: &mut Vec<String>) -> Result<Board> {
+        if let Some(bounds) = self.bounds {
+            return framing::within(board, bounds);
+        }
         let topology = board.header.world.topology;
         let Some(choice) = self.edges else {
             return match (self.size, board.header.world.arena()) {
@@ -66,13 +69,14 @@ impl Request {
                 }
                 framing::with_edges(board, Edges::Dead)
             }
-            (Some(edges @ (Edges::Wrap | Edges::Dish)), None) => {
+            (Some(edges @ (Edges::Wrap | Edges::Dish | Edges::Twisted(_))), None) => {
+                let board = framing::with_bounds(board, edges)?;
                 warnings.push(format!(
                     "the pattern has no bounds, so --edges {edges} applies to a {} board; --size \
                      chooses another",
-                    framing::roomy_size(&board)
+                    board.header.world.topology
                 ));
-                framing::with_bounds(board, edges)
+                Ok(board)
             }
         }
     }

@@ -3,6 +3,7 @@
 mod built_in;
 mod files;
 pub mod framing;
+mod machines;
 mod making;
 pub mod piles;
 pub mod preset;

@@ -8,7 +8,11 @@ use crate::space::{Arena, Board, CellMap, Cells, Pattern, Point};
 fn lattice_of(arena: &Arena) -> Result<Lattice> {
     match &arena.rule {
         Rule::Sandpile(sandpile) => Ok(sandpile.lattice),
-        other @ (Rule::Life(_) | Rule::Entropy(_)) => {
+        other @ (Rule::Life(_)
+        | Rule::Entropy(_)
+        | Rule::Table(_)
+        | Rule::Ranged(_)
+        | Rule::Marked(_)) => {
             Err(Error::Usage(format!("grains need the rule Sandpile or SandpileH, not {other}")))
         }
     }
@@ -54,7 +58,7 @@ pub fn central(arena: Arena, grains: u32, fill: u32) -> Result<Board> {
 /// parabola across a strip of the board's shorter side s bounds those by 3(s + 1)² / 8.
 pub fn towards_identity(arena: Arena) -> Result<Board> {
     let sides = lattice_of(&arena)?.sides();
-    if arena.edges.wraps() {
+    if arena.edges.is_closed() {
         let cause = "a torus loses no grains, so its sandpiles have no identity element";
         return Err(Error::Usage(format!("{cause}; choose dead edges or the dish")));
     }
@@ -78,10 +82,10 @@ pub fn towards_identity(arena: Arena) -> Result<Board> {
 /// Whether `board` is a sandpile on a torus, and every cell can topple once, in some order. That brings back the same
 /// board, so it topples for ever; and a board that does passes this test once each cell has toppled.
 pub fn topples_for_ever(board: &Board) -> Result<bool> {
-    let torus = board.header.world.arena().filter(|torus| torus.edges.wraps());
+    let torus = board.header.world.arena().filter(|torus| torus.edges.is_closed());
     let Some(Ok(lattice)) = torus.as_ref().map(lattice_of) else { return Ok(false) };
     let cells = board.pattern.read(board.frame())?;
-    let ([width, height], k) = (cells.size().sides().map(i64::from), threshold(lattice) as u8);
+    let (width, k) = (i64::from(cells.size().width), threshold(lattice) as u8);
     let mut grains: Vec<u8> = Vec::new();
     cells.each_row(|_, row| grains.extend(row.iter().map(|&pile| pile.min(k.into()) as u8)));
     let mut due: Vec<usize> = (0..grains.len()).filter(|&cell| grains[cell] == k).collect();
@@ -89,8 +93,12 @@ pub fn topples_for_ever(board: &Board) -> Result<bool> {
     while let Some(cell) = due.pop() {
         toppled += 1;
         for &[dx, dy] in lattice.sides() {
-            let x = (cell as i64 % width + i64::from(dx)).rem_euclid(width);
-            let y = (cell as i64 / width + i64::from(dy)).rem_euclid(height);
+            let beside = Point::new(
+                cell as i64 % width + i64::from(dx),
+                cell as i64 / width + i64::from(dy),
+            );
+            let Point { x, y } =
+                board.header.world.topology.locate(beside).expect("no edge is dead");
             let other = (y * width + x) as usize;
             grains[other] += 1;
             due.extend((grains[other] == k).then_some(other));

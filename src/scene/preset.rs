@@ -20,6 +20,12 @@ pub enum Preset {
     Sandpile,
     /// Grains on the rim that topple into the identity element of the board's sandpile group
     SandpileIdentity,
+    /// WireWorld: clocks that send electrons to diodes, of which every second faces the wrong way
+    Wireworld,
+    /// Langton's ant, which starts to build a highway after some 10,000 steps
+    LangtonsAnt,
+    /// A soup under Bosco's rule of range 5, from which bugs swim away
+    Bugs,
 }
 
 impl Preset {
@@ -36,6 +42,9 @@ impl Preset {
             Self::EntropyGlider => "Entropy glider",
             Self::Sandpile => "Sandpile",
             Self::SandpileIdentity => "Sandpile identity",
+            Self::Wireworld => "WireWorld",
+            Self::LangtonsAnt => "Langton's ant",
+            Self::Bugs => "Bugs",
         }
     }
 
@@ -50,6 +59,18 @@ impl Preset {
             Self::Bacteria => [
                 "Two rules take turns in a petri dish: colonies grow, and then die back to a few spores.",
                 "Drag to spray new colonies, or change how long each phase lasts under Rule.",
+            ],
+            Self::Wireworld => [
+                "Each ring is a clock that sends electrons down its wire. Every second diode faces the wrong way, and stops them.",
+                "Pick wire under Edit, and join two wires.",
+            ],
+            Self::LangtonsAnt => [
+                "The ant turns right on a clear cell and left on a filled one, and flips it.",
+                "Wait for step 10,000, when it starts to build a highway.",
+            ],
+            Self::Bugs => [
+                "Each cell counts 120 neighbours, and round bugs swim out of the soup.",
+                "Change the range under Rule, and ask for a new soup.",
             ],
             Self::Sample => [
                 "A board that is small enough to check by eye.",
@@ -83,7 +104,7 @@ impl Preset {
     }
 
     pub fn is_soup(self) -> bool {
-        matches!(self, Self::Soup | Self::Entropy | Self::EntropyDivorce)
+        matches!(self, Self::Soup | Self::Entropy | Self::EntropyDivorce | Self::Bugs)
     }
 
     pub fn is_random(self) -> bool {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::preset::Preset;
 use super::series::Series;
+use crate::error::{Error, Result, RuleError};
 use crate::rule::Rule;
-use crate::space::{EdgeChoice, Size};
+use crate::space::{EdgeChoice, Size, Topology, suffix};
 
 #[derive(Clone, Debug)]
 pub enum Origin {
@@ -32,6 +33,8 @@ pub struct Request {
     pub rule: Option<Rule>,
     pub edges: Option<EdgeChoice>,
     pub size: Option<Size>,
+    /// In place of both, where a rule's suffix gives them.
+    pub bounds: Option<Topology>,
     pub density: Option<f64>,
     pub seed: u64,
     /// For a sandpile: the grains on the middle cell, and those on every cell.
@@ -46,11 +49,30 @@ impl Request {
             rule: None,
             edges: None,
             size: None,
+            bounds: None,
             density: None,
             grains: None,
             fill: None,
             seed: fastrand::u32(..).into(),
         }
+    }
+
+    /// With the rule that `text` names, and the bounds of any suffix such as `:K30*,20`. A table
+    /// may lie beside the file.
+    pub fn under(self, text: &str) -> Result<Self> {
+        let (name, rest) =
+            text.split_once(':').map_or((text, None), |(name, rest)| (name, Some(rest)));
+        let rule = Rule::beside(name, self.file().and_then(Path::parent))?;
+        let bounds =
+            rest.map(|rest| suffix::parse(rest.trim())).transpose().map_err(|(_, cause)| {
+                RuleError { text: text.into(), position: name.chars().count() + 1, cause }
+            })?;
+        if bounds.is_some() && (self.size.is_some() || self.edges.is_some()) {
+            let cause =
+                "the rule's suffix gives the size and the edges; leave out one or the other";
+            return Err(Error::Usage(cause.into()));
+        }
+        Ok(Self { rule: Some(rule), bounds, ..self })
     }
 
     pub fn file(&self) -> Option<&Path> {

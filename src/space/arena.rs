@@ -30,7 +30,7 @@ impl Arena {
     pub fn span(&self, y: u32) -> Range<u32> {
         match self.edges {
             Edges::Dish => edges::dish_span(self.size, self.rule.lattice(), y),
-            Edges::Dead | Edges::Wrap => 0..self.size.width,
+            Edges::Dead | Edges::Wrap | Edges::Twisted(_) => 0..self.size.width,
         }
     }
 
@@ -53,8 +53,20 @@ impl Arena {
         }
     }
 
-    /// Refuses a size that the rule is not defined on.
+    /// Whether an engine for these edges can go over to those of `new`, and to its rule's reach.
+    /// One for twisted edges has a halo for both.
+    pub fn can_become(&self, new: &Self) -> bool {
+        match (self.edges.twist(), new.edges.twist()) {
+            (Some(_), Some(_)) => self.rule.reach() == new.rule.reach(),
+            (old, new) => old.or(new).is_none(),
+        }
+    }
+
+    /// Refuses a size or edges that the rule is not defined on.
     pub fn check(&self) -> Result<()> {
+        if let Some(twist) = self.edges.twist() {
+            twist.check(self.size, &self.rule)?;
+        }
         let (size, least) = (self.size, self.rule.least_side());
         if size.holds(Size::new(least, least)) {
             return Ok(());
@@ -71,7 +83,7 @@ impl Arena {
             CellKind::Grains => {
                 soup.grains(region, 2 * sandpile::threshold(self.rule.lattice()))?
             }
-            CellKind::States(_) | CellKind::Entropy => soup.read(region)?,
+            CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => soup.read(region)?,
         };
         self.clip(&mut cells, region.x, region.y);
         cells.with_planes(self.rule.planes())

@@ -60,7 +60,7 @@ pub trait CellMap {
         }
     }
 
-    /// As [`CellKind::populated_planes`] counts it.
+    /// As [`CellKind::populated`] counts it.
     fn population(&self) -> Result<u64> {
         let mut population = 0;
         each_tile(self, Rect::EVERYWHERE, |_, cells| {

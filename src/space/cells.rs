@@ -277,6 +277,42 @@ impl Cells {
         Ok(cropped)
     }
 
+    /// With left and right exchanged, top and bottom, both or neither.
+    pub fn mirrored(&self, [across, down]: [bool; 2]) -> Result<Self> {
+        let mut image = Self::new(self.size, self.planes)?;
+        let Size { width, height } = self.size;
+        for (y, plane) in (0..height).flat_map(|y| (0..self.planes).map(move |plane| (y, plane))) {
+            let source = self.row(plane, if down { height - 1 - y } else { y });
+            for (index, word) in image.row_mut(plane, y).iter_mut().enumerate() {
+                let start = i64::from(width) - 64 * (index as i64 + 1);
+                *word = if across { window(source, start).reverse_bits() } else { source[index] };
+            }
+        }
+        Ok(image)
+    }
+
+    /// With x and y exchanged.
+    pub fn transposed(&self) -> Result<Self> {
+        let Size { width, height } = self.size;
+        let mut image = Self::new(Size::new(height, width), self.planes)?;
+        for (top, plane) in
+            (0..height).step_by(64).flat_map(|y| (0..self.planes).map(move |plane| (y, plane)))
+        {
+            for (index, left) in (0..width).step_by(64).enumerate() {
+                let mut square = [0; 64];
+                square
+                    .iter_mut()
+                    .zip(top..height)
+                    .for_each(|(word, y)| *word = self.row(plane, y)[index]);
+                transpose(&mut square);
+                for (word, x) in square.into_iter().zip(left..width) {
+                    image.row_mut(plane, x)[top as usize / 64] = word;
+                }
+            }
+        }
+        Ok(image)
+    }
+
     /// The same states in another number of planes. Fewer planes keep the lowest bits.
     pub fn with_planes(self, planes: u32) -> Result<Self> {
         if planes == self.planes {
@@ -289,17 +325,40 @@ impl Cells {
 
     /// One plane, with a live cell for each that counts in the population.
     pub fn populated(self, kind: CellKind) -> Result<Self> {
-        let planes = kind.populated_planes().min(self.planes);
-        let cells = self.with_planes(planes)?;
-        if planes == 1 { Ok(cells) } else { cells.silhouette() }
+        if self.planes == 1 {
+            return Ok(self);
+        }
+        let mut flat = Self::new(self.size, 1)?;
+        for y in 0..self.size.height {
+            flat.row_mut(0, y)
+                .iter_mut()
+                .zip(self.populated_in(y, kind))
+                .for_each(|(to, from)| *to = from);
+        }
+        Ok(flat)
     }
 
-    /// These cells of one kind as cells of another. States that it lacks die. Of grains, groups
-    /// and entropy, another kind sees only which cells are populated.
+    /// The words of row `y`, with a bit set for each cell that counts in the population.
+    fn populated_in(&self, y: u32, kind: CellKind) -> impl Iterator<Item = u64> {
+        let (stride, row) = (self.stride(), &self.words[self.row_range(0, y).start..]);
+        (0..stride)
+            .map(move |i| kind.populated(self.planes, |plane| row[plane as usize * stride + i]))
+    }
+
+    /// These cells of one kind as cells of another. States that it lacks die. Of marks, grains,
+    /// groups and entropy, another kind sees only which cells are populated.
     pub fn converted(self, from: CellKind, to: CellKind) -> Result<Self> {
         let mut cells = self;
         if from != to {
-            if from.beyond_a_byte().is_some() {
+            if let Some((old, new)) = from.marks().zip(to.marks()) {
+                return Self::from_rows(cells.size, to.planes(), |y, states| {
+                    cells.unpack_wide_row(y, states);
+                    states
+                        .iter_mut()
+                        .for_each(|state| *state = old.as_under(new, *state as u8).into());
+                });
+            }
+            if from.beyond_a_byte().is_some() || from.marks().is_some() {
                 cells = cells.populated(from)?;
             }
             cells.limit_states(to.states());
@@ -345,15 +404,11 @@ impl Cells {
 
     /// How many cells count in the population, if they are of `kind`.
     pub fn population_of(&self, kind: CellKind) -> u64 {
-        let planes = kind.populated_planes();
-        if planes >= self.planes {
+        if kind.counts_every_state() {
             return self.population();
         }
-        let populated = |y: u32, index: usize| {
-            (0..planes).fold(0, |any, plane| any | self.row(plane, y)[index]).count_ones()
-        };
-        let in_row = |y: u32| (0..self.stride()).map(|index| populated(y, index)).sum::<u32>();
-        (0..self.size.height).map(|y| u64::from(in_row(y))).sum()
+        let words = (0..self.size.height).flat_map(|y| self.populated_in(y, kind));
+        words.map(|word| u64::from(word.count_ones())).sum()
     }
 
     /// It has no branch a word, so it beats a search for a live cell that finds none.

@@ -23,11 +23,13 @@ mod soup;
 mod source;
 #[cfg(test)]
 pub mod strategy;
+pub mod suffix;
 #[cfg(test)]
 mod tests;
 pub mod tile_hash;
 mod topology;
 pub mod tree;
+mod twist;
 mod world;
 
 pub use arena::Arena;
@@ -46,4 +48,5 @@ pub use soup::Soup;
 pub use source::Source;
 pub use topology::{EdgeChoice, Topology};
 pub use tree::Tree;
+pub use twist::Twist;
 pub use world::World;

@@ -196,7 +196,7 @@ impl Pattern {
 
     /// How many cells have a state other than 0. Under Entropy that is more than the population.
     pub fn count(&self) -> Result<u64> {
-        if let Some(tree) = self.unshifted_tree() {
+        if let Some(tree) = self.unshifted_tree().filter(|_| self.kind.counts_every_state()) {
             return CellMap::population(tree);
         }
         let mut count = 0;

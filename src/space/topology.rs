@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Axis, CellMap, Cells, Edges, Offset, Point, Rect, Size};
+use super::{Axis, CellMap, Cells, Edges, Offset, Point, Rect, Size, Twist};
 use crate::error::Result;
 
 /// Positions on a bounded axis count from 0 at the board's first cell. On an endless one they are
@@ -35,6 +35,12 @@ pub enum EdgeChoice {
     Wrap,
     /// A round petri dish
     Dish,
+    /// A Klein bottle: a torus whose top and bottom are joined in mirror image
+    Klein,
+    /// A cross-surface: both pairs of edges are joined in mirror image
+    Cross,
+    /// A sphere: the top is joined to the left, and the bottom to the right
+    Sphere,
 }
 
 impl EdgeChoice {
@@ -45,6 +51,9 @@ impl EdgeChoice {
             Self::Dead => Some(Edges::Dead),
             Self::Wrap => Some(Edges::Wrap),
             Self::Dish => Some(Edges::Dish),
+            Self::Klein => Some(Edges::Twisted(Twist::Klein { along: Axis::X, is_shifted: false })),
+            Self::Cross => Some(Edges::Twisted(Twist::Cross)),
+            Self::Sphere => Some(Edges::Twisted(Twist::Sphere)),
         }
     }
 
@@ -53,8 +62,9 @@ impl EdgeChoice {
     }
 
     /// A board with these edges, and of `size` unless it is the plane.
+    #[cfg(test)]
     pub fn around(self, size: Size) -> Topology {
-        self.edges().map_or(Topology::Plane, |edges| Topology::Bounded { size, edges })
+        self.edges().map_or(Topology::Plane, |edges| Topology::bounded(size, edges))
     }
 }
 
@@ -62,7 +72,10 @@ impl From<Edges> for EdgeChoice {
     fn from(edges: Edges) -> Self {
         match edges {
             Edges::Dead => Self::Dead,
-            Edges::Wrap => Self::Wrap,
+            Edges::Wrap | Edges::Twisted(Twist::Shifted { .. }) => Self::Wrap,
+            Edges::Twisted(Twist::Klein { .. }) => Self::Klein,
+            Edges::Twisted(Twist::Cross) => Self::Cross,
+            Edges::Twisted(Twist::Sphere) => Self::Sphere,
             Edges::Dish => Self::Dish,
         }
     }
@@ -75,15 +88,22 @@ impl fmt::Display for EdgeChoice {
 }
 
 impl Topology {
-    /// From each axis's side, or `None` where it is endless. Only a bounded board can be a dish.
+    /// From each axis's side, or `None` where it is endless. Only a bounded board can be a dish, or
+    /// twisted.
     pub fn from_sides(width: Option<u32>, height: Option<u32>, edges: Edges) -> Self {
         let joined = edges.wraps();
         match (width, height) {
             (None, None) => Self::Plane,
             (None, Some(across)) => Self::Tube { along: Axis::X, across, joined },
             (Some(across), None) => Self::Tube { along: Axis::Y, across, joined },
-            (Some(width), Some(height)) => Self::Bounded { size: Size::new(width, height), edges },
+            (Some(width), Some(height)) => Self::bounded(Size::new(width, height), edges),
         }
+    }
+
+    /// A twist is [fitted](Twist::fitted) to the size.
+    pub fn bounded(size: Size, edges: Edges) -> Self {
+        let fitted = |twist: Twist| twist.fitted(size).map_or(Edges::Wrap, Edges::Twisted);
+        Self::Bounded { size, edges: edges.twist().map_or(edges, fitted) }
     }
 
     /// `None` where the axis is endless.
@@ -105,19 +125,27 @@ impl Topology {
         self.size().is_none()
     }
 
-    /// What lies beyond the bounded axes.
-    pub fn edges(self) -> EdgeChoice {
+    /// What lies beyond the bounded axes; `None` if there are none.
+    pub fn rim(self) -> Option<Edges> {
         match self {
-            Self::Plane => EdgeChoice::Plane,
-            Self::Tube { joined: true, .. } => EdgeChoice::Wrap,
-            Self::Tube { joined: false, .. } => EdgeChoice::Dead,
-            Self::Bounded { edges, .. } => edges.into(),
+            Self::Plane => None,
+            Self::Tube { joined, .. } => Some(if joined { Edges::Wrap } else { Edges::Dead }),
+            Self::Bounded { edges, .. } => Some(edges),
         }
     }
 
-    /// The side of an axis whose two ends are joined.
+    /// The same by name, which leaves out where a twist is and how far it shifts.
+    pub fn edges(self) -> EdgeChoice {
+        self.rim().map_or(EdgeChoice::Plane, EdgeChoice::from)
+    }
+
+    pub fn twist(self) -> Option<Twist> {
+        self.rim()?.twist()
+    }
+
+    /// The side of an axis whose two ends are joined, with no twist anywhere.
     pub fn circumference(self, axis: Axis) -> Option<u32> {
-        self.side(axis).filter(|_| self.edges().edges().is_some_and(Edges::wraps))
+        self.side(axis).filter(|_| self.rim().is_some_and(Edges::wraps))
     }
 
     /// Where cells may lie. A dish takes less than this.
@@ -138,6 +166,9 @@ impl Topology {
 
     /// The cell of [`rect`](Self::rect) that a position stands for; `None` past a dead edge.
     pub fn locate(self, point: Point) -> Option<Point> {
+        if let Some((twist, size)) = self.twist().zip(self.size()) {
+            return Some(twist.locate(size, point));
+        }
         let round = |axis: Axis| {
             self.circumference(axis).map_or(point[axis], |side| point[axis].rem_euclid(side.into()))
         };
@@ -145,7 +176,7 @@ impl Topology {
     }
 
     /// As [`locate`](Self::locate), for a whole rectangle: its parts between the seams, each with
-    /// the move that takes it on to the board. What lies past a dead edge is left out.
+    /// the move that takes it on to the board. What lies past a dead or a twisted edge is left out.
     pub fn locate_rect(self, rect: Rect) -> impl Iterator<Item = (Rect, Offset)> {
         let runs = move |axis: Axis| {
             let (board, side) = (self.rect().range(axis), self.circumference(axis).map(i64::from));
@@ -168,6 +199,9 @@ impl Topology {
     pub fn read_around(self, map: &dyn CellMap, rect: Rect) -> Result<Cells> {
         if self.rect().holds(rect) {
             return map.read(rect);
+        }
+        if let Some((twist, size)) = self.twist().zip(self.size()) {
+            return twist.read(size, map.kind().planes(), rect, |part| map.read(part.into()));
         }
         let mut cells = Cells::new(rect.size()?, map.kind().planes())?;
         // A small torus gives the same few parts many times over.

@@ -4,7 +4,7 @@ use super::{
     Arena, Axis, CellMap, Cells, Pattern, PatternBuilder, Point, Rect, Topology, each_tile,
 };
 use crate::error::{Error, Result};
-use crate::rule::{CellKind, Rule};
+use crate::rule::Rule;
 
 /// All that decides what becomes of a pattern.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +47,9 @@ impl World {
 
     /// Refuses bounds that the rule is not defined on.
     pub fn check(&self) -> Result<()> {
+        if let Some(arena) = self.arena() {
+            return arena.check();
+        }
         let least = self.rule.least_side();
         if Axis::BOTH.into_iter().filter_map(|axis| self.topology.side(axis)).all(|s| s >= least) {
             return Ok(());
@@ -61,7 +64,17 @@ impl World {
     /// Whether the first generation would have endlessly many cells. Such a board can be
     /// described and converted, but not stepped.
     pub fn overflows(&self) -> bool {
-        self.topology.is_endless() && self.rule.fills_empty_space()
+        self.topology.is_endless() && self.stepping_rule().fills_empty_space()
+    }
+
+    /// The rule that the stored cells follow. On an endless board whose empty space comes alive,
+    /// those are the cells that differ from the background.
+    pub fn stepping_rule(&self) -> Rule {
+        let has_background = self.topology.is_endless() && self.rule.fills_empty_space();
+        has_background
+            .then(|| self.rule.against_background())
+            .flatten()
+            .unwrap_or_else(|| self.rule.clone())
     }
 
     /// Whether every board of the `old` world is one of this world too, cell for cell, in the same
@@ -70,7 +83,9 @@ impl World {
         let same_shape = match (self.arena(), old.arena()) {
             (Some(new), Some(old)) => {
                 let same_mask = (new.edges, new.rule.lattice()) == (old.edges, old.rule.lattice());
-                new.size == old.size && (same_mask || !new.edges.is_masked())
+                new.size == old.size
+                    && old.can_become(&new)
+                    && (same_mask || !new.edges.is_masked())
             }
             _ => self.topology == old.topology,
         };
@@ -94,11 +109,13 @@ impl World {
         if is_own_soup || from == to && is_inside && self.masked_arena().is_none() {
             return Ok(pattern.clone());
         }
-        if let (CellKind::States(states), None) = (to, self.masked_arena())
+        let keeps_states = to.beyond_a_byte().is_none() && from.marks().or(to.marks()).is_none();
+        if keeps_states
+            && self.masked_arena().is_none()
             && let Some(tree) = pattern.tree()?
         {
             let tree = if is_inside { tree } else { tree.within(board)? };
-            return tree.with_states(states).map(Pattern::from);
+            return tree.with_states(to.states()).map(Pattern::from);
         }
         let mut adopted = PatternBuilder::new(to);
         each_tile(pattern, board, |corner, cells| {

@@ -7,7 +7,7 @@ use crate::engine::Backend;
 use crate::error::Result;
 use crate::space::{Pattern, Rect, World};
 
-/// The margins that suit an engine, in generations. A wide one is laid out less often, and a
+/// The margins that suit an engine, in cells. A wide one is laid out less often, and a
 /// narrow one has less empty space to step.
 const WHERE_SPACE_IS_FREE: u64 = 4096;
 const ON_A_GPU: u64 = 256;
@@ -54,7 +54,7 @@ pub fn layouts<'a>(
     occupied: &'a [Rect],
     generations: u64,
 ) -> impl Iterator<Item = Result<Layout>> + use<'a> {
-    let is_free = (backend.spares_empty_space)(&world.rule);
+    let is_free = (backend.spares_empty_space)(&world.stepping_rule());
     let usual = match (is_free, &backend.device) {
         (true, _) => WHERE_SPACE_IS_FREE,
         (false, Some(_)) => ON_A_GPU,
@@ -62,7 +62,8 @@ pub fn layouts<'a>(
     };
     // Moving a large pattern takes long, and a margin in proportion to it adds little.
     let side = occupied.iter().map(|rect| rect.area()).sum::<u128>().isqrt();
-    let roomy = usual.max((side / 8).min(1 << 15) as u64).min(generations) as u32;
+    let cells = usual.max((side / 8).min(1 << 15) as u64);
+    let roomy = (cells / u64::from(world.rule.reach())).max(2).min(generations) as u32;
     let narrower =
         |&room: &u32| (room > 1 && world.topology.is_endless()).then(|| room.div_ceil(4));
     let rooms = std::iter::successors(Some(roomy), narrower);

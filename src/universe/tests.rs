@@ -221,8 +221,30 @@ fn a_glider_stops_at_the_end_of_the_plane() {
 }
 
 #[test]
-fn b0_on_the_plane_is_held_but_not_stepped() {
-    let board = plane("B03/S23", [Point::ORIGIN]);
+fn b0_on_the_plane_is_kept_against_its_background() {
+    // Life with dead and alive exchanged, in which a blinker is three holes.
+    let blinker = [-1, 0, 1].map(|x| Point::new(x, 0));
+    let mut universe = Universe::new(cpu(), &plane("B0123478/S01234678", blinker)).unwrap();
+    universe.step(301, &Progress::default()).unwrap();
+    assert_eq!(
+        universe.bounding_box().unwrap(),
+        Some(Rect::spanning(Point::new(0, -1), Point::new(0, 1)))
+    );
+
+    // The background flashes, and the two spellings are one rule.
+    let [plain, wide] = ["B03/S23", "R1,C2,S2-3,B0,3"].map(|rule| {
+        let mut universe = Universe::new(cpu(), &plane(rule, [Point::ORIGIN])).unwrap();
+        universe.step(1, &Progress::default()).unwrap();
+        assert_eq!(universe.population().unwrap(), 9);
+        universe.step(10, &Progress::default()).unwrap();
+        universe.read(Rect::cell(Point::ORIGIN).grown(12)).unwrap()
+    });
+    assert_eq!(plain, wide);
+}
+
+#[test]
+fn b0_with_no_background_is_held_on_the_plane_but_not_stepped() {
+    let board = plane("B03/S23|B3/S23", [Point::ORIGIN]);
     assert!(Universe::for_run(&cpu(), &board, 1).is_err());
     let mut universe = Universe::new(cpu(), &board).unwrap();
     assert_eq!(universe.step(1, &Progress::default()).unwrap_err().exit_status(), 2);

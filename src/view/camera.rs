@@ -61,9 +61,14 @@ pub fn dish(world: &World) -> Option<(Place, f64)> {
             let board = world.topology.rect();
             let across = board.width().min(board.height()) as f64;
             let [_, radius] = world.rule.lattice().to_plane([0.0, across / 2.0]);
-            Some((Place::middle_of(board), radius))
+            Some((Place::middle_of(board), radius.min(across / 2.0)))
         }
-        EdgeChoice::Plane | EdgeChoice::Dead | EdgeChoice::Wrap => None,
+        EdgeChoice::Plane
+        | EdgeChoice::Dead
+        | EdgeChoice::Wrap
+        | EdgeChoice::Klein
+        | EdgeChoice::Cross
+        | EdgeChoice::Sphere => None,
     }
 }
 

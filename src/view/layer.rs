@@ -72,8 +72,19 @@ pub struct View {
 }
 
 /// The names of the shader's constants, and a value for each.
-pub const SWITCHES: [&str; 10] =
-    ["FAR", "MAP", "FILLS", "SMOOTH", "DETAILED", "GROUPS", "HEX", "DISH", "TILED", "SRGB"];
+pub const SWITCHES: [&str; 11] = [
+    "FAR",
+    "MAP",
+    "FILLS",
+    "SMOOTH",
+    "DETAILED",
+    "GROUPS",
+    "HEX",
+    "TRIANGLES",
+    "DISH",
+    "TILED",
+    "SRGB",
+];
 pub type Variant = [bool; SWITCHES.len()];
 
 fn with_alpha([r, g, b]: Rgb, alpha: f32) -> [f32; 4] {
@@ -161,7 +172,7 @@ impl Layer {
         let (far, kind) = (picture.look.blocks.level > 0, picture.rule.kind());
         // Densities can be mixed, and shades cannot.
         let has_densities = match kind {
-            CellKind::States(_) => far,
+            CellKind::States(_) | CellKind::Marked(_) => far,
             CellKind::Grains | CellKind::Entropy => false,
         };
         let groups = !far && kind.has_groups() && self.line_strength() > 0.0;
@@ -174,6 +185,7 @@ impl Layer {
             detailed,
             groups,
             self.world.rule.lattice() == Lattice::Hex,
+            self.world.rule.lattice() == Lattice::Triangle,
             camera::dish(&self.world).is_some(),
             self.tiled,
             target_is_srgb,

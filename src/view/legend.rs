@@ -7,10 +7,20 @@ use crate::rule::entropy::Cell;
 use crate::rule::{CellKind, Rule, sandpile};
 use crate::space::shade;
 
+/// The picker under Edit shows the rest of a rule's states.
+const MOST_STATES: u16 = 12;
+
 /// A few colours, each with its meaning.
 pub fn entries(theme: &Theme, look: &Look, rule: &Rule) -> Vec<(Rgb, String)> {
     let meanings = match rule.kind() {
-        CellKind::States(states) => states_of(look, rule, states),
+        _ if tones::shows_legend(look.colouring, look.blocks.level, rule) => {
+            let name = |state: u8| {
+                rule.state_name(state).map_or_else(|| format!("state {state}"), String::from)
+            };
+            let states = (0..=u8::MAX).take(rule.states().min(MOST_STATES).into());
+            states.map(|state| (state, name(state))).collect()
+        }
+        CellKind::States(_) | CellKind::Marked(_) => states_of(look, rule, rule.states()),
         CellKind::Grains => {
             let threshold = sandpile::threshold(rule.lattice());
             let pile = |grains: u8| {

@@ -98,8 +98,8 @@ impl PictureMaker {
         let (_, history) = *self.board.get_or_insert((sort, serial));
 
         let gather = match rule.kind() {
-            CellKind::States(_) if look.blocks.level == 0 => Gather::Planes,
-            CellKind::States(_) => Gather::Counts,
+            CellKind::States(_) | CellKind::Marked(_) if look.blocks.level == 0 => Gather::Planes,
+            CellKind::States(_) | CellKind::Marked(_) => Gather::Counts,
             CellKind::Grains | CellKind::Entropy => Gather::Samples,
         };
         // A count is worth its cost only on an endless board, where a lone object could never be

@@ -51,8 +51,10 @@ impl Place {
 
     /// The cell whose centre is nearest.
     pub fn cell(self, lattice: Lattice) -> Point {
-        let [dx, dy] = lattice.cell_at(self.fraction);
-        self.anchor + Offset::new(dx, dy)
+        // Triangles repeat every two cells.
+        let odd = (self.anchor.x ^ self.anchor.y) & 1;
+        let [dx, dy] = lattice.cell_at([self.fraction[0] + odd as f64, self.fraction[1]]);
+        self.anchor + Offset::new(dx - odd, dy)
     }
 
     /// Further on by so many cells. A distance that is not finite moves nothing.

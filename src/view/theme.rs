@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use serde::{Deserialize, Serialize};
 
 use super::look::Look;
-use super::tones::{Colouring, FIRST_LIVE_TONE, MARRIED, PARTED};
+use super::tones::{Colouring, FIRST_LIVE_TONE, MARRIED, PARTED, shows_legend};
 use crate::format;
 use crate::rule::{CellKind, Rule, sandpile};
 use crate::space::shade::{self, Shade};
@@ -151,10 +151,7 @@ impl Theme {
                 mix(self.live(), if self.is_light() { EMBER } else { FLAME }, heat)
             }
             Shade::Group { alive, hue } => {
-                let (middle, swing) = if self.is_light() { (120.0, 85.0) } else { (160.0, 68.0) };
-                let bright = [0.0, 1.0, 2.0]
-                    .map(|third: f32| (middle + swing * (TAU * (hue - third / 3.0)).cos()) as u8);
-                mix(self.background, bright, if alive { 1.0 } else { 0.36 })
+                mix(self.background, self.wheel(hue), if alive { 1.0 } else { 0.36 })
             }
         };
         shade::all(rule).into_iter().map(colour).collect()
@@ -162,7 +159,12 @@ impl Theme {
 
     /// The colour of each tone in a picture with this look.
     pub fn palette(&self, look: &Look, rule: &Rule) -> Palette {
-        let shades = self.shades(rule);
+        let ground = rule.legend().and_then(|legend| legend.colours[0]);
+        if let Some(background) = ground.filter(|&ground: &Rgb| ground != self.background) {
+            return Self { background, ..self.clone() }.palette(look, rule);
+        }
+        let shows_legend = shows_legend(look.colouring, look.blocks.level, rule);
+        let shades = if shows_legend { self.state_colours(rule) } else { self.shades(rule) };
         let phases = super::tones::phases(rule);
         let mut heat = vec![self.background];
         heat.extend([0x2c1a6e, 0x9c2f7f, 0xf2682a, 0xffd24d].map(rgb));
@@ -195,16 +197,32 @@ impl Theme {
         })
     }
 
+    /// The colour of each state, for a cell of which nothing else is known.
+    pub fn state_colours(&self, rule: &Rule) -> Vec<Rgb> {
+        let others = rule.states() - 2;
+        let of_state = |state: u16| match (state, rule.legend()) {
+            (0, _) => self.background,
+            (1, _) => self.live(),
+            (_, None) => {
+                mix(self.dying, self.background, 0.7 * f32::from(state - 2) / f32::from(others))
+            }
+            // A step of the golden ratio round the wheel keeps near states apart.
+            (_, Some(_)) => self.wheel(0.618 * f32::from(state)),
+        };
+        let own = |state: u16| rule.legend()?.colours[usize::from(state)];
+        (0..rule.states()).map(|state| own(state).unwrap_or_else(|| of_state(state))).collect()
+    }
+
+    /// A bright colour, `hue` turns round the colour wheel.
+    fn wheel(&self, hue: f32) -> Rgb {
+        let (middle, swing) = if self.is_light() { (120.0, 85.0) } else { (160.0, 68.0) };
+        [0.0, 1.0, 2.0].map(|third: f32| (middle + swing * (TAU * (hue - third / 3.0)).cos()) as u8)
+    }
+
     /// For PNG and GIF files, which know a cell's state and nothing of its past.
     pub fn export_options(&self, rule: &Rule, scale: Option<u32>) -> format::Options {
-        let dying_states = rule.states() - 2;
-        let dying = (0..dying_states).map(|n| {
-            mix(self.dying, self.background, 0.7 * f32::from(n) / f32::from(dying_states))
-        });
         let colours = match rule.kind() {
-            CellKind::States(_) => {
-                [self.background, self.live()].into_iter().chain(dying).collect()
-            }
+            CellKind::States(_) | CellKind::Marked(_) => self.state_colours(rule),
             CellKind::Grains | CellKind::Entropy => self.shades(rule),
         };
         format::Options { scale, colours, outside: self.outside, ..Default::default() }

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::rule::entropy::Cell;
-use crate::rule::{CellKind, Rule};
+use crate::rule::{CellKind, Legend, Rule};
 use crate::space::shade;
 
 /// 0 is dead; below this, dying cells and trails fade towards it; from here up, cells are alive.
@@ -63,11 +63,18 @@ pub fn density_tone(share: u8) -> u8 {
     }
 }
 
+/// Whether a picture shows each state in its rule's own colour. Its tones are then the states.
+pub fn shows_legend(colouring: Colouring, level: u32, rule: &Rule) -> bool {
+    let is_needed = |legend: &Legend| legend.colours != [None; 2];
+    level == 0 && colouring != Colouring::Heat && rule.legend().is_some_and(is_needed)
+}
+
 /// Up to four tables of tones, for a picture whose blocks are of `level`.
 ///
 /// | Picture | Tables |
 /// | --- | --- |
 /// | Cells with states | live cells by age; dying ones by state |
+/// | The same with a [legend](shows_legend) | by state |
 /// | Their blocks | by density |
 /// | Grains | by grains; by grains ÷ 128 |
 /// | Entropy | lone cells by entropy, dead and alive; groups by name, dead and alive |
@@ -76,9 +83,12 @@ pub fn tables(colouring: Colouring, level: u32, rule: &Rule) -> [[u8; 4]; 256] {
         let index = index as u8;
         let shade = |state: u64| shade::of(rule, state, index.into());
         match rule.kind() {
-            CellKind::States(_) if level > 0 => [density_tone(index), 0, 0, 0],
-            CellKind::States(states) => {
-                [live_tone(colouring, index), dying_tone(states, index), 0, 0]
+            _ if shows_legend(colouring, level, rule) => [index, 0, 0, 0],
+            CellKind::States(_) | CellKind::Marked(_) if level > 0 => {
+                [density_tone(index), 0, 0, 0]
+            }
+            CellKind::States(_) | CellKind::Marked(_) => {
+                [live_tone(colouring, index), dying_tone(rule.states(), index), 0, 0]
             }
             CellKind::Grains => [shade(index.into()), shade(128 * u64::from(index)), 0, 0],
             CellKind::Entropy => [(false, 0), (true, 0), (false, 1), (true, 1)]
@@ -91,13 +101,21 @@ pub fn tables(colouring: Colouring, level: u32, rule: &Rule) -> [[u8; 4]; 256] {
 pub fn phase_of_birth(rule: &Rule, generation: u64) -> u8 {
     match rule {
         Rule::Life(schedule) => schedule.phase_at(generation.saturating_sub(1)).0 as u8,
-        Rule::Sandpile(_) | Rule::Entropy(_) => 0,
+        Rule::Sandpile(_)
+        | Rule::Entropy(_)
+        | Rule::Table(_)
+        | Rule::Ranged(_)
+        | Rule::Marked(_) => 0,
     }
 }
 
 pub fn phases(rule: &Rule) -> usize {
     match rule {
         Rule::Life(schedule) => schedule.phases().len(),
-        Rule::Sandpile(_) | Rule::Entropy(_) => 1,
+        Rule::Sandpile(_)
+        | Rule::Entropy(_)
+        | Rule::Table(_)
+        | Rule::Ranged(_)
+        | Rule::Marked(_) => 1,
     }
 }

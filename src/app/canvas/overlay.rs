@@ -42,6 +42,8 @@ fn centre_of(pane: &Pane, cell: Point) -> Pos2 {
 fn cell_shape(lattice: Lattice, scale: f32) -> Vec<Vec2> {
     let (sides, radius) = match lattice {
         Lattice::Square => (4, 0.5_f32.sqrt()),
+        // This much of a triangle is covered whichever way it points.
+        Lattice::Triangle => (4, 0.6),
         Lattice::Hex => (6, 1.0 / 3_f32.sqrt()),
     };
     let angle = |corner: u8| std::f32::consts::TAU * (f32::from(corner) + 0.5) / f32::from(sides);

@@ -33,6 +33,8 @@ fn preview(preset: Preset) -> Result<Board> {
         Preset::EntropyDivorce => (sized(56, 36), 80),
         Preset::Sandpile => (Request { grains: Some(7000), ..sized(70, 70) }, 9000),
         Preset::SandpileIdentity => (sized(70, 70), 9000),
+        Preset::LangtonsAnt => (usual, 11_000),
+        Preset::Bugs => (sized(168, 108), 60),
         _ => (usual, 1000),
     };
     let mut universe =

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
-use crate::space::{EdgeChoice, Topology};
+use crate::space::Topology;
 
 pub struct BoardPanel {
     pub bounds: BoundsForm,
@@ -39,8 +39,7 @@ impl BoardPanel {
     /// That of a new empty board.
     pub fn new_topology(&self) -> Topology {
         let (size, edges) = self.bounds.bounds();
-        let edges = if self.bounds.bounds_new_boards { edges.into() } else { EdgeChoice::Plane };
-        edges.around(size)
+        if self.bounds.bounds_new_boards { Topology::bounded(size, edges) } else { Topology::Plane }
     }
 
     /// The soup that the form describes.
@@ -51,6 +50,7 @@ impl BoardPanel {
             rule: Some(rule.clone()),
             edges: Some(edges.into()),
             size: Some(size),
+            bounds: edges.twist().map(|_| Topology::bounded(size, edges)),
             density: Some(self.density),
             seed: self.seed()?.unwrap_or(random.seed),
             ..random

@@ -57,7 +57,7 @@ impl BoundsForm {
 
     /// The size and the edges of a new board that has bounds.
     pub fn bounds(&self) -> (Size, Edges) {
-        (self.size, self.proposed.or(self.seen.edges().edges()).unwrap_or_default())
+        (self.size, self.proposed.or(self.seen.rim()).unwrap_or_default())
     }
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
@@ -72,8 +72,16 @@ impl BoundsForm {
             ui.label("Edges");
             choice(ui, &mut edges, &options)
         });
-        if row.inner {
+        let twists = [
+            (EdgeChoice::Klein, "Klein bottle"),
+            (EdgeChoice::Cross, "Cross-surface"),
+            (EdgeChoice::Sphere, "Sphere"),
+        ];
+        if row.inner | choice(ui, &mut edges, &twists) {
             self.choose(cx, edges.edges());
+        }
+        if let Some((twist, size)) = self.seen.twist().zip(self.seen.size()) {
+            style::hint(ui, format!("The edges are joined as in Golly's :{}.", twist.suffix(size)));
         }
         match (self.proposed, self.seen) {
             (Some(edges), _) => self.proposal(ui, cx, edges),

@@ -30,7 +30,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     });
 
     match cx.status.world.rule.kind() {
-        CellKind::States(_) => colouring(ui, cx),
+        CellKind::States(_) | CellKind::Marked(_) => colouring(ui, cx),
         CellKind::Grains | CellKind::Entropy => {}
     }
 

@@ -24,6 +24,7 @@ pub fn is_on(
     Some(match action {
         Action::PauseWhenSettled => settings.pause_when_settled,
         Action::HexMode => status.world.rule.lattice() == Lattice::Hex,
+        Action::Marks => status.world.rule.kind().marks().is_some(),
         Action::Compare => status.comparison.is_some(),
         Action::Follow => status.followed.is_some(),
         Action::MarkAll => findings.marks_all,
@@ -58,6 +59,7 @@ impl Context<'_> {
             Census => PlainRule::of(&self.status.world.rule).is_ok(),
             Find => selected && self.is_enabled(Census),
             NextExample | PreviousExample | MarkAll => self.findings.tour.is_some(),
+            Marks => self.status.world.rule.with_marks(None).is_some(),
             Undo => timeline.can_undo,
             Redo => timeline.can_redo,
             StepBack => self.status.generation > timeline.start,

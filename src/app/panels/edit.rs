@@ -3,7 +3,7 @@
 use egui::{ComboBox, Slider, Ui};
 
 use super::context::Context;
-use super::sandpile;
+use super::{sandpile, states};
 use crate::app::action::Action::*;
 use crate::app::action::PASTE_MODES;
 use crate::app::style;
@@ -20,9 +20,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     });
     match rule.kind() {
         CellKind::Grains => sandpile::grains_per_click(ui, cx),
-        CellKind::States(count @ 3..) => {
-            let states = 1..=(count - 1) as u8;
+        CellKind::States(3..) | CellKind::Marked(_) => {
+            let states = 1..=(rule.states() - 1) as u8;
             field(ui, "Draw state", |ui| ui.add(Slider::new(&mut options.state, states)));
+            states::picker(ui, rule, &cx.settings.theme, &mut options.state);
         }
         CellKind::States(_) | CellKind::Entropy => {}
     }

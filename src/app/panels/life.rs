@@ -18,7 +18,7 @@ impl LifePanel {
     /// Life, or its like on hexagons.
     pub fn usual_rule(lattice: Lattice, states: u16) -> Rule {
         let life = match lattice {
-            Lattice::Square => Rule::life(),
+            Lattice::Square | Lattice::Triangle => Rule::life(),
             Lattice::Hex => Rule::hex_life(),
         };
         Rule::plain(*Schedule::of(&life).transition_at(0), states)
@@ -54,7 +54,7 @@ impl LifePanel {
 
     /// Returns the rule, if it was changed.
     pub fn ui(&mut self, ui: &mut Ui, cx: &Context<'_>, rule: &Schedule) -> Option<Schedule> {
-        let mut next = self.toggles(ui, rule);
+        let mut next = Self::toggles(ui, rule, self.schedule.chosen);
         let mut states = rule.states();
         let drag = DragValue::new(&mut states).range(2..=MAX_STATES).update_while_editing(false);
         let tip = "Above 2, a cell that does not survive fades through the further states before it is dead";
@@ -64,9 +64,9 @@ impl LifePanel {
         next.or(self.schedule.ui(ui, rule, cx))
     }
 
-    /// For the schedule's chosen phase. A count that only some arrangements obey is outlined.
-    fn toggles(&self, ui: &mut Ui, rule: &Schedule) -> Option<Schedule> {
-        let (index, mut phases) = (self.schedule.chosen, rule.phases().to_vec());
+    /// For the schedule's phase `index`. A count that only some arrangements obey is outlined.
+    pub fn toggles(ui: &mut Ui, rule: &Schedule, index: usize) -> Option<Schedule> {
+        let mut phases = rule.phases().to_vec();
         style::heading(
             ui,
             &if phases.len() > 1 {

@@ -14,12 +14,15 @@ mod export;
 mod life;
 pub mod menu;
 mod plot;
+mod ranged;
 mod readings;
 mod rule;
 mod rule_text;
 mod sandpile;
 mod schedule;
+mod states;
 pub mod status_bar;
+mod table;
 pub mod transport;
 
 pub use context::{Context, is_on};

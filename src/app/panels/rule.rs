@@ -5,13 +5,15 @@ use egui::Ui;
 use super::context::Context;
 use super::entropy::EntropyPanel;
 use super::life::LifePanel;
+use super::ranged;
 use super::rule_text::RuleText;
 use super::sandpile::SandpilePanel;
+use super::table::TablePanel;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::style;
 use crate::app::widgets::{choice, field, named, slot};
-use crate::rule::{Entropy, Lattice, Rule, catalogue, sandpile};
+use crate::rule::{Entropy, Lattice, Marks, Rule, Schedule, catalogue, sandpile};
 use crate::universe::edit::Edit;
 
 pub struct RulePanel {
@@ -25,10 +27,11 @@ pub struct RulePanel {
     /// The rule that hex mode goes back to.
     on_other_lattice: Option<Rule>,
     /// The rules that other families had when they were left.
-    left: [Option<Rule>; 3],
+    left: [Option<Rule>; 5],
     life: LifePanel,
     entropy: EntropyPanel,
     sandpile: SandpilePanel,
+    table: TablePanel,
 }
 
 impl RulePanel {
@@ -43,6 +46,7 @@ impl RulePanel {
             life: Default::default(),
             entropy: Default::default(),
             sandpile: Default::default(),
+            table: Default::default(),
         };
         panel.show(rule);
         panel
@@ -57,7 +61,11 @@ impl RulePanel {
         self.text = RuleText::new(rule);
         match rule {
             Rule::Life(schedule) => self.life.show(schedule),
-            Rule::Sandpile(_) | Rule::Entropy(_) => {}
+            Rule::Sandpile(_)
+            | Rule::Entropy(_)
+            | Rule::Table(_)
+            | Rule::Ranged(_)
+            | Rule::Marked(_) => {}
         }
     }
 
@@ -90,11 +98,13 @@ impl RulePanel {
             response
         };
         match self.rule {
-            Rule::Life(_) => {
+            Rule::Life(_) | Rule::Ranged(_) => {
                 next = next.or(LifePanel::catalogue(ui, cx, &self.rule));
                 field(ui, "Rule text", |ui: &mut Ui| text(ui, &mut next))
             }
-            Rule::Sandpile(_) => field(ui, "Rule text", |ui: &mut Ui| text(ui, &mut next)),
+            Rule::Sandpile(_) | Rule::Table(_) | Rule::Marked(_) => {
+                field(ui, "Rule text", |ui: &mut Ui| text(ui, &mut next))
+            }
             // Its text is too long to share the line with a label.
             Rule::Entropy(_) => named(text(ui, &mut next), "Rule text"),
         };
@@ -104,6 +114,7 @@ impl RulePanel {
                 cx.button(ui, Action::NewSoup)
             });
         });
+        next = next.or(self.marks(ui));
         slot(ui, "about the rule", 46.0, |ui| {
             if !self.text.show_error(ui) {
                 style::hint(ui, self.about());
@@ -113,6 +124,13 @@ impl RulePanel {
             Rule::Life(ref schedule) => {
                 next = next.or(self.life.ui(ui, cx, schedule).map(Rule::Life))
             }
+            Rule::Marked(marked) => {
+                let plain = Schedule::plain(marked.transition, 2);
+                let changed = LifePanel::toggles(ui, &plain, 0).map(Rule::Life);
+                next = next.or(changed.and_then(|rule| rule.with_marks(Some(marked.marks))));
+            }
+            Rule::Table(ref table) => next = next.or(self.table.ui(ui, table)),
+            Rule::Ranged(ref rule) => next = next.or(ranged::ui(ui, rule).map(Rule::Ranged)),
             Rule::Sandpile(_) => self.sandpile.ui(ui, cx, &self.rule),
             Rule::Entropy(mut entropy) => {
                 self.entropy.ui(ui, cx, &mut entropy);
@@ -138,25 +156,65 @@ impl RulePanel {
                 format!("A cell with {grains} grains or more topples: it gives one to each of its {grains} neighbours. Grains that fall over a dead edge are lost.")
             }
             Rule::Entropy(_) => "Each birth warms a cell. One that is warm enough marries its neighbours, and the group then lives and dies as one.".into(),
-            _ => catalogue::entry_for(&self.rule).map_or("", |entry| entry.description).into(),
+            Rule::Marked(marked) => match marked.marks {
+                Marks::History => "Cells that have been alive leave a trace. Marks and walls can be drawn under Edit.",
+                Marks::Super => "As History, with more colours of cell and trail, and with labels.",
+                Marks::Investigator => "Killers, eggs and catalysts, drawn under Edit, act on the live cells beside them.",
+            }
+            .into(),
+            Rule::Table(_) => "The first line of the table that matches a cell and its neighbours gives its next state.".into(),
+            Rule::Life(_) | Rule::Ranged(_) => catalogue::entry_for(&self.rule).map_or("", |entry| entry.description).into(),
         }
     }
 
     /// Another family goes on from its last rule on this lattice, or else from its usual one.
     fn family(&mut self, ui: &mut Ui) -> Option<Rule> {
-        let lattice = self.rule.lattice();
-        let usual = [
-            LifePanel::usual_rule(lattice, 2),
-            Rule::Entropy(Entropy { lattice, ..Entropy::default() }),
-            Rule::sandpile(lattice),
-        ];
-        let mut chosen = usual.iter().position(|rule| rule.is_same_family(&self.rule))?;
+        let mut chosen: usize = match self.rule {
+            Rule::Life(_) | Rule::Marked(_) => 0,
+            Rule::Ranged(_) => 1,
+            Rule::Table(_) => 2,
+            Rule::Entropy(_) => 3,
+            Rule::Sandpile(_) => 4,
+        };
         self.left[chosen] = Some(self.rule.clone());
-        let names = [(0, "Life-like"), (1, "Entropy of Life"), (2, "Sandpile")];
-        choice(ui, &mut chosen, &names).then(|| {
-            let left = self.left[chosen].take().filter(|rule| rule.lattice() == lattice);
-            left.unwrap_or_else(|| usual[chosen].clone())
+        let has_changed = choice(
+            ui,
+            &mut chosen,
+            &[(0, "Life-like"), (1, "Larger than Life"), (2, "Rule table")],
+        ) | choice(ui, &mut chosen, &[(3, "Entropy of Life"), (4, "Sandpile")]);
+        if !has_changed {
+            return None;
+        }
+        let is_hex = self.rule.lattice() == Lattice::Hex;
+        let lattice = if is_hex { Lattice::Hex } else { Lattice::Square };
+        let left =
+            self.left[chosen].take().filter(|rule| (rule.lattice() == Lattice::Hex) == is_hex);
+        left.or_else(|| match chosen {
+            0 => Some(LifePanel::usual_rule(lattice, 2)),
+            1 => Some(ranged::usual_rule(lattice, 2)),
+            2 => "WireWorld".parse().ok(),
+            3 => Some(Rule::Entropy(Entropy { lattice, ..Entropy::default() })),
+            _ => Some(Rule::sandpile(lattice)),
         })
+    }
+
+    /// For a rule that can have marks: the same with others, if those were chosen.
+    fn marks(&self, ui: &mut Ui) -> Option<Rule> {
+        self.rule.with_marks(None)?;
+        let mut marks = self.rule.kind().marks();
+        let name = |marks: Option<Marks>| marks.map_or("None", Marks::name);
+        field(ui, "Marks", |ui: &mut Ui| {
+            let list = egui::ComboBox::from_id_salt("marks").width(ui.available_width());
+            let shown = list.selected_text(name(marks)).show_ui(ui, |ui| {
+                for each in [None].into_iter().chain(Marks::ALL.map(Some)) {
+                    ui.selectable_value(&mut marks, each, name(each));
+                }
+            });
+            shown.response.on_hover_text(
+                "History shows where cells have been; Super and Investigator add more states",
+            )
+        });
+        self.rule.with_marks(marks).filter(|rule| *rule != self.rule)
     }
 
     /// Goes over to the other lattice, and returns the rule for it: the one that was left there, or
@@ -164,7 +222,7 @@ impl RulePanel {
     pub fn swap_lattice(&mut self) -> Rule {
         let now = self.rule.clone();
         let lattice = match now.lattice() {
-            Lattice::Square => Lattice::Hex,
+            Lattice::Square | Lattice::Triangle => Lattice::Hex,
             Lattice::Hex => Lattice::Square,
         };
         let left = self.on_other_lattice.replace(now.clone());
@@ -172,7 +230,14 @@ impl RulePanel {
             left.filter(|left: &Rule| left.lattice() == lattice && left.is_same_family(&now));
         let next = match now {
             // It has as many states as now, so that every cell is kept.
-            Rule::Life(_) => left.unwrap_or_else(|| LifePanel::usual_rule(lattice, now.states())),
+            Rule::Life(_) | Rule::Table(_) => {
+                left.unwrap_or_else(|| LifePanel::usual_rule(lattice, now.states()))
+            }
+            Rule::Ranged(_) => left.unwrap_or_else(|| ranged::usual_rule(lattice, now.states())),
+            Rule::Marked(marked) => {
+                let usual = LifePanel::usual_rule(lattice, 2).with_marks(Some(marked.marks));
+                left.or(usual).expect("it has two states")
+            }
             Rule::Sandpile(_) => Rule::sandpile(lattice),
             Rule::Entropy(entropy) => Rule::Entropy(Entropy { lattice, ..entropy }),
         };

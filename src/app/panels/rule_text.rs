@@ -34,7 +34,7 @@ impl RuleText {
         if response.lost_focus() || response.changed() && self.error.is_some() {
             self.error = parse(&self.text).err();
         }
-        let rule = parse(&self.text).ok().filter(|_| response.lost_focus());
+        let rule = response.lost_focus().then(|| parse(&self.text).ok()).flatten();
         (response, rule)
     }
 

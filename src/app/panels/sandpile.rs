@@ -94,7 +94,7 @@ impl SandpilePanel {
                 ),
             );
         }
-        let is_torus = here.edges.and_then(EdgeChoice::edges).is_some_and(Edges::wraps);
+        let is_torus = here.edges.and_then(EdgeChoice::edges).is_some_and(Edges::is_closed);
         let label = if topology.is_endless() {
             "Compute a bounded board's identity"
         } else {

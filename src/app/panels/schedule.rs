@@ -70,7 +70,12 @@ impl ScheduleEditor {
             {
                 Ok(*typed.transition_at(0))
             }
-            Rule::Life(_) | Rule::Sandpile(_) | Rule::Entropy(_) => {
+            Rule::Life(_)
+            | Rule::Sandpile(_)
+            | Rule::Entropy(_)
+            | Rule::Table(_)
+            | Rule::Ranged(_)
+            | Rule::Marked(_) => {
                 let cause =
                     "a phase is one rule, with the lattice and the number of states of the others";
                 Err(RuleError { text: text.into(), position: 0, cause: cause.into() })

@@ -55,3 +55,55 @@ fn drawing_on_a_sandpile_pours_grains() {
     window.click("Undo");
     assert_eq!(grains(&mut window), 1003);
 }
+
+#[test]
+fn marks_are_added_drawn_and_stripped() {
+    let mut window = Window::new("blinker");
+    window.press(Modifiers::SHIFT, Key::H);
+    window.has_rule("LifeHistory");
+    window.click("Step");
+    window.until(|app| app.board.status.generation == 1);
+    assert_eq!(window.live_cells().len(), 5);
+    window.click("Birth with 6");
+    window.has_rule("B36/S23History");
+    window.app().show_tab(Tab::Edit);
+    window.harness.run_steps(2);
+    window.click("State 6: wall");
+    assert_eq!(window.app().tools.options.state, 6);
+    window.press(Modifiers::SHIFT, Key::H);
+    window.has_rule("B36/S23");
+    assert_eq!(window.live_cells().len(), 3);
+    window.click("Undo");
+    window.has_rule("B36/S23History");
+    assert_eq!(window.live_cells().len(), 5);
+}
+
+#[test]
+fn larger_than_life_is_set_from_its_panel() {
+    let mut window = Window::new("blinker");
+    window.click("Larger than Life");
+    window.has_rule("R5,C2,S33-57,B34-45");
+    window.enter("Birth, at most", "48");
+    window.has_rule("R5,C2,S33-57,B34-48");
+    window.enter("Range", "2");
+    window.has_rule("R2,C2,S7-11,B7-10");
+}
+
+#[test]
+fn a_table_is_opened_and_read_again_when_it_changes() {
+    let mut window = Window::new("blinker");
+    let path = window.path("Mine.rule");
+    let write = |states: &str| {
+        let text =
+            format!("@RULE Mine\n@TABLE\nn_states:{states}\nneighborhood:Moore\nsymmetries:none\n");
+        std::fs::write(&path, text).unwrap();
+    };
+    write("3");
+    window.app().carry_out(Intent::Use(chooser::Purpose::Open, path.clone().into()));
+    window.has_rule("Mine");
+    assert_eq!(window.live_cells().len(), 3);
+    write("many");
+    window.told("line 3, column 1: expected a number of states");
+    write("12");
+    window.until(|app| app.board.status.world.rule.states() == 12);
+}

@@ -181,7 +181,7 @@ fn a_tube_is_shown_and_changed_as_a_tube() {
 
 #[test]
 fn an_unbounded_file_with_b0_gets_bounds_and_says_so() {
-    let mut window = Window::with_text("x = 3, y = 1, rule = B013/S23\n3o!");
+    let mut window = Window::with_text("x = 3, y = 1, rule = B013/S23/C3\n3o!");
     window.told("has B0, which would fill an endless board at once, so this one has bounds");
     assert_eq!(window.topology(), EdgeChoice::Dead.around(Size::new(1024, 1024)));
     assert_eq!(window.live_cells().len(), 3);

@@ -179,7 +179,7 @@ impl Tools {
         let blend = match rule.kind() {
             _ if erases || self.tool == Tool::Erase => Blend::Paint(0),
             CellKind::Grains => Blend::Pour(self.options.grains),
-            CellKind::States(_) | CellKind::Entropy => {
+            CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => {
                 Blend::Paint(if toggles { 0 } else { state })
             }
         };
@@ -193,7 +193,7 @@ impl Tools {
         self.options.state = state.max(1);
         match target.status.world.rule.kind() {
             CellKind::Grains => self.options.grains = self.options.state.into(),
-            CellKind::States(_) | CellKind::Entropy => {}
+            CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => {}
         }
     }
 

@@ -1,7 +1,5 @@
 //! The list of checks. If time runs out the last ones are left, so the broadest come first.
 
-use clap::ValueEnum;
-
 use super::check::{Check, Question};
 use crate::engine::gpu::{Options, Shape, TextureLimits, tune};
 use crate::error::Result;
@@ -73,7 +71,7 @@ fn check(group: &str, board: Board, options: Options, question: Question) -> Che
 
 fn edges() -> Result<Vec<Check>> {
     let mut boards = Vec::new();
-    for choice in EdgeChoice::value_variants() {
+    for choice in [EdgeChoice::Plane, EdgeChoice::Dead, EdgeChoice::Wrap, EdgeChoice::Dish] {
         for rule in FAMILIES {
             boards.push(match choice.edges() {
                 Some(edges) => soup(rule, ODD, edges)?,
@@ -81,6 +79,8 @@ fn edges() -> Result<Vec<Check>> {
             });
         }
     }
+    boards
+        .extend(EdgeChoice::Cross.edges().map(|edges| soup(FAMILIES[0], ODD, edges)).transpose()?);
     for (along, joined, rule) in [(Axis::X, true, FAMILIES[0]), (Axis::Y, false, FAMILIES[1])] {
         boards.push(patch(rule, Topology::Tube { along, across: 45, joined })?);
     }
@@ -91,6 +91,9 @@ fn rules() -> Result<Vec<Check>> {
     let mut checks = Vec::new();
     for (rule, (size, edges)) in RULES.into_iter().zip(RIMS.into_iter().cycle()) {
         checks.push(check("rules", soup(rule, size, edges)?, awake(), Question::Cells(53)));
+    }
+    for rule in ["LifeHistory", "B36/S23Super", "R3,C3,S12-22,B13-17", "R2,C2,S4-9,B5-7,NC"] {
+        checks.push(check("rules", soup(rule, ODD, Wrap)?, awake(), SHORT));
     }
     // A sandpile has a kernel for each of three heights, and a soup reaches only the middle one.
     for rule in ["Sandpile", "SandpileH"] {
@@ -139,7 +142,7 @@ fn slabs() -> Result<Vec<Check>> {
     let limits = TextureLimits { layer: [1, 16], layers: 256, bytes: 1 };
     let (options, size) = (Options { limits: Some(limits), ..awake() }, Size::new(140, 528));
     let mut checks = Vec::new();
-    for edges in EdgeChoice::value_variants().iter().filter_map(|choice| choice.edges()) {
+    for edges in [Dead, Wrap, Dish] {
         checks.push(check("slabs", soup(PARITY, size, edges)?, options, SHORT));
     }
     let mut counts = check("slabs", soup("B2/S345/C4", size, Wrap)?, options, Question::Counts);

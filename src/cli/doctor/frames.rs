@@ -62,9 +62,9 @@ fn layer(
 /// The tones that a cell may have in a first picture. A group's hue is the shader's to choose.
 fn tones_of(rule: &Rule, state: u64, tables: &[[u8; 4]]) -> Vec<u8> {
     match (rule.kind(), state) {
-        (CellKind::States(_), 0) => vec![0],
-        (CellKind::States(_), 1) => vec![tables[0][0]],
-        (CellKind::States(_), dying) => vec![tables[dying as usize][1]],
+        (CellKind::States(_) | CellKind::Marked(_), 0) => vec![0],
+        (CellKind::States(_) | CellKind::Marked(_), 1) => vec![tables[0][0]],
+        (CellKind::States(_) | CellKind::Marked(_), dying) => vec![tables[dying as usize][1]],
         (CellKind::Grains | CellKind::Entropy, _) => {
             (0..256).map(|name| shade::of(rule, state, name)).collect()
         }

@@ -1,6 +1,7 @@
 //! The `cpu` engine: the widest vectors that the processor has, on all of its cores.
 
 mod entropy;
+pub(super) mod general;
 pub(super) mod life;
 pub(super) mod sandpile;
 mod threads;
@@ -13,7 +14,7 @@ use vector::Path;
 
 use super::Engine;
 use crate::error::Result;
-use crate::rule::{Family, Rule};
+use crate::rule::Rule;
 use crate::space::Arena;
 
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +48,9 @@ pub fn kernel_name(rule: &Rule) -> String {
 /// Whether the engine for `rule` holds only the parts of its arena that something has reached.
 pub fn spares_empty_space(rule: &Rule) -> bool {
     match rule {
-        Rule::Life(schedule) => !schedule.fills_empty_space(),
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+            !rule.fills_empty_space()
+        }
         Rule::Sandpile(_) | Rule::Entropy(_) => false,
     }
 }
@@ -63,6 +66,9 @@ pub fn engine(threads: Threads, options: Options, arena: Arena) -> Result<Box<dy
             options.sleep,
             arena,
         )?)),
+        Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => Ok(Box::new(
+            general::GeneralEngine::new(threads, Path::fastest(), options.sleep, arena),
+        )),
         Rule::Entropy(_) => {
             Ok(Box::new(entropy::EntropyEngine::new(threads, options.sleep, arena)?))
         }

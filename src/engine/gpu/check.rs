@@ -9,7 +9,8 @@ use super::{Options, unchecked_engine};
 use crate::engine::{Engine, reference};
 use crate::error::{Error, Result, shown};
 use crate::gpu::Gpu;
-use crate::rule::{Lattice, Rule};
+use crate::rule::table::Origin;
+use crate::rule::{Lattice, Rule, Table};
 use crate::space::{Arena, Edges, Size, Soup};
 
 /// Several tiles of each family, and a last one that is not whole.
@@ -23,6 +24,15 @@ pub fn rules() -> [Rule; 3] {
     // It cools and divorces within the check, so that every kernel has work.
     let entropy = "Entropy/C4/D2".parse().expect("it is a rule");
     [Rule::life(), Rule::sandpile(Lattice::Square), entropy]
+}
+
+/// The same for the families of the general engine. A user's own rule might leave a soup as it
+/// is, or take the reference an age.
+fn general_rules() -> [Rule; 2] {
+    const TABLE: &str = "@RULE Check\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n\
+                         var a={0,1,2}\nvar b={a}\nvar c={a}\na,1,b,0,c,2\n2,a,b,2,0,a\n";
+    let table = Table::read(TABLE, Origin::Carried).expect("it is a table");
+    [Rule::Table(table), "R2,C3,S6-11,B7-9".parse().expect("it is a rule")]
 }
 
 fn stepped(mut engine: Box<dyn Engine>) -> Result<Box<dyn Engine>> {
@@ -78,7 +88,10 @@ pub(super) fn require(gpu: &Gpu, tuner: Option<&Tuner>, arena: &Arena) -> Result
     let is_right = if let Some(known) = known {
         known
     } else {
-        let rule = rules().into_iter().find(|rule| rule.is_same_family(&arena.rule));
+        let rule = rules()
+            .into_iter()
+            .chain(general_rules())
+            .find(|rule| rule.is_same_family(&arena.rule));
         let difference = difference(gpu, rule.as_ref().unwrap_or(&arena.rule), arena.edges)?;
         tracing::info!(subject, difference, "checked the kernels against the reference");
         if let Some(tuner) = tuner {

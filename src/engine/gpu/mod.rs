@@ -2,6 +2,7 @@
 
 pub mod check;
 pub(super) mod entropy;
+mod general;
 mod life;
 mod sandpile;
 pub mod survey;
@@ -52,6 +53,9 @@ fn unchecked_engine(gpu: Gpu, mut options: Options, arena: Arena) -> Result<Box<
     match arena.rule {
         Rule::Life(_) => Ok(Box::new(life::LifeEngine::new(gpu, options, arena)?)),
         Rule::Sandpile(_) => Ok(Box::new(sandpile::SandpileEngine::new(gpu, options, arena)?)),
+        Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+            Ok(Box::new(general::GeneralEngine::new(gpu, arena)?))
+        }
         Rule::Entropy(_) => {
             Ok(Box::new(entropy::EntropyEngine::new(entropy::Kernels::new(gpu)?.into(), arena)?))
         }

@@ -2,6 +2,7 @@
 
 mod collect;
 mod crew;
+mod general;
 mod leaf;
 mod life;
 mod marks;
@@ -20,6 +21,7 @@ use std::time::{Duration, Instant};
 
 use collect::Kept;
 use crew::{Crew, Outcome};
+use general::GeneralLeaves;
 use leaf::LeafRule;
 use life::LifeLeaves;
 use mirror::Mirror;
@@ -31,7 +33,7 @@ use walker::Root;
 use super::cpu::vector::Path;
 use crate::big::Big;
 use crate::error::{Error, Result};
-use crate::rule::{CellKind, Rule};
+use crate::rule::{CellKind, Lattice, Rule};
 use crate::space::{Topology, Tree, World, memory};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,20 +45,24 @@ pub struct Options {
 
 /// Why the engine cannot step `world`, to follow "the hash engine cannot step".
 pub fn refusal(world: &World) -> Option<String> {
-    let rule = &world.rule;
-    match (rule, world.topology) {
-        (Rule::Sandpile(_) | Rule::Entropy(_), _) => Some(format!("the {} family", rule.family())),
-        (Rule::Life(_), _) if rule.period() > 1 => {
-            Some(format!("a schedule of rules, as {rule} is"))
+    let (named, rule) = (&world.rule, world.stepping_rule());
+    let what = match rule {
+        Rule::Sandpile(_) | Rule::Entropy(_) => format!("the {} family", rule.family()),
+        _ if named.period() > 1 => format!("a schedule of rules, as {named} is"),
+        _ if rule.fills_empty_space() || rule.period() > 1 => {
+            format!("a rule with B0, as {named} is")
         }
-        (Rule::Life(_), _) if rule.fills_empty_space() => {
-            Some(format!("a rule with B0, as {rule} is"))
+        _ if rule.reach() > 1 || rule.lattice() == Lattice::Triangle => {
+            format!("a range above 1 or triangles, as {named} has")
         }
-        (Rule::Life(_), Topology::Plane) => None,
-        (Rule::Life(_), bounds) => {
-            Some(format!("a board with edges ({bounds}, {})", bounds.edges()))
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+            match world.topology {
+                Topology::Plane => return None,
+                bounds => format!("a board with edges ({bounds}, {})", bounds.edges()),
+            }
         }
-    }
+    };
+    Some(what)
 }
 
 /// Refuses by name what the engine cannot step.
@@ -94,8 +100,12 @@ impl HashLife {
     fn on_path(options: Options, rule: &Rule, tree: Tree, path: Path) -> Result<Self> {
         /// What is taken to be free where the system does not say.
         const USUAL: u64 = 4 << 30;
-        check(&World::plane(rule.clone()))?;
-        let leaves: Box<dyn LeafRule> = match rule {
+        let world = World::plane(rule.clone());
+        check(&world)?;
+        let leaves: Box<dyn LeafRule> = match &world.stepping_rule() {
+            other @ (Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_)) => {
+                Box::new(GeneralLeaves::new(other, path)?)
+            }
             Rule::Life(plain) => {
                 Box::new(LifeLeaves::new(plain.transition_at(0), plain.states(), path))
             }

@@ -118,7 +118,7 @@ impl Definition for Entropy {
         arena.size.height
     }
 
-    fn is_populated(state: u64) -> bool {
+    fn is_populated(_arena: &Arena, state: u64) -> bool {
         Cell::from(state).alive
     }
 

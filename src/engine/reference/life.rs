@@ -1,35 +1,20 @@
 //! The definition of a generation in the Life family.
 
-use super::Definition;
+use super::{Definition, row_with_rim};
 use crate::rule::{Schedule, Transition};
-use crate::space::{Arena, Point};
-
-/// Which cells of row `y` are alive, with one more cell before its start and one past its end.
-fn alive_in_row(arena: &Arena, board: &[u8], y: i64) -> Vec<bool> {
-    let (width, topology) = (i64::from(arena.size.width), arena.topology());
-    let is_alive = |x: i64| {
-        let cell = topology.locate(Point::new(x, y));
-        cell.is_some_and(|cell| board[(cell.y * width + cell.x) as usize] == 1)
-    };
-    if !(0..arena.size.height.into()).contains(&y) {
-        return (-1..=width).map(is_alive).collect();
-    }
-    let row = &board[(y * width) as usize..][..width as usize];
-    let within = row.iter().map(|&state| state == 1);
-    [is_alive(-1)].into_iter().chain(within).chain([is_alive(width)]).collect()
-}
+use crate::space::Arena;
 
 /// Makes row `y` of the next generation. `board` has a byte for each cell, row after row.
 fn step_row(arena: &Arena, transition: &Transition, board: &[u8], y: u32, next: &mut [u8]) {
-    let rows = [-1, 0, 1].map(|dy| alive_in_row(arena, board, i64::from(y) + dy));
+    let rows = [-1, 0, 1].map(|dy| row_with_rim(arena, board, i64::from(y) + dy, 1));
     let states = &board[y as usize * arena.size.width as usize..];
     let state_count = arena.rule.states();
     next.fill(0);
     for x in arena.span(y).map(|x| x as usize) {
         let mut block = 0;
         for row in &rows {
-            for &alive in &row[x..x + 3] {
-                block = block << 1 | u16::from(alive);
+            for &neighbour in &row[x..x + 3] {
+                block = block << 1 | u16::from(neighbour == 1);
             }
         }
         let state = u16::from(states[x]);

@@ -1,8 +1,10 @@
 //! The judge: a cell at a time, in plain loops. It shares no stepping logic, circuit or packing
 //! with the fast engines.
 
+mod block;
 mod entropy;
 mod life;
+mod ranged;
 mod sandpile;
 
 use std::ops::Range;
@@ -18,6 +20,9 @@ pub fn engine(arena: Arena) -> Result<Box<dyn Engine>> {
         Rule::Life(_) => Box::new(Reference::<life::Life>::new(arena)?),
         Rule::Sandpile(_) => Box::new(Reference::<sandpile::Sandpile>::new(arena)?),
         Rule::Entropy(_) => Box::new(Reference::<entropy::Entropy>::new(arena)?),
+        Rule::Table(_) => Box::new(Reference::<block::ByTable>::new(arena)?),
+        Rule::Ranged(_) => Box::new(Reference::<ranged::LargerThanLife>::new(arena)?),
+        Rule::Marked(_) => Box::new(Reference::<block::WithMarks>::new(arena)?),
     })
 }
 
@@ -37,7 +42,7 @@ trait Definition: Sized + 'static {
         next: &mut [Self::State],
     ) -> u32;
 
-    fn is_populated(state: Self::State) -> bool {
+    fn is_populated(_arena: &Arena, state: Self::State) -> bool {
         state.into() != 0
     }
 
@@ -47,6 +52,20 @@ trait Definition: Sized + 'static {
     fn groups(_engine: &Reference<Self>) -> Option<&dyn Groups> {
         None
     }
+}
+
+/// The states of row `y`, which may be off the board, and of `rim` more cells on each side.
+fn row_with_rim(arena: &Arena, board: &[u8], y: i64, rim: i64) -> Vec<u8> {
+    let (width, topology) = (i64::from(arena.size.width), arena.topology());
+    let state = |x: i64| {
+        let cell = topology.locate(Point::new(x, y));
+        cell.map_or(0, |cell| board[(cell.y * width + cell.x) as usize])
+    };
+    if !(0..arena.size.height.into()).contains(&y) {
+        return (-rim..width + rim).map(state).collect();
+    }
+    let within = board[(y * width) as usize..][..width as usize].iter().copied();
+    (-rim..0).map(state).chain(within).chain((width..width + rim).map(state)).collect()
 }
 
 /// Which cells lie around which, across every kind of edge.
@@ -116,7 +135,9 @@ impl<F: Definition> Reference<F> {
     fn count(&self, region: Region) -> u64 {
         (region.y..region.bottom())
             .map(|y| &self.board[self.run(region.x, y, region.size.width)])
-            .map(|row| row.iter().filter(|&&state| F::is_populated(state)).count() as u64)
+            .map(|row| {
+                row.iter().filter(|&&state| F::is_populated(&self.arena, state)).count() as u64
+            })
             .sum()
     }
 }

@@ -78,3 +78,21 @@ fn each_named_rule_comes_alive_at_its_density() {
         assert!(engine.population().unwrap() > 200, "{}", named.name);
     }
 }
+
+/// Runs too long for a byte, and counts too large for 16 bits, on a board that they go round.
+#[test]
+fn wide_neighbourhoods_are_counted_exactly() {
+    for (rule, edges) in [
+        ("R70,C2,S9000-9900,B9950-12000", Edges::Wrap),
+        ("R130,C3,S33000-34100,B34000-36000", Edges::Wrap),
+        ("R66,C2,S400-900,B300-500,NC", Edges::Dead),
+        ("R16,C2,S20000-41000,B41000-60000,NG", Edges::Wrap),
+    ] {
+        let arena = Arena { size: Size::new(70, 16), rule: rule.parse().unwrap(), edges };
+        let mut rivals = conformance::Rivals::on(&backends()[..2], &arena, 1);
+        rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.5, seed: 3 }).unwrap());
+        rivals.step(1);
+        rivals.agree_on_cells();
+        assert!((20..1100).contains(&rivals.reference.population().unwrap()), "{rule}");
+    }
+}

@@ -6,8 +6,8 @@ use super::sections::{self, Gatherer, damaged, needs_newer};
 use crate::big::{BadNumber, Big};
 use crate::format::draft::Draft;
 use crate::format::fault::{Outcome, quoted};
-use crate::rule::CellKind;
-use crate::space::{Axis, EdgeChoice, Header, MAX_SIDE, Topology, World};
+use crate::rule::{CellKind, Rule, Table};
+use crate::space::{Axis, EdgeChoice, Header, MAX_SIDE, Topology, World, suffix};
 
 const KEYS: [&str; 6] = ["rule", "cells", "edges", "width", "height", "generation"];
 const ENDLESS: &str = "endless";
@@ -19,12 +19,14 @@ fn edges_word(edges: EdgeChoice) -> &'static str {
         EdgeChoice::Dead => "dead",
         EdgeChoice::Wrap => "wrap",
         EdgeChoice::Dish => "dish",
+        EdgeChoice::Klein | EdgeChoice::Cross | EdgeChoice::Sphere => "twisted",
     }
 }
 
 fn kind_words(kind: CellKind) -> String {
     match kind {
         CellKind::States(states) => format!("{states} states"),
+        CellKind::Marked(marks) => format!("{} states", marks.states()),
         CellKind::Grains => "grains".into(),
         CellKind::Entropy => "entropy".into(),
     }
@@ -36,7 +38,10 @@ pub fn print(header: &Header) -> String {
     let values = [
         rule.to_string(),
         kind_words(rule.kind()),
-        edges_word(topology.edges()).into(),
+        match topology.twist().zip(topology.size()) {
+            Some((twist, size)) => format!("twisted {}", twist.suffix(size)),
+            None => edges_word(topology.edges()).into(),
+        },
         side(Axis::X),
         side(Axis::Y),
         header.generation.to_string(),
@@ -71,7 +76,14 @@ fn number<T: FromStr + PartialOrd>(key: &str, value: &str, most: T) -> Outcome<T
 }
 
 fn topology(edges: &str, width: &str, height: &str) -> Outcome<Topology> {
-    let known = <EdgeChoice as clap::ValueEnum>::value_variants();
+    if let Some(Ok(twisted)) = edges.strip_prefix("twisted ").map(suffix::parse) {
+        let is_sound =
+            twisted.twist().is_some() && twisted.size() == topology("dead", width, height)?.size();
+        return is_sound
+            .then_some(twisted)
+            .ok_or_else(|| damaged("its edges and its size do not go together"));
+    }
+    let known = [EdgeChoice::Plane, EdgeChoice::Dead, EdgeChoice::Wrap, EdgeChoice::Dish];
     let Some(&choice) = known.iter().find(|&&choice| edges_word(choice) == edges) else {
         return Err(needs_newer(&format!("its edges are {}", quoted(edges))));
     };
@@ -86,9 +98,13 @@ fn topology(edges: &str, width: &str, height: &str) -> Outcome<Topology> {
     Ok(topology)
 }
 
-pub fn read(body: &[u8], draft: &mut Draft) -> Outcome<Gatherer> {
+pub fn read(body: &[u8], table: Option<Table>, draft: &mut Draft) -> Outcome<Gatherer> {
     let [rule, cells, edges, width, height, generation] = values(body)?;
-    let rule = sections::rule(rule)?;
+    let rule = match table {
+        Some(table) if table.to_string() == rule => Rule::Table(table),
+        Some(_) => return Err(damaged("its header does not name its rule table")),
+        None => sections::rule(rule)?,
+    };
     if cells != kind_words(rule.kind()) {
         return Err(needs_newer(&format!("its cells under {rule} are {}", quoted(cells))));
     }

@@ -15,6 +15,8 @@ use super::draft::Draft;
 use super::fault::{Fault, Outcome};
 use super::limits::{Budget, MAX_LINE};
 use crate::error::Result;
+use crate::rule::Table;
+use crate::rule::table::Origin;
 use crate::space::{CellMap, Header, Topology};
 use sections::{END, HEAD, MAGIC, MAX_PACKED, Reader, Tag, Writer, damaged, needs_newer};
 
@@ -22,6 +24,9 @@ const VERSION: u32 = 2;
 
 /// It comes first, and is no part of the board, whose reader skips it.
 const BOOKMARK: Tag = *b"mark";
+
+/// The text of a rule table. It comes before the header, which names it.
+const TABLE: Tag = *b"RULE";
 
 pub fn write(
     out: &mut dyn Write,
@@ -32,6 +37,9 @@ pub fn write(
     let mut file = Writer::start(out, VERSION)?;
     if let Some(bookmark) = bookmark {
         file.section(BOOKMARK, bookmark.as_bytes())?;
+    }
+    if let Some(table) = Table::of(&header.world.rule) {
+        file.section(TABLE, table.text().as_bytes())?;
     }
     file.section(HEAD, head::print(header).as_bytes())?;
     file.notes(header)?;
@@ -84,7 +92,7 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {
 fn next_known(file: &mut Reader, body: &mut Vec<u8>) -> Outcome<Tag> {
     loop {
         let (tag, length) = file.open()?;
-        if tag == pieces::TAG || tag == nodes::TAG {
+        if [pieces::TAG, nodes::TAG, TABLE].contains(&tag) {
             return file.body(length, MAX_PACKED, body).map(|()| tag);
         }
         if sections::COMMON.contains(&tag) {
@@ -100,10 +108,16 @@ fn next_known(file: &mut Reader, body: &mut Vec<u8>) -> Outcome<Tag> {
 
 fn read_sections(file: &mut Reader, draft: &mut Draft) -> Outcome {
     let mut body = Vec::new();
-    if next_known(file, &mut body)? != HEAD {
+    let (mut first, mut table) = (next_known(file, &mut body)?, None);
+    if first == TABLE {
+        let unfit = |(line, cause)| needs_newer(&format!("line {line} of its rule table: {cause}"));
+        table = Some(Table::read(sections::text(&body)?, Origin::Carried).map_err(unfit)?);
+        first = next_known(file, &mut body)?;
+    }
+    if first != HEAD {
         return Err(damaged("it does not start with its header"));
     }
-    let gatherer = head::read(&body, draft)?;
+    let gatherer = head::read(&body, table, draft)?;
     let mut nodes = nodes::Decoder::new(gatherer.world.clone());
     let mut pieces = pieces::Decoder::new(gatherer);
     let mut budget = Budget::default();

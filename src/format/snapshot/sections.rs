@@ -221,7 +221,7 @@ pub fn text(body: &[u8]) -> Outcome<&str> {
 }
 
 pub fn rule(text: &str) -> Outcome<Rule> {
-    text.parse().map_err(|RuleError { cause, .. }| {
+    Rule::spelt(text).map_err(|RuleError { cause, .. }| {
         let rule = quoted(text);
         Fault::new(format!("cannot run the rule {rule}, which may need a newer agar: {cause}"))
     })
@@ -283,7 +283,7 @@ impl Gatherer {
             }
         }
         // Clipping now spares a board in a dish the copy that adopting it would make.
-        if self.world.topology.edges().edges().is_some_and(Edges::is_masked) {
+        if self.world.topology.rim().is_some_and(Edges::is_masked) {
             let before = cells.population_of(self.kind);
             self.world.clip(&mut cells, corner);
             self.outside_the_dish += before - cells.population_of(self.kind);

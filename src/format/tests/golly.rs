@@ -67,12 +67,72 @@ fn rules_have_many_spellings() {
 }
 
 #[test]
-fn history_rules_keep_their_odd_states() {
-    let Loaded { board, warnings, .. } = load("x = 6, y = 1, rule = LifeHistory\nBACDEF!");
-    assert_eq!((drawing(&board), start(&board)), ("11.1".into(), [Some(1), Some(0)]));
-    assert_eq!(board.header.world.rule.to_string(), "B3/S23");
-    assert!(warnings[0].starts_with("LifeHistory is loaded as B3/S23: odd states are alive"));
-    assert_eq!(drawn("[M2]\n#R LifeHistory\n1 2 3 4 0"), "1");
+fn marks_are_kept_unless_another_rule_is_given() {
+    let file = "x = 6, y = 1, rule = LifeHistory\nBACDEF!\n";
+    let board = load(file).board;
+    assert_eq!((drawing(&board), board.pattern.population().unwrap()), ("213456".into(), 3));
+    assert_eq!(save_text(&board, Format::Rle), file);
+    assert_eq!(
+        (Format::default_for(&board.header.world.rule), save_text(&board, Format::Txt)),
+        (Format::Txt, "XX.X\n".into())
+    );
+    for format in [Format::Rle, Format::Mc, Format::Agar] {
+        let saved = save(&board, format, &Options::default());
+        assert_eq!(load(&saved).board, board);
+        assert_eq!(drawing(&load_as(&saved, "B3/S23").unwrap().board), "11.1");
+    }
+    let trails = load_as("x = 5, y = 1, rule = LifeSuper\nGHIJM!", "LifeHistory").unwrap().board;
+    assert_eq!(drawing(&trails), "34121");
+    assert_eq!(
+        load("x = 3, y = 1, rule = LifeInvestigator\nACE!").board.pattern.population().unwrap(),
+        1
+    );
+}
+
+const TABLE: &str =
+    "@RULE Seeds\n\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0,1,0,2\n";
+
+#[test]
+fn a_table_travels_with_its_rle_and_its_snapshot() {
+    let file = format!("x = 2, y = 1, rule = Seeds\nAB!\n\n{TABLE}");
+    let Loaded { board, warnings, .. } = load(&file);
+    assert_eq!((board.header.world.rule.family(), warnings.len()), ("Rule table", 0));
+    assert_eq!(save_text(&board, Format::Rle), file);
+    assert_eq!(load(snapshot(&board)).board, board);
+    assert!(Format::Mc.check(&board.header).unwrap()[0].contains("only the name"));
+    assert_eq!(load(TABLE).board.header.world, board.header.world);
+    assert_refusals(&[(
+        file.replace("0,1,0,2", "0,1,0,3"),
+        "line 10, column 1: expected a variable",
+    )]);
+    assert_eq!(
+        save_text(&load("x = 1, y = 1, rule = WireWorld\nC!").board, Format::Rle),
+        "x = 1, y = 1, rule = WireWorld\nC!\n"
+    );
+}
+
+#[test]
+fn twisted_edges_are_kept() {
+    for bounds in ["T30+7,20", "T30,20-2", "K40*,20", "K7,20*+1", "C40,20", "S30"] {
+        let board = load(format!("x = 1, y = 1, rule = B3/S23:{bounds}\no!")).board;
+        assert!(save_text(&board, Format::Rle).contains(&format!("B3/S23:{bounds}\n")));
+        for format in [Format::Rle, Format::Mc, Format::Agar] {
+            assert_eq!(load(save(&board, format, &Options::default())).board, board, "{bounds}");
+        }
+    }
+}
+
+#[test]
+fn mcell_has_wireworld_and_larger_than_life() {
+    let wires = "#MCell 4.20\n#GAME Rules table\n#RULE 1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,\n\
+                 #RULE 0,3,1,1,3,3,3,3,3,3\n#L BAC";
+    assert_eq!(
+        (load(wires).board.header.world.rule.to_string(), drawn(wires)),
+        ("WireWorld".into(), "213".into())
+    );
+    assert_refusals(&[(wires.replace("3,1,1", "3,1,3"), "game \"Rules table\" is not")]);
+    let bugs = load("#MCell 4.20\n#GAME Larger than Life\n#RULE R5,C0,M1,S34..58,B34..45,NM\n#L A");
+    assert_eq!(bugs.board.header.world.rule.reach(), 5);
 }
 
 #[test]
@@ -97,12 +157,10 @@ fn bounds_place_the_pattern_as_golly_does() {
 #[test]
 fn what_is_not_supported_is_refused_by_name_unless_a_rule_is_given() {
     for (field, name) in [
-        ("B3/S23:K40*,20", "a Klein bottle"),
-        ("B3/S23:C40,20", "a cross-surface"),
-        ("B3/S23:S30", "a sphere"),
-        ("B3/S23:T30+7,20", "a shifted torus"),
-        ("WireWorld", "WireWorld"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("B3/S23:K40*,20*", "a * on only one side"),
+        ("B3/S23:Q40,20", "of no known kind"),
+        ("Nobili32", "built-in rule Nobili32"),
+        ("No-such-rule", "No-such-rule.rule"),
     ] {
         let file = format!("x = 1, y = 1, rule = {field}\no!");
         assert_refusals(&[(&file, name), (&file, "give --rule")]);

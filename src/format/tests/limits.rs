@@ -32,7 +32,6 @@ fn endless_streams_are_refused() {
         ("[M2]\n", "\t\n", "nothing but blanks"),
         (rle, "b", "runs follow each other with no live cell"),
         (rle, "999b", "runs follow each other with no live cell"),
-        ("x = 1, y = 1, rule = LifeHistory\n", "B", "runs follow each other with no live cell"),
         (rle, "$", "rows follow each other with no live cell"),
         (rle, "9b$", "rows follow each other with no live cell"),
         ("x = 1, y = 1, rule = B3/S23:T9,9\n", "o", "too large"),

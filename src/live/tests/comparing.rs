@@ -198,7 +198,7 @@ fn a_rival_that_the_board_cannot_hold_is_refused() {
     let topology = Topology::Tube { along: Axis::X, across: 9, joined: false };
     let tube = Board::empty(World { rule: Rule::life(), topology });
     for (rival, cause) in [
-        (Rival::Rule("B03/S23".parse().unwrap()), "has B0"),
+        (Rival::Rule("B03/S23|B3/S23".parse().unwrap()), "has B0"),
         (Rival::Flip(Point::new(5, 9)), "not on the board"),
         (Rival::File { board: Box::new(on_plane("glider", AWAY)), steps: true }, "does not fit"),
     ] {

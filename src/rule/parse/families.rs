@@ -1,8 +1,8 @@
-//! The spellings of Sandpile and Entropy.
+//! The spellings of Sandpile, Entropy and rules with marks.
 
 use super::{Cursor, Fault, NOT_IN_A_SCHEDULE};
 use crate::rule::entropy::Shares;
-use crate::rule::{Entropy, Lattice, Rule};
+use crate::rule::{Entropy, Lattice, Marked, Marks, Rule, catalogue, map};
 
 /// Reads what lies between a family's name and a last `H`.
 type Parameters = fn(&mut Cursor<'_>, Lattice) -> Result<Rule, Fault>;
@@ -21,8 +21,44 @@ impl Cursor<'_> {
         found
     }
 
+    /// A rule of any family but Life's, if the text looks like one.
+    pub(super) fn other_family(&mut self) -> Option<Result<Rule, Fault>> {
+        self.marked().or_else(|| self.unmarked_family())
+    }
+
+    fn unmarked_family(&mut self) -> Option<Result<Rule, Fault>> {
+        let text: String = self.rest().iter().collect();
+        if let Some(named) = catalogue::spelling_of(&text) {
+            let chars: Vec<char> = named.chars().collect();
+            return Cursor::new(&chars, 0..chars.len()).larger_than_life();
+        }
+        self.named_family().or_else(|| self.larger_than_life())
+    }
+
+    /// A rule of two states, and then the name of some marks.
+    fn marked(&mut self) -> Option<Result<Rule, Fault>> {
+        let text = self.rest().iter().collect::<String>().to_ascii_lowercase();
+        let marks =
+            Marks::ALL.into_iter().find(|marks| text.ends_with(&marks.name().to_lowercase()))?;
+        if let Some(at) = self.rest().iter().position(|c| matches!(c, '|' | '*')) {
+            return Some(Err((self.at + at, NOT_IN_A_SCHEDULE.into())));
+        }
+        let mut plain = Cursor::new(self.chars, self.at..self.end - marks.name().len());
+        let unfit =
+            (plain.end, format!("only Life-like rules of two states have a {} form", marks.name()));
+        if plain.clone().unmarked_family().is_some() {
+            return Some(Err(unfit));
+        }
+        Some(plain.rule().and_then(|(transition, states)| {
+            // Golly mirrors a hex table of two states, but not one with marks.
+            let transition =
+                if text.starts_with("map") { map::as_listed(transition, 2) } else { transition };
+            if states == 2 { Ok(Rule::Marked(Marked { transition, marks })) } else { Err(unfit) }
+        }))
+    }
+
     /// A rule of a family that is spelt by its name, if the text starts as one.
-    pub(super) fn named_family(&mut self) -> Option<Result<Rule, Fault>> {
+    fn named_family(&mut self) -> Option<Result<Rule, Fault>> {
         let (_, parameters) = NAMED.iter().find(|(name, _)| self.eat_word(name))?;
         if let Some(at) = self.rest().iter().position(|c| matches!(c, '|' | '*')) {
             return Some(Err((self.at + at, NOT_IN_A_SCHEDULE.into())));

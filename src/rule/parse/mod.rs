@@ -1,10 +1,13 @@
 //! Every spelling of a rule, with errors that point at the character.
 
 mod families;
+mod ranged;
 
 use std::ops::Range;
+use std::path::Path;
 use std::str::FromStr;
 
+use super::table::find;
 use super::{
     CENTRE, MAX_PHASES, MAX_STATES, Neighbourhood, Phase, Rule, Schedule, Transition, catalogue,
     isotropic, map,
@@ -14,16 +17,40 @@ use crate::error::{RuleError, printable};
 /// A position in the text, and what is wrong there.
 type Fault = (usize, String);
 
+const NO_SUCH_NAME: &str = "no Life-like rule has this name; expected a rule such as B3/S23";
 const NOT_IN_A_SCHEDULE: &str = "only Life-like and Generations rules can be part of a schedule";
 
 impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
+        Self::beside(text, None)
+    }
+}
+
+impl Rule {
+    /// The rule that `text` spells, without looking for a table.
+    pub fn spelt(text: &str) -> Result<Self, RuleError> {
         let chars: Vec<char> = text.chars().collect();
         let mut cursor = Cursor::new(&chars, 0..chars.len());
-        let rule = cursor.named_family().unwrap_or_else(|| schedule(&chars));
+        let rule = cursor.other_family().unwrap_or_else(|| schedule(&chars));
         rule.map_err(|(position, cause)| RuleError { text: text.to_owned(), position, cause })
+    }
+
+    /// As `parse`, for a pattern in `folder`, which is the first place to look for a table.
+    pub fn beside(text: &str, folder: Option<&Path>) -> Result<Self, RuleError> {
+        let (name, misspelt) = match Self::spelt(text) {
+            Ok(rule) => return Ok(rule),
+            Err(misspelt) => (text.trim(), misspelt),
+        };
+        let refusal = |cause: String| RuleError { text: text.to_owned(), position: 0, cause };
+        let found =
+            if find::is_name(name) { find::find(name, folder).map_err(refusal)? } else { None };
+        match found {
+            Some(table) => Ok(Self::Table(table)),
+            None if misspelt.cause == NO_SUCH_NAME => Err(refusal(find::missing(name, folder))),
+            None => Err(misspelt),
+        }
     }
 }
 
@@ -39,7 +66,7 @@ fn schedule(chars: &[char]) -> Result<Rule, Fault> {
         if phases.len() == MAX_PHASES {
             return Err((first, format!("a schedule has at most {MAX_PHASES} rules")));
         }
-        if cursor.clone().named_family().is_some() {
+        if cursor.clone().other_family().is_some() {
             return Err((first, NOT_IN_A_SCHEDULE.into()));
         }
         let (transition, its_states) = cursor.rule()?;
@@ -161,18 +188,27 @@ impl<'a> Cursor<'a> {
             return self.map();
         }
         let start = self.at;
-        match unsupported_family(&text) {
-            Some(family) => Err((start, format!("{family} is not supported"))),
-            None if is_a_name(&text) => self.conditions_and_states().map_err(|_| {
-                let cause = format!(
-                    "no rule is named \"{:.60}\", and rule tables are not supported; expected a \
-                     rule such as B3/S23",
-                    printable(&text)
-                );
-                (start, cause)
-            }),
-            None => self.conditions_and_states(),
+        match text.to_ascii_lowercase().as_bytes() {
+            [b'w', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit) => {
+                self.at += 1;
+                self.wolfram()
+            }
+            [b'm', b'0'..=b'9' | b's', rest @ ..] if rest.contains(&b',') => {
+                Err((start, "the Margolus neighbourhood is not supported".into()))
+            }
+            _ if is_a_name(&text) => {
+                self.conditions_and_states().map_err(|_| (start, NO_SUCH_NAME.into()))
+            }
+            _ => self.conditions_and_states(),
         }
+    }
+
+    fn wolfram(&mut self) -> Result<(Transition, u16), Fault> {
+        let (at, number) = (self.at, self.number("Wolfram's number", 0, 255)?);
+        if number % 2 == 1 {
+            return Err((at, "an odd one of Wolfram's rules would fill all of empty space".into()));
+        }
+        Ok((Transition::wolfram(number as u8), 2))
     }
 
     fn map(&mut self) -> Result<(Transition, u16), Fault> {
@@ -291,28 +327,10 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Names the well-known notations for families that agar does not run.
-fn unsupported_family(text: &str) -> Option<&'static str> {
-    let numbered = |letter: char| {
-        let mut chars = text.chars();
-        chars.next().is_some_and(|c| c.eq_ignore_ascii_case(&letter))
-            && chars.next().is_some_and(|c| c.is_ascii_digit())
-    };
-    if numbered('r') && text.contains(',')
-        || text.split(',').filter(|n| n.parse::<u32>().is_ok()).count() == 5
-    {
-        Some("Larger than Life")
-    } else if numbered('w') {
-        Some("Wolfram's one-dimensional rule family")
-    } else if numbered('m') && text.contains(',') {
-        Some("the Margolus neighbourhood")
-    } else {
-        None
-    }
-}
-
 /// Whether the text reads as a word, not as a slip in B/S notation.
 fn is_a_name(text: &str) -> bool {
-    let letters = text.chars().take_while(|c| c.is_ascii_alphabetic() || *c == '-').count();
-    letters >= 3 && !text.contains('/')
+    let letters = text.chars().take_while(|c| c.is_alphabetic() || *c == '-').count();
+    let is_notation =
+        text.starts_with(['b', 'B', 's', 'S', 'g', 'G']) || !text.contains(char::is_alphabetic);
+    (letters >= 3 || !is_notation) && !text.contains(['/', ':'])
 }

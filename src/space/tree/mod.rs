@@ -17,6 +17,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use builder::Builder;
 pub use fold::fold;
+use node::FastSet;
 pub use node::{FastMap, LEAF_LEVEL, LEAF_SIDE, Node, Plane, QUADRANTS};
 use square::{NEAR_LEVEL, Square};
 
@@ -48,6 +49,8 @@ struct Rooted {
     near: OnceLock<Node>,
     bounds: OnceLock<Option<BigRect>>,
     distinct: OnceLock<Distinct>,
+    /// For cells with marks.
+    live: OnceLock<Tree>,
 }
 
 /// A count of a tree's nodes, in which one that is shared counts once.
@@ -65,8 +68,8 @@ impl Tree {
             root = root.middle();
             level -= 1;
         }
-        let (near, bounds, distinct) = Default::default();
-        Self(Arc::new(Rooted { kind, root, level, near, bounds, distinct }))
+        let (near, bounds, distinct, live) = Default::default();
+        Self(Arc::new(Rooted { kind, root, level, near, bounds, distinct, live }))
     }
 
     /// The cells of `map`, which have at most 256 states, however it holds them.
@@ -102,7 +105,39 @@ impl Tree {
     }
 
     pub fn population(&self) -> Big {
-        measure::population(self.root())
+        measure::population(self.live().root())
+    }
+
+    /// The cells that count in the population, which leaves out marks.
+    fn live(&self) -> &Self {
+        let kind = self.kind();
+        if kind.counts_every_state() {
+            return self;
+        }
+        self.0.live.get_or_init(|| {
+            let strip = |planes: &[Plane]| {
+                let row = |y: usize| {
+                    kind.populated(planes.len() as u32, |plane| planes[plane as usize][y].into())
+                };
+                Node::leaf(&[std::array::from_fn(|y| row(y) as u32)])
+            };
+            let mut levels: Vec<FastSet<&Node>> = vec![FastSet::from_iter([self.root()])];
+            for _ in LEAF_LEVEL..self.level() {
+                let below =
+                    levels[levels.len() - 1].iter().filter_map(|node| node.as_branch()).flatten();
+                levels.push(below.collect());
+            }
+            let mut made: FastMap<&Node, Node> = FastMap::default();
+            for node in levels.into_iter().rev().flatten().filter(|node| !node.is_empty()) {
+                let child = |child: &Node| made.get(child).cloned().unwrap_or_default();
+                let live = node.as_branch().map_or_else(
+                    || strip(node.planes()),
+                    |four| Node::branch(four.each_ref().map(child)),
+                );
+                made.insert(node, live);
+            }
+            Self::new(CellKind::BINARY, made.remove(self.root()).unwrap_or_default(), self.level())
+        })
     }
 
     /// The smallest rectangle that holds every cell.
@@ -316,7 +351,7 @@ impl CellMap for Tree {
 
     fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
         let mut shares = vec![0; blocks.size.area() as usize];
-        self.near().density(blocks, 0, &mut shares);
+        self.live().near().density(blocks, 0, &mut shares);
         Ok(shares)
     }
 

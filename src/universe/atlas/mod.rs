@@ -98,6 +98,7 @@ impl Atlas {
         };
         old.rule.is_same_family(&new.rule)
             && old.rule.kind() == new.rule.kind()
+            && old.can_become(new)
             && Axis::BOTH.into_iter().all(fits)
             && old.size.area() <= 2 * new.size.area()
     }

@@ -22,7 +22,7 @@ pub struct Brush {
 pub fn line(from: Point, to: Point, lattice: Lattice) -> Vec<Point> {
     let Offset { dx, dy } = to - from;
     let steps = match lattice {
-        Lattice::Square => dx.abs().max(dy.abs()),
+        Lattice::Square | Lattice::Triangle => dx.abs().max(dy.abs()),
         Lattice::Hex => dx.abs().max(dy.abs()).max((dx - dy).abs()),
     };
     (0..=steps)

@@ -44,7 +44,7 @@ impl Stamp {
         let (top, paint) = match self.blend {
             Blend::Pour(grains) => match kind {
                 CellKind::Grains => return poured(old, &top, grains),
-                CellKind::States(_) | CellKind::Entropy => (top, Some(1)),
+                CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => (top, Some(1)),
             },
             Blend::Paint(state) => (top, Some(u16::from(state).min(kind.states() - 1))),
             Blend::Over | Blend::Copy | Blend::Xor | Blend::And => {

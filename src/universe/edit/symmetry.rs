@@ -18,7 +18,7 @@ pub struct Orientation {
 
 fn full_turn(lattice: Lattice) -> u32 {
     match lattice {
-        Lattice::Square => 4,
+        Lattice::Square | Lattice::Triangle => 4,
         Lattice::Hex => 6,
     }
 }
@@ -42,11 +42,11 @@ impl Orientation {
     pub fn map(self, Point { x, y }: Point, lattice: Lattice) -> Point {
         let flipped = match (self.flipped, lattice) {
             (false, _) => Point::new(x, y),
-            (true, Lattice::Square) => Point::new(-x, y),
+            (true, Lattice::Square | Lattice::Triangle) => Point::new(-x, y),
             (true, Lattice::Hex) => Point::new(y - x, y),
         };
         (0..self.turns).fold(flipped, |Point { x, y }, _| match lattice {
-            Lattice::Square => Point::new(-y, x),
+            Lattice::Square | Lattice::Triangle => Point::new(-y, x),
             Lattice::Hex => Point::new(x - y, x),
         })
     }
@@ -117,7 +117,7 @@ impl Motion {
         let orientation = Orientation { flipped, turns };
         let image = orientation.apply(pattern, lattice)?;
         let turned = match lattice {
-            Lattice::Square => orientation.map_rect(frame, lattice),
+            Lattice::Square | Lattice::Triangle => orientation.map_rect(frame, lattice),
             // The image of a hex frame needs a larger one to hold it, which would grow at each turn.
             Lattice::Hex => image.extent().unwrap_or(Rect::cell(Point::ORIGIN)),
         };
@@ -144,7 +144,9 @@ pub enum Symmetry {
 impl Symmetry {
     pub fn on(lattice: Lattice) -> &'static [Self] {
         match lattice {
-            Lattice::Square => &[Self::C1, Self::C2, Self::C4, Self::D2, Self::D4, Self::D8],
+            Lattice::Square | Lattice::Triangle => {
+                &[Self::C1, Self::C2, Self::C4, Self::D2, Self::D4, Self::D8]
+            }
             Lattice::Hex => {
                 &[Self::C1, Self::C2, Self::C3, Self::C6, Self::D2, Self::D4, Self::D6, Self::D12]
             }
@@ -184,10 +186,10 @@ impl Symmetry {
         let mut centre = size.sides().map(|side| i64::from(side) - 1);
         match lattice {
             Lattice::Hex => centre = centre.map(|twice| twice & !1),
-            Lattice::Square if self.rotations_and_mirror().0 == 4 => {
+            Lattice::Square | Lattice::Triangle if self.rotations_and_mirror().0 == 4 => {
                 centre[1] -= (centre[0] + centre[1]) & 1
             }
-            Lattice::Square => {}
+            Lattice::Square | Lattice::Triangle => {}
         }
         let mut cells = Cells::new(size, 1)?;
         // Each orbit takes the value of its least member.

@@ -171,10 +171,10 @@ fn bounds_for_the_plane_lose_no_cell() {
 }
 
 #[test]
-fn b0_and_the_plane_do_not_go_together() {
-    let rule = Edit::Rule("B03/S23".parse().unwrap());
+fn b0_of_many_states_and_the_plane_do_not_go_together() {
+    let rule = Edit::Rule("B03/S23/C3".parse().unwrap());
     assert!(apply(rule, &mut on(Topology::Plane, "Life")).is_err());
-    let mut universe = on(bounded(9, 9, Edges::Wrap), "B03/S23");
+    let mut universe = on(bounded(9, 9, Edges::Wrap), "B03/S23/C3");
     assert!(apply(Edit::Topology(Topology::Plane), &mut universe).is_err());
 }
 

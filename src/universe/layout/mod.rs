@@ -93,7 +93,7 @@ impl Layout {
             height,
             limit: MAX_SIDE,
         })?;
-        Ok(Self { arena: Arena { size, rule: world.rule.clone(), edges }, plots, margin, level })
+        Ok(Self { arena: Arena { size, rule: world.stepping_rule(), edges }, plots, margin, level })
     }
 
     /// A layout with halos lasts only as long as its margin, however little the pattern spreads.

@@ -62,7 +62,7 @@ fn check_steppable(world: &World) -> Result<()> {
         return Ok(());
     }
     Err(Error::Usage(format!(
-        "the rule {} has B0, which fills the endless plane; give the board bounds with --size",
+        "under {} empty space comes alive (B0), which fills the endless plane; give the board bounds with --size",
         world.rule
     )))
 }
@@ -281,7 +281,7 @@ impl Universe {
         }
         self.parked = None;
         if let Some(atlas) = self.state.atlas_mut() {
-            let same = Arena { rule: world.rule.clone(), ..atlas.arena().clone() };
+            let same = Arena { rule: world.stepping_rule(), ..atlas.arena().clone() };
             atlas.set_arena(world.arena().unwrap_or(same));
         }
         self.header.world = world;

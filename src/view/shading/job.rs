@@ -36,8 +36,11 @@ impl Variant {
     pub fn of(picture: &Picture) -> Self {
         let blocks = picture.look.blocks;
         let method = match picture.rule.kind() {
-            CellKind::States(_) if blocks.level == 0 => Method::Ages,
-            CellKind::States(_) => Method::Densities,
+            _ if tones::shows_legend(picture.look.colouring, blocks.level, &picture.rule) => {
+                Method::Table
+            }
+            CellKind::States(_) | CellKind::Marked(_) if blocks.level == 0 => Method::Ages,
+            CellKind::States(_) | CellKind::Marked(_) => Method::Densities,
             CellKind::Grains => Method::Table,
             CellKind::Entropy => Method::Groups,
         };

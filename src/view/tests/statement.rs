@@ -134,7 +134,7 @@ impl Statement {
             };
             let plain = |tone: u8, value: u8| Trace { tone, value, ..Trace::default() };
             let trace = match rule.kind() {
-                CellKind::States(_) if level == 0 => aged(
+                CellKind::States(_) | CellKind::Marked(_) if level == 0 => aged(
                     warm(first as u8),
                     first as u8,
                     elapsed,
@@ -142,11 +142,13 @@ impl Statement {
                     tones::phase_of_birth(rule, generation),
                     &tables,
                 ),
-                CellKind::States(_) if look.colouring == Colouring::Heat => {
+                CellKind::States(_) | CellKind::Marked(_) if look.colouring == Colouring::Heat => {
                     let heat = warm(share).map_or(0, |trace| trace.heat);
                     Trace { heat, ..plain(heat.max(tables[usize::from(share)][0] / 4), share) }
                 }
-                CellKind::States(_) => plain(tables[usize::from(share)][0], share),
+                CellKind::States(_) | CellKind::Marked(_) => {
+                    plain(tables[usize::from(share)][0], share)
+                }
                 CellKind::Grains => plain(shade::of(rule, first, 0), first.min(255) as u8),
                 CellKind::Entropy if Cell::from(first).group == 0 => {
                     plain(shade::of(rule, first, 0), first as u8 & 1)

@@ -141,7 +141,7 @@ impl Mask {
         let (left, right) = (self | self.left(1), self | self.right(1));
         let both = left | right;
         match lattice {
-            Lattice::Square => both | both.up() | both.down(),
+            Lattice::Square | Lattice::Triangle => both | both.up() | both.down(),
             Lattice::Hex => both | left.up() | right.down(),
         }
     }
@@ -150,7 +150,9 @@ impl Mask {
     #[inline(always)]
     pub fn with_sides(self, lattice: Lattice) -> Self {
         match lattice {
-            Lattice::Square => self | self.left(1) | self.right(1) | self.up() | self.down(),
+            Lattice::Square | Lattice::Triangle => {
+                self | self.left(1) | self.right(1) | self.up() | self.down()
+            }
             Lattice::Hex => self.with_neighbours(lattice),
         }
     }
@@ -163,7 +165,7 @@ impl Mask {
         let (ones_a, twos_a) = add(up, up.left(1), self.left(1));
         let (ones_b, twos_b) = add(down, down.right(1), self.right(1));
         let (ones_c, twos_c) = match lattice {
-            Lattice::Square => add(up.right(1), down.left(1), Self::NONE),
+            Lattice::Square | Lattice::Triangle => add(up.right(1), down.left(1), Self::NONE),
             Lattice::Hex => (Self::NONE, Self::NONE),
         };
         let (ones, twos_d) = add(ones_a, ones_b, ones_c);

@@ -209,7 +209,7 @@ impl<'a, V: Vector> Batch<'a, V> {
             // A dish is convex, so it holds all that lies between four corners that it holds.
             let corners = match arena.edges {
                 Edges::Dish => in_dish(run, top) & in_dish(run, top + own_height as i32 - 1),
-                Edges::Dead | Edges::Wrap => *columns,
+                Edges::Dead | Edges::Wrap | Edges::Twisted(_) => *columns,
             };
             let open = if corners == u64::MAX { on_board(top, height) } else { 0..0 };
             self.open = self.open.start.max(open.start)..self.open.end.min(open.end);

@@ -83,9 +83,9 @@ impl Vectorised for Task<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         match (self.lattice, self.shares[0].len()) {
-            (Lattice::Square, 1) => step::<V, 4>(self, 1),
-            (Lattice::Square, 2) => step::<V, 4>(self, 2),
-            (Lattice::Square, bits) => step::<V, 4>(self, bits),
+            (Lattice::Square | Lattice::Triangle, 1) => step::<V, 4>(self, 1),
+            (Lattice::Square | Lattice::Triangle, 2) => step::<V, 4>(self, 2),
+            (Lattice::Square | Lattice::Triangle, bits) => step::<V, 4>(self, bits),
             (Lattice::Hex, 1) => step::<V, 6>(self, 1),
             (Lattice::Hex, 2) => step::<V, 6>(self, 2),
             (Lattice::Hex, bits) => step::<V, 6>(self, bits),

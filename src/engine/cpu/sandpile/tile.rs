@@ -28,7 +28,7 @@ pub fn planes_in_use(planes: &[impl AsRef<[u64]>]) -> usize {
 /// The bits of the largest share, which is what a cell gives to each neighbour. 0 means stable.
 pub fn share_bits(lattice: Lattice, planes: &[impl AsRef<[u64]>]) -> usize {
     match (lattice, &planes[..planes_in_use(planes)]) {
-        (Lattice::Square, planes) => planes.len().saturating_sub(2),
+        (Lattice::Square | Lattice::Triangle, planes) => planes.len().saturating_sub(2),
         // Six is 110 in binary: the share has one bit more if a pile starts with 11.
         (Lattice::Hex, [rest @ .., second, top]) if !rest.is_empty() => {
             let both =

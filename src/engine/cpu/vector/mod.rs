@@ -20,6 +20,20 @@ use crate::rule::circuit::logic::Word;
 /// What a lane holds of a packed row, between a byte of halo on each side.
 pub const STRIP_BYTES: usize = 6;
 
+/// The 8 bits of `byte` as the lowest bits of 8 bytes: its halves, quarters and eighths move apart.
+#[inline(always)]
+pub fn spread(byte: u8) -> u64 {
+    let halves = (u64::from(byte) | u64::from(byte) << 28) & 0x0000_000f_0000_000f;
+    let quarters = (halves | halves << 14) & 0x0003_0003_0003_0003;
+    (quarters | quarters << 7) & 0x0101_0101_0101_0101
+}
+
+/// The opposite of [`spread`]. The product brings bit 8n to bit 56 + n, and nothing else there.
+#[inline(always)]
+pub fn gathered(bytes: u64) -> u8 {
+    ((bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+}
+
 /// Some 64-bit lanes, each a row of cells with the leftmost in bit 0.
 pub trait Vector: Pod + Word {
     const LANES: usize = size_of::<Self>() / 8;
@@ -47,6 +61,33 @@ pub trait Vector: Pod + Word {
         vector.lanes_mut()[..half].copy_from_slice(&low[..half]);
         vector.lanes_mut()[half..].copy_from_slice(&high[..half]);
         vector
+    }
+
+    /// Each lane's last cell, in the place of its first, and no other.
+    #[inline(always)]
+    fn last_to_first(mut self) -> Self {
+        self.lanes_mut().iter_mut().for_each(|lane| *lane >>= 63);
+        self
+    }
+
+    /// Each lane's first cell, in the place of its last, and no other.
+    #[inline(always)]
+    fn first_to_last(mut self) -> Self {
+        self.lanes_mut().iter_mut().for_each(|lane| *lane <<= 63);
+        self
+    }
+
+    /// A byte of 0 or 1 for each bit.
+    #[inline(always)]
+    fn bytes_of_bits(bits: u64) -> [u8; 64] {
+        bytemuck::cast(bits.to_le_bytes().map(spread))
+    }
+
+    /// A bit for each of `counts` that is from `least` to `span` above it, modulo 2¹⁶.
+    #[inline(always)]
+    fn within(counts: &[u16; 64], least: u16, span: u16) -> u64 {
+        let flags = counts.map(|count| u8::from(count.wrapping_sub(least) <= span));
+        u64::from_le_bytes(bytemuck::cast::<_, [u64; 8]>(flags).map(gathered))
     }
 
     /// Runs `work` as a function of its own, which has all the registers and compiles sooner

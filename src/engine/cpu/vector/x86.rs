@@ -64,6 +64,53 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn last_to_first(self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm256_srli_epi64::<63>(self.0) })
+    }
+
+    #[inline(always)]
+    fn first_to_last(self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm256_slli_epi64::<63>(self.0) })
+    }
+
+    #[inline(always)]
+    fn bytes_of_bits(bits: u64) -> [u8; 64] {
+        const EVERY_BYTE: u64 = u64::MAX / 255;
+        let order: __m256i = cast([0, EVERY_BYTE, 2 * EVERY_BYTE, 3 * EVERY_BYTE]);
+        let (own_bit, one): (__m256i, __m256i) =
+            (cast([0x8040_2010_0804_0201_u64; 4]), cast([1_u8; 32]));
+        let mut halves = [one; 2];
+        for (half, bits) in halves.iter_mut().zip([bits as i32, (bits >> 32) as i32]) {
+            // SAFETY: as above.
+            *half = unsafe {
+                let copies = _mm256_shuffle_epi8(_mm256_set1_epi32(bits), order);
+                _mm256_min_epu8(_mm256_and_si256(copies, own_bit), one)
+            };
+        }
+        cast(halves)
+    }
+
+    #[inline(always)]
+    fn within(counts: &[u16; 64], least: u16, span: u16) -> u64 {
+        let (mut flags, mut bits): ([__m256i; 4], u64) = (cast(*counts), 0);
+        // SAFETY: as above.
+        unsafe {
+            for part in &mut flags {
+                let above = _mm256_sub_epi16(*part, cast([least; 16]));
+                *part = _mm256_cmpeq_epi16(_mm256_min_epu16(above, cast([span; 16])), above);
+            }
+            for half in 0..2 {
+                let bytes = _mm256_packs_epi16(flags[2 * half], flags[2 * half + 1]);
+                let in_order = _mm256_permute4x64_epi64::<0b11_01_10_00>(bytes);
+                bits |= u64::from(_mm256_movemask_epi8(in_order) as u32) << (32 * half);
+            }
+        }
+        bits
+    }
+
+    #[inline(always)]
     fn spread(bytes: &[u8]) -> Self {
         const PAIR: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 6, 7, 8, 9, 10, 11, 12, 13];
         let (low, high) = (pod_read_unaligned(&bytes[..16]), pod_read_unaligned(&bytes[12..28]));
@@ -121,6 +168,36 @@ impl Vector for Avx512 {
     fn east(self) -> Self {
         // SAFETY: as above.
         Self(unsafe { _mm512_srli_epi64::<1>(self.0) })
+    }
+
+    #[inline(always)]
+    fn last_to_first(self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm512_srli_epi64::<63>(self.0) })
+    }
+
+    #[inline(always)]
+    fn first_to_last(self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm512_slli_epi64::<63>(self.0) })
+    }
+
+    #[inline(always)]
+    fn bytes_of_bits(bits: u64) -> [u8; 64] {
+        // SAFETY: as above.
+        cast(Self(unsafe { _mm512_maskz_set1_epi8(bits, 1) }))
+    }
+
+    #[inline(always)]
+    fn within(counts: &[u16; 64], least: u16, span: u16) -> u64 {
+        let [Self(low), Self(high)]: [Self; 2] = cast(*counts);
+        // SAFETY: as above.
+        unsafe {
+            let (least, span) = (_mm512_set1_epi16(least as i16), _mm512_set1_epi16(span as i16));
+            let low = _mm512_cmple_epu16_mask(_mm512_sub_epi16(low, least), span);
+            let high = _mm512_cmple_epu16_mask(_mm512_sub_epi16(high, least), span);
+            u64::from(low) | u64::from(high) << 32
+        }
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ impl State {
     /// The bits of the most that a cell gives to each neighbour. 0 means stable.
     pub fn share_bits(self, lattice: Lattice) -> u32 {
         match lattice {
-            Lattice::Square => self.planes().saturating_sub(2),
+            Lattice::Square | Lattice::Triangle => self.planes().saturating_sub(2),
             Lattice::Hex => (self.planes() + (self.0 & 1)).saturating_sub(3),
         }
     }

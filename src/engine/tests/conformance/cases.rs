@@ -4,9 +4,9 @@ use proptest::prelude::*;
 
 use super::rivals::{Rival, Rivals};
 use super::script::Script;
-use crate::rule::{Rule, Schedule, strategy};
+use crate::rule::{Marks, Rule, Schedule, strategy};
 use crate::space::strategy::{edges, random_cells};
-use crate::space::{Arena, Edges, Size};
+use crate::space::{Arena, Axis, Edges, Size, Twist};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -25,8 +25,9 @@ impl Case {
             _ => {}
         }
         let strides = &[1, 1, 1, 1, 2, 3, 4, 5, 7, 8, 17, 33, 70];
-        Script { events: 16, strides, rules: &self.rules, edges: &Edges::ALL, is_calm: false }
-            .run(&mut rivals);
+        let own = [self.arena.edges];
+        let edges = if self.arena.edges.twist().is_some() { &own[..] } else { &Edges::ALL };
+        Script { events: 16, strides, rules: &self.rules, edges, is_calm: false }.run(&mut rivals);
     }
 }
 
@@ -66,4 +67,62 @@ pub fn sandpiles() -> impl Strategy<Value = Case> {
 pub fn entropy() -> impl Strategy<Value = Case> {
     let side = || prop_oneof![2 => 3..6_u32, 1 => 13..17_u32, 1 => 27..31_u32, 4 => 3..70_u32];
     cases((side(), side()), prop::collection::vec(strategy::entropy().prop_map(Rule::Entropy), 4))
+}
+
+/// Narrow boards, and boards that end near the end of a word, or of a tile along one axis.
+fn general_sides(tile: [u32; 2]) -> impl Strategy<Value = (u32, u32)> {
+    prop_oneof![
+        1 => (1..9_u32, 1..9_u32),
+        3 => (1..140_u32, 1..50_u32),
+        1 => (tile[0] - 2..tile[0] + 70, 1..6_u32),
+        1 => (1..20_u32, tile[1] - 2..tile[1] + 40),
+    ]
+}
+
+pub fn tables() -> impl Strategy<Value = Case> {
+    let states = prop_oneof![6 => 2..6_u16, 1 => Just(17), 1 => Just(256)];
+    cases(
+        general_sides([256, 128]),
+        states.prop_flat_map(|n| prop::collection::vec(strategy::table(n), 2)),
+    )
+}
+
+pub fn marked(marks: Marks) -> impl Strategy<Value = Case> {
+    cases(general_sides([1024, 512]), prop::collection::vec(strategy::marked(marks), 2))
+}
+
+/// The second rule is often one against a background.
+pub fn larger_than_life() -> impl Strategy<Value = Case> {
+    let rules = prop_oneof![4 => Just(2), 2 => 3..6_u16, 1 => Just(256)].prop_flat_map(|states| {
+        prop::collection::vec(strategy::ranged(1..5_u32, states), 2).prop_map(|mut rules| {
+            if rules[0].fills_empty_space() {
+                rules.extend(rules[0].against_background());
+            }
+            rules
+        })
+    });
+    cases(general_sides([2048, 256]), rules)
+}
+
+/// Any of `cases` on twisted edges that its rules allow.
+pub fn twisted(cases: impl Strategy<Value = Case>) -> impl Strategy<Value = Case> {
+    let along = || prop::sample::select(&Axis::BOTH[..]);
+    let twist = prop_oneof![
+        (along(), -300..300_i32).prop_map(|(along, by)| Twist::Shifted { along, by }),
+        (along(), any::<bool>()).prop_map(|(along, is_shifted)| Twist::Klein { along, is_shifted }),
+        Just(Twist::Cross),
+        Just(Twist::Sphere),
+    ];
+    (cases, twist).prop_filter_map("the rule must suit the twist", |(mut case, twist)| {
+        let Size { width, height } = case.arena.size;
+        let size = if twist == Twist::Sphere {
+            Size::new(width.min(height), width.min(height))
+        } else {
+            case.arena.size
+        };
+        case.rules.retain(|rule| twist.check(size, rule).is_ok());
+        case.arena =
+            Arena { size, rule: case.rules.first()?.clone(), edges: Edges::Twisted(twist) };
+        Some(case)
+    })
 }

@@ -24,6 +24,7 @@ pub use script::Script;
 use crate::engine::gpu::entropy::{EntropyEngine, Kernels};
 use crate::engine::{self, Backend, Engine};
 use crate::gpu::testing;
+use crate::rule::Marks;
 use crate::testing::seeded;
 
 /// Panics unless `backends` do as the reference does in `count` of `cases`.
@@ -71,4 +72,36 @@ fn cpu_and_gpu_sandpiles() {
 #[test]
 fn cpu_and_gpu_entropy() {
     conforms(&[cpu(3, true), cpu(1, false), gpu_for_entropy()], cases::entropy(), 64);
+}
+
+#[test]
+fn cpu_and_gpu_tables() {
+    conforms(&[cpu(2, true), cpu(1, false)], cases::tables(), 24);
+    conforms(&[gpu(true)], cases::tables(), 8);
+}
+
+#[test]
+fn cpu_and_gpu_larger_than_life() {
+    conforms(&[cpu(2, true), cpu(1, false)], cases::larger_than_life(), 40);
+    conforms(&[gpu(true)], cases::larger_than_life(), 6);
+}
+
+#[test]
+fn cpu_and_gpu_marks() {
+    for (marks, count) in Marks::ALL.into_iter().zip([24, 6, 6]) {
+        conforms(&[cpu(2, true), cpu(1, false)], cases::marked(marks), count);
+        conforms(&[gpu(true)], cases::marked(marks), count / 4);
+    }
+}
+
+#[test]
+fn cpu_and_gpu_twisted_edges() {
+    let families = || {
+        let marked = cases::marked(Marks::History);
+        let others =
+            prop_oneof![cases::sandpiles(), cases::tables(), cases::larger_than_life(), marked];
+        cases::twisted(prop_oneof![cases::life(), others])
+    };
+    conforms(&[cpu(2, true), cpu(1, false)], families(), 32);
+    conforms(&[gpu(true)], families(), 4);
 }

@@ -38,7 +38,7 @@ pub fn some_region(rng: &mut Rng, size: Size, most: u32) -> Region {
 /// Cells of `size` that may be written to `arena`, which holds `board`. They may have fewer planes.
 pub fn some_cells(rng: &mut Rng, arena: &Arena, board: &Cells, size: Size) -> Cells {
     match arena.rule.kind() {
-        CellKind::States(_) => states(rng, arena, size),
+        CellKind::States(_) | CellKind::Marked(_) => states(rng, arena, size),
         CellKind::Grains => grains(rng, sandpile::threshold(arena.rule.lattice()).into(), size),
         CellKind::Entropy => groups(rng, board, size),
     }

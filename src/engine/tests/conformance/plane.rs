@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use crate::engine::{Backend, hash};
 use crate::progress::Progress;
-use crate::rule::{Rule, strategy};
+use crate::rule::{Marks, Rule, strategy};
 use crate::space::strategy::random_cells;
 use crate::space::{Arena, Blocks, Board, CellMap, Edges, FAR, Offset, Pattern, Point, Rect};
 use crate::space::{Size, World};
@@ -77,6 +77,17 @@ fn steady_rule() -> impl Strategy<Value = Rule> {
     prop_oneof![1 => Just(Rule::life()), 3 => plain]
 }
 
+/// Tables, marks, Larger than Life of range 1, and `B0` against a full background.
+fn other_rule() -> impl Strategy<Value = Rule> {
+    let rules = prop_oneof![
+        2 => (2..10_u16).prop_flat_map(strategy::table),
+        2 => prop::sample::select(&Marks::ALL[..]).prop_flat_map(strategy::marked),
+        1 => (2..5_u16).prop_flat_map(|states| strategy::ranged(Just(1), states)),
+        1 => strategy::life_like(),
+    ];
+    rules.prop_filter("hash takes it", |rule| hash::refusal(&World::plane(rule.clone())).is_none())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..crate::testing::seeded(16) })]
 
@@ -86,5 +97,10 @@ proptest! {
         let cramped = (48 << 10) * u64::from(first.planes().max(second.planes()));
         let backends = [hash(1, 1 << 30), hash(3, 1 << 30), hash(2, cramped)];
         conforms_on_the_plane(&backends, &[first, second], seed);
+    }
+
+    #[test]
+    fn hash_other_families(first in other_rule(), second in other_rule(), seed: u64) {
+        conforms_on_the_plane(&[hash(2, 1 << 30)], &[first, second], seed);
     }
 }

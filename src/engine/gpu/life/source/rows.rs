@@ -19,6 +19,7 @@ impl Rim {
     pub fn of(arena: &Arena, shape: Shape) -> Self {
         match arena.edges {
             Edges::Dead => Self::Dead,
+            Edges::Twisted(_) => unreachable!("engine::twisted stands in for them"),
             Edges::Dish => Self::Dish,
             Edges::Wrap if arena.size.width.is_multiple_of(shape.texels() * 128) => Self::Wrap,
             Edges::Wrap => Self::Seam,

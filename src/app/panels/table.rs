@@ -1,0 +1,53 @@
+//! A rule table: the list of those that can be found, and where this one comes from.
+
+use egui::{ComboBox, Ui};
+
+use crate::app::style;
+use crate::app::widgets::{complaint, field};
+use crate::error::shown;
+use crate::rule::table::{Origin, find};
+use crate::rule::{Family, Rule, Table};
+
+#[derive(Default)]
+pub struct TablePanel {
+    /// The folders are listed each time that the list opens.
+    names: Option<Vec<String>>,
+    error: Option<String>,
+}
+
+impl TablePanel {
+    /// Returns the rule, if another was chosen.
+    pub fn ui(&mut self, ui: &mut Ui, table: &Table) -> Option<Rule> {
+        let (name, mut chosen) = (table.to_string(), None);
+        field(ui, "Table", |ui: &mut Ui| {
+            let list = ComboBox::from_id_salt("table").width(ui.available_width()).height(420.0);
+            let shown = list.truncate().selected_text(&name).show_ui(ui, |ui| {
+                for each in self.names.get_or_insert_with(find::names) {
+                    if ui.selectable_label(*each == name, format!("{each:.40}")).clicked() {
+                        chosen = Some(each.parse::<Rule>());
+                    }
+                }
+            });
+            if shown.inner.is_none() {
+                self.names = None;
+            }
+            shown.response
+        });
+        let origin = match table.origin() {
+            Origin::BuiltIn => "built in. Open or drop a .rule file to use your own".into(),
+            Origin::Carried => "from the board's own file".into(),
+            Origin::File { comes_with_golly: true, .. } => "from Golly's own rules".into(),
+            Origin::File { path, .. } => {
+                format!("from {}, which is read again when it changes", shown(path))
+            }
+        };
+        style::hint(ui, format!("{} states, {origin}.", table.kind().states()));
+        if let Some(chosen) = &chosen {
+            self.error = chosen.as_ref().err().map(|error| error.cause.clone());
+        }
+        if let Some(error) = &self.error {
+            complaint(ui, error);
+        }
+        chosen?.ok()
+    }
+}

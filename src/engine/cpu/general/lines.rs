@@ -1,0 +1,52 @@
+//! Memory that starts at a cache line. A vector that is stored across two takes twice as long.
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([u64; 8]);
+
+/// Words, in whole lines.
+#[derive(Clone, Default)]
+pub struct Lines(Vec<Line>);
+
+impl Lines {
+    /// At least so many `bytes` of 0.
+    pub fn zeroed(bytes: usize) -> Self {
+        Self(vec![Line::zeroed(); bytes.div_ceil(size_of::<Line>())])
+    }
+
+    /// To at least so many `words`. Any new ones are 0.
+    pub fn resize(&mut self, words: usize) {
+        self.0.resize(words.div_ceil(8), Line::zeroed());
+    }
+
+    /// The same, but all are 0.
+    pub fn reset(&mut self, words: usize) {
+        self.0.clear();
+        self.resize(words);
+    }
+
+    #[inline(always)]
+    pub fn cast<T: Pod>(&mut self) -> &mut [T] {
+        cast_slice_mut(&mut self.0)
+    }
+}
+
+impl Deref for Lines {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for Lines {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        self.cast()
+    }
+}
