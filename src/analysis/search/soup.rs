@@ -9,19 +9,16 @@ use crate::progress::Progress;
 use crate::space::{Axis, Offset, Rect};
 
 /// The generations between counts of the population. Most periods divide it.
-const BEAT: u32 = 3 * LONGEST_STRIDE;
+const BEAT: u32 = 6 * LONGEST_STRIDE;
 
 /// The objects are looked for once so many counts in a row have been equal.
-const STEADY: usize = 3;
+const STEADY: usize = 2;
 
 /// The counts are searched for longer periods whenever there are this many more.
-const REVIEW: usize = 64;
-
-/// Gliders that have escaped are looked for once in so many counts.
-const BETWEEN_ESCAPES: usize = 2;
+const REVIEW: usize = 32;
 
 /// A soup grows for ever if it has grown evenly for this many counts.
-const GROWING: usize = 512;
+const GROWING: usize = 256;
 
 const MOST_GENERATIONS: u64 = 200_000;
 const MOST_CELLS: u64 = 50_000;
@@ -101,7 +98,7 @@ impl Runner {
                 self.plane.advance(LONGEST_STRIDE);
             }
             let (population, beats) = (self.plane.population() + 5 * escaped, self.counts.len());
-            if self.is_life && beats.is_multiple_of(BETWEEN_ESCAPES) {
+            if self.is_life {
                 escaped += escapes::remove(&mut self.plane);
             }
             let now = beats as u64 * u64::from(BEAT);
@@ -211,11 +208,16 @@ impl Runner {
     /// The first generation from which the population of a soup repeats.
     pub fn lifespan(&mut self, soup: &[Cell], settled: Settled) -> u64 {
         self.plane.load(soup);
+        // The population was still changing a beat before it was seen to repeat.
+        let first = settled.about.saturating_sub(BEAT.into());
+        for _ in 0..first / u64::from(LONGEST_STRIDE) {
+            self.plane.advance(LONGEST_STRIDE);
+        }
         self.counts.clear();
-        for _ in 0..=settled.seen_at + settled.period {
+        for _ in first..=settled.seen_at + settled.period {
             self.counts.push(self.plane.population());
             self.plane.advance(1);
         }
-        repeats_from(&self.counts, settled.period)
+        first + repeats_from(&self.counts, settled.period)
     }
 }
