@@ -85,8 +85,9 @@ impl Panels {
         readings::ui(ui, cx.status, self.frame_rate);
         ui.add_space(6.0);
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
+            ui.spacing_mut().item_spacing.x = 0.0;
             ui.spacing_mut().button_padding.x = 3.5;
+            ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.0));
             for tab in [
                 Tab::Rule,
                 Tab::Board,
