@@ -82,6 +82,7 @@ use crate::engine::Backend;
 use crate::engine::choice::EngineOptions;
 use crate::error::{Error, Result, shown};
 use crate::live::{Command, Event, Rival};
+use crate::scene::preset::Preset;
 use crate::scene::request::Request;
 use crate::space::{Board, Topology};
 use crate::universe::edit::Edit;
@@ -119,6 +120,8 @@ pub struct App {
     tabs: Tabs,
     browser: Browser,
     cards: Cards,
+    /// The last board that was opened, if it was a scene.
+    last_scene: Option<Preset>,
     /// What the window draws with, and the time from one of its frames to the next.
     screen: Option<(SharedShading, Duration)>,
     /// The generation at which the pattern was last looked for, to keep it in view.
@@ -154,6 +157,7 @@ impl App {
             tabs: Tabs::default(),
             browser: Browser::default(),
             cards: Cards::default(),
+            last_scene: None,
             screen: None,
             fitted_at: None,
             quitting: false,
@@ -429,12 +433,15 @@ impl App {
     }
 
     fn show_opened(&mut self, opened: Opened) {
-        opened.stage(&mut self.preferences.settings, &mut self.tools);
+        let last_scene = std::mem::replace(&mut self.last_scene, opened.preset);
+        opened.stage(last_scene, &mut self.preferences.settings, &mut self.tools);
         self.preferences.announce(&self.context, self.board.remote());
         self.panels.note_opened(opened.seed);
         self.findings.clear();
         self.canvas.navigator.frame(opened.board, opened.framing());
-        self.board.send(Command::Run(opened.runs_at_once()));
+        if opened.runs_at_once() {
+            self.board.send(Command::Run(true));
+        }
         self.cards.shows_gallery = false;
         self.cards.story = opened.preset;
         self.document

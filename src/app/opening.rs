@@ -145,9 +145,12 @@ impl Opened {
         !matches!(self.preset, None | Some(Preset::Sample | Preset::EntropyBlinker))
     }
 
-    /// Sets the colours, the speed and the tool that suit the board.
-    pub fn stage(&self, settings: &mut Settings, tools: &mut Tools) {
+    /// Sets the colours, the speed and the tool that suit the board, in place of the `last_scene`'s.
+    pub fn stage(&self, last_scene: Option<Preset>, settings: &mut Settings, tools: &mut Tools) {
         tools.selection = None;
+        if last_scene.is_some_and(|scene: Preset| scene != Preset::Soup) {
+            stage_scene(Preset::Soup, settings, tools);
+        }
         if let Some(path) = &self.path {
             settings.remember(path);
         }
@@ -191,5 +194,7 @@ fn stage_scene(preset: Preset, settings: &mut Settings, tools: &mut Tools) {
     }
     if preset == Preset::Bacteria {
         tools.choose(Tool::Spray);
+    } else if tools.tool == Tool::Spray {
+        tools.choose(Tool::Draw);
     }
 }

@@ -10,7 +10,7 @@ use super::style::colour;
 use crate::error::Result;
 use crate::rule::entropy::Cell;
 use crate::space::{Blocks, Board, CellMap, shade};
-use crate::view::camera::Camera;
+use crate::view::camera::{Camera, dish};
 use crate::view::theme::{Rgb, Theme, mix};
 use crate::{priority, unwind};
 
@@ -37,14 +37,14 @@ fn colours(board: &Board, theme: &Theme, blocks: Blocks) -> Result<Vec<Rgb>> {
 }
 
 fn image(board: &Board, theme: &Theme, sides: [usize; 2]) -> Result<ColorImage> {
-    let (world, frame, size) =
-        (&board.header.world, board.frame(), sides.map(|side: usize| side as f64));
+    let (world, frame, size) = (
+        &board.header.world,
+        board.pattern.extent().unwrap_or(board.frame()),
+        sides.map(|side: usize| side as f64),
+    );
     let fitted = Camera::fitting(frame, world.rule.lattice(), size);
-    let fitted = if crate::view::camera::dish(world).is_some() {
-        Camera::fitting_board(world, None, size)
-    } else {
-        fitted
-    };
+    let fitted =
+        if dish(world).is_some() { Camera::fitting_board(world, None, size) } else { fitted };
     let camera = Camera {
         scale: if fitted.scale > 1.0 {
             fitted.scale.floor().min(LARGEST_SCALE)
@@ -59,8 +59,13 @@ fn image(board: &Board, theme: &Theme, sides: [usize; 2]) -> Result<ColorImage> 
         let offset = [(index % sides[0], size[0]), (index / sides[0], size[1])]
             .map(|(at, side)| at as f64 + 0.5 - side / 2.0);
         let cell = camera.cell_at(offset, world.rule.lattice());
-        let is_pictured = blocks.cells().contains(cell);
-        colour(if is_pictured { colours[blocks.index_of(cell)] } else { theme.background })
+        let ground = if world.contains(cell) || dish(world).is_none() {
+            theme.background
+        } else {
+            theme.outside
+        };
+        let is_pictured = blocks.cells().contains(cell) && world.contains(cell);
+        colour(if is_pictured { colours[blocks.index_of(cell)] } else { ground })
     };
     Ok(ColorImage::new(sides, (0..sides[0] * sides[1]).map(pixel).collect()))
 }

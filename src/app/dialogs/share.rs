@@ -72,8 +72,8 @@ impl ShareForm {
         field(ui, "Length", |ui| {
             ui.add(DragValue::new(frames).range(2..=10_000).suffix(" frames"))
         });
-        field(ui, "A frame every", |ui| {
-            ui.add(DragValue::new(generations_per_frame).range(1..=u32::MAX).suffix(" generations"))
+        field(ui, "Generations", |ui| {
+            ui.add(DragValue::new(generations_per_frame).range(1..=u32::MAX).suffix(" a frame"))
         });
         field(ui, "Played at", |ui| {
             ui.add(DragValue::new(frames_per_second).range(1..=50).suffix(" frames a second"))

@@ -97,7 +97,11 @@ impl Panels {
                 Tab::Census,
                 Tab::Compare,
             ] {
-                let response = ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
+                let response = ui.selectable_value(
+                    &mut self.tab,
+                    tab,
+                    egui::RichText::new(format!("{tab:?}")).size(12.0),
+                );
                 named(response, &format!("{tab:?} tab"));
             }
         });

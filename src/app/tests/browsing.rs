@@ -141,7 +141,10 @@ fn the_first_sight_is_of_cells_and_the_gallery_and_a_scene_explains_itself() {
         is_lit("Phase 2") == Some(egui::accesskit::Toggled::True)
             && is_lit("Phase 1") != is_lit("Phase 2")
     );
-    assert!(!window.app().board.status.pictures[0].look.trails);
+    window.until(|app| !app.board.status.pictures[0].look.trails);
+
+    window.press(Modifiers::COMMAND, Key::N);
+    window.until(|app| app.preferences.settings.theme == Stock::Midnight.theme());
 }
 
 #[test]
@@ -152,6 +155,7 @@ fn controls_keep_their_places_and_old_news_goes_with_its_board() {
         ["New soup", "Birth with 3"].map(|it| window.harness.get_by_label(it).rect())
     };
     let before = places(&window);
+    assert_eq!(before[0].right(), 1280.0 - 12.0, "nothing has widened the panel");
     for rule in ["B38/S125", "B3/S29", "Seeds"] {
         window.enter("Rule text", rule);
         assert_eq!(places(&window), before, "{rule}");

@@ -20,7 +20,6 @@ use tempfile::TempDir;
 use super::*;
 use crate::engine::rigged::faulty;
 use crate::rule::Lattice;
-use crate::scene::preset::Preset;
 use crate::scene::request::Origin;
 use crate::space::{Edges, Point, Rect, Region, Size, Source};
 use crate::universe::edit::Edit;
