@@ -182,7 +182,7 @@ impl Lineup {
                 rows.push(Row { shape, outcome });
             }
         }
-        // The shapes take turns, so that a slow spell of the machine does not fall on one alone.
+        // The shapes take turns, so that other work on the machine slows them all alike.
         for _ in 0..self.rounds {
             for timer in &mut timers {
                 let rate = timer.measure(&mut boards[timer.board], turn)?;
