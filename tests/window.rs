@@ -301,7 +301,7 @@ fn the_window_comes_back_from_being_hidden_and_from_one_pixel() {
 
 #[test]
 #[cfg(debug_assertions)]
-fn the_window_outlives_the_loss_of_both_its_devices() {
+fn the_window_outlives_the_loss_of_its_device() {
     let mut desktop = Desktop::new();
     desktop.open_with(&["--engine", "gpu"], &[("AGAR_LOSE_DEVICES_AT", "now")]);
     desktop.drag(1, [-40, -95], [40, -95]);
