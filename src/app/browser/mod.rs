@@ -15,14 +15,12 @@ use super::panels::Context;
 use super::style;
 use crate::error::printable;
 use crate::format::file;
+use crate::rule::table::find::gollys_folders;
 use crate::space::Notes;
 
 /// Golly's own collection, if that is installed.
 pub fn gollys_patterns() -> Option<PathBuf> {
-    ["/usr/share/golly"]
-        .into_iter()
-        .map(|golly| Path::new(golly).join("Patterns"))
-        .find(|folder| folder.is_dir())
+    gollys_folders("Patterns").into_iter().find(|folder| folder.is_dir())
 }
 
 #[derive(Default)]

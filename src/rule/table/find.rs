@@ -52,8 +52,8 @@ fn gollys_user_folders() -> Vec<PathBuf> {
     }
 }
 
-/// Where the rules that come with Golly are.
-fn gollys_own_folders() -> Vec<PathBuf> {
+/// Where Golly's own folder of this `name` may be, such as its `Rules`.
+pub fn gollys_folders(name: &str) -> Vec<PathBuf> {
     let usual: &[&str] = if cfg!(windows) {
         &[r"C:\Program Files\Golly"]
     } else if cfg!(target_os = "macos") {
@@ -62,11 +62,7 @@ fn gollys_own_folders() -> Vec<PathBuf> {
         &["/usr/local/share/golly", "/usr/share/golly"]
     };
     let named = std::env::var_os("GOLLY_DIR").map(PathBuf::from);
-    named
-        .into_iter()
-        .chain(usual.iter().map(PathBuf::from))
-        .map(|golly| golly.join("Rules"))
-        .collect()
+    named.into_iter().chain(usual.iter().map(PathBuf::from)).map(|golly| golly.join(name)).collect()
 }
 
 /// The `.rule` files of a folder, each with its name.
@@ -110,7 +106,7 @@ fn places(beside: Option<&Path>) -> Vec<Place> {
     };
     (folders(own_folders(beside), false).chain([Place::BuiltIn]))
         .chain(folders(gollys_user_folders(), false))
-        .chain(folders(gollys_own_folders(), true))
+        .chain(folders(gollys_folders("Rules"), true))
         .collect()
 }
 
