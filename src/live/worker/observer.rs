@@ -47,6 +47,7 @@ impl Observer {
         if self.pictures.is_stale(explorer)
             && (spare > AT_LEISURE || outbox.is_awaited() && self.pictures.is_affordable())
         {
+            outbox.begin_picture();
             self.pictures.take(explorer, comparison)?;
             outbox.has_news = true;
         }

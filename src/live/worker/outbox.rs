@@ -1,5 +1,6 @@
 //! The way out of the board's thread, for its status and its events.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -9,14 +10,19 @@ use crate::live::status::Status;
 
 /// The latest status, until it is taken. Clones share it.
 #[derive(Clone, Default)]
-pub struct Latest(Arc<Mutex<Option<Status>>>);
+pub struct Latest {
+    status: Arc<Mutex<Option<Status>>>,
+    /// Whether a frame has come for a status since the last picture was begun.
+    is_wanted: Arc<AtomicBool>,
+}
 
 impl Latest {
     fn slot(&self) -> MutexGuard<'_, Option<Status>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.status.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn take(&self) -> Option<Status> {
+        self.is_wanted.store(true, Ordering::Relaxed);
         self.slot().take()
     }
 }
@@ -34,9 +40,14 @@ impl Outbox {
         Self { latest, events, wake, has_news: true }
     }
 
-    /// Whether the last status has been taken, so that a new one would be seen.
+    /// Whether a new picture would be seen. The last one need not have been taken: a picture that
+    /// queues behind a frame may just miss the next, and would then halve the rate of pictures.
     pub fn is_awaited(&self) -> bool {
-        self.latest.slot().is_none()
+        self.latest.is_wanted.load(Ordering::Relaxed) || self.latest.slot().is_none()
+    }
+
+    pub fn begin_picture(&self) {
+        self.latest.is_wanted.store(false, Ordering::Relaxed);
     }
 
     pub fn publish(&mut self, mut status: Status) {
