@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::error::Error;
 
-use wgpu::naga::back::{glsl, hlsl};
+use wgpu::naga::back::{glsl, hlsl, msl};
 use wgpu::naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use wgpu::naga::{self, Module, ShaderStage};
 
@@ -15,7 +15,7 @@ pub type Sources = HashMap<String, String>;
 
 thread_local!(static RECORDED: RefCell<Option<Sources>> = const { RefCell::new(None) });
 
-/// The compute shaders that `work` compiles on this thread.
+/// The shaders that `work` compiles on this thread.
 pub fn record(work: impl FnOnce()) -> Sources {
     RECORDED.set(Some(Sources::new()));
     work();
@@ -36,13 +36,14 @@ enum Target {
     Dxc,
     /// Direct3D 12 with the old one.
     Fxc,
+    Metal,
     OpenGl,
     /// 3.1 for compute shaders, and 3.0 for drawing.
     OpenGlEs,
 }
 
 impl Target {
-    const ALL: &[Self] = &[Self::Dxc, Self::Fxc, Self::OpenGl, Self::OpenGlEs];
+    const ALL: &[Self] = &[Self::Dxc, Self::Fxc, Self::Metal, Self::OpenGl, Self::OpenGlEs];
     /// wgpu offers no subgroups there, so `Shape::runs_on` keeps their kernels away.
     const WITHOUT_SUBGROUPS: &[Self] = &[Self::Fxc, Self::OpenGl, Self::OpenGlEs];
 
@@ -50,6 +51,7 @@ impl Target {
         match self {
             Self::Dxc => to_hlsl(module, info, hlsl::ShaderModel::V6_0),
             Self::Fxc => to_hlsl(module, info, hlsl::ShaderModel::V5_1),
+            Self::Metal => to_msl(module, info),
             Self::OpenGl => to_glsl(module, info, [430, 330].map(glsl::Version::Desktop)),
             Self::OpenGlEs => to_glsl(module, info, [310, 300].map(glsl::Version::new_gles)),
         }
@@ -63,6 +65,12 @@ fn to_hlsl(
 ) -> Result<(), Box<dyn Error>> {
     let (options, all) = (hlsl::Options { shader_model, ..Default::default() }, Default::default());
     let written = hlsl::Writer::new(String::new(), &options, &all).write(module, info, None)?;
+    Ok(written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?)
+}
+
+fn to_msl(module: &Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
+    let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+    let (_, written) = msl::write_string(module, info, &options, &Default::default())?;
     Ok(written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?)
 }
 
