@@ -48,7 +48,7 @@ fn cell_near(position: vec2<i32>) -> u32 {
     let size = vec2(i32(board.width), i32(board.height));
     var at = position;
     if board.wraps != 0u {
-        at += size * (vec2<i32>(at < vec2(0)) - vec2<i32>(at >= size));
+        at += (size & (at >> vec2(31u))) - (size & ((size - 1 - at) >> vec2(31u)));
     }
     return select(NO_CELL, cell_at(at.x, at.y), all(vec2<u32>(at) < vec2<u32>(size)));
 }
@@ -178,8 +178,8 @@ fn sum(v: vec4<u32>) -> u32 {
 // Reports a lone position to each group around it once, and returns its own counts as in `heat`.
 fn count_lone(unit: u32, behind: vec4<u32>, ahead: vec4<u32>) -> u32 {
     // From here on, only the groups that are yet to be met.
-    var a = behind * ((behind >> vec4(1u)) & vec4(1u));
-    var b = ahead * ((ahead >> vec4(1u)) & vec4(1u));
+    var a = behind & (0u - ((behind >> vec4(1u)) & vec4(1u)));
+    var b = ahead & (0u - ((ahead >> vec4(1u)) & vec4(1u)));
     var total = 8u - 2u * board.is_hex - sum(min(a, vec4(1u)) + min(b, vec4(1u)));
     var living = sum(((behind - a) & vec4(ALIVE)) + ((ahead - b) & vec4(ALIVE)));
     loop {
@@ -191,8 +191,8 @@ fn count_lone(unit: u32, behind: vec4<u32>, ahead: vec4<u32>) -> u32 {
         report(group, unit);
         total += 1u;
         living += group & ALIVE;
-        a *= vec4<u32>(a != vec4(group));
-        b *= vec4<u32>(b != vec4(group));
+        a &= vec4<u32>(a == vec4(group)) - 1u;
+        b &= vec4<u32>(b == vec4(group)) - 1u;
     }
     return (total << 8u) | (living << 12u);
 }

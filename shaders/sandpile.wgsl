@@ -227,6 +227,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
         if invocation == 0u { next_states[tile] = states[tile]; }
         return;
     }
+    // The first exchange's barrier comes between this and `finish`.
+    if invocation == 0u {
+        atomicStore(&tile_rank, 0u);
+        atomicStore(&tile_population, 0u);
+    }
     let place = place_of(position * TILE, invocation);
     var output = output_for(tile, invocation - HALO);
     if LOW_BITS == 1u || LOW_BITS == 2u || bits <= 2u {

@@ -30,7 +30,7 @@ pub use notice::Notice;
 use passes::Passes;
 pub use pool::Lease;
 pub use readback::Later;
-pub use resources::{Triangles, compute_pass, render_pass};
+pub use resources::{Triangles, WorkgroupMemory, compute_pass, render_pass};
 pub use sabotage::Fault;
 pub use stopwatch::{Lap, Stopwatch};
 

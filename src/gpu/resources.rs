@@ -13,6 +13,15 @@ use super::{Gpu, layout, sabotage};
 use crate::error::Result;
 use crate::space::Size;
 
+/// What a compute shader finds in its workgroup's memory.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WorkgroupMemory {
+    /// On Metal and DirectX one invocation does all of the zeroing, while the others wait.
+    Zeroed,
+    /// For a shader that writes each word before it reads it.
+    Undefined,
+}
+
 /// How a shader draws.
 pub struct Triangles<'a> {
     /// For corners, and for fragments.
@@ -38,6 +47,16 @@ impl Gpu {
         source: &str,
         layout: &wgpu::PipelineLayout,
     ) -> Result<ComputePipeline> {
+        self.compute_pipeline_with(label, source, layout, WorkgroupMemory::Zeroed)
+    }
+
+    pub fn compute_pipeline_with(
+        &self,
+        label: &str,
+        source: &str,
+        layout: &wgpu::PipelineLayout,
+        memory: WorkgroupMemory,
+    ) -> Result<ComputePipeline> {
         #[cfg(test)]
         super::translation::note(label, source);
         let start = Instant::now();
@@ -51,7 +70,10 @@ impl Gpu {
                 layout: Some(layout),
                 module: &module,
                 entry_point: Some("main"),
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: memory == WorkgroupMemory::Zeroed,
+                    ..Default::default()
+                },
                 cache: None,
             })
         };

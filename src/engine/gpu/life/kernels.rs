@@ -10,7 +10,7 @@ use super::shape::Shape;
 use super::source::{Rim, source};
 use super::store::Store;
 use crate::error::Result;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, WorkgroupMemory};
 use crate::rule::circuit::{Circuit, Effort, Target};
 use crate::rule::{Rule, Schedule, Transition};
 use crate::space::{Arena, Edges};
@@ -89,7 +89,8 @@ impl Recipe {
         let layout = bindings::pipeline(gpu, "life step", &[BOARD, BAND]);
         let label = format!("life step of {} generations, {}", self.pass.len(), self.shape);
         let stages = stages(&self.pass, self.states, self.effort);
-        gpu.compute_pipeline(&label, &source(&stages, self.rim, self.shape), &layout)
+        let source = source(&stages, self.rim, self.shape);
+        gpu.compute_pipeline_with(&label, &source, &layout, WorkgroupMemory::Undefined)
     }
 
     /// Mesa's software driver compiles on the queue, which would hold up the board for seconds.

@@ -12,7 +12,7 @@ use crate::engine::gpu::TextureLimits;
 use crate::engine::gpu::survey::{Part, Resident};
 use crate::error::Result;
 use crate::gpu::layout::{self, RESULTS, TABLE, UNIFORM};
-use crate::gpu::{Gpu, Lap, Later, Stopwatch, compute_pass};
+use crate::gpu::{Gpu, Lap, Later, Stopwatch, WorkgroupMemory, compute_pass};
 use crate::rule::{Lattice, sandpile::PLANES};
 use crate::space::{Arena, Cells, Region};
 
@@ -173,7 +173,11 @@ impl Store {
         }
         let layout = layout::pipeline(&self.gpu, "sandpile", &[&self.bindings]);
         let source = board_source(&self.textures.source()) + &kernel.source();
-        let pipeline = self.gpu.compute_pipeline(kernel.label(), &source, &layout)?;
+        let memory = match kernel {
+            Kernel::Step { .. } => WorkgroupMemory::Undefined,
+            Kernel::Write | Kernel::Read => WorkgroupMemory::Zeroed,
+        };
+        let pipeline = self.gpu.compute_pipeline_with(kernel.label(), &source, &layout, memory)?;
         Ok(slot.get_or_init(|| pipeline))
     }
 
