@@ -3,6 +3,7 @@
 mod atlas;
 pub mod edit;
 pub mod explorer;
+mod idle;
 mod layout;
 mod owner;
 mod referee;

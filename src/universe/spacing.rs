@@ -2,6 +2,7 @@
 //! cannot give that much.
 
 use super::atlas::Atlas;
+use super::idle::{self, Parts};
 use super::layout::{Layout, Spacing};
 use crate::engine::Backend;
 use crate::error::Result;
@@ -14,17 +15,23 @@ const ON_A_GPU: u64 = 256;
 const OTHERWISE: u64 = 64;
 
 /// Loads `pattern` in the first of the [`layouts`] that an engine takes. The `old` engine is used
-/// again if it suits, and is otherwise freed before a new one is made.
+/// again if it suits, and is otherwise freed before a new one is made. `occupied` includes the
+/// places that are `wanted` for writing.
 pub fn load(
     backend: &Backend,
     mut old: Option<Atlas>,
     world: &World,
     pattern: &Pattern,
     occupied: &[Rect],
+    wanted: &[Rect],
     generations: u64,
 ) -> Result<Atlas> {
+    let parts = match idle::parts(world, pattern, occupied)? {
+        Some(Parts { busy, idle }) => Parts { busy: [&busy, wanted].concat(), idle },
+        None => Parts { busy: occupied.into(), idle: Vec::new() },
+    };
     let mut refusal = None;
-    for layout in layouts(backend, world, occupied, generations) {
+    for layout in layouts_with_idle(backend, world, &parts.busy, &parts.idle, generations) {
         let loaded = layout.and_then(|layout| {
             let old = old.take().filter(|old| old.takes(&layout, world.topology));
             tracing::debug!(
@@ -54,6 +61,16 @@ pub fn layouts<'a>(
     occupied: &'a [Rect],
     generations: u64,
 ) -> impl Iterator<Item = Result<Layout>> + use<'a> {
+    layouts_with_idle(backend, world, occupied, &[], generations)
+}
+
+fn layouts_with_idle<'a>(
+    backend: &Backend,
+    world: &'a World,
+    occupied: &'a [Rect],
+    idle: &'a [Rect],
+    generations: u64,
+) -> impl Iterator<Item = Result<Layout>> + use<'a> {
     let is_free = (backend.spares_empty_space)(&world.stepping_rule());
     let usual = match (is_free, &backend.device) {
         (true, _) => WHERE_SPACE_IS_FREE,
@@ -61,7 +78,7 @@ pub fn layouts<'a>(
         (false, None) => OTHERWISE,
     };
     // Moving a large pattern takes long, and a margin in proportion to it adds little.
-    let side = occupied.iter().map(|rect| rect.area()).sum::<u128>().isqrt();
+    let side = occupied.iter().chain(idle).map(|rect| rect.area()).sum::<u128>().isqrt();
     let cells = usual.max((side / 8).min(1 << 15) as u64);
     let roomy = (cells / u64::from(world.rule.reach())).max(2).min(generations) as u32;
     let narrower =
@@ -73,7 +90,8 @@ pub fn layouts<'a>(
                 world,
                 occupied,
                 Spacing { margin: room * world.rule.reach(), cuts_through },
-            )
+            )?
+            .with_idle(idle)
         };
         if !is_free {
             return Some(layout(true));

@@ -173,6 +173,34 @@ fn a_group_stays_one_across_any_distance() {
 }
 
 #[test]
+fn a_trail_of_entropy_takes_room_by_its_length_and_still_counts() {
+    use crate::rule::entropy::Cell;
+    let warm = Cell { alive: false, entropy: 2, group: 0 }.into();
+    let live = Cell { alive: true, entropy: 0, group: 0 }.into();
+    // The glider flies into the trail, where it marries.
+    let trail = (0..3000).flat_map(|n| [0, 1].map(|dx| (Point::new(300 + n + dx, 300 + n), warm)));
+    let cells = glider(Point::new(270, 270), 1).map(|cell| (cell, live)).into_iter().chain(trail);
+    let pattern = Pattern::from_cells(CellKind::Entropy, cells).unwrap();
+    for rule in ["Entropy", "Entropy/C150"] {
+        let world = World::plane(rule.parse().unwrap());
+        let board = Board::new(world.clone(), &pattern).unwrap();
+        let mut endless = Universe::new(cramped(cpu(), 900 * 900), &board).unwrap();
+        let topology = Topology::Bounded { size: Size::new(600, 600), edges: Edges::Dead };
+        let near = Board::new(World { topology, ..world }, &pattern).unwrap();
+        let mut bounded = Universe::new(cpu(), &near).unwrap();
+        step(&mut endless, 160);
+        step(&mut bounded, 160);
+        assert_eq!(endless.read(topology.rect()).unwrap(), bounded.read(topology.rect()).unwrap());
+        assert_eq!(
+            endless.tally().unwrap().unwrap().groups,
+            bounded.tally().unwrap().unwrap().groups
+        );
+        let far = endless.read(Rect::cell(Point::new(3200, 3200))).unwrap().get(0, 0);
+        assert_eq!(Cell::from(far).entropy, if rule == "Entropy" { 2 } else { 1 });
+    }
+}
+
+#[test]
 fn a_board_that_outgrows_its_engine_stops_whole() {
     let board = plane(PARITY, [Point::ORIGIN]);
     let mut universe = Universe::new(cramped(dense_cpu(), 200 * 200), &board).unwrap();

@@ -134,9 +134,10 @@ impl Atlas {
     }
 
     /// How far the cells can spread along the endless axes before any leaves its plot or the plane.
-    /// It is 0 with halos, as looking at them cannot tell how much is still right.
+    /// It is 0 with halos, as looking at them cannot tell how much is still right, and with
+    /// idle plots, which have no margin.
     pub fn room(&self, topology: Topology) -> Result<u64> {
-        if self.has_halos {
+        if self.has_halos || self.layout.has_idle_plots {
             return Ok(0);
         }
         let mut room = u64::MAX;
@@ -150,7 +151,8 @@ impl Atlas {
 
     /// Whether `rect` can be written although the layout was not made for it.
     pub fn has_place_for(&self, rect: Rect) -> bool {
-        !self.has_halos && self.on_board.meeting(rect).any(|(core, _)| core.holds(rect))
+        let has_margins = !self.has_halos && !self.layout.has_idle_plots;
+        has_margins && self.on_board.meeting(rect).any(|(core, _)| core.holds(rect))
     }
 
     /// As [`Engine::write`], where the layout has a place for the cells or was made for them.

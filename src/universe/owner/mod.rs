@@ -513,7 +513,7 @@ impl Universe {
         let mut occupied = self.occupied_if_endless()?;
         occupied.extend(wanted);
         let load = |backend: &Backend, old: Option<Atlas>| {
-            spacing::load(backend, old, &world, &pattern, &occupied, generations)
+            spacing::load(backend, old, &world, &pattern, &occupied, wanted, generations)
         };
         let mut atlas = match (load(&self.backend, old), self.backend.fallback.as_deref()) {
             (Err(refusal), Some(fallback)) => {
