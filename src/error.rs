@@ -24,6 +24,10 @@ pub enum Error {
     #[error("{file}{}: {cause}", place.map(|(l, c)| format!(", line {l}, column {c}")).unwrap_or_default())]
     Content { file: String, place: Option<(u64, u64)>, cause: String },
 
+    /// A grid that can be read once the user has said which of its `marks` are alive.
+    #[error("{place}: {cause}; name the live marks with --alive, and all else is dead")]
+    Marks { place: String, cause: String, marks: Vec<String> },
+
     #[error("cannot read {file}: {source}")]
     Read { file: String, source: io::Error },
 
@@ -124,6 +128,7 @@ impl Error {
             Self::Usage(_)
             | Self::Rule(_)
             | Self::Content { .. }
+            | Self::Marks { .. }
             | Self::Read { .. }
             | Self::Side { .. } => 2,
             Self::Write { .. }

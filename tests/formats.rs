@@ -133,3 +133,30 @@ fn a_view_has_the_size_that_is_asked_for_and_shows_the_cells_large() {
     assert_eq!(gif.unwrap().into_iter().count(), 5);
     assert_eq!(common::shell(folder.path(), &format!("{run} --format rle")).status.code(), Some(2));
 }
+
+#[test]
+fn options_get_past_a_file_that_is_in_doubt() {
+    let folder = tempfile::tempdir().unwrap();
+    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/awkward");
+    for (options, rle) in [
+        ("XO.txt --alive O", "B3/S23:P5,3\n3o!\n"),
+        ("clip.rle --size 8", "B3/S23:T8,8\n6o!\n"),
+        ("clip.rle --edges plane", "B3/S23\n6o!\n"),
+    ] {
+        let converted =
+            succeed(folder.path(), &format!("agar convert '{samples}'/{options} - --format rle"));
+        assert!(converted.ends_with(rle), "{options}: {converted}");
+    }
+}
+
+#[test]
+fn a_picture_that_is_shrunk_says_so_once_and_again_when_it_is_loaded() {
+    let folder = tempfile::tempdir().unwrap();
+    for (format, file) in [("png", "output0.png"), ("gif", "output1.gif")] {
+        let run = format!("agar run --soup 0.5 --seed 1 --size 9000x20 --at 0,1 --format {format}");
+        for command in [run, format!("agar info {file}")] {
+            let said = succeed(folder.path(), &format!("{command} 2>&1"));
+            assert_eq!(said.matches("shrunk to densities").count(), 1, "{command}: {said}");
+        }
+    }
+}

@@ -272,6 +272,7 @@ impl Simulation {
         self.warnings.extend(format.check(header).map_err(Error)?);
         let colours = Theme::default().export_options(&header.world.rule, None);
         let options = format::Options { size_line: true, ..colours };
+        self.warnings.extend(format.caveat(header, &self.universe, &options).map_err(Error)?);
         export::save(path, format, header, &self.universe, &options).map_err(Error)
     }
 

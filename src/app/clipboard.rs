@@ -4,7 +4,7 @@ use super::gesture;
 use super::jobs::Work;
 use super::tools::copy_unless_large;
 use crate::error::{Error, Result};
-use crate::format::{self, Format, Loaded};
+use crate::format::{self, Alive, Format, Loaded, Reading};
 use crate::live::Remote;
 use crate::progress::Progress;
 use crate::rule::{CellKind, Rule, Transition};
@@ -23,9 +23,10 @@ pub struct Pasted {
     pub warnings: Vec<String>,
 }
 
-pub fn paste(text: String) -> impl Work<Pasted> {
+pub fn paste(text: String, alive: Option<Alive>) -> impl Work<Pasted> {
     move |_: &Progress| {
-        let Loaded { board, warnings, .. } = format::read(text.as_bytes(), NAME, None)?;
+        let reading = Reading { alive: alive.as_ref(), ..Reading::default() };
+        let Loaded { board, warnings, .. } = format::read_with(text.as_bytes(), NAME, reading)?;
         if board.pattern.extent().is_none() {
             return Err(Error::Usage("the clipboard's pattern has no cells".into()));
         }

@@ -10,6 +10,7 @@ use super::jobs::JobId;
 use super::settings::Setting;
 use super::tools::ToolOptions;
 use crate::engine::choice::EngineKind;
+use crate::format::Alive;
 use crate::live::Command;
 use crate::rule::Rule;
 use crate::scene::request::Request;
@@ -32,6 +33,8 @@ pub enum Intent {
     OpenText(String),
     /// Takes text from the clipboard as a pattern to place.
     PasteText(String),
+    /// The same, for a grid whose live marks the user has chosen.
+    PasteGrid(String, Alive),
     CopyText(String),
     /// Takes up a pattern to place, made for this rule.
     Hold(Pattern, Rule),

@@ -96,6 +96,8 @@ pub struct Start {
     pub engine_options: EngineOptions,
     pub board: Board,
     pub request: Request,
+    /// A grid to ask about, for which `board` only stands in.
+    pub in_doubt: Option<Request>,
     pub warnings: Vec<String>,
     pub folders: Option<Folders>,
     /// Whether no board was asked for, so that the user is offered the scenes.
@@ -132,8 +134,16 @@ pub struct App {
 
 impl App {
     pub fn new(context: &egui::Context, start: Start) -> Result<Self> {
-        let Start { backend, engine_options, board, request, warnings, folders, is_welcome } =
-            start;
+        let Start {
+            backend,
+            engine_options,
+            board,
+            request,
+            in_doubt,
+            warnings,
+            folders,
+            is_welcome,
+        } = start;
         style::install(context);
         let (preferences, complaint) = Preferences::load(folders.as_ref());
         let (board, opened) = opening::prepare(board, Some(&request), warnings)?;
@@ -169,6 +179,9 @@ impl App {
         if is_welcome {
             app.cards.shows_gallery = true;
             app.canvas.navigator.frame(app.board.status.board, Framing::CloseUp);
+        }
+        if let Some(request) = in_doubt {
+            app.open(opening::Source::Request(request));
         }
         if let Some(complaint) = complaint {
             app.notices.error(complaint);
@@ -336,6 +349,7 @@ impl App {
                 self.document.forget_saving();
                 self.recovery.adopt_orphan();
             }
+            Outcome::InDoubt(prompt) => self.dialogs.open(Dialog::Marks(prompt)),
             Outcome::Saved(saved) => self.note_saved(saved),
             Outcome::Written(messages) => self.notices.tell_each(messages),
             Outcome::KeptCopy(cost) => self.recovery.note_cost(cost),

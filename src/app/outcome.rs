@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::checks::{Found, Verdict};
 use super::chooser::Answer;
 use super::clipboard::Pasted;
+use super::dialogs::MarksPrompt;
 use super::findings::Dated;
 use super::opening::Opened;
 use super::saving::Saved;
@@ -21,6 +22,8 @@ pub enum Outcome {
     Opened(Opened),
     /// The copy that a crashed window left has been opened.
     Restored(Opened),
+    /// A grid cannot be read until the user has answered this.
+    InDoubt(Box<MarksPrompt>),
     Saved(Saved),
     /// Files other than the board's own were written; these lines tell of them.
     Written(Vec<String>),

@@ -7,9 +7,9 @@ use egui::ViewportCommand;
 use super::action::{Action, PASTE_MODES};
 use super::canvas::Framing;
 use super::chooser::{Purpose, Question};
-use super::dialogs::{Dialog, NotesForm};
+use super::dialogs::{Dialog, MarksPrompt, NotesForm, Unread};
 use super::intent::Intent;
-use super::jobs::JobKind;
+use super::jobs::{JobKind, Work};
 use super::opening::{self, Source};
 use super::outcome::Outcome;
 use super::panels::{self, Tab};
@@ -75,7 +75,12 @@ impl App {
                 self.open(Source::Request(Request::new(origin)));
             }
             Intent::PasteText(text) => {
-                self.jobs.start(JobKind::Paste, clipboard::paste(text), Outcome::Pasted);
+                let work = clipboard::paste(text.clone(), None);
+                self.start_reading(JobKind::Paste, work, Outcome::Pasted, Unread::Paste(text));
+            }
+            Intent::PasteGrid(text, alive) => {
+                let work = clipboard::paste(text, Some(alive));
+                self.jobs.start(JobKind::Paste, work, Outcome::Pasted);
             }
             Intent::CopyText(text) => self.context.copy_text(text),
             Intent::Hold(pattern, rule) => {
@@ -395,8 +400,31 @@ impl App {
         Ok((shot, self.screen.as_ref().map(|(shading, _)| shading.clone())))
     }
 
-    fn open(&mut self, source: Source) {
-        self.jobs.start(JobKind::Open, opening::open(source, self.board.remote()), Outcome::Opened);
+    pub(super) fn open(&mut self, source: Source) {
+        let unread = match &source {
+            Source::Request(request) => Some(Unread::Board(request.clone())),
+            Source::Empty(_) | Source::Orphan(_) | Source::Copy(_) => None,
+        };
+        let work = opening::open(source, self.board.remote());
+        match unread {
+            Some(unread) => self.start_reading(JobKind::Open, work, Outcome::Opened, unread),
+            None => self.jobs.start(JobKind::Open, work, Outcome::Opened),
+        }
+    }
+
+    /// Starts a job that ends in a question, and not in an error, if a grid's marks are in doubt.
+    fn start_reading<T: 'static>(
+        &mut self,
+        kind: JobKind,
+        work: impl Work<T>,
+        outcome_of: fn(T) -> Outcome,
+        unread: Unread,
+    ) {
+        let work = move |progress: &Progress| match work(progress) {
+            Ok(read) => Ok(outcome_of(read)),
+            Err(error) => Ok(Outcome::InDoubt(Box::new(MarksPrompt::new(error, unread)?))),
+        };
+        self.jobs.start(kind, work, std::convert::identity);
     }
 
     /// Puts the board under the table in a file.

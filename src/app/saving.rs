@@ -43,11 +43,12 @@ pub fn save(
         let (mut board, drawing, number) = copy.wait_unless(progress)?;
         board.header.view = Some(view.to_json());
         let world = &board.header.world;
-        let warnings = format.check(&board.header)?;
+        let mut warnings = format.check(&board.header)?;
         let options = format::Options {
             size_line: true,
             ..theme.export_options(&world.rule, format::fitting_scale(world, board.frame()))
         };
+        warnings.extend(format.caveat(&board.header, &board.pattern, &options)?);
         export::save(&path, format, &board.header, &progress.watch(&board.pattern), &options)?;
         let is_picture = matches!(format, Format::Png | Format::Gif);
         Ok(Saved { path, is_picture, board: number, drawing, warnings, next })

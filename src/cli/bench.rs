@@ -99,7 +99,8 @@ fn frames(_: Args) -> Result<()> {
 fn frames(mut args: Args) -> Result<()> {
     // With sleep, the window's older soup would far outrun the fresh one that it is compared with.
     args.engine.setup.stay_awake();
-    let (display, mut start) = super::window::prepare(&args.board, &args.engine, 8192, None)?;
+    let (display, mut start) =
+        super::window::prepare(&args.board, &args.engine, 8192, false, None)?;
     start.is_welcome = false;
     start.board = options::within_bounds(start.board)?;
     let (board, EngineArgs { engine, setup }) = (start.board.clone(), &args.engine);

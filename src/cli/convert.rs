@@ -41,6 +41,7 @@ pub fn main(args: Args) -> Result<()> {
     let header = &board.header;
     terminal::warnings(warnings.into_iter().chain(format.check(header)?));
     let options = format::Options { size_line: true, ..args.picture.options(&header.world.rule) };
+    terminal::warnings(format.caveat(header, &board.pattern, &options)?);
     if !to_standard_output {
         return terminal::unless_closed(save(
             &args.output,

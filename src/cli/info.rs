@@ -7,8 +7,9 @@ use serde_json::json;
 use super::{options, terminal};
 use crate::big::Big;
 use crate::error::{Result, printable};
+use crate::format::Reading;
 use crate::rule::{Rule, catalogue};
-use crate::scene::read_file;
+use crate::scene::read_file_with;
 use crate::space::{Axis, BigPoint, Board, CellMap, Topology};
 use crate::units;
 
@@ -24,6 +25,9 @@ pub struct Args {
     #[command(flatten)]
     folders: options::RuleFolders,
 
+    #[command(flatten)]
+    marks: options::MarkArgs,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -32,7 +36,9 @@ pub struct Args {
 pub fn main(args: Args) -> Result<()> {
     args.folders.install()?;
     let rule = args.rule.map(|text| Rule::beside(&text, args.file.parent())).transpose()?;
-    let loaded = read_file(&args.file, rule.as_ref())?;
+    let reading =
+        Reading { rule: rule.as_ref(), alive: args.marks.alive.as_ref(), ..Reading::default() };
+    let loaded = read_file_with(&args.file, reading)?;
     terminal::warnings(loaded.warnings);
     let Board { header, pattern } = &loaded.board;
     let (world, notes, population) = (&header.world, &header.notes, pattern.exact_population()?);

@@ -8,6 +8,7 @@ use crate::big::Big;
 use crate::engine::Backend;
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error::{Error, Result, shown};
+use crate::format::Alive;
 use crate::rule::Rule;
 use crate::rule::sandpile::MAX_GRAINS;
 use crate::rule::table::find;
@@ -24,7 +25,7 @@ pub const DEFAULT_INPUT: &str = "input.txt";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board")]
 // clap leaves the group of a struct empty if another is flattened into it.
-#[group(args = ["file", "soup", "grains", "fill", "preset", "pattern", "root", "seed", "rule", "edges", "size"])]
+#[group(args = ["file", "soup", "grains", "fill", "preset", "pattern", "root", "seed", "rule", "edges", "size", "alive"])]
 pub struct BoardArgs {
     /// A pattern or a snapshot in any format; - is standard input
     #[arg(conflicts_with_all = ["soup", "preset", "pattern", "grains", "fill"])]
@@ -87,12 +88,23 @@ pub struct WorldArgs {
     /// The pattern is centred on a board of this size [default: the file's]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
+
+    #[command(flatten)]
+    marks: MarkArgs,
+}
+
+#[derive(clap::Args)]
+pub struct MarkArgs {
+    /// Which marks of a grid text are alive, such as X, XO or 1,2; the others are dead
+    #[arg(long, value_name = "MARKS", allow_hyphen_values = true)]
+    pub alive: Option<Alive>,
 }
 
 impl WorldArgs {
     pub fn request(&self, origin: Origin) -> Result<Request> {
         self.folders.install()?;
-        let request = Request { edges: self.edges, size: self.size, ..Request::new(origin) };
+        let alive = self.marks.alive.clone();
+        let request = Request { edges: self.edges, size: self.size, alive, ..Request::new(origin) };
         // Parsed here, not by clap, so that the caret in a message keeps its place.
         match &self.rule {
             Some(text) => request.under(text),

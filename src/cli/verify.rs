@@ -14,9 +14,10 @@ use crate::engine::Backend;
 use crate::engine::choice::EngineKind;
 use crate::engine::hash;
 use crate::error::{Error, Result, shown};
+use crate::format::Reading;
 use crate::progress::Progress;
 use crate::scene::preset::Preset;
-use crate::scene::read_file;
+use crate::scene::read_file_with;
 use crate::scene::request::Origin;
 use crate::space::{CellMap, Rect};
 use crate::units;
@@ -96,7 +97,9 @@ pub fn main(args: Args) -> Result<u8> {
             Error::Usage(cause.into())
         })
     };
-    let saved = args.against.as_ref().map(|path| read_file(path, Some(&world.rule))).transpose()?;
+    let reading =
+        Reading { rule: Some(&world.rule), alive: request.alive.as_ref(), ..Reading::default() };
+    let saved = args.against.as_ref().map(|path| read_file_with(path, reading)).transpose()?;
     terminal::warnings(saved.iter().flat_map(|saved| saved.warnings.clone()));
     let backends: Vec<Backend> = kinds
         .iter()

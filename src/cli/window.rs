@@ -1,13 +1,18 @@
 //! `agar [FILE]`
 
+#[cfg(feature = "window")]
+use std::path::Path;
+
 use super::options::{BoardArgs, EngineArgs};
 use crate::error::Result;
 #[cfg(feature = "window")]
 use crate::{
     app::{Folders, Start, shell::Display},
     engine::choice::EngineOptions,
+    error::Error,
     priority::giving_way,
-    scene::{preset::Preset, request::Origin},
+    scene::preset::Preset,
+    scene::request::{Origin, Request},
 };
 
 #[derive(clap::Args)]
@@ -25,23 +30,41 @@ pub fn prepare(
     board: &BoardArgs,
     engine: &EngineArgs,
     soup_side: u32,
+    may_ask: bool,
     folders: Option<Folders>,
 ) -> Result<(Display, Start)> {
-    let request = board.request(Origin::Preset(Preset::Soup), soup_side)?;
     let is_welcome = !board.names_a_board();
-    let (board, warnings) = request.board()?;
+    let mut request = board.request(Origin::Preset(Preset::Soup), soup_side)?;
+    let mut in_doubt = None;
+    // The window asks, and reads the file again, which a pipe does not allow.
+    let (board, warnings) = match request.board() {
+        Err(Error::Marks { .. }) if may_ask && request.file().is_some_and(Path::is_file) => {
+            in_doubt = Some(std::mem::replace(&mut request, Request::new(Origin::Empty)));
+            request.board()?
+        }
+        made => made?,
+    };
     let display = Display::connect()?;
     let setup = EngineOptions { interactive: true, ..engine.setup.setup() };
     let backend = giving_way(|| engine.engine.open(&setup, u128::MAX))?;
     Ok((
         display,
-        Start { backend, engine_options: setup, board, request, warnings, folders, is_welcome },
+        Start {
+            backend,
+            engine_options: setup,
+            board,
+            request,
+            in_doubt,
+            warnings,
+            folders,
+            is_welcome,
+        },
     ))
 }
 
 #[cfg(feature = "window")]
 pub fn main(args: Args) -> Result<()> {
-    let (display, start) = prepare(&args.board, &args.engine, 4096, Folders::of_user())?;
+    let (display, start) = prepare(&args.board, &args.engine, 4096, true, Folders::of_user())?;
     #[cfg(windows)]
     close_own_console();
     display.run(start, &mut |_, _| true)

@@ -107,6 +107,11 @@ impl Frames {
         Ok(self.path.clone())
     }
 
+    /// The warning for frames that do not show each cell.
+    pub fn caveat(&self) -> Option<String> {
+        format::shrinking(&self.world, self.shown, &self.options)
+    }
+
     fn draw_boards(&self, progress: &Progress) -> Result<()> {
         let (name, entries) = (shown(&self.path), self.journal.entries()?);
         file::replace(&self.path, |out| {

@@ -72,6 +72,8 @@ struct Job<'a> {
     frames: Option<Frames>,
     snapshots: Snapshots<'a>,
     has_checkpoint: bool,
+    /// Whether the user has been told what the exports lose, which is said once.
+    has_given_caveat: bool,
     /// Whether the search for a stable board has found that there is none to write.
     is_futile: bool,
     progress: &'a Progress,
@@ -109,6 +111,7 @@ impl<'a> Job<'a> {
             frames,
             snapshots: Snapshots::new(export, stepped),
             has_checkpoint: false,
+            has_given_caveat: false,
             is_futile: false,
             progress,
             report,
@@ -132,6 +135,9 @@ impl<'a> Job<'a> {
         }
         if let Some(frames) = &mut self.frames {
             let path = frames.finish(self.progress)?;
+            if let Some(caveat) = frames.caveat() {
+                (self.report)(Event::Warning(caveat));
+            }
             self.report_written(path)?;
         }
         self.stats.as_mut().map_or(Ok(()), Stats::finish)
@@ -159,6 +165,13 @@ impl<'a> Job<'a> {
             path.set_extension(format.extension());
             export.check_not_input(&path)?;
             (self.report)(Event::Warning(format!("{refusal}. It is written as a snapshot")));
+        }
+        if !self.has_given_caveat
+            && let Some(caveat) =
+                format.caveat(self.universe.header(), &self.universe, &export.options)?
+        {
+            self.has_given_caveat = true;
+            (self.report)(Event::Warning(caveat));
         }
         let cells = self.progress.watch(&self.universe);
         save(&path, format, self.universe.header(), &cells, &export.options)?;

@@ -2,8 +2,8 @@
 
 use super::draft::Draft;
 use super::fault::Outcome;
-use super::rule_field;
 use super::text::Text;
+use super::{rule_field, sequel};
 use crate::space::{Cells, Point};
 
 const STRIP: i64 = 5;
@@ -57,10 +57,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
         }
     }
     draft.notes.name.get_or_insert(code.to_ascii_lowercase());
-    match text.skip_space()? {
-        Some(_) => Err(text.expected("nothing after the apgcode")),
-        None => Ok(()),
-    }
+    sequel::read(text, draft, is_one).map(drop)
 }
 
 /// What follows the prefix in the code of one plane of these cells, as they lie.

@@ -7,21 +7,21 @@ use flate2::bufread::GzDecoder;
 use super::draft::{Draft, Loaded};
 use super::fault::{Fault, Outcome};
 use super::limits::MAX_LINE;
-use super::text::{Encoding, Line, Text, after, decode, trim};
+use super::marks::Alive;
+use super::text::{Encoding, Line, Text, after, trim};
+use super::wrapping::{self, Opening};
 use super::{
-    apgcode, grid, life, macrocell, mcell, notes, npy, plaintext, png, rle, rows, rule_file,
+    apgcode, gif, grid, life, lines, macrocell, mcell, notes, npy, png, rle, rule_field, rule_file,
     snapshot,
 };
 
 const FORMATS: &str = "grid text, RLE, plaintext, Life 1.05 and 1.06, Macrocell, MCell, apgcodes, \
-                       PNG, npy and snapshots";
+                       PNG, GIF, npy and snapshots";
 
 /// Files that people may try, by their first bytes.
-const FOREIGN: [(&[u8], &str); 6] = [
+const FOREIGN: [(&[u8], &str); 4] = [
     (b"PK\x03\x04", "a zip archive (or an npz); unpack it first"),
     (b"\x1f\x8b", "gzipped twice; unpack it first"),
-    (b"GIF87a", "a GIF picture; save it as PNG"),
-    (b"GIF89a", "a GIF picture; save it as PNG"),
     (b"\xff\xd8\xff", "a JPEG picture; save it as PNG"),
     (b"{\\rtf", "rich text; save it as plain text"),
 ];
@@ -71,6 +71,11 @@ pub fn read(input: &mut dyn Read, mut draft: Draft) -> Outcome<Loaded> {
     } else {
         read_unpacked(&mut input, &mut draft)?
     };
+    if draft.alive.is_some() && !matches!(format, "txt" | "cells") {
+        draft
+            .warnings
+            .push(format!("--alive is for grids, and does nothing to this {format} file"));
+    }
     draft.finish(format)
 }
 
@@ -82,6 +87,8 @@ fn read_unpacked(input: &mut dyn Read, draft: &mut Draft) -> Outcome<&'static st
         npy::read(&mut input, draft).map(|()| "npy")
     } else if start.starts_with(png::MAGIC) {
         png::read(&mut input, draft).map(|()| "png")
+    } else if gif::is_one(&start) {
+        gif::read(&mut input, draft).map(|()| "gif")
     } else if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {
         Err(Fault::new(format!("this file is {what}")))
     } else if let Some(encoding) = Encoding::of(&start) {
@@ -97,8 +104,8 @@ fn read_unpacked(input: &mut dyn Read, draft: &mut Draft) -> Outcome<&'static st
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    /// Grid text that starts with its size.
-    Sized,
+    /// Grid text that starts with so many lines of its size.
+    Sized(usize),
     /// Grid text or plaintext: rows of cells with nothing to announce them.
     Rows,
     Rle,
@@ -106,37 +113,74 @@ enum Kind {
     Runs,
     Life105,
     Life106,
+    /// The same with no header.
+    Coordinates,
     Macrocell,
     MCell,
     Apgcode,
 }
 
-fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
-    let mut above: Vec<Line> = Vec::new();
-    let kind = loop {
+/// What ends the lines above a pattern.
+enum Start {
+    Pattern(Kind),
+    /// RLE's header, after so many characters of something else.
+    Header(usize),
+    Wrapping(Opening),
+}
+
+/// Passes over all that is above the pattern, and gives the lines of it that are not blank.
+fn find_pattern(text: &mut Text, draft: &mut Draft) -> Outcome<(Kind, Vec<Line>)> {
+    const MOST_WRAPPINGS: usize = 3;
+    let (mut above, mut wrappings) = (Vec::new(), 0);
+    loop {
         let head = text.ahead(MAX_LINE)?;
         if head.is_empty() {
-            return Err(Fault::new(format!("found no pattern; agar reads {FORMATS}")));
+            return Err(Fault::new(format!(
+                "found no pattern; agar reads {FORMATS}. A grid of other marks than . and X may \
+                 need --alive"
+            )));
         }
-        let (kind, lines) = classify(head);
+        let (start, lines) = classify(head, draft.alive, wrappings < MOST_WRAPPINGS);
         for _ in 0..lines {
             above.extend(Some(text.comment()?).filter(|line| !line.text.is_empty()));
         }
-        if let Some(kind) = kind {
-            break kind;
+        match start {
+            None => {}
+            Some(Start::Pattern(kind)) => return Ok((kind, above)),
+            Some(Start::Header(column)) => {
+                text.skip_characters(column)?;
+                return Ok((Kind::Rle, above));
+            }
+            Some(Start::Wrapping(opening)) => {
+                text.skip_characters(opening.end)?;
+                wrapping::close(text, draft, &opening)?;
+                wrappings += 1;
+            }
         }
-    };
+    }
+}
+
+fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
+    let (kind, mut above) = find_pattern(text, draft)?;
+    let is_announced = above.iter().any(|line| line.text.starts_with('!'));
+    let is_grid = matches!(kind, Kind::Sized(_) | Kind::Rows | Kind::Coordinates);
+    let is_life_105 = kind == Kind::Rows && above.iter().any(life::is_directive);
+    let rule_line = above.iter().rposition(|line| rule_in(line).is_some());
+    let rule_line = rule_line.filter(|_| is_grid && !is_life_105).map(|at| above.remove(at));
+
     let is_plain = |line: &&Line| !line.text.starts_with(['#', '!']);
     let titles = above.iter().filter(is_plain).count();
     // With no header to confirm it, a title might be cells in some other notation.
     let confirmed = !matches!(kind, Kind::Rows | Kind::Runs | Kind::Apgcode);
-    if titles > if confirmed { MAX_TITLE_LINES } else { 0 } {
+    let has_a_bad_pair = kind == Kind::Coordinates
+        && above.iter().filter(is_plain).any(|line| line.text.contains(char::is_numeric));
+    if has_a_bad_pair || titles > if confirmed { MAX_TITLE_LINES } else { 0 } {
         let (start, _) = text.place();
         draft
             .warnings
             .push(format!("the text above line {start} is taken as a title, not as cells"));
     }
-    if kind == Kind::Rows && above.iter().any(life::is_directive) {
+    if is_life_105 {
         return life::read_105(text, draft, &above).map(|()| "life105");
     }
     if !matches!(kind, Kind::Rle | Kind::Runs | Kind::Life105) {
@@ -144,60 +188,100 @@ fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
             notes::take(&mut draft.notes, line);
         }
     }
-    match kind {
-        Kind::Sized => grid::read_sized(text, draft).map(|()| "txt"),
-        Kind::Rows => {
-            let commented = above.iter().any(|line| line.text.starts_with('!'));
-            if commented || plaintext::has_its_symbols(text.ahead(MAX_LINE)?) {
-                plaintext::read(text, draft).map(|()| "cells")
-            } else {
-                grid::read(text, draft, None).map(|()| "txt")
-            }
+    let format = match kind {
+        Kind::Sized(lines) => {
+            let size = grid::read_size(text, lines)?;
+            grid::read(text, draft, Some(size), is_announced)
         }
+        Kind::Rows => grid::read(text, draft, None, is_announced),
         Kind::Rle | Kind::Runs => rle::read(text, draft, &above).map(|()| "rle"),
         Kind::Life105 => {
             text.line()?;
             life::read_105(text, draft, &above).map(|()| "life105")
         }
-        Kind::Life106 => life::read_106(text, draft).map(|()| "life106"),
+        Kind::Life106 => {
+            text.line()?;
+            life::read_106(text, draft, false).map(|()| "life106")
+        }
+        Kind::Coordinates => life::read_coordinates(text, draft, above.last()).map(|()| "life106"),
         Kind::Macrocell => macrocell::read(text, draft).map(|()| "mc"),
         Kind::MCell => mcell::read(text, draft).map(|()| "mcl"),
         Kind::Apgcode => apgcode::read(text, draft).map(|()| "apgcode"),
+    }?;
+    if let Some((line, field)) = rule_line.as_ref().and_then(|line| Some((line, rule_in(line)?))) {
+        let own_bounds = draft.topology;
+        rule_field::read(draft, line, field)?;
+        if draft.topology != own_bounds {
+            draft.centre();
+        }
     }
+    Ok(format)
 }
 
-/// The kind of pattern in `head`, if one starts there, and the number of lines above it.
-fn classify(head: &[u8]) -> (Option<Kind>, usize) {
-    let whole_lines = match head.iter().rposition(|&byte| byte == b'\n') {
-        Some(end) if head.len() >= MAX_LINE => &head[..end],
-        _ => head,
-    };
-    let mut lines = whole_lines.split(|&byte| byte == b'\n').map(decode);
+/// The rule in a line such as `!Rule: B36/S23` or `# rule = HighLife (B36/S23)`. With a space after
+/// the `!` it is a comment, which is how agar writes one.
+fn rule_in(line: &Line) -> Option<&str> {
+    let text = line.text.as_str();
+    let bare = text.strip_prefix('!').unwrap_or(text.trim_start_matches(['#', ' ']));
+    let field = after(bare, "rule")?.trim_start().strip_prefix([':', '='])?;
+    Some(field.split('(').next()?.trim().trim_end_matches([',', ';']))
+}
+
+/// What starts in `head`, if anything does, and the number of lines above it.
+fn classify(head: &[u8], alive: Option<&Alive>, may_be_wrapped: bool) -> (Option<Start>, usize) {
+    let all: Vec<String> = lines::whole_lines(head, MAX_LINE).collect();
+    let numbered = all.iter().map(|line| trim(line)).enumerate();
+    let (numbers, filled): (Vec<usize>, Vec<&str>) =
+        numbered.filter(|(_, line)| !line.is_empty()).unzip();
     // The first line that is a row unless something below it says otherwise.
     let mut first_row = None;
-    let mut count = 0;
-    while let Some(line) = lines.next() {
-        let line = trim(&line);
-        if !line.is_empty() {
-            let below = || lines.clone().find(|line| !trim(line).is_empty());
-            if let Some(kind) = announced_by(line, below) {
-                return (Some(kind), count);
-            }
-            if !line.starts_with('!') && !is_prose(line) {
-                first_row.get_or_insert(count);
-                // A row of # or * alone may be a comment, or the frame around a title.
-                if rows::is_row(line) && !line.starts_with(['#', '*']) {
-                    break;
-                }
+    for (index, (&number, &line)) in numbers.iter().zip(&filled).enumerate() {
+        let is_comment = line.starts_with(['#', '!']);
+        if may_be_wrapped
+            && !is_comment
+            && let Some(it) = wrapping::opening_in(&all[number])
+        {
+            return (Some(Start::Wrapping(it)), number);
+        }
+        if let Some(kind) = announced_by(&filled[index..], alive) {
+            return (Some(Start::Pattern(kind)), number);
+        }
+        if !is_comment && let Some(column) = rle::header_within(&all[number]) {
+            return (Some(Start::Header(column)), number);
+        }
+        if lines::is_prose(line, alive) {
+            // A spreadsheet may have empty rows above its title.
+            first_row = first_row.filter(|&row: &usize| !lines::is_empty_row(trim(&all[row])));
+        } else {
+            first_row.get_or_insert(number);
+            // A row of #, * or - alone may be a comment, or the frame around a title.
+            let may_be_frame =
+                line.starts_with(['#', '*']) || line.chars().all(|c| "-_ ".contains(c));
+            if lines::is_row(line, alive) && !may_be_frame && !lines::is_empty_row(line) {
+                break;
             }
         }
-        count += 1;
     }
-    first_row.map_or((None, count), |row| (Some(Kind::Rows), row))
+    let Some(row) = first_row else { return (None, all.len()) };
+    // Where tabs part the fields, an empty row looks blank.
+    let tabs = "\t".repeat(all[row].matches('\t').count());
+    let empty_rows = all[..row].iter().rev().take_while(|line| tabs.len() > 1 && **line == tabs);
+    (Some(Start::Pattern(Kind::Rows)), row - empty_rows.count())
 }
 
-/// The kind of pattern that `line` is the start of. `below` gives the next line that is not blank.
-fn announced_by(line: &str, below: impl FnOnce() -> Option<String>) -> Option<Kind> {
+/// The kind of pattern that the first of `lines` is the start of. None of them is blank.
+fn announced_by(lines: &[&str], alive: Option<&Alive>) -> Option<Kind> {
+    /// So many lines tell coordinates from a grid.
+    const ENOUGH: usize = 64;
+    let line = lines[0];
+    let data = || -> Vec<&str> {
+        lines
+            .iter()
+            .take(ENOUGH)
+            .copied()
+            .filter(|line| !line.starts_with('#') && !lines::is_empty_row(line))
+            .collect()
+    };
     if let Some(version) = after(line, "#Life").map(str::trim_start)
         && version.starts_with("1.0")
     {
@@ -206,25 +290,15 @@ fn announced_by(line: &str, below: impl FnOnce() -> Option<String>) -> Option<Ki
         Some(Kind::MCell)
     } else if after(line, "[M2]").is_some() {
         Some(Kind::Macrocell)
-    } else if let Some(sides) = grid::size_line(line) {
-        // "1 0" is a row of two cells, and so is "1 1" unless one cell follows it.
-        let is_row = sides.iter().all(|side| matches!(*side, "0" | "1"))
-            && below().is_none_or(|row| trim(&row).len() > 1 && row.contains(['0', '1']));
-        (!is_row).then_some(Kind::Sized)
+    } else if alive.is_none() && lines::pair(line).is_some() && lines::are_coordinates(&data()) {
+        Some(Kind::Coordinates)
+    } else if let count @ 1.. = lines::size_lines(lines) {
+        Some(Kind::Sized(count))
     } else if apgcode::is_one(line) {
         Some(Kind::Apgcode)
     } else if rle::is_header(line) {
         Some(Kind::Rle)
     } else {
-        (rle::is_body(line) && !rows::is_row(line)).then_some(Kind::Runs)
+        (rle::is_body(line) && !lines::is_row(line, alive)).then_some(Kind::Runs)
     }
-}
-
-/// Whether `line` is a title or a comment, rather than a row with a slip in it.
-fn is_prose(line: &str) -> bool {
-    let others = || line.chars().filter(|&c| !c.is_whitespace() && !rows::is_cell(c));
-    let cells = line.chars().filter(|&c| rows::is_cell(c)).count();
-    let tagged = matches!(line.as_bytes(), [b'#', tag, ..] if b"CcDNnPRr".contains(tag));
-    let signed = after(line, "#O ").is_some() && others().next().is_some();
-    tagged || signed || others().any(char::is_alphabetic) && 3 * others().count() > cells
 }

@@ -3,12 +3,13 @@
 use super::buffer::{CellBuffer, lacking_state};
 use super::fault::{Fault, Outcome};
 use super::limits::too_far;
+use super::marks::Alive;
 use super::text::Line;
 use crate::big::Big;
 use crate::error::Error;
 use crate::rule::{CellKind, Rule, Transition, sandpile};
+use crate::space::{Axis, MAX_SIDE, Point, Rect, Size, Topology, World};
 use crate::space::{Board, CellMap, Cells, Edges, FAR, Header, Notes, Offset, Pattern};
-use crate::space::{Point, Rect, Size, Topology, World};
 
 /// A board as a file described it.
 #[derive(Debug)]
@@ -28,6 +29,10 @@ pub struct Loaded {
 pub struct Draft<'a> {
     /// The rule that replaces the file's.
     pub chosen: Option<&'a Rule>,
+    /// The marks of a grid that the user says are alive.
+    pub alive: Option<&'a Alive>,
+    /// Whether the user gives other bounds, so that it is no fault if the file's are too small.
+    pub is_reframed: bool,
     own_rule: Option<Rule>,
     /// The file's, if it has one. Tables are looked for beside it.
     pub path: Option<&'a std::path::Path>,
@@ -51,11 +56,12 @@ pub struct Draft<'a> {
 pub fn position(line: &Line, part: &str) -> Outcome<Point> {
     let (x, y) = (part.split_once(',').or_else(|| part.split_once(char::is_whitespace)))
         .ok_or_else(|| line.expected(part, "two coordinates, x and y"))?;
-    let coordinate = |part: &str| {
-        (part.trim().parse().ok().filter(|value| (-FAR..=FAR).contains(value)))
-            .ok_or_else(|| line.expected(part.trim(), "a whole coordinate within ±10¹⁸"))
-    };
-    Ok(Point::new(coordinate(x)?, coordinate(y)?))
+    Ok(Point::new(coordinate(line, x)?, coordinate(line, y)?))
+}
+
+pub fn coordinate(line: &Line, part: &str) -> Outcome<i64> {
+    (part.trim().parse().ok().filter(|value| (-FAR..=FAR).contains(value)))
+        .ok_or_else(|| line.expected(part.trim(), "a whole coordinate within ±10¹⁸"))
 }
 
 pub fn generation(line: &Line, part: &str) -> Outcome<Big> {
@@ -69,6 +75,8 @@ impl<'a> Draft<'a> {
     pub fn new(chosen: Option<&'a Rule>) -> Self {
         Self {
             chosen,
+            alive: None,
+            is_reframed: false,
             own_rule: None,
             path: None,
             topology: Topology::Plane,
@@ -146,13 +154,14 @@ impl<'a> Draft<'a> {
     /// Refuses cells that reach over `extent`, in the reader's coordinates, if the board does not.
     pub fn check_extent(&self, extent: Rect) -> Outcome {
         let cells = extent + self.to_board();
-        if !self.is_within_bounds(cells) {
+        if !self.is_within_bounds(cells) && !self.is_reframed {
             let span = |rect: Rect| {
                 let Rect { left, top, right, bottom } = rect - self.topology.middle().offset();
                 format!("({left}, {top}) to ({}, {})", right - 1, bottom - 1)
             };
             return Err(Fault::new(format!(
-                "the pattern does not fit its bounds: its cells reach from {}, and the board from {}",
+                "the pattern does not fit its bounds: its cells reach from {}, and the board from {}; \
+                 --size or --edges gives it other bounds",
                 span(cells),
                 span(self.topology.frame(Some(cells))),
             )));
@@ -163,7 +172,26 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// Makes the bounds large enough for the cells, and centres those.
+    fn widen_bounds(&mut self) {
+        let Some(extent) = self.extent() else { return };
+        let [width, height] = Axis::BOTH.map(|axis| {
+            let needed = u32::try_from(extent.side(axis)).ok().filter(|&side| side <= MAX_SIDE);
+            Some(self.topology.side(axis)?.max(needed?))
+        });
+        // A sphere must be square.
+        let [width, height] =
+            if self.topology.twist().is_some() { [width.max(height); 2] } else { [width, height] };
+        let edges = self.topology.rim().unwrap_or_default();
+        self.topology = Topology::from_sides(width, height, edges);
+        self.centre();
+        self.warnings.push("the pattern does not fit the file's own bounds; it is centred".into());
+    }
+
     pub fn finish(mut self, format: &'static str) -> Outcome<Loaded> {
+        if self.is_reframed && !self.fits() {
+            self.widen_bounds();
+        }
         if let Some(extent) = self.extent() {
             self.check_extent(extent)?;
         }

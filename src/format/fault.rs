@@ -12,6 +12,8 @@ pub type Outcome<T = ()> = Result<T, Fault>;
 #[derive(Debug)]
 pub enum Fault {
     Content(Option<Place>, String),
+    /// The live cells of a grid are in doubt. With the cause, and the marks to choose from.
+    Marks(Place, String, Vec<String>),
     Io(io::Error),
     Other(Box<Error>),
 }
@@ -34,6 +36,11 @@ impl Fault {
         match self {
             // A cause may quote the file.
             Self::Content(place, cause) => Error::Content { file, place, cause: printable(&cause) },
+            Self::Marks((line, column), cause, marks) => Error::Marks {
+                place: format!("{file}, line {line}, column {column}"),
+                cause: printable(&cause),
+                marks,
+            },
             Self::Io(source) => Error::Read { file, source },
             Self::Other(error) => *error,
         }
@@ -41,7 +48,9 @@ impl Fault {
 
     pub fn writing(self, name: &str) -> Error {
         match self {
-            Self::Content(_, cause) => Error::Usage(format!("cannot write {name}: {cause}")),
+            Self::Content(_, cause) | Self::Marks(_, cause, _) => {
+                Error::Usage(format!("cannot write {name}: {cause}"))
+            }
             Self::Io(source) => Error::Write { file: name.to_owned(), source },
             Self::Other(error) => *error,
         }

@@ -1,11 +1,12 @@
 //! Life 1.05, which draws blocks of rows, and Life 1.06, which lists live cells.
 
-use super::draft::{Draft, position};
+use super::draft::{Draft, coordinate, position};
 use super::fault::Outcome;
 use super::limits::Gap;
+use super::marks::{Marks, name_of};
 use super::rows::{self, Width};
-use super::text::{Line, Text};
-use super::{notes, rule_field};
+use super::text::{Line, Text, after, decode};
+use super::{lines, notes, rule_field, sequel};
 use crate::rule::Rule;
 use crate::space::Point;
 
@@ -18,6 +19,15 @@ fn take_comment(line: &Line, draft: &mut Draft) -> Outcome {
         notes::take(&mut draft.notes, line);
     }
     Ok(())
+}
+
+/// Whether the next line starts another pattern. If so, the rest of the file has been dealt with.
+fn is_over(text: &mut Text, draft: &mut Draft) -> Outcome<bool> {
+    let starts_one = |line: &str| after(line, "#Life 1.0").is_some();
+    let has_cells = draft.buffer.extent().is_some();
+    Ok(has_cells
+        && starts_one(&decode(text.peek_line(16)?))
+        && sequel::read(text, draft, starts_one)?)
 }
 
 /// Whether `line` places cells or names a rule. Old files have such lines without `#Life`.
@@ -44,7 +54,7 @@ impl Block {
 
 /// Reads what follows `#Life 1.05`. `above` are the lines that have been passed already.
 pub fn read_105(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
-    let mut block = Block::default();
+    let (mut block, mut marks) = (Block::default(), Marks::fixed());
     let (mut empty_blocks, mut empty_rows) = (Gap::default(), Gap::default());
     above.iter().try_for_each(|line| block.take(line, draft))?;
     while text.skip_space()?.is_some() {
@@ -58,9 +68,20 @@ pub fn read_105(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
                 text.advance(2);
                 return Err(text.expected("a space after #P"));
             }
-            [b'#', ..] => block.take(&text.comment()?, draft)?,
+            [b'#', ..] => {
+                if is_over(text, draft)? {
+                    break;
+                }
+                block.take(&text.comment()?, draft)?;
+            }
             _ => {
-                let row = rows::read(text, &mut draft.buffer, block.next_row, Width::Endless)?;
+                let row = rows::read(
+                    text,
+                    &mut draft.buffer,
+                    &mut marks,
+                    block.next_row,
+                    Width::Endless,
+                )?;
                 block.next_row.y += 1;
                 if row.has_live_cells {
                     empty_blocks.close();
@@ -74,16 +95,43 @@ pub fn read_105(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
     Ok(())
 }
 
-pub fn read_106(text: &mut Text, draft: &mut Draft) -> Outcome {
-    text.line()?;
+/// Reads what follows `#Life 1.06`, or a list of coordinates. If it `is_by_rows`, y comes first.
+pub fn read_106(text: &mut Text, draft: &mut Draft, is_by_rows: bool) -> Outcome {
+    let mut empty_rows = Gap::default();
     while let Some(first) = text.skip_space()? {
         if first == b'#' {
+            if is_over(text, draft)? {
+                break;
+            }
             take_comment(&text.comment()?, draft)?;
         } else {
             let line = text.line()?;
-            let cell = position(&line, &line.text)?;
+            if lines::is_empty_row(&line.text) {
+                empty_rows.widen(1, "rows")?;
+                continue;
+            }
+            // NumPy writes 3 as 3.0e+00.
+            let whole = |part: &str| {
+                let plain = if part.contains(['.', 'e', 'E']) { &name_of(part) } else { part };
+                coordinate(&line, plain)
+            };
+            let Point { x, y } = match lines::pair(&line.text) {
+                Some([x, y]) => Point::new(whole(x)?, whole(y)?),
+                None => position(&line, &line.text)?,
+            };
+            let cell = if is_by_rows { Point::new(y, x) } else { Point::new(x, y) };
             draft.buffer.run(cell, 1, 1).map_err(|fault| fault.at(line.place_of(&line.text)))?;
         }
     }
     Ok(())
+}
+
+/// Reads pairs of numbers that no `#Life` line announces. A `heading` may say that y comes first.
+pub fn read_coordinates(text: &mut Text, draft: &mut Draft, heading: Option<&Line>) -> Outcome {
+    let mut words = heading.iter().flat_map(|line| line.text.split(|c: char| !c.is_alphabetic()));
+    let first = words.find(|word| !word.is_empty()).unwrap_or_default();
+    let is_by_rows = ["y", "row"].iter().any(|word| first.eq_ignore_ascii_case(word));
+    let order = if is_by_rows { "y, x" } else { "x, y" };
+    draft.warnings.push(format!("each line is taken as the {order} coordinates of a live cell"));
+    read_106(text, draft, is_by_rows)
 }

@@ -15,13 +15,16 @@ mod gif;
 mod grid;
 mod life;
 mod limits;
+mod lines;
 mod macrocell;
+mod marks;
 mod mcell;
 mod notes;
 mod npy;
 mod options;
 mod overview;
 mod picture;
+mod pixels;
 mod plaintext;
 mod png;
 mod renumbered;
@@ -32,12 +35,15 @@ mod rule_file;
 mod run_encoder;
 mod runs;
 pub mod screenshot;
+mod sequel;
 mod shaded;
 mod snapshot;
 mod stripped;
+mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod wrapping;
 
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
@@ -45,13 +51,14 @@ use std::path::Path;
 pub use self::gif::Animation;
 pub use apgcode::strips as apgcode_strips;
 pub use draft::Loaded;
-pub use options::Options;
+pub use marks::Alive;
+pub use options::{Options, Reading};
 pub use picture::fitting_scale;
 pub use snapshot::read_bookmark;
 
 use crate::error::{Error, Result};
-use crate::rule::{CellKind, Phase, Rule};
-use crate::space::{CellMap, Edges, Header, MAX_SIDE, Rect, Topology, World};
+use crate::rule::{CellKind, Phase, Rule, Table};
+use crate::space::{CellMap, Edges, Header, MAX_SIDE, Point, Rect, Topology, World};
 use draft::Draft;
 use extract::Extract;
 use fault::{FirstFailure, Outcome};
@@ -160,7 +167,11 @@ impl Format {
                          dead edges; the agar format keeps it"
                     ));
                 }
-                if self == Self::Mc && flashes(rule) {
+                if rule.states() > 2 && rule.fills_empty_space() && Table::of(rule).is_none() {
+                    warnings.push(format!(
+                        "Golly has no B0 with more than two states, so it will not open this {name} file"
+                    ));
+                } else if self == Self::Mc && flashes(rule) {
                     warnings.push(format!(
                         "Golly opens a board under {rule} from rle, but not from mc"
                     ));
@@ -181,13 +192,34 @@ impl Format {
                 }
                 if *rule != Rule::life() {
                     warnings.push(format!(
-                        "cells cannot hold the rule {rule}, so the pattern will load as B3/S23"
+                        "cells has no place for the rule {rule} that Golly heeds; rle has"
                     ));
                 }
             }
             Self::Txt | Self::Png | Self::Gif | Self::Npy | Self::Agar => {}
         }
         Ok(warnings)
+    }
+
+    /// A warning about what these very cells lose in this format, where [`check`](Self::check)
+    /// knows only their world.
+    pub fn caveat(
+        self,
+        header: &Header,
+        cells: &dyn CellMap,
+        options: &Options,
+    ) -> Result<Option<String>> {
+        /// Golly reads the positions in RLE as 32-bit numbers.
+        const GOLLYS_REACH: u32 = 1_000_000_000;
+        Ok(match self {
+            Self::Png | Self::Gif => shrinking(&header.world, header.frame(cells)?, options),
+            Self::Rle if header.world.topology.is_endless() => {
+                let reach = Rect::cell(Point::ORIGIN).grown(GOLLYS_REACH);
+                let warning = "Golly misplaces RLE's cells past 10⁹ from the origin; mc keeps them";
+                (!reach.holds(header.frame(cells)?)).then(|| warning.into())
+            }
+            Self::Rle | Self::Txt | Self::Cells | Self::Mc | Self::Npy | Self::Agar => None,
+        })
     }
 
     /// Refuses cells that are spread too widely for a format that spells out every dead one.
@@ -229,6 +261,16 @@ impl Format {
     }
 }
 
+/// The warning for a picture of `frame` that cannot show each cell.
+pub fn shrinking(world: &World, frame: Rect, options: &Options) -> Option<String> {
+    (options.scale.is_none() && fitting_scale(world, frame).is_none()).then(|| {
+        format!(
+            "the picture is shrunk to densities, as the board is {frame}, and will not load as \
+             that board; --scale 1 keeps each cell of up to 16,384 a side"
+        )
+    })
+}
+
 /// Whether empty space comes alive under `rule`, and then does not stay so.
 fn flashes(rule: &Rule) -> bool {
     let stays_full = |phase: &Phase| phase.transition.next(0x1ff);
@@ -247,15 +289,17 @@ fn flashes(rule: &Rule) -> bool {
 /// Reads a board in any format, gzipped or not. `name` is for messages.
 ///
 /// `rule` replaces the file's rule and any topology that is not supported. Other bounds still hold.
-pub fn read(mut input: impl Read, name: &str, rule: Option<&Rule>) -> Result<Loaded> {
-    detect::read(&mut input, Draft::new(rule)).map_err(|fault| fault.reading(name))
+pub fn read(input: impl Read, name: &str, rule: Option<&Rule>) -> Result<Loaded> {
+    read_with(input, name, Reading { rule, ..Reading::default() })
 }
 
-/// The same for the file at `path`, beside which its rule's table may lie.
-pub fn read_at(mut input: impl Read, path: &Path, rule: Option<&Rule>) -> Result<Loaded> {
-    let mut draft = Draft::new(rule);
-    draft.path = Some(path);
-    detect::read(&mut input, draft).map_err(|fault| fault.reading(&crate::error::shown(path)))
+/// The same, with all that the user has said about the file.
+pub fn read_with(mut input: impl Read, name: &str, reading: Reading) -> Result<Loaded> {
+    let mut draft = Draft::new(reading.rule);
+    draft.path = reading.path;
+    draft.alive = reading.alive;
+    draft.is_reframed = reading.is_reframed;
+    detect::read(&mut input, draft).map_err(|fault| fault.reading(name))
 }
 
 /// Refuses, before any work, a scale at which `frame` cannot be drawn. `name` is for messages.

@@ -55,3 +55,8 @@ pub fn write(out: &mut dyn Write, notes: &Notes, tags: &Tags) -> Outcome {
     }
     Ok(())
 }
+
+/// Whether `line` gives a pattern's name, and so may be the first of a pattern.
+pub fn is_name(line: &str) -> bool {
+    after(line, "#N ").or(after(line, BANG.name)).is_some()
+}

@@ -1,4 +1,19 @@
-//! The choices that some writers leave open.
+//! The choices that readers and writers leave open.
+
+use super::marks::Alive;
+use crate::rule::Rule;
+
+/// What the user has said about a file that is to be read.
+#[derive(Clone, Copy, Default)]
+pub struct Reading<'a> {
+    /// It replaces the file's rule, and any topology that is not supported.
+    pub rule: Option<&'a Rule>,
+    /// The file's, if it has one. Tables are looked for beside it.
+    pub path: Option<&'a std::path::Path>,
+    pub alive: Option<&'a Alive>,
+    /// Whether the board is to get other bounds, so that the file's own need not hold its cells.
+    pub is_reframed: bool,
+}
 
 #[derive(Clone, Debug)]
 pub struct Options {

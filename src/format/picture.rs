@@ -4,6 +4,7 @@ use super::extract::Rows;
 use super::fault::{Fault, Outcome};
 use super::options::Options;
 use super::overview::{Emit, FULL, Frame, HEX_PITCH, Overview};
+use super::pixels::Legend;
 use super::shaded::Shaded;
 use crate::rule::{Lattice, Rule};
 use crate::space::{CellMap, Lineage, Rect, Size, World, shade};
@@ -119,11 +120,15 @@ impl Picture {
         })
     }
 
-    /// The last index that is a state, if each pixel is one cell and its index that cell's state.
-    pub fn exact_states(&self) -> Option<u8> {
-        let rule = &self.rule;
-        let exact = self.style == Style::Cells { scale: 1 } && rule.lattice() == Lattice::Square;
-        (exact && u16::from(self.last_state) + 1 == rule.states()).then_some(self.last_state)
+    pub fn legend(&self) -> Legend {
+        match self.style {
+            Style::Density { .. } => Legend::Density,
+            _ if self.rule.lattice() != Lattice::Square => Legend::Hexagons,
+            _ if is_shaded(&self.rule) || u16::from(self.last_state) + 1 != self.rule.states() => {
+                Legend::Shades
+            }
+            Style::Cells { scale } => Legend::States { last: self.last_state, scale },
+        }
     }
 
     /// Hands `emit` each row of pixels, from the top.

@@ -4,52 +4,128 @@ use std::io::Write;
 
 use super::draft::Draft;
 use super::extract::Extract;
-use super::fault::{Fault, Outcome};
+use super::fault::Outcome;
 use super::limits::too_large;
-use super::notes;
+use super::marks::Marks;
 use super::rows::{self, Width};
-use super::text::Text;
+use super::sequel::{self, GridEnd};
+use super::text::{Text, decode, trim};
+use super::{lines, notes, rule_file};
+use crate::rule::Rule;
 use crate::space::{MAX_SIDE, Notes, Point};
 
 /// Whether rows with no size and no comment above them are plaintext rather than grid text.
 pub fn has_its_symbols(rows: &[u8]) -> bool {
-    let cells = || rows.iter().take_while(|&&c| c != b'!').filter(|&&c| rows::is_cell(c.into()));
-    cells().any(|&c| c != b'.') && cells().all(|c| b".Oo*".contains(c))
+    let before_comments = rows.iter().take_while(|&&c| c != b'!');
+    let cells = before_comments.filter(|&&c| c.is_ascii() && lines::is_cell(c.into()));
+    cells.clone().any(|&c| c != b'.') && cells.clone().all(|c| b".Oo*".contains(c))
 }
 
-pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
+/// What spaces and blank lines mean. Unless it says otherwise, a blank line is an empty row.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blanks {
+    AreIndentation,
+    AreDead,
+    /// A blank line ends the pattern.
+    PartPatterns,
+}
+
+/// Takes a `!` line, unless it names a second pattern, which ends this one.
+fn take_comment(text: &mut Text, draft: &mut Draft) -> Outcome<bool> {
+    if draft.notes.name.is_some() && notes::is_name(&decode(text.peek_line(16)?)) {
+        sequel::read(text, draft, notes::is_name)?;
+        return Ok(false);
+    }
+    notes::take(&mut draft.notes, &text.comment()?);
+    Ok(true)
+}
+
+pub fn read(text: &mut Text, draft: &mut Draft, blanks: Blanks, mut end: GridEnd) -> Outcome {
     draft.placed = false;
-    let (mut y, mut first_indent) = (0, None);
-    let (mut has_dead_cells, mut first_telling_blank) = (false, None);
+    let mut marks = Marks::new(draft.alive);
+    if blanks == Blanks::AreDead {
+        marks.states[usize::from(b' ')] = 0;
+    }
+    let (mut y, mut rows, mut first_indent, mut first_telling_blank) = (0, 0, None, None);
     loop {
         let indent = text.skip_blanks()?;
         match text.peek()? {
             None => break,
-            Some(b'!') => notes::take(&mut draft.notes, &text.comment()?),
+            Some(b'!') => {
+                if !take_comment(text, draft)? {
+                    break;
+                }
+            }
             Some(b'\n') => {
                 text.advance(1);
                 y += 1;
             }
             Some(_) => {
                 let start = text.place();
-                let row = rows::read(text, &mut draft.buffer, Point::new(0, y), Width::Limited)?;
+                if !marks.has_a_digit() {
+                    end.check_for_a_number(text)?;
+                }
+                let is_after_a_gap = blanks == Blanks::PartPatterns && y > rows.into();
+                if end.is_here(text, draft, rows, is_after_a_gap)? {
+                    break;
+                }
+                let corner =
+                    Point::new(if blanks == Blanks::AreDead { indent as i64 } else { 0 }, y);
+                let row = rows::read(text, &mut draft.buffer, &mut marks, corner, Width::Limited)?;
                 if y >= MAX_SIDE.into() {
                     return Err(too_large(row.width, y as u64 + 1).at(start));
                 }
-                has_dead_cells |= row.has_dead_cells;
+                rows += 1;
                 if row.has_gaps || indent != *first_indent.get_or_insert(indent) {
                     first_telling_blank.get_or_insert(start);
                 }
             }
         }
     }
-    match first_telling_blank.filter(|_| !has_dead_cells) {
-        Some(place) => Err(Fault::new(
-            "cannot tell whether the blanks in these rows are dead cells; write those as .",
-        )
-        .at(place)),
-        None => Ok(()),
+    let warning = marks.settle(&mut draft.buffer);
+    let blanks_are_in_doubt = !marks.has_a_dead_one() && blanks != Blanks::AreDead;
+    if let Some(place) = first_telling_blank.filter(|_| blanks_are_in_doubt) {
+        return Err(marks.blanks_may_be_dead(place));
     }
+    draft.warnings.extend(warning?);
+    Ok(())
+}
+
+/// Whether `rows` are in David Bell's dblife format, where `2.3O` stands for `..OOO`.
+pub fn has_counts(rows: &[String]) -> bool {
+    let runs = || rows.iter().flat_map(|row| trim(row).split_inclusive(['.', 'O']));
+    let is_run = |run: &str| {
+        let count = run.strip_suffix(['.', 'O']);
+        count.is_some_and(|it| it.is_empty() || lines::is_whole_number(it) && !it.starts_with('0'))
+    };
+    runs().all(is_run) && runs().any(|run| run.len() > 1) && runs().any(|run| run.ends_with('O'))
+}
+
+pub fn read_counted(text: &mut Text, draft: &mut Draft) -> Outcome {
+    draft.placed = false;
+    let mut y = 0;
+    while text.peek()?.is_some() {
+        text.skip_blanks()?;
+        if text.peek()? == Some(b'!') {
+            if take_comment(text, draft)? {
+                continue;
+            }
+            break;
+        }
+        let (line, mut x) = (text.line()?, 0);
+        for run in line.text.split_inclusive(['.', 'O']) {
+            let count = run.strip_suffix(['.', 'O']).ok_or_else(|| line.expected(run, ". or O"))?;
+            let length: u32 = if count.is_empty() { 1 } else { line.parse(count, "a count")? };
+            let start = Point::new(x, y);
+            x += i64::from(length);
+            if x > MAX_SIDE.into() || y >= MAX_SIDE.into() {
+                return Err(too_large(x as u64, y as u64 + 1).at(line.place_of(run)));
+            }
+            draft.buffer.run(start, length.into(), run.ends_with('O').into())?;
+        }
+        y += 1;
+    }
+    Ok(())
 }
 
 pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
@@ -57,5 +133,10 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
     let notes = &extract.header.notes;
     let named = Notes { name: Some(notes.name.clone().unwrap_or_default()), ..notes.clone() };
     notes::write(out, &named, &notes::BANG)?;
+    let rule = &extract.header.world.rule;
+    // The name of a table that is not well known would only keep the file from loading.
+    if *rule != Rule::life() && rule_file::to_carry(extract.header).is_none() {
+        writeln!(out, "!Rule: {rule}")?;
+    }
     rows::write(out, extract, b'O')
 }

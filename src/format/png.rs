@@ -10,14 +10,16 @@ use super::extract::Extract;
 use super::fault::{Fault, Outcome};
 use super::options::Options;
 use super::picture::Picture;
-use crate::rule::CellKind;
-use crate::space::{Cells, Pattern, Point, Size};
+use super::pixels::{Colour, Contrast, Legend, StateRows};
+use crate::space::Size;
 
 pub const MAGIC: &[u8] = b"\x89PNG";
 
-/// Says that palette indices are states, up to the one that it holds. The last capital tells an
-/// editor to drop the chunk when it changes the picture. It comes straight after the palette.
-const STATES: ChunkType = ChunkType(*b"agAR");
+/// Holds the picture's [`Legend`]. The last capital tells an editor to drop the chunk when it changes
+/// the picture. It comes straight after the palette.
+const LEGEND: ChunkType = ChunkType(*b"agAR");
+/// The same, for any other legend than a state a pixel, which is all that agar 0.1 knows.
+const OTHER_LEGEND: ChunkType = ChunkType(*b"agLG");
 const HEADER_BYTES: usize = 33;
 
 /// The first column and row of each pass of an interlaced picture, and their steps.
@@ -65,9 +67,14 @@ pub fn write(out: &mut dyn Write, extract: &Extract, options: &Options) -> Outco
     encoder.set_depth(depth);
     encoder.set_palette(picture.palette.as_flattened());
     encoder.set_filter(png::Filter::NoFilter);
+    // On a large, busy picture the usual level takes ten times as long, for little gain.
+    if picture.size.area() > 1 << 22 {
+        encoder.set_deflate_compression(png::DeflateCompression::Level(1));
+    }
     let mut writer = encoder.write_header()?;
-    if let Some(last) = picture.exact_states() {
-        writer.write_chunk(STATES, &[last])?;
+    match picture.legend() {
+        Legend::States { last, scale: 1 } => writer.write_chunk(LEGEND, &[last])?,
+        other => writer.write_chunk(OTHER_LEGEND, &other.to_bytes())?,
     }
     let bits = depth as usize;
     let pack =
@@ -95,11 +102,13 @@ impl<R> Seek for Forwards<R> {
     }
 }
 
-/// The byte in the [`STATES`] chunk, if that follows the header and the palette in `start`.
-fn last_state(start: &[u8]) -> Option<u8> {
+/// The legend, if that follows the header and the palette in `start`.
+fn legend(start: &[u8]) -> Option<Legend> {
     let (length, rest) = start.get(HEADER_BYTES..)?.split_first_chunk()?;
     let after_palette = rest.strip_prefix(b"PLTE")?.get(u32::from_be_bytes(*length) as usize..)?;
-    after_palette.get(8..)?.strip_prefix(&STATES.0)?.first().copied()
+    let (length, chunk) = after_palette.get(4..)?.split_first_chunk()?;
+    let body = chunk.strip_prefix(&LEGEND.0).or(chunk.strip_prefix(&OTHER_LEGEND.0))?;
+    Legend::from_bytes(body.get(..u32::from_be_bytes(*length) as usize)?)
 }
 
 pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {
@@ -110,15 +119,13 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {
     decoder.set_ignore_iccp_chunk(true);
     let info = decoder.read_header_info()?;
     let size = Size::checked(info.width, info.height)?;
-    draft.set_size(size);
-    let indexed = info.color_type == ColorType::Indexed && !info.interlaced;
-    match last_state(&start).filter(|_| indexed) {
-        Some(last) => read_states(decoder.read_info()?, last, draft),
+    let is_indexed = info.color_type == ColorType::Indexed && !info.interlaced;
+    let legend = legend(&start).filter(|_| is_indexed);
+    match StateRows::new(legend, size, draft) {
+        Some(rows) => read_states(decoder.read_info()?, rows, draft),
         None => {
             decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
-            let cells = read_contrast(decoder.read_info()?, size)?;
-            draft.pattern = Some(Pattern::dense(CellKind::BINARY, Point::ORIGIN, cells)?);
-            Ok(())
+            read_contrast(decoder.read_info()?, size)?.finish(legend, draft)
         }
     }
 }
@@ -129,71 +136,35 @@ fn next_row<R: BufRead + Seek>(reader: &mut png::Reader<R>) -> Outcome<&[u8]> {
 
 fn read_states<R: BufRead + Seek>(
     mut reader: png::Reader<R>,
-    last: u8,
+    mut rows: StateRows,
     draft: &mut Draft,
 ) -> Outcome {
-    let (bits, (width, height)) = (reader.info().bit_depth as usize, reader.info().size());
-    let mut states = vec![0; width as usize];
-    for y in 0..height {
+    let bits = reader.info().bit_depth as usize;
+    for y in 0..reader.info().height {
         let row = next_row(&mut reader)?;
-        for (x, state) in states.iter_mut().enumerate() {
-            let index = row[x * bits / 8] << (x * bits % 8) >> (8 - bits);
-            *state = if index <= last { index } else { 0 };
-        }
-        draft.buffer.row(y.into(), &states)?;
+        rows.add(y, |x| row[x * bits / 8] << (x * bits % 8) >> (8 - bits), draft)?;
     }
     Ok(reader.finish()?)
 }
 
-/// Makes the rarer of dark and light alive; in a picture of two colours that are both dark or
-/// both light, the rarer colour.
-fn read_contrast<R: BufRead + Seek>(mut reader: png::Reader<R>, size: Size) -> Outcome<Cells> {
+fn read_contrast<R: BufRead + Seek>(mut reader: png::Reader<R>, size: Size) -> Outcome<Contrast> {
     let samples = reader.output_color_type().0.samples();
     let passes: &[_] = if reader.info().interlaced { &ADAM7 } else { &[[0, 0, 1, 1]] };
-    let (mut dark, mut unlike_first) = (Cells::new(size, 1)?, Cells::new(size, 1)?);
-    let mut colours = Vec::new();
+    let mut contrast = Contrast::new(size)?;
     for &[left, top, across, down] in passes.iter().filter(|pass| pass[0] < size.width) {
         for y in (top..size.height).step_by(down as usize) {
-            let (dark, unlike_first) = (dark.row_mut(0, y), unlike_first.row_mut(0, y));
             let pixels = next_row(&mut reader)?.chunks(samples).map(colour);
-            for (x, pixel) in (left as usize..).step_by(across as usize).zip(pixels) {
-                if colours.len() < 3 && !colours.contains(&pixel) {
-                    colours.push(pixel);
-                }
-                dark[x / 64] |= u64::from(pixel.is_some_and(is_dark)) << (x % 64);
-                unlike_first[x / 64] |= u64::from(pixel != colours[0]) << (x % 64);
-            }
+            contrast.add(y, (left as usize..).step_by(across as usize).zip(pixels));
         }
     }
     reader.finish()?;
-    let mut cells = if (1..size.area()).contains(&dark.population()) {
-        dark
-    } else if colours.len() < 3 {
-        unlike_first
-    } else {
-        return Err(Fault::new("the picture is all dark or all light; raise its contrast"));
-    };
-    if cells.population() * 2 > size.area() {
-        for y in 0..size.height {
-            let row = cells.row_mut(0, y);
-            for (done, word) in (0..).step_by(64).zip(row) {
-                *word ^= !u64::MAX.unbounded_shl(size.width - done);
-            }
-        }
-    }
-    Ok(cells)
+    Ok(contrast)
 }
 
-/// Red, green and blue, or `None` for a pixel that is more transparent than not.
-fn colour(samples: &[u8]) -> Option<[u8; 3]> {
+fn colour(samples: &[u8]) -> Colour {
     match *samples {
         [grey] | [grey, 128..=255] => Some([grey; 3]),
         [red, green, blue] | [red, green, blue, 128..=255] => Some([red, green, blue]),
         _ => None,
     }
-}
-
-fn is_dark(colour: [u8; 3]) -> bool {
-    let [red, green, blue] = colour.map(u32::from);
-    299 * red + 587 * green + 114 * blue < 128_000
 }

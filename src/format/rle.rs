@@ -8,7 +8,7 @@ use super::fault::Outcome;
 use super::limits::MAX_LINE;
 use super::runs::{Decoder, Dialect};
 use super::text::{Line, Text, after, decode};
-use super::{notes, rule_field, rule_file, run_encoder};
+use super::{notes, rule_field, rule_file, run_encoder, sequel};
 use crate::space::{Axis, FAR, MAX_SIDE, Offset, Point, Topology};
 
 /// What follows `key =` at the start of `text`.
@@ -16,10 +16,47 @@ fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     Some(after(text, key)?.trim_start().strip_prefix('=')?.trim_start())
 }
 
+/// The word at the start of `text`, and what follows the `=` after it.
+fn key_and_value(text: &str) -> Option<(&str, &str)> {
+    let key = &text[..text.find(|c: char| !c.is_ascii_alphabetic())?];
+    Some((key, value_of(text, key).filter(|_| !key.is_empty())?))
+}
+
 /// Whether `line` is a header, or one with a slip in it.
 pub fn is_header(line: &str) -> bool {
     ["x", "y"].iter().any(|key| value_of(line, key).is_some())
         || after(line, "x ").is_some_and(|rest| rest.contains('='))
+}
+
+/// How many characters stand before a header that starts within `line`, as after `Code:`.
+pub fn header_within(line: &str) -> Option<usize> {
+    let is_one = |rest: &str| {
+        let after_x = value_of(rest, "x")?.trim_start_matches(|c: char| c.is_ascii_digit());
+        value_of(after_x.trim_start_matches([',', ' ']), "y").map(drop)
+    };
+    line.char_indices().position(|(at, _)| is_one(&line[at..]).is_some())
+}
+
+/// Where the cells start in a header's `line`, if its line break was lost on the way.
+fn cells_within(line: &[u8]) -> Option<usize> {
+    let is_symbol =
+        |byte: &u8| matches!(byte, b'$' | b'.' | b'b' | b'0'..=b'9' | b'o'..=b'y' | b'A'..=b'X');
+    let runs = line.split(|&byte| byte == b'!').next()?;
+    if runs.len() == line.len() && !runs.contains(&b'$') {
+        return None;
+    }
+    // A rule may have spaces, and words that are made of the same letters.
+    let mut start = runs.iter().rposition(|byte| !is_symbol(byte) && *byte != b' ')? + 1;
+    for (index, word) in runs[start..].split(|&byte| byte == b' ').enumerate() {
+        let is_plain = word.iter().all(|byte| b"0123456789bo.".contains(byte))
+            && !word.iter().all(u8::is_ascii_digit);
+        let is_last = start + word.len() == runs.len();
+        if index > 0 && (is_plain || is_last || word.contains(&b'$') || word.len() > 20) {
+            return Some(start);
+        }
+        start += word.len() + 1;
+    }
+    None
 }
 
 /// The rule may have a line of its own. Alone, that could be the title of any format.
@@ -48,6 +85,11 @@ pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
     // Some programs put comments below the header.
     let mut lines = Vec::new();
     while text.skip_space()? == Some(b'#') || starts_header(text)? {
+        let line = text.peek_line(MAX_LINE)?;
+        if let Some(length) = cells_within(line).filter(|_| !line.starts_with(b"#")) {
+            lines.push(text.part_of_line(length));
+            break;
+        }
         lines.push(text.comment()?);
     }
     let mut preamble = Preamble::default();
@@ -73,6 +115,10 @@ pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
             end => break end.is_some(),
         }
     };
+    if closed {
+        text.advance(1);
+        read_sequel(text, draft)?;
+    }
     if let Some((line, field)) = late_rule {
         rule_field::read_after_cells(text, draft, line, field)?;
     }
@@ -83,8 +129,40 @@ pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
             decoder.rows()
         ));
     }
+    warn_of_scripts(draft);
     preamble.place(draft);
     Ok(())
+}
+
+/// Keeps the comments after the `!`, and counts the patterns there.
+fn read_sequel(text: &mut Text, draft: &mut Draft) -> Outcome {
+    let mut is_in_one = false;
+    let starts_one = |line: &str| {
+        if line.starts_with('#') {
+            return false;
+        }
+        let has_cells = line.contains(['$', '!']) && is_body(line);
+        let starts = header_within(line).is_some() || has_cells && !is_in_one;
+        is_in_one = (is_in_one || starts) && !line.contains('!');
+        starts
+    };
+    sequel::read(text, draft, starts_one).map(drop)
+}
+
+/// LifeViewer runs commands between `[[` and `]]` in comments, and some of them change cells.
+fn warn_of_scripts(draft: &mut Draft) {
+    let mut is_in_a_script = false;
+    for word in draft.notes.comments.iter().flat_map(|comment| comment.split_whitespace()) {
+        match word {
+            "[[" | "]]" => is_in_a_script = word == "[[",
+            "PASTE" | "RANDOMIZE" | "KILLGLIDERS" if is_in_a_script => {
+                return draft.warnings.push(format!(
+                    "LifeViewer's command {word} is not run, so the cells differ from what it shows"
+                ));
+            }
+            _ => {}
+        }
+    }
 }
 
 fn starts_header(text: &mut Text) -> Outcome<bool> {
@@ -131,6 +209,9 @@ impl<'a> Preamble<'a> {
                 };
                 if let Some(corner) = value("Pos") {
                     self.position = Some(position(line, corner)?);
+                } else if let Some(number) = value("Gen").filter(|it| it.starts_with('-')) {
+                    line.parse::<i128>(number, "a generation number")?;
+                    draft.warnings.push(format!("generation {number} is negative, and becomes 0"));
                 } else if let Some(number) = value("Gen") {
                     draft.generation = generation(line, number)?;
                 }
@@ -146,19 +227,30 @@ impl<'a> Preamble<'a> {
     }
 
     fn take_header(&mut self, line: &'a Line) -> Outcome {
+        let is_gap = |c: char| c == ',' || c == ';' || c.is_whitespace();
         let mut rest = line.text.as_str();
         while !rest.is_empty() {
             if let Some(field) = value_of(rest, "rule") {
-                // The field has commas of its own, so it reaches to the line's end.
+                // The field has commas of its own, so it reaches to the next key.
+                let mut commas = field.match_indices(',').map(|(at, _)| at);
+                let end = commas.find(|&at| key_and_value(field[at + 1..].trim_start()).is_some());
+                let (field, tail) = field.split_at(end.unwrap_or(field.len()));
                 self.rule = Some((line, field.trim_end_matches([',', ';'])));
-                break;
+                rest = tail.trim_start_matches(is_gap);
+                continue;
             }
-            let (axis, value) = (["x", "y"].iter().enumerate())
-                .find_map(|(axis, key)| Some((axis, value_of(rest, key)?)))
-                .ok_or_else(|| line.expected(rest, "x =, y = or rule ="))?;
-            let is_gap = |c: char| c == ',' || c == ';' || c.is_whitespace();
+            let not_a_key = || line.expected(rest, "x =, y = or rule =");
+            let (key, value) = key_and_value(rest).ok_or_else(not_a_key)?;
             let (number, tail) = value.split_at(value.find(is_gap).unwrap_or(value.len()));
-            self.size[axis] = line.parse(number, "a number of cells")?;
+            match ["x", "y"].iter().position(|axis| key.eq_ignore_ascii_case(axis)) {
+                Some(axis) => {
+                    let side: i128 = line.parse(number, "a number of cells")?;
+                    self.size[axis] = side.max(0).unsigned_abs();
+                }
+                // Other programs add a view's place or speed. Any other value may be a lost rule.
+                None if number.parse::<f64>().is_ok() => {}
+                None => return Err(not_a_key()),
+            }
             rest = tail.trim_start_matches(is_gap);
         }
         Ok(())
@@ -182,7 +274,8 @@ impl<'a> Preamble<'a> {
             draft.shift = Offset::from_fn(|axis| -(side(axis) / 2));
             if !draft.fits() {
                 draft.centre();
-                draft.warnings.push("the header's x and y are wrong; the cells are centred".into());
+                let warning = "the header's x and y are wrong; the cells are centred";
+                draft.warnings.extend(draft.fits().then(|| warning.into()));
             }
         }
     }

@@ -6,7 +6,7 @@ use super::rule_file;
 use super::text::{Line, Text};
 use crate::error::RuleError;
 use crate::rule::table::find;
-use crate::rule::{Rule, Table};
+use crate::rule::{Rule, Table, names};
 use crate::space::{Edges, Header, Size, Topology, suffix};
 
 fn parts(field: &str) -> (&str, &str) {
@@ -50,6 +50,14 @@ fn read_rule(draft: &mut Draft, line: &Line, name: &str) -> Outcome {
     if name.is_empty() {
         return Ok(());
     }
+    if let (Some(here), Some(typed)) = (names::in_a_file(name), names::as_typed(name))
+        && here != typed
+        && draft.chosen.is_none()
+    {
+        draft.warnings.push(format!(
+            "in a file, {name} is {here}, as in LifeViewer; for agar's {name}, give --rule {typed}"
+        ));
+    }
     match Rule::beside(&completed(name), draft.path.and_then(std::path::Path::parent)) {
         Ok(rule) => {
             translate_marks(draft, &rule);
@@ -77,6 +85,7 @@ fn translate_marks(draft: &mut Draft, own: &Rule) {
 }
 
 fn completed(name: &str) -> String {
+    let name = names::in_a_file(name).unwrap_or(name);
     // Old files leave out a half that is empty, as in B234.
     let other_half = match name.as_bytes() {
         [_, counts @ ..] if !counts.iter().all(u8::is_ascii_digit) => "",

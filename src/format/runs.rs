@@ -16,7 +16,7 @@ const MAX_DIGITS: u32 = LONGEST.ilog10() + 1;
 pub enum Dialect {
     /// `b`, `o`, `.`, `A` to `X`, and the prefixes `p` to `y`.
     Rle,
-    /// The same, and a bare `x`, `y` or `z` is alive.
+    /// The same, and `z`, or a prefix with no letter after it, is alive.
     TwoStates,
     /// `B` and `O` for dead and alive.
     Capitals,
@@ -51,6 +51,13 @@ const SHORT_CODES: [(u8, i8, i8); 256] = {
     codes[b'o' as usize] = (0, 0, -1);
     codes
 };
+
+/// Whether a capital follows the next byte, perhaps on the next line.
+fn is_before_a_capital(text: &mut Text) -> Outcome<bool> {
+    const NEAR: usize = 64;
+    let mut following = text.ahead(NEAR)?.iter().take(NEAR).skip(1);
+    Ok(following.find(|byte| !byte.is_ascii_whitespace()).is_some_and(u8::is_ascii_uppercase))
+}
 
 impl Decoder {
     pub fn new(dialect: Dialect, topology: Topology) -> Self {
@@ -97,9 +104,7 @@ impl Decoder {
                     let taken = self.short_runs(&text.ahead(1)?[1..], buffer)?;
                     text.advance(taken);
                 }
-                (b'x' | b'y', Dialect::TwoStates)
-                    if !text.ahead(2)?.get(1).is_some_and(u8::is_ascii_uppercase) =>
-                {
+                (b'p'..=b'y', Dialect::TwoStates) if !is_before_a_capital(text)? => {
                     self.run(buffer, 1)?;
                 }
                 (b'p'..=b'y', Dialect::Rle | Dialect::TwoStates) => {

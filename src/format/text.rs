@@ -3,6 +3,8 @@
 use std::io::{self, Read};
 use std::str::FromStr;
 
+use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 use super::fault::{Fault, Outcome, Place, quoted};
 use super::limits::{Budget, MAX_LINE};
 
@@ -14,45 +16,41 @@ const MAX_BLANKS: usize = 16 << 20;
 /// What pasting from a web page leaves: a no-break space, a zero-width one, a byte-order mark.
 const WIDE_BLANKS: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];
 
-#[derive(Clone, Copy)]
 pub enum Encoding {
     /// UTF-8, or Windows-1252 on lines that are not UTF-8.
     Bytes,
-    Utf16(fn([u8; 2]) -> u16),
+    Utf16(Decoder),
 }
 
 impl Encoding {
     /// The encoding of a file that begins with `start`, or `None` if it is not text.
     pub fn of(start: &[u8]) -> Option<Self> {
-        match start {
-            [0xff, 0xfe, 0, 0, ..] => None,
-            [0xff, 0xfe, ..] | [1..128, 0, 1..128, 0, ..] => Some(Self::Utf16(u16::from_le_bytes)),
-            [0xfe, 0xff, ..] | [0, 1..128, 0, 1..128, ..] => Some(Self::Utf16(u16::from_be_bytes)),
-            _ => (!start.contains(&0)).then_some(Self::Bytes),
-        }
+        let utf16 = match start {
+            [0xff, 0xfe, 0, 0, ..] => return None,
+            [0xff, 0xfe, ..] | [1..128, 0, 1..128, 0, ..] => UTF_16LE,
+            [0xfe, 0xff, ..] | [0, 1..128, 0, 1..128, ..] => UTF_16BE,
+            _ => return (!start.contains(&0)).then_some(Self::Bytes),
+        };
+        Some(Self::Utf16(utf16.new_decoder_without_bom_handling()))
     }
 
     /// The next piece of `input`; empty only at its end.
-    fn chunk(self, input: &mut dyn Read) -> io::Result<Vec<u8>> {
+    fn chunk(&mut self, input: &mut dyn Read) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(CHUNK as usize);
         input.take(CHUNK).read_to_end(&mut bytes)?;
-        let Self::Utf16(unit) = self else { return Ok(bytes) };
-        if bytes.last_chunk().is_some_and(|&last| (0xd800..0xdc00).contains(&unit(last))) {
-            input.take(2).read_to_end(&mut bytes)?;
-        }
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        Ok(String::from_utf16_lossy(&units).into_bytes())
+        let Self::Utf16(decoder) = self else { return Ok(bytes) };
+        let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a chunk is small");
+        let mut text = String::with_capacity(room);
+        // With that much room, it takes every byte.
+        let _ = decoder.decode_to_string(&bytes, &mut text, false);
+        Ok(text.into_bytes())
     }
 }
 
 /// `bytes` as UTF-8 if they are that, and otherwise as Windows-1252.
 pub fn decode(bytes: &[u8]) -> String {
-    const FROM_128: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    let legacy = |&byte: &u8| match byte {
-        128..160 => FROM_128.chars().nth(usize::from(byte - 128)).unwrap_or('?'),
-        _ => char::from(byte),
-    };
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(legacy).collect(), str::to_owned)
+    let legacy = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
+    str::from_utf8(bytes).map_or_else(legacy, str::to_owned)
 }
 
 /// White space within a line. DOS editors end a file with Ctrl-Z.
@@ -226,23 +224,60 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Takes the rest of this line, and its end.
-    pub fn line(&mut self) -> Outcome<Line> {
-        self.skip_blanks()?;
-        let place = self.place();
+    /// The rest of this line, or its first `limit` bytes.
+    pub fn peek_line(&mut self, limit: usize) -> Outcome<&[u8]> {
         let mut searched = 0;
         let length = loop {
             let ahead = self.ahead(searched + 1)?;
+            let ahead = &ahead[..ahead.len().min(limit)];
             match ahead[searched..].iter().position(|&byte| byte == b'\n') {
                 Some(more) => break searched + more,
-                None if ahead.len() == searched || ahead.len() > MAX_LINE => break ahead.len(),
+                None if ahead.len() == searched || ahead.len() == limit => break ahead.len(),
                 None => searched = ahead.len(),
             }
         };
-        Budget::check_line(length).map_err(|fault| fault.at(place))?;
-        let text = trim(&decode(&self.buffer[self.at..][..length])).to_owned();
+        Ok(&self.buffer[self.at..][..length])
+    }
+
+    /// Passes over a line that is shorter than `limit`, and its end.
+    pub fn skip_line(&mut self, limit: usize) -> Outcome {
+        let length = self.peek_line(limit)?.len();
         self.at = self.buffer.len().min(self.at + length + 1);
-        Ok(Line { text, place })
+        Ok(())
+    }
+
+    /// Passes over the first `count` characters of this line, as [`decode`] counts them.
+    pub fn skip_characters(&mut self, count: usize) -> Outcome {
+        let line = self.peek_line(MAX_LINE)?;
+        self.at += match str::from_utf8(line) {
+            Ok(line) => line.chars().take(count).map(char::len_utf8).sum(),
+            Err(_) => count.min(line.len()),
+        };
+        Ok(())
+    }
+
+    /// Makes the text end after `bytes` that `ahead` has shown.
+    pub fn end_after(&mut self, bytes: usize) {
+        self.buffer.truncate(self.at + bytes);
+        self.ended = true;
+    }
+
+    /// Takes the next `bytes` that `ahead` has shown, as if they were a line.
+    pub fn part_of_line(&mut self, bytes: usize) -> Line {
+        let place = self.place();
+        let text = trim(&decode(&self.buffer[self.at..][..bytes])).to_owned();
+        self.at += bytes;
+        Line { text, place }
+    }
+
+    /// Takes the rest of this line, and its end.
+    pub fn line(&mut self) -> Outcome<Line> {
+        self.skip_blanks()?;
+        let length = self.peek_line(MAX_LINE + 1)?.len();
+        Budget::check_line(length).map_err(|fault| fault.at(self.place()))?;
+        let line = self.part_of_line(length);
+        self.at = self.buffer.len().min(self.at + 1);
+        Ok(line)
     }
 
     /// Takes a line that counts towards the limit on comments.

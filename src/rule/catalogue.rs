@@ -67,26 +67,6 @@ pub const RULES: &[NamedRule] = &[
     named("Majorly", "R7,C2,S112-224,B113-224", 0.5, "A wide majority vote: the borders of domains become smooth curves."),
 ];
 
-const ALIASES: &[(&str, &str)] = &[
-    ("Conway's Life", "Life"),
-    ("Conway", "Life"),
-    ("Game of Life", "Life"),
-    ("Conway's Game of Life", "Life"),
-    ("Day and Night", "Day & Night"),
-    ("Move", "Morley"),
-    ("Majority", "Vote"),
-];
-
-/// The B/S spelling of a named rule. Case, spaces and punctuation do not matter.
-pub fn spelling_of(name: &str) -> Option<&'static str> {
-    fn letters(text: &str) -> impl Iterator<Item = char> {
-        text.chars().filter(|c| !" _-&'’".contains(*c)).map(|c| c.to_ascii_lowercase())
-    }
-    let alias = ALIASES.iter().find(|(alias, _)| letters(alias).eq(letters(name)));
-    let name = alias.map_or(name, |(_, name)| name);
-    RULES.iter().find(|named| letters(named.name).eq(letters(name))).map(|named| named.spelling)
-}
-
 /// The catalogue's entry for `rule`, if it has one.
 pub fn entry_for(rule: &Rule) -> Option<&'static NamedRule> {
     let spelling = rule.to_string();

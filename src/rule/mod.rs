@@ -13,6 +13,7 @@ mod legend;
 mod map;
 pub mod marked;
 mod marks;
+pub mod names;
 mod parse;
 mod print;
 pub mod ranged;

@@ -127,6 +127,29 @@ fn the_catalogue_is_spelt_canonically() {
     }
 }
 
+#[test]
+fn a_name_keeps_its_signs_and_a_typed_one_its_meaning() {
+    for &(name, spelling) in names::WELL_KNOWN {
+        assert_eq!(names::in_a_file(&name.to_uppercase()), Some(spelling));
+        let is_agars_own = ["Hex Life", "HexLife", "Majority"].contains(&name);
+        assert_eq!(canonical(name) != canonical(spelling), is_agars_own, "{name}");
+    }
+    for (name, spelling) in [
+        ("Conway--", "B3/S2-ei3"),
+        ("conway ++", "B3/S234c"),
+        ("HexLife", "B2/S34H"),
+        ("Majority", "B5678/S45678"),
+        ("day_&_night", "B3678/S34678"),
+        ("star-wars", "B2/S345/C4"),
+        ("BriansBrain", "B2/S/C3"),
+    ] {
+        assert_eq!(canonical(name), spelling);
+    }
+    for name in ["Life-", "-Life", "Life+", "Conway-", "Seeds_"] {
+        assert!(name.parse::<Rule>().is_err(), "{name}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 

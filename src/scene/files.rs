@@ -5,18 +5,22 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{Error, Result, shown};
-use crate::format::{self, Loaded};
+use crate::format::{self, Loaded, Reading};
 use crate::rule::Rule;
 use crate::space::Board;
 
 /// Reads a file, or standard input for `-`.
 pub fn read_file(path: &Path, rule: Option<&Rule>) -> Result<Loaded> {
+    read_file_with(path, Reading { rule, ..Reading::default() })
+}
+
+pub fn read_file_with(path: &Path, reading: Reading) -> Result<Loaded> {
     if path == Path::new("-") {
-        return format::read(io::stdin().lock(), "standard input", rule);
+        return format::read_with(io::stdin().lock(), "standard input", reading);
     }
     let name = shown(path);
     match File::open(path) {
-        Ok(file) => format::read_at(file, path, rule),
+        Ok(file) => format::read_with(file, &name, Reading { path: Some(path), ..reading }),
         Err(source) => Err(Error::Read { file: name, source }),
     }
 }

@@ -1,17 +1,22 @@
 //! Makes the board that a request asks for.
 
-use super::files::{from_loaded, read_file};
+use super::files::{from_loaded, read_file_with};
 use super::request::{Origin, Request};
 use super::{built_in, framing};
 use crate::error::{Error, Result, printable, shown};
-use crate::format;
+use crate::format::{self, Reading};
 use crate::rule::Rule;
 use crate::space::{Board, Edges, Topology, World};
 
 impl Request {
     /// The board, and warnings about it.
     pub fn board(&self) -> Result<(Board, Vec<String>)> {
-        let rule = self.rule.as_ref();
+        let reading = Reading {
+            rule: self.rule.as_ref(),
+            alive: self.alive.as_ref(),
+            is_reframed: self.size.is_some() || self.edges.is_some() || self.bounds.is_some(),
+            path: None,
+        };
         let (board, mut warnings) = match &self.origin {
             Origin::Empty => (
                 Board::empty(World::plane(self.rule.clone().unwrap_or_else(Rule::life))),
@@ -23,9 +28,9 @@ impl Request {
             }
             Origin::Pattern(name) => (self.library_pattern(name)?, Vec::new()),
             Origin::Bytes { name, bytes } => {
-                from_loaded(format::read(&bytes[..], name, rule)?, name)?
+                from_loaded(format::read_with(&bytes[..], name, reading)?, name)?
             }
-            Origin::File(path) => from_loaded(read_file(path, rule)?, &shown(path))?,
+            Origin::File(path) => from_loaded(read_file_with(path, reading)?, &shown(path))?,
         };
         let framed = self.framed(board.clone(), &mut warnings)?;
         framed.header.world.check()?;

@@ -12,7 +12,7 @@ pub mod series;
 #[cfg(test)]
 mod tests;
 
-pub use files::read_file;
+pub use files::{read_file, read_file_with};
 
 #[cfg(feature = "window")]
 pub use built_in::phase_name;

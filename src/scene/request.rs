@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::preset::Preset;
 use super::series::Series;
 use crate::error::{Error, Result, RuleError};
+use crate::format::Alive;
 use crate::rule::Rule;
 use crate::space::{EdgeChoice, Size, Topology, suffix};
 
@@ -35,6 +36,8 @@ pub struct Request {
     pub size: Option<Size>,
     /// In place of both, where a rule's suffix gives them.
     pub bounds: Option<Topology>,
+    /// Which marks of a grid are alive.
+    pub alive: Option<Alive>,
     pub density: Option<f64>,
     pub seed: u64,
     /// For a sandpile: the grains on the middle cell, and those on every cell.
@@ -50,6 +53,7 @@ impl Request {
             edges: None,
             size: None,
             bounds: None,
+            alive: None,
             density: None,
             grains: None,
             fill: None,

@@ -4,6 +4,7 @@ mod commands;
 mod go_to;
 mod help;
 mod library;
+mod marks;
 mod notes;
 mod path;
 mod prompt;
@@ -12,6 +13,7 @@ mod share;
 use commands::CommandSearch;
 use egui::Ui;
 use library::Library;
+pub use marks::{MarksPrompt, Unread};
 pub use notes::NotesForm;
 use path::PathPrompt;
 use prompt::answers;
@@ -33,6 +35,7 @@ pub enum Dialog {
     Notes(Box<NotesForm>),
     Commands(CommandSearch),
     Share,
+    Marks(Box<MarksPrompt>),
     Generation(String),
     Cell(String),
     Library,
@@ -89,6 +92,7 @@ impl Dialogs {
                 Dialog::Notes(form) => form.ui(ui).map(Edit::Notes).map(Intent::edit),
                 Dialog::Commands(search) => search.ui(ui).map(Intent::Do),
                 Dialog::Share => self.share.ui(ui),
+                Dialog::Marks(prompt) => prompt.ui(ui),
                 Dialog::Generation(text) => {
                     go_to::generation(ui, text, status).map(Command::GoTo).map(Intent::Send)
                 }

@@ -65,8 +65,16 @@ impl Window {
             settings: folder.path().into(),
             recovery: folder.path().join("recovery"),
         });
-        let mut start =
-            Some(Start { backend, engine_options, board, request, warnings, folders, is_welcome });
+        let mut start = Some(Start {
+            backend,
+            engine_options,
+            board,
+            request,
+            in_doubt: None,
+            warnings,
+            folders,
+            is_welcome,
+        });
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             let app = app.get_or_insert_with(|| App::new(ui.ctx(), start.take().unwrap()).unwrap());
             app.dialogs.typed_paths_only = true;
@@ -552,4 +560,15 @@ fn a_snapshot_of_version_1_shows_what_it_did() {
     assert_eq!((camera.centre, camera.scale), (Place::centre_of(Point::new(520, 507)), 32.0));
     assert_eq!(window.live_cells(), [[512, 511], [513, 512], [511, 513], [512, 513], [513, 513]]);
     assert_eq!(window.app().notices.texts(), Vec::<String>::new());
+}
+
+#[test]
+fn a_grid_whose_marks_are_in_doubt_is_asked_about() {
+    let mut window = Window::new("glider");
+    window.app().carry_out(Intent::OpenText("XOX\nXXO".into()));
+    window.until(|app| app.dialogs.is_open());
+    window.click("O");
+    window.click("Load");
+    window.until(|app| app.board.status.world.topology.rect().width() == 3);
+    assert_eq!(window.live_cells(), [[1, 0], [2, 1]]);
 }

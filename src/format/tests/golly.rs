@@ -193,7 +193,6 @@ fn broken_rle_is_refused_at_its_place() {
         ("bo$2bk$\n3o!", "line 1, column 6: expected a count"),
         ("x 3, y = 3, rule = B36/S23\nbo$2bo$3o!", "line 1, column 1: expected x ="),
         ("x = 3, y = three\no!", "line 1, column 12: expected a number of cells"),
-        ("x = 3, y = 3 bo$2bo$3o!", "line 1, column 14: expected x =, y = or rule ="),
         ("x = 3, y = 3, rule = B3/S29\no!", "line 1, column 27: cannot run the rule \"B3/S29\""),
         ("x = 3, y = 3, rule = Life:T3,x\no!", "column 30: expected the board's height"),
         ("x = 3, y = 3\no0bo!", "line 2, column 3: a run count is 0"),
@@ -268,7 +267,7 @@ fn formats_say_what_they_cannot_hold() {
 
 #[test]
 fn a_tree_that_golly_would_refuse_is_warned_about() {
-    for (rule, warnings) in [("B013/S23", 1), ("B013/S238", 0), ("B0/S6H", 0)] {
+    for (rule, warnings) in [("B013/S23", 1), ("B013/S238", 0), ("B0/S6H", 0), ("B0/S8/C3", 1)] {
         let header = load_as("o!", rule).unwrap().board.header;
         assert_eq!(Format::Mc.check(&header).unwrap().len(), warnings, "{rule}");
     }

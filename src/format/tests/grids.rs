@@ -77,10 +77,9 @@ fn a_grid_of_the_wrong_shape_is_explained() {
         (".X.\nXX\n", "line 2, column 3: expected 3 cells in this row, found 2"),
         ("2 2\n", "expected 2 rows, found 0"),
         ("0 5\n", "each side must be from 1"),
-        ("2 2\n.X\nX?\n", "line 3, column 2: expected a cell"),
-        (".X.e.\n.....\n", "line 1, column 4: expected a cell"),
-        ("-X-\n--X\nXXX\n", "line 1, column 1: expected a cell"),
-        ("1,,1\n0,,0\n", "line 1, column 3: expected a cell"),
+        ("2 2\n.X\nX?\n", "line 3, column 2: cannot tell which cells are alive"),
+        (".X.e.\n.....\n", "line 1, column 4: cannot tell which cells are alive"),
+        (".X\nX\x07\n", "line 2, column 2: expected a cell"),
     ]);
 }
 
@@ -144,6 +143,5 @@ fn apgcodes_spell_strips_of_five_rows() {
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "does not spell out any cells"),
         ("xq1_3_03", "column 6: apgcodes of several states are not supported"),
         ("xs4_33y", "column 8: expected a digit or a letter after y"),
-        ("xs4_33\nxs4_33", "line 2, column 1: expected nothing after the apgcode"),
     ]);
 }

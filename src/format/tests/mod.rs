@@ -1,5 +1,6 @@
 //! Helpers for the tests of every format.
 
+mod awkward;
 mod files;
 mod golly;
 mod grids;

@@ -191,3 +191,26 @@ fn an_animation_has_a_frame_for_each_board() {
     }
     assert!(decoder.read_next_frame().unwrap().is_none());
 }
+
+#[test]
+fn agars_pictures_come_back_at_any_scale_or_say_why_not() {
+    for format in [Format::Png, Format::Gif] {
+        let states = load("x = 3, y = 2, rule = /2/3:P3,2\nABA$.2A!").board;
+        for scale in [None, Some(1), Some(7)] {
+            let back = load_as(save(&states, format, &options(scale)), "/2/3").unwrap();
+            assert_eq!((back.board, back.warnings), (states.clone(), vec![]));
+        }
+        for (board, words) in [
+            (load("x = 0, y = 0, rule = Life:P9000,20\n4000o$4000o$4000o$4000o!"), "densities"),
+            (load_as("X..\n...", "B2/S34H").unwrap(), "hexagons"),
+            (load_as("X..\n...", "Sandpile").unwrap(), "colours"),
+        ] {
+            let Board { header, pattern } = &board.board;
+            let caveat = format.caveat(header, pattern, &options(None)).unwrap();
+            assert_eq!(caveat.is_some(), words == "densities");
+            assert_eq!(format.caveat(header, pattern, &options(Some(1))).unwrap(), None);
+            let back = load(save(&board.board, format, &options(None)));
+            assert!(back.warnings[0].contains(words), "{:?}", back.warnings);
+        }
+    }
+}

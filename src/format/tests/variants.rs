@@ -129,7 +129,7 @@ fn other_files_are_refused_by_kind() {
         (b"#C only a comment\n", "found no pattern"),
         (b"Dear reader,\nthere is no pattern here.\n", "found no pattern"),
         (b"PK\x03\x04....", "zip archive"),
-        (b"GIF89a....", "GIF picture"),
+        (b"GIF89a....", "GIF is damaged"),
         (b"@RULE WireWorld\n", "no @TABLE"),
         (b"\x7fELF\x02\x01\x01\0\0\0", "unknown kind"),
         (&gzip(&gzip(b"o!")), "gzipped twice"),

@@ -2,7 +2,7 @@
 
 use super::{Cursor, Fault, NOT_IN_A_SCHEDULE};
 use crate::rule::entropy::Shares;
-use crate::rule::{Entropy, Lattice, Marked, Marks, Rule, catalogue, map};
+use crate::rule::{Entropy, Lattice, Marked, Marks, Rule, map, names};
 
 /// Reads what lies between a family's name and a last `H`.
 type Parameters = fn(&mut Cursor<'_>, Lattice) -> Result<Rule, Fault>;
@@ -28,7 +28,7 @@ impl Cursor<'_> {
 
     fn unmarked_family(&mut self) -> Option<Result<Rule, Fault>> {
         let text: String = self.rest().iter().collect();
-        if let Some(named) = catalogue::spelling_of(&text) {
+        if let Some(named) = names::as_typed(&text) {
             let chars: Vec<char> = named.chars().collect();
             return Cursor::new(&chars, 0..chars.len()).larger_than_life();
         }

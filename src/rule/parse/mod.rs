@@ -9,8 +9,8 @@ use std::str::FromStr;
 
 use super::table::find;
 use super::{
-    CENTRE, MAX_PHASES, MAX_STATES, Neighbourhood, Phase, Rule, Schedule, Transition, catalogue,
-    isotropic, map,
+    CENTRE, MAX_PHASES, MAX_STATES, Neighbourhood, Phase, Rule, Schedule, Transition, isotropic,
+    map, names,
 };
 use crate::error::{RuleError, printable};
 
@@ -179,7 +179,7 @@ impl<'a> Cursor<'a> {
     /// One rule, without a length.
     fn rule(&mut self) -> Result<(Transition, u16), Fault> {
         let text: String = self.rest().iter().collect();
-        if let Some(named) = catalogue::spelling_of(&text) {
+        if let Some(named) = names::as_typed(&text) {
             let chars: Vec<char> = named.chars().collect();
             return Cursor::new(&chars, 0..chars.len()).rule();
         }
