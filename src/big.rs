@@ -69,12 +69,6 @@ impl Big {
         Self(&self.0 >> dropped).to_f64() / Self(&whole.0 >> dropped).to_f64()
     }
 
-    /// A `share`, from 0 to 1, of this.
-    pub fn part(&self, share: f64) -> Self {
-        const ONE: u64 = 1 << 53;
-        (self * ((share * ONE as f64) as u64) + ONE / 2) / ONE
-    }
-
     pub fn checked_sub(&self, other: impl Into<Self>) -> Option<Self> {
         let other = other.into();
         (*self >= other).then(|| self - other)
@@ -295,8 +289,7 @@ mod tests {
     fn shares_and_logarithms_hold_past_any_float() {
         let huge: Big = "1e400".parse().unwrap();
         assert!((huge.log10() - 400.0).abs() < 1e-9);
-        assert_eq!(huge.part(0.25).share_of(&huge), 0.25);
-        assert_eq!([0.0, 0.3, 1.0].map(|share| Big::from(10).part(share)), [0, 3, 10]);
+        assert_eq!((&huge / 4).share_of(&huge), 0.25);
         assert!(huge > u64::MAX && huge.to_f64().is_finite());
     }
 }

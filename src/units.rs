@@ -27,6 +27,9 @@ pub fn counted(number: u64, noun: &str) -> String {
 /// Three significant digits and a metric prefix: `12.3 G`.
 pub fn metric(number: f64) -> String {
     const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];
+    if number >= 0.9995e18 {
+        return format!("{number:.2e}");
+    }
     let thousands =
         (1..PREFIXES.len()).take_while(|&n| number >= 0.9995 * 1000_f64.powi(n as i32)).count();
     let scaled = number / 1000_f64.powi(thousands as i32);

@@ -5,15 +5,18 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::big::Big;
 use crate::error::Result;
 use crate::rule::{Marks, Rule};
-use crate::space::{CellMap, Rect, TILE, tile_hulls};
+use crate::space::{CellMap, Rect, TILE, Tree, tile_hulls};
 use crate::units;
 use crate::universe::Universe;
 
 struct Anchor {
-    generation: u64,
-    population: u64,
+    generation: Big,
+    population: Big,
+    /// The cells, if they were a tree. There are then no hashes.
+    tree: Option<Tree>,
     /// A hash for each tile, so that a board that differs is seldom read far.
     hashes: Vec<u64>,
 }
@@ -33,15 +36,23 @@ fn hashes(cells: &dyn CellMap) -> Result<impl Iterator<Item = Result<u64>>> {
 }
 
 impl Anchor {
-    fn new(universe: &Universe, population: u64) -> Result<Self> {
-        let hashes = hashes(universe)?.collect::<Result<_>>()?;
-        Ok(Self { generation: universe.generation().saturating_u64(), population, hashes })
+    fn new(universe: &Universe, population: Big) -> Result<Self> {
+        let tree = universe.tree()?;
+        let hashes =
+            if tree.is_some() { Vec::new() } else { hashes(universe)?.collect::<Result<_>>()? };
+        Ok(Self { generation: universe.generation(), population, tree, hashes })
     }
 
-    fn matches(&self, universe: &Universe, population: u64) -> Result<bool> {
-        let same_phase = (universe.generation().saturating_u64() - self.generation)
-            .is_multiple_of(universe.world().stepping_rule().period());
-        if population != self.population || !same_phase {
+    fn matches(&self, universe: &Universe, population: &Big) -> Result<bool> {
+        let phase =
+            (universe.generation() - &self.generation) % universe.world().stepping_rule().period();
+        if *population != self.population || phase != 0 {
+            return Ok(false);
+        }
+        if let Some(tree) = &self.tree {
+            return Ok(tree.differences(&Tree::of(universe)?)?.root().is_empty());
+        }
+        if universe.tree()?.is_some_and(|tree: Tree| tree.check_flat(Rect::EVERYWHERE).is_err()) {
             return Ok(false);
         }
         let mut known = self.hashes.iter();
@@ -61,7 +72,9 @@ pub struct Settling {
     /// The look at which the anchor is next renewed.
     renewal: u64,
     /// Once the board has repeated: the periods still possible, the least last.
-    candidates: Vec<u64>,
+    candidates: Vec<Big>,
+    /// Whether those leave out some divisors, as the repeat was too long to find them all.
+    is_partial: bool,
     /// It has been reported, and the user has chosen to run on.
     told: bool,
 }
@@ -73,13 +86,19 @@ impl Settling {
     }
 
     /// A generation that must not be stepped past unseen.
-    pub fn deadline(&self) -> Option<u64> {
-        Some(self.anchor.as_ref()?.generation + self.candidates.last()?)
+    pub fn deadline(&self) -> Option<Big> {
+        Some(&self.anchor.as_ref()?.generation + self.candidates.last()?)
     }
 
     /// Looks at the board; says how it has settled, once that is certain.
-    pub fn observe(&mut self, universe: &Universe, population: u64) -> Result<Option<String>> {
-        let generation = universe.generation().saturating_u64();
+    pub fn observe(
+        &mut self,
+        universe: &Universe,
+        population: impl Into<Big>,
+    ) -> Result<Option<String>> {
+        /// No larger divisor of a repeat is looked for.
+        const SMALL: u64 = 1 << 20;
+        let (generation, population) = (universe.generation(), population.into());
         let seen = self.anchor.as_ref().is_some_and(|anchor| anchor.generation == generation);
         if self.told || seen || self.deadline().is_some_and(|due| due > generation) {
             return Ok(None);
@@ -98,12 +117,15 @@ impl Settling {
             return Ok(self.tell("has died out", generation));
         }
         match &mut self.anchor {
-            Some(anchor) if anchor.matches(universe, population)? => {
-                let repeat = generation - anchor.generation;
-                match (self.candidates.is_empty(), repeat) {
+            Some(anchor) if anchor.matches(universe, &population)? => {
+                let repeat = &generation - &anchor.generation;
+                match (self.candidates.is_empty(), repeat.saturating_u64()) {
                     (_, 1) => return Ok(self.tell("has frozen", generation)),
                     // Under a schedule only whole rounds are compared; the cells may repeat sooner.
-                    (false, _) if universe.world().rule.period() > 1 => {
+                    (false, _)
+                        if universe.world().rule.period() > 1
+                            || self.is_partial && repeat > SMALL =>
+                    {
                         let fate =
                             format!("comes round again every {} generations", units::count(repeat));
                         return Ok(self.tell(&fate, generation));
@@ -116,8 +138,11 @@ impl Settling {
                     }
                     (true, _) => {}
                 }
-                let small = (1..=repeat.isqrt()).filter(|divisor| repeat.is_multiple_of(*divisor));
-                self.candidates = small.flat_map(|divisor| [divisor, repeat / divisor]).collect();
+                self.is_partial = repeat > SMALL * SMALL;
+                let small = 1..=repeat.saturating_u64().isqrt().min(SMALL);
+                let small = small.filter(|&divisor: &u64| &repeat % divisor == 0);
+                self.candidates =
+                    small.flat_map(|divisor| [divisor.into(), &repeat / divisor]).collect();
                 self.candidates.sort_unstable_by(|a, b| b.cmp(a));
                 self.candidates.dedup();
                 anchor.generation = generation;
@@ -135,7 +160,7 @@ impl Settling {
         Ok(None)
     }
 
-    fn tell(&mut self, fate: &str, generation: u64) -> Option<String> {
+    fn tell(&mut self, fate: &str, generation: Big) -> Option<String> {
         *self = Self { told: true, ..Self::default() };
         Some(format!("Paused at generation {}: the board {fate}.", units::count(generation)))
     }

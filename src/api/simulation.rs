@@ -121,10 +121,7 @@ impl Simulation {
 
     /// The x, y, width and height of the [`bounding_box`](Self::bounding_box), of any size.
     pub fn exact_bounding_box(&self) -> Result<Option<[Integer; 4]>, Error> {
-        let bounds = match self.universe.tree().map_err(Error)? {
-            Some(tree) => tree.bounds().cloned(),
-            None => self.universe.bounding_box().map_err(Error)?.map(BigRect::from),
-        };
+        let bounds = self.universe.exact_bounds().map_err(Error)?;
         Ok(bounds.map(|bounds: BigRect| {
             let [width, height] = Axis::BOTH.map(|axis: Axis| Integer::of(bounds.side(axis)));
             [Integer(bounds.first.x), Integer(bounds.first.y), width, height]

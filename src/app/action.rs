@@ -128,8 +128,9 @@ actions! {
     Reset: Run 0, "Reset", [CMD R], "Back to the first generation, under the present rule";
     BackToRun: Run 0, "Back to where I pressed Run", [NONE Home], "Return to the generation at which the board was last set running";
     GoToGeneration: Run 0, "Go to generation…", [CMD G], "Run ahead or go back to any generation";
-    Faster: Run 1, "Faster", [NONE Plus, NONE Equals, SHIFT Plus, SHIFT Equals], "Double the speed";
+    Faster: Run 1, "Faster", [NONE Plus, NONE Equals, SHIFT Plus, SHIFT Equals], "Double the speed; past unlimited, the step";
     Slower: Run 1, "Slower", [NONE Minus], "Halve the speed";
+    Accelerate: Run 1, "Keep speeding up", [NONE A], "Double the step twice a second, for as long as the engine keeps up";
     PauseWhenSettled: Run 1, "Pause when settled", [], "Pause once the board has died, frozen or become periodic";
     HexMode: Run 2, "Hex mode", [NONE H], "Swap between squares and hexagons, and keep the cells";
     Marks: Run 2, "Keep history", [SHIFT H], "Mark where cells have been alive, as LifeHistory does, or strip all marks";

@@ -6,13 +6,15 @@ use crate::analysis::{patches, verify};
 use crate::engine::Backend;
 use crate::progress::Progress;
 use crate::scene::framing;
-use crate::space::{CellMap, Edges, MAX_SIDE, Point, Rect, Size};
+use crate::space::{BigPoint, BigRect, CellMap, Edges, MAX_SIDE, Rect, Size};
 use crate::units;
 use crate::universe::explorer::Explorer;
 
 /// The bounding box of the board with this number.
 pub struct Found {
     pub board: u64,
+    pub bounds: Option<BigRect>,
+    /// The same as the window sees it.
     pub pattern: Option<Rect>,
 }
 
@@ -20,7 +22,7 @@ pub struct Found {
 pub struct Verdict {
     pub text: String,
     /// The first cell that differed.
-    pub differs_at: Option<Point>,
+    pub differs_at: Option<BigPoint>,
 }
 
 pub fn find_pattern(live: &LiveBoard) -> impl Work<Found> + use<> {
@@ -29,10 +31,19 @@ pub fn find_pattern(live: &LiveBoard) -> impl Work<Found> + use<> {
 
 pub fn find_within(live: &LiveBoard, within: Option<Rect>) -> impl Work<Found> + use<> {
     let found = live.remote().ask(move |explorer: &Explorer| {
-        let board = explorer.universe();
-        let pattern =
-            within.map_or_else(|| board.bounding_box(), |rect| board.bounding_box_in(rect))?;
-        Ok(Found { board: explorer.number, pattern })
+        let lens = explorer.lens_for_board();
+        let bounds = match within {
+            None => explorer.universe().exact_bounds()?,
+            Some(rect) => explorer.seen()?.bounding_box_in(rect)?.map(|part: Rect| {
+                let part = BigRect::from(part);
+                BigRect {
+                    first: lens.cell(part.first.clamped()),
+                    last: lens.cell(part.last.clamped()),
+                }
+            }),
+        };
+        let pattern = bounds.as_ref().map(|bounds: &BigRect| lens.rect(bounds));
+        Ok(Found { board: explorer.number, bounds, pattern })
     });
     move |progress: &Progress| found.wait_unless(progress)
 }
@@ -85,6 +96,6 @@ pub fn verify(live: &LiveBoard, generations: u64) -> impl Work<Verdict> + use<> 
                 units::count(generations)
             ),
         };
-        Ok(Verdict { text, differs_at: difference.map(|difference| difference.cell.clamped()) })
+        Ok(Verdict { text, differs_at: difference.map(|difference| difference.cell) })
     }
 }

@@ -38,8 +38,8 @@ pub fn paste(text: String, alive: Option<Alive>) -> impl Work<Pasted> {
 /// the clipboard is known to hold them.
 pub fn copy(remote: &Remote, rect: Rect, cuts: bool) -> impl Work<String> + use<> {
     let copy = remote.ask(move |explorer: &Explorer| {
-        let universe = explorer.universe();
-        Ok((copy_unless_large(universe, rect, MOST_TO_COPY)?, universe.world().rule.clone()))
+        let copy = copy_unless_large(&*explorer.cells_in_view()?, rect, MOST_TO_COPY)?;
+        Ok((copy, explorer.universe().world().rule.clone()))
     });
     let remote = remote.clone();
     move |progress: &Progress| {

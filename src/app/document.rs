@@ -8,6 +8,7 @@ use super::saving::Saved;
 use crate::error::printable;
 use crate::format::Format;
 use crate::live::Status;
+use crate::space::Lens;
 use crate::view::camera::Camera;
 
 #[derive(Default)]
@@ -24,7 +25,7 @@ pub struct Document {
     /// What to do once the next save has succeeded.
     pub after_saving: Option<Box<Intent>>,
     /// Those of the boards that undoing or redoing may bring back, and how each was last seen.
-    former: Vec<(Document, Camera)>,
+    former: Vec<(Document, (Camera, Lens))>,
 }
 
 impl Document {
@@ -34,7 +35,7 @@ impl Document {
     }
 
     /// Becomes `next`, and keeps what it was, with the `camera` that showed that.
-    pub fn give_way_to(&mut self, next: Self, camera: Camera) {
+    pub fn give_way_to(&mut self, next: Self, camera: (Camera, Lens)) {
         const MOST_FORMER: usize = 40;
         let mut former = std::mem::take(&mut self.former);
         former.drain(..former.len().saturating_sub(MOST_FORMER));
@@ -43,7 +44,7 @@ impl Document {
     }
 
     /// Becomes that of an earlier `board` again, and returns how that was last seen.
-    pub fn return_to(&mut self, board: u64, camera: Camera) -> Option<Camera> {
+    pub fn return_to(&mut self, board: u64, camera: (Camera, Lens)) -> Option<(Camera, Lens)> {
         let found = self.former.iter().rposition(|(document, _)| document.board == board);
         let (document, seen) = found.map(|index| self.former.remove(index)).unzip();
         self.give_way_to(document.unwrap_or_else(|| Self::opened(None, board)), camera);

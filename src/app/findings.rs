@@ -13,7 +13,7 @@ use crate::format::{self, Format};
 use crate::live::Status;
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::space::{Board, CellMap, Header, Pattern, Point, Rect, World};
+use crate::space::{Board, Header, Pattern, Point, Rect, World};
 use crate::universe::explorer::Explorer;
 
 /// The most places that are kept of one kind of object.
@@ -132,6 +132,7 @@ impl Findings {
 /// A copy of the board, which can be looked through while the board runs on.
 fn copy(explorer: &Explorer) -> Result<Dated<Pattern>> {
     PlainRule::of(&explorer.universe().world().rule)?;
+    explorer.check_plain_view()?;
     let Board { header, pattern } = explorer.board()?;
     Ok(Dated { board: explorer.number, header, found: pattern })
 }
@@ -168,11 +169,11 @@ pub fn identify(
 ) -> impl Work<(Identity, Rule)> + use<> {
     let cursor = cursor.filter(|_| selection.is_none());
     let pointed_at = live.remote().ask(move |explorer: &Explorer| {
-        let (universe, world) = (explorer.universe(), explorer.universe().world());
+        let (cells, world) = (explorer.cells_in_view()?, explorer.universe().world());
         let Some(cursor) = cursor.filter(|_| PlainRule::of(&world.rule).is_ok()) else {
             return Ok(None);
         };
-        Ok(identify::near(universe, world, cursor)?.map(|found| (found, world.rule.clone())))
+        Ok(identify::near(&*cells, world, cursor)?.map(|found| (found, world.rule.clone())))
     });
     let remote = live.remote().clone();
     move |progress: &Progress| {
@@ -180,12 +181,12 @@ pub fn identify(
             return Ok(found);
         }
         let copy = remote.ask(move |explorer: &Explorer| {
-            let universe = explorer.universe();
-            let extent = universe
+            let cells = explorer.cells_in_view()?;
+            let extent = cells
                 .bounding_box_in(selection.unwrap_or(Rect::EVERYWHERE))?
                 .ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
             identify::check_size(extent)?;
-            Ok((Pattern::copy(universe, extent)?, explorer.header()))
+            Ok((Pattern::copy(&*cells, extent)?, explorer.header()))
         });
         let (pattern, header) = copy.wait_unless(progress)?;
         let rule = header.world.rule.clone();

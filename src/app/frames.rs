@@ -76,7 +76,9 @@ pub fn measure(display: Display, start: Start) -> Result<FrameTimes> {
             .pan_by([cos, sin].map(|direction| 0.15 * frame.min(100.0) * direction));
         app.context.request_repaint();
 
-        let stepped = std::mem::replace(&mut generation, app.board.status.generation) != generation;
+        let stepped =
+            std::mem::replace(&mut generation, app.board.status.generation.saturating_u64())
+                != generation;
         let Some(changing_for) = elapsed.checked_sub(WARM_UP + PANNING) else {
             if elapsed > WARM_UP {
                 panning.push(frame);

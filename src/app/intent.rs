@@ -14,7 +14,7 @@ use crate::format::Alive;
 use crate::live::Command;
 use crate::rule::Rule;
 use crate::scene::request::Request;
-use crate::space::{Edges, Pattern, Point};
+use crate::space::{BigPoint, Edges, Pattern};
 use crate::universe::edit::Edit;
 
 pub enum Intent {
@@ -39,7 +39,7 @@ pub enum Intent {
     /// Takes up a pattern to place, made for this rule.
     Hold(Pattern, Rule),
     /// Centres the view on a cell, from close by.
-    Visit(Point),
+    Visit(BigPoint),
     /// Flies to the first example of something that has been found.
     Tour(Subject),
     /// Asks for a file's name, for one of several purposes.

@@ -82,9 +82,9 @@ impl Layout<'_> {
         let cx = &mut Context { status, settings, tools, findings, jobs, intents };
         let menus = Panel::top("menu").frame(bar(8, 5));
         menus.show(ui, |ui: &mut Ui| guarded(notices, || menu::ui(ui, cx)));
-        let scale = canvas.navigator.camera.scale;
+        let halvings = canvas.navigator.reach.halvings(canvas.navigator.camera);
         Panel::bottom("status").frame(bar(12, 2)).show(ui, |ui: &mut Ui| {
-            guarded(notices, || status_bar::ui(ui, cx, canvas.hovered, scale));
+            guarded(notices, || status_bar::ui(ui, cx, canvas.hovered, halvings));
         });
         if settings.panel {
             let side = Panel::right("panel").frame(bar(12, 8)).resizable(false);

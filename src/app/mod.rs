@@ -78,6 +78,7 @@ pub use settings::Folders;
 use tabs::Tabs;
 use tools::Tools;
 
+use crate::big::Big;
 use crate::engine::Backend;
 use crate::engine::choice::EngineOptions;
 use crate::error::{Error, Result, shown};
@@ -127,7 +128,7 @@ pub struct App {
     /// What the window draws with, and the time from one of its frames to the next.
     screen: Option<(SharedShading, Duration)>,
     /// The generation at which the pattern was last looked for, to keep it in view.
-    fitted_at: Option<u64>,
+    fitted_at: Option<Big>,
     /// Whether the user has asked to quit; that waits for saves to end.
     quitting: bool,
 }
@@ -394,14 +395,17 @@ impl App {
                         .error(finding.describe(report.names.each_ref().map(String::as_str)));
                 }
             }
-            Outcome::Found(found) => self.canvas.navigator.fit_pattern(found.board, found.pattern),
+            Outcome::Found(found) => self.canvas.navigator.fit_pattern(found.board, found.bounds),
             Outcome::FoundAgain(found) => {
                 let view = self.canvas.visible(&self.board.status.world);
                 if found.pattern.is_some_and(|pattern| {
                     view.and_then(|view| view.intersection(pattern)).is_none()
                 }) {
-                    self.canvas.navigator.fit_pattern(found.board, found.pattern);
+                    self.canvas.navigator.fit_pattern(found.board, found.bounds);
                 }
+            }
+            Outcome::FoundToKeepInView(found) if !self.canvas.navigator.reach.lens.is_plain() => {
+                self.canvas.navigator.fit_pattern(found.board, found.bounds);
             }
             Outcome::FoundToKeepInView(found) => {
                 if let Some(pattern) =
@@ -459,15 +463,18 @@ impl App {
         self.cards.shows_gallery = false;
         self.cards.story = opened.preset;
         self.document
-            .give_way_to(Document::opened(opened.path, opened.board), self.canvas.navigator.camera);
+            .give_way_to(Document::opened(opened.path, opened.board), self.canvas.navigator.view());
         self.notices.forget_errors();
         self.notices.tell_each(opened.warnings);
     }
 
     /// Undoing or redoing has brought back the board with this number.
     fn show_again(&mut self, board: u64) {
-        let seen = self.document.return_to(board, self.canvas.navigator.camera);
-        self.canvas.navigator.frame(board, seen.map_or(Framing::Board, Framing::Camera));
+        let seen = self.document.return_to(board, self.canvas.navigator.view());
+        self.canvas.navigator.frame(
+            board,
+            seen.map_or(Framing::Board, |(camera, lens)| Framing::Camera(camera, lens)),
+        );
         self.panels.note_opened(None);
         self.findings.clear();
         self.tools.selection = None;
@@ -499,7 +506,8 @@ impl App {
     }
 
     fn saved_view(&self) -> SavedView {
-        SavedView::new(self.canvas.navigator.camera, &self.preferences.settings)
+        let navigator = &self.canvas.navigator;
+        SavedView::new(navigator.camera, navigator.reach.lens.clone(), &self.preferences.settings)
     }
 
     /// As [`Recovery::due_in`], unless a copy is being made.
@@ -525,9 +533,9 @@ impl App {
     fn keep_in_view(&mut self) {
         let (status, is_on) = (&self.board.status, self.preferences.settings.fit_while_running);
         let counted = status.counts.iter().rfind(|count| count.generation <= status.generation);
-        let counted = counted.map(|count| count.generation).filter(|_| is_on);
+        let counted = counted.map(|count| count.generation.clone()).filter(|_| is_on);
         if !self.jobs.is_running(JobKind::KeepInView)
-            && std::mem::replace(&mut self.fitted_at, counted) != counted
+            && std::mem::replace(&mut self.fitted_at, counted.clone()) != counted
             && is_on
         {
             self.jobs.start(
@@ -550,6 +558,8 @@ impl App {
             wait => waits.extend(wait),
         }
         self.keep_in_view();
+        // Its marks are at true places.
+        self.findings.tour.take_if(|_| !self.canvas.navigator.reach.lens.is_plain());
         if let Some(wait) = waits.into_iter().min() {
             self.context.request_repaint_after(wait);
         }

@@ -8,13 +8,13 @@ use super::saved_view::SavedView;
 use super::settings::Settings;
 use super::tools::{Tool, Tools};
 use crate::error::{Result, printable};
-use crate::live::{Answer, Command, Remote, Rival};
+use crate::live::{Answer, Command, Leap, Remote, Rival};
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
 use crate::scene::{framing, piles};
-use crate::space::{Board, CellMap, EdgeChoice, Rect, World};
+use crate::space::{BigRect, Board, CellMap, EdgeChoice, World};
 use crate::view::theme::Stock;
 use crate::view::tones::Colouring;
 
@@ -43,7 +43,7 @@ pub struct Opened {
     is_small_seed: bool,
     view: SavedView,
     /// Where the cells are, if they came without bounds.
-    pattern: Option<Rect>,
+    pattern: Option<BigRect>,
 }
 
 /// Makes a board and hands it to the board's thread. If anything fails, the board on show stays.
@@ -107,7 +107,7 @@ pub fn prepare(
         _ => None,
     };
     let is_small =
-        board.pattern.extent().is_none_or(|it: Rect| it.width().max(it.height()) <= SMALL_SEED);
+        board.pattern.extent().is_none_or(|it| it.width().max(it.height()) <= SMALL_SEED);
     let opened = Opened {
         is_small_seed: is_small && preset.is_none_or(|preset| preset == Preset::Sample),
         board: 0,
@@ -122,19 +122,22 @@ pub fn prepare(
 }
 
 /// The cells of a board that came without bounds; for a new pile, all that it will spread over.
-fn part_to_show(board: &Board, preset: Option<Preset>) -> Result<Option<Rect>> {
+fn part_to_show(board: &Board, preset: Option<Preset>) -> Result<Option<BigRect>> {
     let Some(extent) = board.pattern.extent() else { return Ok(None) };
     if preset != Some(Preset::Sandpile) || extent.area() > 1 {
-        return Ok(Some(extent));
+        return board.pattern.exact_bounds();
     }
     let grains = board.pattern.read(extent)?.get(0, 0) as u32;
-    Ok(Some(extent.grown(piles::side_for(grains) / 2)))
+    Ok(Some(extent.grown(piles::side_for(grains) / 2).into()))
 }
 
 impl Opened {
     pub fn framing(&self) -> Framing {
-        match (self.view.camera, self.pattern) {
-            (Some(camera), _) if camera.scale > 0.0 => Framing::Camera(camera),
+        match (self.view.camera, self.pattern.clone()) {
+            (Some(camera), _) if camera.scale > 0.0 => {
+                Framing::Camera(camera, self.view.lens.clone())
+            }
+            _ if self.preset.is_some_and(Preset::grows_for_ever) => Framing::Growing,
             (_, Some(pattern)) => Framing::Pattern(pattern),
             _ if self.preset == Some(Preset::Soup) => Framing::Filled,
             _ => Framing::Board,
@@ -151,6 +154,8 @@ impl Opened {
         if last_scene.is_some_and(|scene: Preset| scene != Preset::Soup) {
             stage_scene(Preset::Soup, settings, tools);
         }
+        settings.leap =
+            self.preset.is_some_and(Preset::grows_for_ever).then_some(Leap::EVER_LONGER);
         if let Some(path) = &self.path {
             settings.remember(path);
         }

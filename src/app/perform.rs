@@ -18,7 +18,7 @@ use super::tools::Tool;
 use super::{App, checks, clipboard, findings, gesture, rule_watch, saving, sharing};
 use crate::engine::Backend;
 use crate::error::{Error, Result, shown};
-use crate::live::Command;
+use crate::live::{Command, Leap};
 use crate::progress::Progress;
 use crate::rule::Marks;
 use crate::scene::request::{Origin, Request};
@@ -87,7 +87,7 @@ impl App {
                 let warnings = self.tools.hold(pattern, &rule, &self.board.status.world)?;
                 self.notices.tell_each(warnings);
             }
-            Intent::Visit(cell) => self.canvas.navigator.visit(cell),
+            Intent::Visit(cell) => self.canvas.navigator.visit(&cell, &self.board.status),
             Intent::Tour(subject) => {
                 self.findings.begin_tour(subject);
                 self.perform(Action::NextExample)?;
@@ -281,13 +281,15 @@ impl App {
             Action::Stride => self.board.send(Command::StepBy(settings.step_size)),
             Action::BackToRun => {
                 let never = || Error::Usage("This board has not been run yet.".into());
-                self.board.send(Command::GoTo(self.board.status.run_from.ok_or_else(never)?));
+                self.board
+                    .send(Command::GoTo(self.board.status.run_from.clone().ok_or_else(never)?));
             }
             Action::StepBack => self.board.send(Command::StepBack),
             Action::Reset => self.board.send(Command::Reset(gesture::next())),
             Action::GoToGeneration => self.dialogs.open(Dialog::Generation(String::new())),
             Action::Faster => settings.go_faster(),
-            Action::Slower => settings.go_slower(),
+            Action::Slower => settings.go_slower(self.board.status.leap),
+            Action::Accelerate => settings.leap = (!on).then_some(Leap::EVER_LONGER),
             Action::PauseWhenSettled => settings.pause_when_settled = !on,
             Action::HexMode => {
                 let rule = self.panels.rule.swap_lattice();
@@ -391,6 +393,7 @@ impl App {
         let shot = Shot {
             size: form.size(),
             camera: Camera { scale, ..camera },
+            lens: self.canvas.navigator.reach.lens.clone(),
             theme: settings.theme.clone(),
             colouring: settings.colouring,
             trails: settings.shows_trails(is_running),

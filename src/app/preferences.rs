@@ -30,6 +30,9 @@ impl Preferences {
         if before.is_none_or(|before: &Settings| before.speed != now.speed) {
             remote.send(Command::Speed(now.speed));
         }
+        if before.is_none_or(|before: &Settings| before.leap != now.leap) {
+            remote.send(Command::Leap(now.leap));
+        }
         if before
             .is_none_or(|before: &Settings| before.pause_when_settled != now.pause_when_settled)
         {

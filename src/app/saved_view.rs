@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::settings::Settings;
+use crate::space::Lens;
 use crate::view::camera::Camera;
 use crate::view::theme::Theme;
 use crate::view::tones::Colouring;
@@ -12,14 +13,18 @@ use crate::view::tones::Colouring;
 #[serde(default)]
 pub struct SavedView {
     pub camera: Option<Camera>,
+    /// What the camera looks through.
+    #[serde(skip_serializing_if = "Lens::is_plain")]
+    pub lens: Lens,
     pub theme: Option<Theme>,
     pub colouring: Option<Colouring>,
 }
 
 impl SavedView {
-    pub fn new(camera: Camera, settings: &Settings) -> Self {
+    pub fn new(camera: Camera, lens: Lens, settings: &Settings) -> Self {
         Self {
             camera: Some(camera),
+            lens,
             theme: Some(settings.theme.clone()),
             colouring: Some(settings.colouring),
         }

@@ -105,8 +105,8 @@ pub fn save_counts(counts: Arc<Vec<Count>>, path: PathBuf) -> impl Work<Vec<Stri
             writeln!(out, "{}", export::STATS_HEADING).map_err(failed)?;
             for count in counts.iter() {
                 let row = export::stats_row(
-                    &count.generation.into(),
-                    &count.population.into(),
+                    &count.generation,
+                    &count.population,
                     count.area.map(Into::into),
                 );
                 writeln!(out, "{row}").map_err(failed)?;

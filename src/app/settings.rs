@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, shown};
 use crate::format::file;
+use crate::live::Leap;
 use crate::view::theme::Theme;
 use crate::view::tones::Colouring;
 
@@ -79,6 +80,9 @@ pub struct Settings {
     pub panel: bool,
     /// Generations a second; `None` is unlimited.
     pub speed: Option<f64>,
+    /// It takes the place of the speed, for one board.
+    #[serde(skip)]
+    pub leap: Option<Leap>,
     pub pause_when_settled: bool,
     pub history_mebibytes: u32,
     /// Newest first.
@@ -103,6 +107,7 @@ impl Default for Settings {
             tiled: false,
             panel: true,
             speed: Some(32.0),
+            leap: None,
             pause_when_settled: false,
             history_mebibytes: 512,
             recent: Vec::new(),
@@ -119,6 +124,7 @@ pub enum Setting {
     Smooth(bool),
     Speed(Option<f64>),
     StepSize(u64),
+    Leap(Leap),
     HistoryMebibytes(u32),
 }
 
@@ -134,7 +140,11 @@ impl Settings {
             Setting::StepSize(generations) => self.step_size = generations,
             Setting::Trails(trails) => self.trails = trails,
             Setting::Smooth(smooth) => self.smooth = smooth,
-            Setting::Speed(speed) => self.speed = speed,
+            Setting::Speed(speed) => {
+                self.speed = speed;
+                self.leap = None;
+            }
+            Setting::Leap(leap) => self.leap = Some(leap),
             Setting::HistoryMebibytes(mebibytes) => self.history_mebibytes = mebibytes,
         }
     }
@@ -145,11 +155,23 @@ impl Settings {
     }
 
     pub fn go_faster(&mut self) {
-        self.speed = self.speed.map(|speed: f64| 2.0 * speed).filter(|&speed| speed <= FASTEST);
+        let [least, most] = [*Leap::EXPONENTS.start(), *Leap::EXPONENTS.end()];
+        match (&mut self.leap, self.speed) {
+            (Some(leap), _) if leap.grows => {}
+            (Some(leap), _) => leap.exponent = most.min(leap.exponent + 1),
+            (None, None) => self.leap = Some(Leap { exponent: least, grows: false }),
+            (None, Some(speed)) => self.speed = Some(2.0 * speed).filter(|&speed| speed <= FASTEST),
+        }
     }
 
-    pub fn go_slower(&mut self) {
-        self.speed = Some(self.speed.map_or(FASTEST, |speed: f64| (speed / 2.0).max(SLOWEST)));
+    /// `reached` is the exponent that a growing leap has come to.
+    pub fn go_slower(&mut self, reached: Option<u32>) {
+        let Some(leap) = self.leap else {
+            self.speed = Some(self.speed.map_or(FASTEST, |speed: f64| (speed / 2.0).max(SLOWEST)));
+            return;
+        };
+        let exponent = reached.filter(|_| leap.grows).unwrap_or(leap.exponent).saturating_sub(1);
+        self.leap = Leap::EXPONENTS.contains(&exponent).then_some(Leap { exponent, grows: false });
     }
 
     pub fn history_bytes(&self) -> u64 {
@@ -261,6 +283,7 @@ mod tests {
             tiled: true,
             panel: false,
             speed: None,
+            leap: None,
             pause_when_settled: true,
             history_mebibytes: 64,
             recent: vec!["/patterns/gun.rle".into()],

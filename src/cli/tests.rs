@@ -72,11 +72,11 @@ proptest! {
         let request = Request { rule: Some(rule.parse().unwrap()), edges, size, ..Request::new(Origin::File(file)) };
         live.remote.open(request.board().unwrap().0).wait().unwrap();
         let board = || live.remote.ask(Explorer::board).wait().unwrap();
-        live.remote.send(Order::GoTo(generation + beyond));
+        live.remote.send(Order::GoTo((generation + beyond).into()));
         prop_assert_eq!(board().header.generation, generation + beyond);
         let pattern = Pattern::from_cells(CellKind::BINARY, [(Point::new(12, 12), 1)]).unwrap();
         live.remote.send(Order::Edit(1, Edit::Stamp(Stamp { pattern, blend: Blend::Pour(1), wraps: false })));
-        for order in [Order::Step, Order::Undo, Order::GoTo(generation - 1), Order::Step] {
+        for order in [Order::Step, Order::Undo, Order::GoTo((generation - 1).into()), Order::Step] {
             live.remote.send(order);
             board();
         }

@@ -115,6 +115,7 @@ impl Viewing {
         let Self { size, args: ViewArgs { colouring, .. }, .. } = *self;
         let trails = colouring != Colouring::Plain;
         let shot = Shot {
+            lens: Default::default(),
             size,
             camera,
             theme: self.theme.clone(),

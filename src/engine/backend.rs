@@ -7,7 +7,7 @@ use super::{Engine, cpu, gpu, hash, reference};
 use crate::error::Result;
 use crate::gpu::{Gpu, Notice};
 use crate::rule::Rule;
-use crate::space::Arena;
+use crate::space::{Arena, World};
 
 type Maker = dyn Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync;
 
@@ -108,6 +108,11 @@ impl Backend {
     pub fn swapped(&self) -> Option<Result<Self>> {
         let back = Self { alternative: None, ..self.clone() };
         Some(self.alternative.as_ref()?().map(|other: Self| other.alternating_with(back)))
+    }
+
+    /// Whether this is the `hash` engine or takes turns with it, and that steps `world`.
+    pub fn may_hash(&self, world: &World) -> bool {
+        (self.hash.is_some() || self.alternative.is_some()) && hash::refusal(world).is_none()
     }
 
     /// This engine, with none to take over from it.

@@ -43,11 +43,11 @@ pub struct Speedometer {
 }
 
 impl Speedometer {
-    pub fn add(&mut self, generations: u64, time: Duration) {
-        self.generations += generations as f64;
+    pub fn add(&mut self, generations: f64, time: Duration) {
+        self.generations += generations;
         self.seconds += time.as_secs_f64();
-        self.steps += u32::from(generations > 0);
-        if generations > 0
+        self.steps += u32::from(generations > 0.0);
+        if generations > 0.0
             && (self.seconds >= 0.5
                 || self.steps >= 30
                 || self.reading == 0.0 && self.generations > 1.0)

@@ -4,32 +4,51 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use super::rival::Rival;
+use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::space::{Board, Point, Rect};
+use crate::space::{Board, Lens, Point, Rect};
 use crate::universe::edit::Edit;
 use crate::universe::explorer::Explorer;
 use crate::view::look::Look;
 
 type Question = Box<dyn FnOnce(&Explorer) + Send>;
 
+/// A step of 2^`exponent` generations for each frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Leap {
+    pub exponent: u32,
+    /// Whether the step keeps doubling.
+    pub grows: bool,
+}
+
+impl Leap {
+    /// The least that is faster than unlimited, and the most that a float can count.
+    pub const EXPONENTS: std::ops::RangeInclusive<u32> = 21..=1000;
+    pub const EVER_LONGER: Self = Self { exponent: 0, grows: true };
+}
+
 pub enum Command {
     /// Pausing also gives up on reaching a generation.
     Run(bool),
     /// Generations a second, or `None` for as many as possible.
     Speed(Option<f64>),
+    /// Takes the place of the speed, until it is `None`.
+    Leap(Option<Leap>),
     Step,
     /// So many generations on.
     StepBy(u64),
     StepBack,
-    GoTo(u64),
+    GoTo(Big),
     /// With a number for the gesture, as edits have.
     Reset(u64),
     Edit(u64, Edit),
     Undo,
     Redo,
     Look(Look),
+    /// The places in all later commands and questions are seen through this.
+    Lens(Lens),
     /// The device that draws the pictures, and the time from one of its frames to the next.
     Screen(Gpu, Duration),
     /// Keeps the status up to date about this cell.

@@ -11,6 +11,7 @@ use crate::analysis::patches::Round;
 use crate::analysis::trace::Mismatch;
 use crate::analysis::trail::Trail;
 use crate::analysis::verify::LONGEST_STRIDE;
+use crate::big::Big;
 use crate::error::Result;
 use crate::space::{CellMap, Rect};
 use crate::universe::Universe;
@@ -24,7 +25,7 @@ enum Side {
     /// With the generations that it is behind.
     Board(Box<Universe>, u64),
     /// With the generation at which it is due.
-    Patches(Option<(Round, u64)>),
+    Patches(Option<(Round, Big)>),
 }
 
 pub struct Comparison {
@@ -48,7 +49,7 @@ impl Comparison {
         let mut comparison = Self {
             report: Report {
                 names: rival.names(explorer.universe()),
-                checked: [explorer.generation(); 2],
+                checked: [explorer.generation(), explorer.generation()],
                 sampled: other.is_none().then(Default::default),
                 is_verification: rival.is_verification(),
                 ..Report::default()
@@ -111,7 +112,7 @@ impl Comparison {
     }
 
     fn unchecked(&self, explorer: &Explorer) -> u64 {
-        explorer.generation() - self.report.checked[1]
+        explorer.universe().since(&self.report.checked[1])
     }
 
     fn check(&mut self, explorer: &Explorer) -> Result<()> {
@@ -140,7 +141,7 @@ impl Comparison {
         Ok(())
     }
 
-    fn note(&mut self, found: Option<Difference>, generation: u64) {
+    fn note(&mut self, found: Option<Difference>, generation: Big) {
         self.has_new_fault |=
             self.report.is_verification && found.is_some() && self.report.first.is_none();
         self.report.first = self.report.first.take().or(found.clone());
@@ -176,18 +177,19 @@ impl Comparison {
     ) -> Result<u64> {
         const PATCHES: u64 = 4;
         let topology = explorer.universe().world().topology;
-        let limit = limit.min(explorer.target().unwrap_or(u64::MAX) - explorer.generation());
+        let to_target = explorer.target().map(|target: Big| target - explorer.generation());
+        let limit = to_target.map_or(limit, |left: Big| left.saturating_u64().min(limit));
         let stride = match &mut self.side {
             Side::Board(other, behind @ 1..) => {
                 let started = Instant::now();
                 let done = other.advance(*behind, budget).map_err(of_second_side)?;
                 *behind -= done;
-                self.speeds[1].add(done, started.elapsed());
+                self.speeds[1].add(done as f64, started.elapsed());
                 self.report.speeds[1] = Speed::on(topology, self.speeds[1].reading);
                 0
             }
             Side::Board(..) => limit.min(self.lead(explorer)),
-            Side::Patches(Some((_, due))) => *due - explorer.generation(),
+            Side::Patches(Some((_, due))) => (&*due - explorer.generation()).saturating_u64(),
             Side::Patches(round) => {
                 let reach = u64::from(explorer.universe().world().rule.reach());
                 let (started, stride) = (Instant::now(), limit.min(DEEP_STRIDE.div_ceil(reach)));
@@ -200,7 +202,7 @@ impl Comparison {
         };
         let started = Instant::now();
         let done = explorer.advance(stride, budget)?;
-        self.speeds[0].add(done, started.elapsed());
+        self.speeds[0].add(done as f64, started.elapsed());
         self.report.speeds[0] = Speed::on(topology, self.speeds[0].reading);
         if explorer.revision != self.revision {
             return Ok(done);

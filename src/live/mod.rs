@@ -15,7 +15,7 @@ mod worker;
 use std::sync::mpsc::{self, Receiver};
 use std::thread::JoinHandle;
 
-pub use command::{Command, Event};
+pub use command::{Command, Event, Leap};
 pub use remote::{Answer, Remote};
 pub use report::Report;
 pub use rival::Rival;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::analysis::compare::Difference;
 use crate::analysis::patches::Coverage;
 use crate::analysis::trace::Mismatch;
+use crate::big::Big;
 use crate::space::{Rect, Topology};
 use crate::units;
 
@@ -41,7 +42,7 @@ pub struct Report {
     pub names: [String; 2],
     pub speeds: [Option<Speed>; 2],
     /// The first and the last generation checked.
-    pub checked: [u64; 2],
+    pub checked: [Big; 2],
     /// The first difference seen, and the one at the last generation checked.
     pub first: Option<Difference>,
     pub latest: Option<Difference>,

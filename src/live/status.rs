@@ -4,17 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::report::Report;
+use crate::big::Big;
 use crate::engine::{Backend, Tally, Unit};
-use crate::space::{Notes, Point, Rect, World};
+use crate::space::{BigRect, Lens, Notes, Point, Rect, World};
 use crate::universe::explorer::{Explorer, Timeline};
 use crate::view::labels::Label;
 use crate::view::picture::Picture;
 use crate::view::place::Place;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Count {
-    pub generation: u64,
-    pub population: u64,
+    pub generation: Big,
+    pub population: Big,
     /// The cells of the board, unless it is endless.
     pub area: Option<u64>,
     /// Under Entropy.
@@ -36,15 +37,17 @@ pub struct Status {
     pub backend: Backend,
     pub world: World,
     pub notes: Notes,
-    pub generation: u64,
+    pub generation: Big,
     pub running: bool,
     /// The generation at which it was last set running.
-    pub run_from: Option<u64>,
+    pub run_from: Option<Big>,
+    /// While it runs in steps of 2ⁿ generations, that n.
+    pub leap: Option<u32>,
     /// The generations from which and to which the board is on its way.
-    pub seek: Option<[u64; 2]>,
+    pub seek: Option<[Big; 2]>,
     pub timeline: Timeline,
     /// The latest count. On a large board that runs, it trails the generation.
-    pub population: Option<u64>,
+    pub population: Option<Big>,
     /// Counts so far, in order; thinned as they grow many.
     pub counts: Arc<Vec<Count>>,
     pub generations_per_second: f64,
@@ -56,7 +59,10 @@ pub struct Status {
     pub skipped: Vec<Arc<Picture>>,
     /// For each picture of a board with groups. While it runs fast, they trail the pictures.
     pub labels: Arc<Vec<Vec<Label>>>,
+    /// What the pictures were taken through, and what `extent` is seen through.
+    pub lens: Lens,
     /// An endless board's bounding box at the latest count. A bounded one has none.
+    pub bounds: Option<BigRect>,
     pub extent: Option<Rect>,
     /// All of a bounded board, or the extent of an endless one, small.
     pub overview: Option<Arc<Picture>>,
@@ -76,6 +82,7 @@ impl Status {
             generation: explorer.generation(),
             running: false,
             run_from: None,
+            leap: None,
             seek: None,
             timeline: explorer.timeline(),
             population: None,
@@ -85,6 +92,8 @@ impl Status {
             pictures: Vec::new(),
             skipped: Vec::new(),
             labels: Arc::default(),
+            lens: Lens::default(),
+            bounds: None,
             extent: None,
             overview: None,
             followed: None,

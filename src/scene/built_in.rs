@@ -5,7 +5,7 @@ use super::request::Request;
 use super::{framing, machines, piles};
 use crate::error::{Error, Result};
 use crate::format;
-use crate::rule::{CellKind, Lattice, Rule};
+use crate::rule::{CENTRE, CellKind, Lattice, Neighbourhood, Rule, Transition};
 use crate::space::{
     Arena, Board, Cells, EdgeChoice, Edges, Pattern, Point, Region, Size, Soup, Source, Topology,
     World,
@@ -68,6 +68,8 @@ pub fn board(preset: Preset, request: &Request) -> Result<Board> {
             return Err(Error::Usage(format!("{cause}; choose dead edges or the dish")));
         }
         Preset::SandpileIdentity => piles::towards_identity(arena([200; 2], sand, Edges::Dead))?,
+        Preset::Sierpinski => one_cell(request.rule.clone().unwrap_or_else(pascal_rule))?,
+        Preset::Crystal => one_cell(request.rule.clone().unwrap_or("B1/S01234V".parse()?))?,
     };
     board.header.notes.name = Some(preset.title().into());
     Ok(board)
@@ -75,6 +77,16 @@ pub fn board(preset: Preset, request: &Request) -> Result<Board> {
 
 fn on_the_plane(pattern: &Pattern, rule: &str, request: &Request) -> Result<Board> {
     Board::new(World::plane(request.rule.clone().map_or_else(|| rule.parse(), Ok)?), pattern)
+}
+
+/// Pascal's triangle modulo 2: a cell is born under exactly one of its upper corners, and stays.
+fn pascal_rule() -> Rule {
+    let is_alive = |block: u16| block & CENTRE != 0 || (block >> 8 ^ block >> 6) & 1 == 1;
+    Rule::plain(Transition::from_fn(Neighbourhood::Moore, is_alive), 2)
+}
+
+fn one_cell(rule: Rule) -> Result<Board> {
+    Board::new(World::plane(rule), &Pattern::from_cells(CellKind::BINARY, [(Point::ORIGIN, 1)])?)
 }
 
 fn centred(rle: &str, arena: Arena) -> Result<Board> {

@@ -26,6 +26,10 @@ pub enum Preset {
     LangtonsAnt,
     /// A soup under Bosco's rule of range 5, from which bugs swim away
     Bugs,
+    /// One cell that grows into the Sierpinski triangle, ever faster and without end
+    Sierpinski,
+    /// Ulam and Warburton's crystal, which grows from one cell ever faster and without end
+    Crystal,
 }
 
 impl Preset {
@@ -45,6 +49,8 @@ impl Preset {
             Self::Wireworld => "WireWorld",
             Self::LangtonsAnt => "Langton's ant",
             Self::Bugs => "Bugs",
+            Self::Sierpinski => "Sierpinski",
+            Self::Crystal => "Crystal",
         }
     }
 
@@ -100,7 +106,20 @@ impl Preset {
                 "Grains poured on the rim topple into the one pile that, added to a recurrent pile, leaves it as it was.",
                 "Once it is still, click to start an avalanche.",
             ],
+            Self::Sierpinski => [
+                "One cell grows into a triangle of triangles, in steps that double twice a second. HashLife makes each part only once.",
+                "Let it pass 1e30 generations, and then zoom all the way in to its cells.",
+            ],
+            Self::Crystal => [
+                "A cell is born beside exactly one other, and never dies. The steps double twice a second, without end.",
+                "Zoom in on its edge, or see under Data how its population grows.",
+            ],
         }
+    }
+
+    /// Whether it is a fractal, which the `hash` engine takes to any size.
+    pub fn grows_for_ever(self) -> bool {
+        matches!(self, Self::Sierpinski | Self::Crystal)
     }
 
     pub fn is_soup(self) -> bool {

@@ -1,7 +1,7 @@
 //! Cells that are fetched by their true positions, wherever they live.
 
 use super::tile_hash::TileHash;
-use super::{Blocks, Cells, Point, Rect, Size, Tree};
+use super::{BigRect, Blocks, Cells, Point, Rect, Size, Tree};
 use crate::big::Big;
 use crate::error::Result;
 use crate::rule::CellKind;
@@ -49,6 +49,14 @@ pub trait CellMap {
         match self.tree()? {
             Some(tree) => Ok(u128::from(tree.root().leaves()) << (2 * super::tree::LEAF_LEVEL)),
             None => Ok(self.occupied(Rect::EVERYWHERE)?.into_iter().map(Rect::area).sum()),
+        }
+    }
+
+    /// The [bounding box](Self::bounding_box), however far it reaches.
+    fn exact_bounds(&self) -> Result<Option<BigRect>> {
+        match self.tree()? {
+            Some(tree) => Ok(tree.bounds().cloned()),
+            None => Ok(self.bounding_box()?.map(BigRect::from)),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::{Axis, FAR, Point, Rect};
@@ -21,6 +21,16 @@ impl BigPoint {
 
     pub fn from_fn(mut coordinate: impl FnMut(Axis) -> BigInt) -> Self {
         Self { x: coordinate(Axis::X), y: coordinate(Axis::Y) }
+    }
+
+    /// From x and y, each as a [`Big`] is read, with or without a minus.
+    pub fn parse(texts: [&str; 2]) -> Option<Self> {
+        let [x, y] = texts.map(|text: &str| {
+            let size = text.strip_prefix('-').unwrap_or(text).parse::<Big>().ok()?;
+            let size = BigInt::from(BigUint::from(size));
+            Some(if text.starts_with('-') { -size } else { size })
+        });
+        Some(Self { x: x?, y: y? })
     }
 
     pub fn on(&self, axis: Axis) -> &BigInt {
@@ -99,6 +109,10 @@ pub struct BigRect {
 impl BigRect {
     pub fn side(&self, axis: Axis) -> Big {
         Big::from((self.last.on(axis) - self.first.on(axis)).into_parts().1) + 1
+    }
+
+    pub fn middle(&self) -> BigPoint {
+        BigPoint::from_fn(|axis: Axis| (self.first.on(axis) + self.last.on(axis)) >> 1)
     }
 
     pub fn area(&self) -> Big {

@@ -52,6 +52,8 @@ pub struct Referee {
     is_batch: bool,
     /// One of the engines has failed, so the other keeps the board.
     is_settled: bool,
+    /// Whether the last stint left generations to make.
+    is_behind: bool,
     lap: Lap,
     /// The seconds that the arena's engine has had since it got the board, and is to have.
     served: f64,
@@ -69,6 +71,7 @@ impl Referee {
         Self {
             is_batch,
             is_settled: false,
+            is_behind: false,
             lap: Lap::default(),
             served: 0.0,
             wait: MOMENT,
@@ -104,7 +107,8 @@ impl Referee {
 
     /// Notes a stint, unless it only kept up with a pace that the user has set.
     fn note(&mut self, stint: Stint) -> bool {
-        let counts = self.is_batch || stint.left > 0.0;
+        let was_behind = std::mem::replace(&mut self.is_behind, stint.left > 0.0);
+        let counts = self.is_batch || self.is_behind || was_behind;
         if counts {
             self.lap.seconds += stint.time.as_secs_f64();
             self.lap.done += stint.done;

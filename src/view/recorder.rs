@@ -13,7 +13,7 @@ use super::tones::Colouring;
 use crate::big::Big;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::space::{Size, World, memory};
+use crate::space::{Lens, Size, World, memory};
 use crate::universe::Universe;
 
 pub const LONGEST_SIDE: u32 = 8192;
@@ -27,6 +27,7 @@ pub struct Shot {
     pub size: Size,
     /// Its points are pixels.
     pub camera: Camera,
+    pub lens: Lens,
     pub theme: Theme,
     pub colouring: Colouring,
     pub trails: bool,
@@ -48,7 +49,9 @@ impl Shot {
 
     /// A picture for a [`Recorder`], which may be on another thread.
     pub fn take(&self, maker: &mut PictureMaker, board: &Universe) -> Result<Picture> {
-        maker.take(&Subject::of(board, None), self.look(board.world()))
+        let cells = self.lens.see(board)?;
+        maker
+            .take(&Subject { cells: &*cells, ..Subject::of(board, None) }, self.look(board.world()))
     }
 }
 

@@ -10,6 +10,7 @@ mod navigation;
 pub mod overlay;
 mod pane;
 mod pointer;
+mod reach;
 
 use egui::{CursorIcon, Pos2, Sense, Ui};
 use layers::Layers;
@@ -25,7 +26,7 @@ use super::settings::Settings;
 use super::tools::{Target, Tool, Tools};
 use crate::error::Result;
 use crate::live::{Command, Remote, Status};
-use crate::space::{Point, Rect, World};
+use crate::space::{Lens, Point, Rect, World};
 use crate::view::camera::Camera;
 use crate::view::draw::Layer;
 use crate::view::look::can_tile;
@@ -39,6 +40,8 @@ pub struct Canvas {
     pub hovered: Option<Point>,
     /// The cell that the board's thread has been asked about.
     inspected: Option<Point>,
+    /// The lens that it has been told of.
+    lens: Lens,
     /// A pane's size in points, as last drawn.
     pub size: [f64; 2],
     pointer: Pointer,
@@ -117,6 +120,14 @@ impl Canvas {
             ui.ctx().request_repaint();
         }
 
+        if self.lens != self.navigator.reach.lens {
+            self.lens = self.navigator.reach.lens.clone();
+            remote.send(Command::Lens(self.lens.clone()));
+            // Their places mean others now.
+            tools.selection = None;
+            tools.gesture = None;
+        }
+
         let panes = panes_in(rect, self.navigator.camera, status);
         let hovered = if self.pointer.is_at_centre {
             Some(self.centre_cell(&status.world))
@@ -130,7 +141,13 @@ impl Canvas {
         self.marks.draw(&ui.painter_at(panes[0].rect), &panes[0], marks, false);
         overlay::draw(ui, &panes, target, tools, hovered, &settings.theme);
         let mut layers = self.layers.of(ui, &panes, settings, target);
-        if settings.minimap
+        if status.lens != self.lens {
+            // Until there are new pictures, the last ones serve if they are of about the same place.
+            layers.retain(|_| status.lens.scale.abs_diff(self.lens.scale) <= Lens::STEP);
+            for layer in &mut layers {
+                layer.camera = self.navigator.reach.camera_through(&status.lens, layer.camera);
+            }
+        } else if settings.minimap
             && let Some((layer, clicked)) =
                 self.minimap.ui(ui, panes[panes.len() - 1], status, marks, &settings.theme)
         {

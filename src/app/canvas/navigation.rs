@@ -3,9 +3,10 @@
 use egui::{Event, MouseWheelUnit};
 
 use super::flight::Flight;
+use super::reach::Reach;
 use crate::live::Status;
 use crate::rule::Lattice;
-use crate::space::{Point, Rect, Topology, World};
+use crate::space::{Axis, BigPoint, BigRect, Lens, Rect, Topology, World};
 use crate::view::camera::{self, Camera, LARGEST_SCALE};
 use crate::view::place::Place;
 
@@ -19,12 +20,17 @@ pub enum Framing {
     Filled,
     /// The middle of the board, near enough to tell its cells apart.
     CloseUp,
-    Pattern(Rect),
-    Camera(Camera),
+    Pattern(BigRect),
+    /// The pattern, again and again as it grows, until the user moves the view.
+    Growing,
+    Camera(Camera, Lens),
 }
 
 pub struct Navigator {
     pub camera: Camera,
+    pub reach: Reach,
+    /// Whether the pattern is to stay fitted as it grows.
+    keeps_fitting: bool,
     /// A framing that waits for the status of the board with this number.
     wanted: Option<(u64, Framing)>,
     /// Whether the whole board is to stay fitted as the view or the board changes shape.
@@ -40,6 +46,8 @@ impl Default for Navigator {
     fn default() -> Self {
         Self {
             camera: Camera::default(),
+            reach: Reach::default(),
+            keeps_fitting: false,
             wanted: None,
             fitted: true,
             zoom: None,
@@ -56,8 +64,12 @@ impl Navigator {
         self.flight = None;
     }
 
+    pub fn view(&self) -> (Camera, Lens) {
+        (self.camera, self.reach.lens.clone())
+    }
+
     /// Frames `pattern`, or the board if there is none.
-    pub fn fit_pattern(&mut self, board: u64, pattern: Option<Rect>) {
+    pub fn fit_pattern(&mut self, board: u64, pattern: Option<BigRect>) {
         self.frame(board, pattern.map_or(Framing::Board, Framing::Pattern));
     }
 
@@ -72,16 +84,26 @@ impl Navigator {
     pub fn centre_on(&mut self, centre: Place) {
         self.camera.centre = centre;
         self.flight = None;
+        self.keeps_fitting = false;
         self.fitted = false;
     }
 
-    pub fn visit(&mut self, cell: Point) {
-        self.centre_on(Place::centre_of(cell));
+    pub fn visit(&mut self, cell: &BigPoint, status: &Status) {
+        let was_far = self.reach.lens.scale > 0;
+        let can_go_far = status.backend.may_hash(&status.world);
+        self.reach =
+            Reach::through(if can_go_far { Lens::towards(cell, 0) } else { Lens::default() });
+        self.centre_on(Place::centre_of(self.reach.lens.point(cell)));
+        if was_far {
+            self.camera.scale = CLOSE_BY;
+        }
         self.zoom = Some((self.camera.scale.max(CLOSE_BY), [0.0; 2]));
     }
 
     /// Flies to `place`, and shows it with room round it in a view of `size`.
     pub fn fly_to(&mut self, place: Rect, lattice: Lattice, size: [f64; 2]) {
+        self.reach.change_to(Lens::default(), &mut self.camera);
+        self.keeps_fitting = false;
         let scale = (Camera::fitting(place, lattice, size).scale / 2.0).min(CLOSE_BY);
         let goal = Camera { centre: Place::middle_of(place), scale };
         self.flight = Some(Flight::new(self.camera, goal));
@@ -140,7 +162,19 @@ impl Navigator {
         let world = &status.world;
         let lattice = world.rule.lattice();
         if let Some((_, framing)) = self.wanted.take_if(|(board, _)| *board == status.board) {
-            self.take_up(framing, world, size);
+            self.keeps_fitting = matches!(framing, Framing::Growing);
+            self.take_up(framing, status, size);
+        }
+        self.keeps_fitting &=
+            self.zoom.is_none() && self.pan == [0.0; 2] && status.followed.is_none();
+        if let Some(bounds) =
+            status.bounds.clone().filter(|_| self.keeps_fitting && self.wanted.is_none())
+        {
+            self.take_up(Framing::Pattern(bounds), status, size);
+        }
+        let can_go_far = status.backend.may_hash(world);
+        if !can_go_far && !self.reach.lens.is_plain() {
+            self.reach.change_to(Lens::default(), &mut self.camera);
         }
         // An endless board's fit would shift under the pen with every cell that is drawn.
         self.fitted &= !world.topology.is_endless();
@@ -159,6 +193,7 @@ impl Navigator {
         self.camera = self.camera.panned(std::mem::take(&mut self.pan), lattice);
         if let Some((goal, offset)) = self.zoom.take() {
             let goal = goal.max(Camera::least_scale(world, size, tiled)).min(LARGEST_SCALE);
+            let goal = goal.max(self.least_scale(status));
             let now = self.camera.scale;
             let has_arrived = (goal / now).ln().abs() < 0.01;
             let scale = if has_arrived { goal } else { now * (goal / now).powf(ease) };
@@ -175,15 +210,34 @@ impl Navigator {
             self.camera = self.camera.panned([dx * share, dy * share], lattice);
         }
         self.camera = self.camera.kept_in_reach(world, size, tiled);
+        if can_go_far && self.flight.is_none() {
+            let before = self.camera.scale;
+            self.reach.follow(&mut self.camera);
+            self.zoom = self.zoom.map(|(goal, offset)| (goal * self.camera.scale / before, offset));
+        }
         self.zoom.is_some() || self.flight.is_some() || is_chasing
     }
 
-    fn take_up(&mut self, framing: Framing, world: &World, size: [f64; 2]) {
+    /// How far any lens lets the view zoom out: well past the pattern, however large that is.
+    fn least_scale(&self, status: &Status) -> f64 {
+        const HALVINGS: u64 = 128;
+        let bits = |bounds: &BigRect| bounds.side(Axis::X).max(bounds.side(Axis::Y)).bits();
+        let halvings = status.bounds.as_ref().map_or(0, bits).max(HALVINGS) as f64;
+        (f64::from(self.reach.lens.scale) - halvings).exp2().min(self.camera.scale)
+    }
+
+    fn take_up(&mut self, framing: Framing, status: &Status, size: [f64; 2]) {
+        let world: &World = &status.world;
+        self.reach = match &framing {
+            Framing::Pattern(bounds) if status.backend.may_hash(world) => Reach::showing(bounds),
+            Framing::Camera(_, lens) => Reach::through(lens.clone()),
+            _ => Reach::default(),
+        };
         let lattice = world.rule.lattice();
         let whole = Camera::fitting_board(world, None, size);
         let is_dish = camera::dish(world).is_some();
         match (framing, world.topology.size()) {
-            (Framing::Camera(camera), _) => {
+            (Framing::Camera(camera, _), _) => {
                 self.camera = camera;
                 self.fitted = false;
             }
@@ -191,7 +245,7 @@ impl Navigator {
                 self.camera = Camera { scale: whole.scale.max(6.0), ..whole };
                 self.fitted = false;
             }
-            (Framing::Board, _) | (Framing::Filled, None) => {
+            (Framing::Board | Framing::Growing, _) | (Framing::Filled, None) => {
                 self.camera = whole;
                 self.fitted = true;
             }
@@ -202,7 +256,8 @@ impl Navigator {
                 // A small board is better seen whole.
                 self.fitted = scale > 1.0 || is_dish;
             }
-            (Framing::Pattern(extent), _) => {
+            (Framing::Pattern(bounds), _) => {
+                let extent: Rect = self.reach.lens.rect(&bounds);
                 let close = Camera::fitting(extent, lattice, size);
                 let scale = (0.9 * close.scale).min(CLOSE_BY.max(whole.scale));
                 self.camera = Camera { scale, ..close };

@@ -35,6 +35,8 @@ fn preview(preset: Preset) -> Result<Board> {
         Preset::SandpileIdentity => (sized(70, 70), 9000),
         Preset::LangtonsAnt => (usual, 11_000),
         Preset::Bugs => (sized(168, 108), 60),
+        Preset::Sierpinski => (usual, 63),
+        Preset::Crystal => (usual, 27),
         _ => (usual, 1000),
     };
     let mut universe =

@@ -3,29 +3,39 @@
 use egui::Ui;
 
 use super::prompt::prompt;
+use crate::big::Big;
 use crate::live::Status;
-use crate::space::{Axis, FAR, Point};
+use crate::space::{Axis, BigPoint, FAR};
 
 /// Returns the generation, once it is entered.
-pub fn generation(ui: &mut Ui, text: &mut String, status: &Status) -> Option<u64> {
+pub fn generation(ui: &mut Ui, text: &mut String, status: &Status) -> Option<Big> {
     ui.heading("Go to generation");
-    let start = status.timeline.start;
-    let parse =
-        |text: &str| parse_generation(text, status.generation).filter(|&wanted| wanted >= start);
-    let complaint =
-        parse(text).is_none().then(|| format!("Expected a whole number from {start} up."));
+    let start = &status.timeline.start;
+    let parse = |text: &str| {
+        parse_generation(text, &status.generation).filter(|wanted: &Big| wanted >= start)
+    };
+    let complaint = parse(text).is_none().then(|| {
+        format!(
+            "Expected a whole number from {} up, such as 1000, 2^40 or 1e30.",
+            crate::units::brief(start)
+        )
+    });
     let label = "A generation, or +n or -n from here";
     prompt(ui, label, text, "Go", complaint.as_deref()).then(|| parse(text))?
 }
 
 /// Returns the cell, once it is entered.
-pub fn cell(ui: &mut Ui, text: &mut String, status: &Status) -> Option<Point> {
+pub fn cell(ui: &mut Ui, text: &mut String, status: &Status) -> Option<BigPoint> {
     ui.heading("Go to cell");
     let topology = status.world.topology;
     let board = topology.rect();
-    let parse = |text: &str| parse_cell(text).filter(|&wanted| board.contains(wanted));
+    let can_go_far = status.backend.may_hash(&status.world);
+    let is_there =
+        |cell: &BigPoint| can_go_far || cell.near().is_some_and(|cell| board.contains(cell));
+    let parse = |text: &str| parse_cell(text).filter(is_there);
     let expected = |axis: Axis| match topology.side(axis) {
         Some(side) => format!("below {side}"),
+        None if can_go_far => "such as -5 or 2^70".into(),
         None => format!("within ±10^{}", FAR.ilog10()),
     };
     let complaint = parse(text)
@@ -35,22 +45,19 @@ pub fn cell(ui: &mut Ui, text: &mut String, status: &Status) -> Option<Point> {
     prompt(ui, label, text, "Go", complaint.as_deref()).then(|| parse(text))?
 }
 
-fn parse_generation(text: &str, now: u64) -> Option<u64> {
+fn parse_generation(text: &str, now: &Big) -> Option<Big> {
     let digits: String = text.chars().filter(|c| !", _".contains(*c)).collect();
     match digits.split_at_checked(1)? {
-        ("+", ahead) => now.checked_add(ahead.parse().ok()?),
-        ("-", back) => now.checked_sub(back.parse().ok()?),
+        ("+", ahead) => {
+            Some(now + ahead.parse::<Big>().ok()?).filter(|sum: &Big| !sum.is_too_long())
+        }
+        ("-", back) => now.checked_sub(back.parse::<Big>().ok()?),
         _ => digits.parse().ok(),
     }
 }
 
-fn parse_cell(text: &str) -> Option<Point> {
-    let numbers: Vec<i64> = text
-        .split([',', ' ', '(', ')'])
-        .filter(|part| !part.is_empty())
-        .map(|part| part.parse().ok())
-        .collect::<Option<_>>()?;
-    let [x, y] = numbers.try_into().ok()?;
-    // No board reaches further, and arithmetic on such a cell could overflow.
-    [x, y].iter().all(|at: &i64| at.unsigned_abs() <= FAR as u64).then_some(Point::new(x, y))
+fn parse_cell(text: &str) -> Option<BigPoint> {
+    let parts: Vec<&str> =
+        text.split([',', ' ', '(', ')']).filter(|part| !part.is_empty()).collect();
+    BigPoint::parse(parts.try_into().ok()?)
 }

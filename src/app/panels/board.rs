@@ -95,12 +95,17 @@ impl BoardPanel {
 
         style::heading(ui, "Engine");
         let engines = [
+            (EngineKind::Auto, "Auto"),
             (EngineKind::Gpu, "GPU"),
             (EngineKind::Cpu, "CPU"),
+            (EngineKind::Hash, "Hash"),
             (EngineKind::Reference, "Reference"),
         ];
         let mut kind = EngineKind::from_str(cx.status.backend.name, true).unwrap_or_default();
-        if choice(ui, &mut kind, &engines) {
+        if cx.status.backend.alternative.is_some() {
+            kind = EngineKind::Auto;
+        }
+        if choice(ui, &mut kind, &engines[..3]) | choice(ui, &mut kind, &engines[3..]) {
             cx.intents.push(Intent::Engine(kind));
         }
 

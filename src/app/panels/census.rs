@@ -243,7 +243,7 @@ fn tour_row(ui: &mut Ui, cx: &mut Context<'_>, subject: Subject, row: Row<'_>, h
                 .on_hover_text("What moves is no longer where it was found")
                 .clicked()
             {
-                cx.intents.push(Intent::Send(Command::GoTo(header.generation.saturating_u64())));
+                cx.intents.push(Intent::Send(Command::GoTo(header.generation.clone())));
             }
         }
         ui.add_space(4.0);

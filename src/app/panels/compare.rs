@@ -16,7 +16,7 @@ use crate::app::widgets::{choice, field};
 use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result};
 use crate::live::{Command, Report, Rival, Status};
-use crate::space::Point;
+use crate::space::{BigPoint, Point};
 use crate::units;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,8 +28,12 @@ enum Side {
     File,
 }
 
-const ENGINES: [(EngineKind, &str); 3] =
-    [(EngineKind::Gpu, "GPU"), (EngineKind::Cpu, "CPU"), (EngineKind::Reference, "Reference")];
+const ENGINES: [(EngineKind, &str); 4] = [
+    (EngineKind::Gpu, "GPU"),
+    (EngineKind::Cpu, "CPU"),
+    (EngineKind::Hash, "Hash"),
+    (EngineKind::Reference, "Reference"),
+];
 
 fn engine_of(status: &Status) -> EngineKind {
     EngineKind::from_str(status.backend.name, true).unwrap_or_default()
@@ -66,7 +70,7 @@ fn show_verdict(
     ui: &mut Ui,
     cx: &mut Context<'_>,
     text: &str,
-    differs_at: Option<Point>,
+    differs_at: Option<&BigPoint>,
     is_fault: bool,
 ) {
     let tint = match differs_at {
@@ -78,7 +82,7 @@ fn show_verdict(
     if let Some(cell) = differs_at
         && ui.button("Go to the first difference").clicked()
     {
-        cx.intents.push(Intent::Visit(cell));
+        cx.intents.push(Intent::Visit(cell.clone()));
     }
 }
 
@@ -122,7 +126,7 @@ impl ComparePanel {
             ui.add(DragValue::new(&mut self.generations).range(1..=u32::MAX).suffix(" generations"))
         });
         match &self.verdict {
-            Some(verdict) => show_verdict(ui, cx, &verdict.text, verdict.differs_at, true),
+            Some(verdict) => show_verdict(ui, cx, &verdict.text, verdict.differs_at.as_ref(), true),
             None => {
                 style::hint(ui, "The button below checks copies of the board in the background.")
             }
@@ -181,17 +185,17 @@ impl ComparePanel {
         if let Some(ratio) = report.ratio().filter(|_| report.is_verification) {
             ui.label(ratio);
         }
-        let [from, to] = report.checked.map(units::count);
+        let [from, to] = report.checked.each_ref().map(units::count);
         let now =
             units::count(report.latest.as_ref().map_or(0.into(), |latest| latest.cells.clone()));
         match (&self.tracer.finding, &report.first) {
             (Some(finding), _) => {
                 let found = &finding.difference;
                 let text = finding.describe(report.names.each_ref().map(String::as_str));
-                show_verdict(ui, cx, &text, Some(found.cell.clamped()), true);
+                show_verdict(ui, cx, &text, Some(&found.cell), true);
                 let back = format!("Go back to generation {}", units::count(&found.generation));
                 if found.generation < cx.status.generation && ui.button(back).clicked() {
-                    cx.intents.push(Intent::Send(Command::GoTo(found.generation.saturating_u64())));
+                    cx.intents.push(Intent::Send(Command::GoTo(found.generation.clone())));
                 }
                 style::hint(ui, format!("Cells that differ at {to}: {now}."));
             }
@@ -200,7 +204,7 @@ impl ComparePanel {
                 let text = format!(
                     "First seen to differ at generation {seen}. Cells that differ at {to}: {now}."
                 );
-                let cell = report.latest.as_ref().unwrap_or(first).cell.clamped();
+                let cell = &report.latest.as_ref().unwrap_or(first).cell;
                 show_verdict(ui, cx, &text, Some(cell), report.is_verification);
                 if cx.jobs.iter().any(|job: &Job| job.kind == JobKind::Trace) {
                     style::hint(ui, "Finding where it began, and which side is wrong…");

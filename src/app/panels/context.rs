@@ -23,6 +23,7 @@ pub fn is_on(
 ) -> Option<bool> {
     Some(match action {
         Action::PauseWhenSettled => settings.pause_when_settled,
+        Action::Accelerate => settings.leap.is_some_and(|leap| leap.grows),
         Action::HexMode => status.world.rule.lattice() == Lattice::Hex,
         Action::Marks => status.world.rule.kind().marks().is_some(),
         Action::Compare => status.comparison.is_some(),

@@ -12,6 +12,8 @@ use crate::app::widgets::choice;
 #[derive(Default)]
 pub struct DataPanel {
     shows_density: bool,
+    /// Until the user chooses, the plot is logarithmic while the steps keep growing.
+    is_logarithmic: Option<bool>,
 }
 
 impl DataPanel {
@@ -23,11 +25,20 @@ impl DataPanel {
                 &mut self.shows_density,
                 &[(false, "Plot population"), (true, "Plot density")],
             );
-        } else {
-            style::hint(ui, "Population");
         }
-        let series =
-            if has_area && self.shows_density { Series::Density } else { Series::Population };
+        let mut series = Series::Density;
+        if !has_area || !self.shows_density {
+            let grows = cx.settings.leap.is_some_and(|leap| leap.grows);
+            let mut is_logarithmic = self.is_logarithmic.unwrap_or(grows);
+            ui.horizontal(|ui| {
+                style::hint(ui, "Population");
+                if ui.checkbox(&mut is_logarithmic, "Logarithmic").changed() {
+                    self.is_logarithmic = Some(is_logarithmic);
+                }
+            });
+            series =
+                if is_logarithmic { Series::PopulationInLogarithms } else { Series::Population };
+        }
         plot(ui, cx, series, 140.0);
         if ui
             .button("Export CSV…")

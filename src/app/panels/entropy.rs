@@ -78,8 +78,8 @@ impl EntropyPanel {
             "A group parts when its warmest cell is below this.",
         );
 
-        let (counts, now) = (&cx.status.counts, cx.status.generation);
-        let latest = counts.iter().rfind(|count| count.generation <= now);
+        let (counts, now) = (&cx.status.counts, &cx.status.generation);
+        let latest = counts.iter().rfind(|count| count.generation <= *now);
         let [groups, largest] = match latest.and_then(|count| Some((count.tally?, count.area))) {
             Some((tally, None)) => [tally.groups, tally.largest].map(units::count),
             Some((tally, Some(area))) => {

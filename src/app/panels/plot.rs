@@ -6,12 +6,15 @@ use egui_plot::{GridMark, Plot, VLine};
 use super::context::Context;
 use crate::app::style;
 use crate::app::widgets::named;
+use crate::big::Big;
 use crate::live::Count;
 use crate::units;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Series {
     Population,
+    /// On both axes, so that growth by any power is a straight line.
+    PopulationInLogarithms,
     Density,
     Groups,
     /// The largest group's share of the board.
@@ -23,8 +26,11 @@ pub enum Series {
 impl Series {
     fn of(self, count: &Count) -> Option<f64> {
         Some(match self {
-            Self::Population => count.population as f64,
-            Self::Density => count.population as f64 / count.area? as f64,
+            Self::Population => plotted(&count.population),
+            Self::PopulationInLogarithms => {
+                (count.population > 0).then(|| count.population.log10())?
+            }
+            Self::Density => count.population.to_f64() / count.area? as f64,
             Self::Groups => count.tally?.groups as f64,
             Self::LargestShare => count.tally?.largest as f64 / count.area? as f64,
             Self::Largest => count.tally?.largest as f64,
@@ -32,15 +38,30 @@ impl Series {
     }
 }
 
+/// A plot needs some room below the largest float.
+fn plotted(number: &Big) -> f64 {
+    number.to_f64().min(1e300)
+}
+
+fn mark_text(value: f64, is_logarithm: bool) -> String {
+    match value {
+        _ if is_logarithm => format!("1e{value}"),
+        ..1000.0 => value.to_string(),
+        _ => units::metric(value),
+    }
+}
+
 pub fn plot(ui: &mut Ui, cx: &Context<'_>, series: Series, height: f32) {
     let (counts, is_share) =
         (&cx.status.counts, matches!(series, Series::Density | Series::LargestShare));
-    let points: Vec<[f64; 2]> = counts
-        .iter()
-        .filter_map(|count| Some([count.generation as f64, series.of(count)?]))
-        .collect();
-    let [first, last] = generations_on_show(&points, cx.status.generation);
-    let now = VLine::new("", cx.status.generation as f64).color(ui.visuals().weak_text_color());
+    let is_logarithm = series == Series::PopulationInLogarithms;
+    let x = |generation: &Big| {
+        if is_logarithm { (generation + 1).log10() } else { plotted(generation) }
+    };
+    let points: Vec<[f64; 2]> =
+        counts.iter().filter_map(|count| Some([x(&count.generation), series.of(count)?])).collect();
+    let [first, last] = generations_on_show(&points, x(&cx.status.generation));
+    let now = VLine::new("", x(&cx.status.generation)).color(ui.visuals().weak_text_color());
     let shown = Plot::new("counts")
         .height(height)
         .include_x(first)
@@ -51,8 +72,11 @@ pub fn plot(ui: &mut Ui, cx: &Context<'_>, series: Series, height: f32) {
         .y_axis_min_width(38.0)
         .y_axis_formatter(move |mark, _| match mark.value {
             share if is_share => units::percent(share),
-            count @ ..1000.0 => count.to_string(),
-            count => units::metric(count),
+            count => mark_text(count, is_logarithm),
+        })
+        .x_axis_formatter(move |mark, _| match mark.value {
+            ..1e7 if !is_logarithm => mark.value.to_string(),
+            generation => mark_text(generation, is_logarithm),
         })
         .x_grid_spacer(|input| round_marks(input.bounds, 1.0))
         .y_grid_spacer(move |input| round_marks(input.bounds, if is_share { 0.0 } else { 1.0 }))
@@ -76,11 +100,10 @@ pub fn plot(ui: &mut Ui, cx: &Context<'_>, series: Series, height: f32) {
 }
 
 /// All that were counted and the one that is `now`, and at least ten.
-fn generations_on_show(points: &[[f64; 2]], now: u64) -> [f64; 2] {
-    let [first, last] =
-        [points.first(), points.last()].map(|point| point.map_or(now as f64, |&[x, _]| x));
-    let first = first.min(now as f64);
-    [first, last.max(now as f64).max(first + 10.0).max(first * (1.0 + 1e-9))]
+fn generations_on_show(points: &[[f64; 2]], now: f64) -> [f64; 2] {
+    let [first, last] = [points.first(), points.last()].map(|point| point.map_or(now, |&[x, _]| x));
+    let first = first.min(now);
+    [first, last.max(now).max(first + 10.0).max(first * (1.0 + 1e-9))]
 }
 
 /// For each column of the screen, its highest and its lowest place.
@@ -119,8 +142,8 @@ mod tests {
 
     #[test]
     fn one_count_gets_an_axis_of_ten_generations() {
-        assert_eq!(generations_on_show(&[[2000.0, 7.0]], 2000), [2000.0, 2010.0]);
-        assert_eq!(generations_on_show(&[[0.0, 7.0], [500.0, 9.0]], 80), [0.0, 500.0]);
+        assert_eq!(generations_on_show(&[[2000.0, 7.0]], 2000.0), [2000.0, 2010.0]);
+        assert_eq!(generations_on_show(&[[0.0, 7.0], [500.0, 9.0]], 80.0), [0.0, 500.0]);
     }
 
     #[test]

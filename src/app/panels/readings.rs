@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use egui::{RichText, Ui};
+use egui::{Response, RichText, Sense, Ui};
 
 use crate::app::style;
+use crate::big::Big;
 use crate::live::Status;
 use crate::units;
 
@@ -28,23 +29,37 @@ pub fn ui(ui: &mut Ui, status: &Status, FrameRate(frames_per_second): FrameRate)
         Some(size) => ("Cell updates/s", speed * size.area() as f64),
         None => ("Generations/s", speed),
     };
-    let rows = [
-        [
-            ("Generation", units::count(status.generation)),
-            ("Population", status.population.map_or("…".into(), units::count)),
-        ],
-        [
-            (work, while_moving(units::metric(amount))),
-            ("Frames/s", while_moving(format!("{frames_per_second:.0}"))),
-        ],
-    ];
-    for row in rows {
-        ui.columns(2, |columns| {
-            for (ui, (label, value)) in columns.iter_mut().zip(row) {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                style::hint(ui, label);
-                ui.add(egui::Label::new(RichText::new(value).size(19.0)).truncate());
+    let exact =
+        [("Generation", Some(&status.generation)), ("Population", status.population.as_ref())];
+    ui.columns(2, |columns| {
+        for (ui, (label, number)) in columns.iter_mut().zip(exact) {
+            let shown = figure(ui, label, number.map_or("…".into(), units::brief));
+            if let Some(number) = number {
+                in_full(shown, number);
             }
-        });
+        }
+    });
+    ui.columns(2, |columns| {
+        figure(&mut columns[0], work, while_moving(units::metric(amount)));
+        figure(&mut columns[1], "Frames/s", while_moving(format!("{frames_per_second:.0}")));
+    });
+}
+
+fn figure(ui: &mut Ui, label: &str, value: String) -> Response {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    style::hint(ui, label);
+    let text = egui::Label::new(RichText::new(value).size(19.0)).show_tooltip_when_elided(false);
+    ui.add(text.truncate().sense(Sense::CLICK))
+}
+
+/// Shows every digit under the pointer, and copies them on a click.
+fn in_full(response: Response, number: &Big) {
+    if response.clicked() {
+        response.ctx.copy_text(number.to_string());
     }
+    response.on_hover_ui(|ui: &mut Ui| {
+        // With spaces between the thousands, a long number breaks into lines there.
+        ui.label(units::count(number).replace(',', if number.bits() > 64 { " " } else { "," }));
+        style::hint(ui, "Click to copy");
+    });
 }

@@ -38,7 +38,7 @@ impl ScheduleEditor {
             style::hint(ui, "Rules can take turns, each for its own number of generations.");
         } else {
             timeline(ui, rule, cx);
-            let running = rule.phase_at(cx.status.generation).0;
+            let running = rule.phase_at((&cx.status.generation % rule.period()).saturating_u64()).0;
             for index in 0..phases.len() {
                 ui.push_id(index, |ui| self.row(ui, rule, index, index == running, &mut phases));
             }
@@ -136,7 +136,8 @@ impl ScheduleEditor {
 /// The phases side by side, each as wide as it is long, with the one now running lit.
 fn timeline(ui: &mut Ui, rule: &Schedule, cx: &Context<'_>) {
     let (rect, _) = ui.allocate_exact_size(Vec2::new(ui.available_width(), 16.0), Sense::hover());
-    let (running, left) = rule.phase_at(cx.status.generation);
+    let in_round = (&cx.status.generation % rule.period()).saturating_u64();
+    let (running, left) = rule.phase_at(in_round);
     let x = |generations: u64| {
         rect.left() + rect.width() * (generations as f64 / rule.period() as f64) as f32
     };
@@ -155,11 +156,7 @@ fn timeline(ui: &mut Ui, rule: &Schedule, cx: &Context<'_>) {
         );
         start = end;
     }
-    ui.painter().vline(
-        x(cx.status.generation % rule.period()),
-        rect.y_range(),
-        (2.0, ui.visuals().text_color()),
-    );
+    ui.painter().vline(x(in_round), rect.y_range(), (2.0, ui.visuals().text_color()));
     let name = phase_name(&rule.phases()[running].transition)
         .map_or(format!("Phase {}", running + 1), String::from);
     style::hint(ui, format!("{name} is running, with {left} to go"));

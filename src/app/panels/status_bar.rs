@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use egui::{Align, Layout, ProgressBar, Ui};
+use num_bigint::BigInt;
 
 use super::context::Context;
 use crate::app::action::PASTE_MODES;
@@ -10,42 +11,55 @@ use crate::app::inspector;
 use crate::app::intent::Intent;
 use crate::app::style::hint;
 use crate::app::widgets::named;
+use crate::big::Big;
 use crate::live::Command;
-use crate::space::Point;
+use crate::space::{BigPoint, Point};
 use crate::units;
 
 /// A job that ends sooner is never shown.
 const WORTH_SHOWING: Duration = Duration::from_millis(250);
 
-/// Points to cells.
-fn zoom(scale: f64) -> String {
-    match 1.0 / scale {
-        ..=1.0 => format!("{scale:.0}:1"),
+/// Points to cells, where a point is 2^`halvings` cells.
+fn zoom(halvings: f64) -> String {
+    match halvings.exp2() {
+        cells @ ..=1.0 => format!("{:.0}:1", cells.recip()),
         cells @ ..1e9 => format!("1:{}", units::count(cells.round() as u64)),
-        cells => format!("1:{cells:.1e}"),
+        _ => format!("1:2^{halvings:.0}"),
+    }
+}
+
+/// A coordinate, by its first and its last digits if it has very many.
+fn coordinate(at: &BigInt) -> String {
+    let digits = at.to_string();
+    match digits.len() {
+        ..=20 => digits,
+        length => format!(
+            "{}…{} ({} digits)",
+            &digits[..5],
+            &digits[length - 5..],
+            digits.trim_start_matches('-').len()
+        ),
     }
 }
 
 /// Returns whether the work was cancelled.
-fn progress(ui: &mut Ui, label: &str, done: u64, total: u64) -> bool {
+fn progress(ui: &mut Ui, label: &str, share: Option<f64>) -> bool {
     ui.label(label);
-    if total > 0 {
+    if let Some(share) = share {
         named(
-            ui.add(
-                ProgressBar::new(done as f32 / total as f32)
-                    .desired_width(110.0)
-                    .desired_height(6.0),
-            ),
+            ui.add(ProgressBar::new(share as f32).desired_width(110.0).desired_height(6.0)),
             label,
         );
     }
     named(ui.small_button("Cancel"), &format!("Cancel {}", label.to_lowercase())).clicked()
 }
 
-pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<Point>, scale: f64) {
+pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<Point>, halvings: f64) {
     let (status, world) = (cx.status, &cx.status.world);
     ui.horizontal(|ui| {
-        let place = hovered.map(|cell @ Point { x, y }| {
+        let place = hovered.map(|cell: Point| {
+            let BigPoint { x, y } = status.lens.cell(cell);
+            let [x, y] = [x, y].each_ref().map(coordinate);
             format!("{x}, {y}  {}", inspector::state(status, cell).unwrap_or_default())
         });
         ui.allocate_ui_with_layout(
@@ -63,29 +77,34 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<Point>, scale: f64)
             let (done, total) = job.progress.done_and_total();
             if job.started.elapsed() > WORTH_SHOWING {
                 busy = true;
-                if progress(ui, job.kind.label(), done, total) {
+                if progress(ui, job.kind.label(), (total > 0).then(|| done as f64 / total as f64)) {
                     cx.intents.push(Intent::Cancel(job.id));
                 }
             }
         }
-        if let Some([from, to]) = status.seek {
+        if let Some([from, to]) = &status.seek {
             busy = true;
             if progress(
                 ui,
-                &format!("Going to generation {}", units::count(to)),
-                status.generation.saturating_sub(from),
-                to - from,
+                &format!("Going to generation {}", units::brief(to)),
+                Some(
+                    status
+                        .generation
+                        .saturating_sub(from)
+                        .share_of(&to.abs_diff(from).max(Big::from(1))),
+                ),
             ) {
                 cx.intents.push(Intent::Send(Command::Run(false)));
             }
         }
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let zoom = zoom(scale);
+            let auto = if status.backend.alternative.is_some() { "auto: " } else { "" };
+            let zoom = zoom(halvings);
             hint(
                 ui,
                 format!(
-                    "{}   ·   {zoom}   ·   {} on {}",
+                    "{}   ·   {zoom}   ·   {auto}{} on {}",
                     world.topology, status.backend.name, status.backend.adapter
                 ),
             );

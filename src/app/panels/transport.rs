@@ -8,7 +8,8 @@ use crate::app::intent::Intent;
 use crate::app::settings::{FASTEST, SLOWEST, Setting};
 use crate::app::style;
 use crate::app::widgets::{Icon, named, paint_icon};
-use crate::live::Command;
+use crate::big::Big;
+use crate::live::{Command, Leap};
 use crate::units;
 
 const RUN: Icon = &[&[[-4.0, -6.5], [7.0, 0.0], [-4.0, 6.5]]];
@@ -51,7 +52,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
             paint_icon(ui, &response, icon);
         }
         ui.add_space(8.0);
-        timeline(ui, cx, (ui.available_width() - 266.0).max(20.0));
+        timeline(ui, cx, (ui.available_width() - 316.0).max(20.0));
         ui.add_space(8.0);
         speed(ui, cx);
     });
@@ -59,50 +60,68 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
 
 fn timeline(ui: &mut Ui, cx: &mut Context<'_>, width: f32) {
     let timeline = &cx.status.timeline;
-    let length = (timeline.reached - timeline.start).max(1);
-    // Counted from the start, since a slider holds only 53 bits.
-    let mut place = cx.status.seek.map_or(cx.status.generation, |[_, to]| to.min(timeline.reached))
-        - timeline.start;
+    let length = (&timeline.reached - &timeline.start).max(1.into());
+    let share_of = |generation: &Big| generation.saturating_sub(&timeline.start).share_of(&length);
+    // A slider holds only 53 bits, so on a longer timeline each of its places is many generations.
+    let places = length.saturating_u64().min(1 << 53);
+    let shown = cx.status.seek.as_ref().map_or(&cx.status.generation, |[_, to]| to);
+    let mut place =
+        (shown.saturating_sub(&timeline.start) * places / &length).saturating_u64().min(places);
     ui.spacing_mut().slider_width = width;
-    let slider = Slider::new(&mut place, 0..=length)
+    let slider = Slider::new(&mut place, 0..=places)
         .show_value(false)
         .smart_aim(false)
         .clamping(egui::SliderClamping::Edits);
     let response = named(ui.add_enabled(timeline.reached > timeline.start, slider), "Timeline");
     let rail = response.rect.shrink2(Vec2::new(8.0, 0.0));
-    for &generation in timeline.edits.iter().step_by(timeline.edits.len() / 500 + 1) {
-        let x = rail.left() + rail.width() * ((generation - timeline.start) as f32 / length as f32);
+    for generation in timeline.edits.iter().step_by(timeline.edits.len() / 500 + 1) {
+        let x = rail.left() + rail.width() * share_of(generation) as f32;
         ui.painter().vline(x, rail.bottom() - 4.0..=rail.bottom(), (1.5, style::IN_HAND));
     }
     if response.changed() {
-        cx.intents.push(Intent::Send(Command::GoTo(timeline.start + place)));
+        cx.intents.push(Intent::Send(Command::GoTo(&length * place / places + &timeline.start)));
     }
-    let [start, reached] = [timeline.start, timeline.reached].map(units::count);
+    let [start, reached] = [&timeline.start, &timeline.reached].map(units::brief);
     response
         .on_hover_text(format!("Drag through generations {start} to {reached}. Ticks mark edits."));
 }
 
+/// Up to unlimited the slider goes by doublings of the speed. Past that it has the leaps, of which
+/// the last keeps growing.
 fn speed(ui: &mut Ui, cx: &mut Context<'_>) {
+    /// The exponents of leaps for each doubling's length of the slider, and the length of them all.
+    const DENSITY: f64 = 8.0;
+    const LEAPS: f64 = 10.0;
     let label = ui.label("Speed");
-    let unlimited = FASTEST.log2() + 1.0;
-    let mut doublings = cx.settings.speed.map_or(unlimited, f64::log2);
-    ui.spacing_mut().slider_width = 130.0;
-    let slider = Slider::new(&mut doublings, SLOWEST.log2()..=unlimited)
+    let (unlimited, least) = (FASTEST.log2() + 1.0, *Leap::EXPONENTS.start());
+    let (first_leap, end) = (unlimited + 1.0, unlimited + LEAPS + 2.0);
+    let mut place = match cx.settings.leap {
+        None => cx.settings.speed.map_or(unlimited, f64::log2),
+        Some(Leap { grows: true, .. }) => end,
+        Some(leap) => first_leap + (f64::from(leap.exponent - least) / DENSITY).min(LEAPS),
+    };
+    ui.spacing_mut().slider_width = 170.0;
+    let slider = Slider::new(&mut place, SLOWEST.log2()..=end)
         .step_by(0.25)
         .show_value(false)
         .clamping(egui::SliderClamping::Edits);
-    if ui
-        .add(slider)
-        .labelled_by(label.id)
-        .on_hover_text("Generations a second  (+ and -)")
-        .changed()
-    {
-        let speed = Some(doublings.exp2().round()).filter(|&speed| speed <= FASTEST);
-        cx.intents.push(Intent::Set(Setting::Speed(speed)));
+    let tip = "Generations a second, and past unlimited a step of 2^n for each frame  (+ and -)";
+    if ui.add(slider).labelled_by(label.id).on_hover_text(tip).changed() {
+        cx.intents.push(Intent::Set(if place > first_leap + LEAPS {
+            Setting::Leap(Leap::EVER_LONGER)
+        } else if place >= first_leap {
+            Setting::Leap(Leap {
+                exponent: least + ((place - first_leap) * DENSITY) as u32,
+                grows: false,
+            })
+        } else {
+            Setting::Speed(Some(place.exp2().round()).filter(|&speed| speed <= FASTEST))
+        }));
     }
-    ui.label(
-        cx.settings
-            .speed
-            .map_or("unlimited".into(), |speed| format!("{} gen/s", units::count(speed as u64))),
-    );
+    ui.label(match (cx.settings.leap, cx.settings.speed) {
+        (Some(Leap { grows: true, .. }), _) => format!("2^{}, rising", cx.status.leap.unwrap_or(0)),
+        (Some(leap), _) => format!("steps of 2^{}", leap.exponent),
+        (None, Some(speed)) => format!("{} gen/s", units::count(speed as u64)),
+        (None, None) => "unlimited".into(),
+    });
 }

@@ -41,7 +41,7 @@ fn a_folder_is_browsed_searched_and_paged_through() {
     window.enter("Search the folder", "SHIP gli");
     assert!(window.harness.query_by_label("b.cells").is_none());
     window.click("glider.rle");
-    window.until(|app| app.board.status.population == Some(5));
+    window.until(|app| app.board.status.population == Some(5.into()));
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn the_first_sight_is_of_cells_and_the_gallery_and_a_scene_explains_itself() {
     assert!(window.harness.query_by_label("Pick a scene").is_none());
     window.harness.get_by_label(Preset::Bacteria.story()[1]);
 
-    window.app().board.send(Command::GoTo(45));
+    window.app().board.send(Command::GoTo(45.into()));
     window.until(|app| app.board.status.generation == 45 && !app.board.status.running);
     window.harness.get_by_label("Die-back is running, with 13 to go");
     let is_lit = |label| window.harness.get_by_label(label).accesskit_node().toggled();

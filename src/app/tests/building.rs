@@ -75,7 +75,7 @@ fn a_growing_pattern_is_kept_in_view() {
     let mut window =
         Window::start(Backend::cpu(Default::default()), gun, tempfile::tempdir().unwrap());
     window.press(Modifiers::SHIFT, Key::T);
-    window.app().board.send(Command::GoTo(400));
+    window.app().board.send(Command::GoTo(400.into()));
     window.until(|app| {
         let status = &app.board.status;
         let seen = app.canvas.visible(&status.world).zip(status.extent);

@@ -4,6 +4,7 @@ mod browsing;
 mod building;
 mod census;
 mod families;
+mod far;
 mod faults;
 mod plane;
 
@@ -392,7 +393,9 @@ fn verifying_and_comparing_find_a_wrong_cell() {
     window.click("Start comparing");
     window.until(|app| app.board.status.comparison.is_some());
     (0..4).for_each(|_| window.click("Step"));
-    let checked = |app: &App| app.board.status.comparison.as_ref().map(|report| report.checked[1]);
+    let checked = |app: &App| {
+        app.board.status.comparison.as_ref().map(|report| report.checked[1].saturating_u64())
+    };
     window.until(|app| app.board.status.pictures.len() == 2 && checked(app) == Some(4));
     window.harness.get_by_label("No difference in generations 0 to 4.");
     window.click("Step");
@@ -425,7 +428,7 @@ fn either_side_of_a_comparison_is_any_engine() {
     };
     window.press(Modifiers::NONE, Key::C);
     window.until(compares(["cpu", "gpu"]));
-    window.app().carry_out(Intent::Send(Command::GoTo(40)));
+    window.app().carry_out(Intent::Send(Command::GoTo(40.into())));
     window.until(|app| app.board.status.comparison.as_ref().is_some_and(|it| it.checked[1] == 40));
     window.harness.get_by_label_contains("times as fast as");
 
@@ -545,7 +548,10 @@ fn the_engine_is_changed_and_the_history_kept() {
         window.click(label);
         window.until(|app| app.board.status.backend.name == name);
     }
-    assert_eq!((window.app().board.status.generation, window.live_cells()), (2, BLINKER.into()));
+    assert_eq!(
+        (window.app().board.status.generation.saturating_u64(), window.live_cells()),
+        (2, BLINKER.into())
+    );
     window.click("Step back");
     assert_eq!(window.live_cells(), [[20, 19], [20, 20], [20, 21]]);
 }

@@ -114,7 +114,7 @@ fn a_gun_from_the_library_meets_no_wall() {
     let request = Request::new(Origin::Pattern("Gosper glider gun".into()));
     let backend = Backend::cpu(Default::default());
     let mut window = Window::start(backend, request, tempfile::tempdir().unwrap());
-    window.app().carry_out(Intent::Send(Command::GoTo(3000)));
+    window.app().carry_out(Intent::Send(Command::GoTo(3000.into())));
     window.until(|app| app.board.status.generation == 3000);
     // A glider of five cells in every 30 generations.
     assert_eq!(window.live_cells().len(), 36 + 500);
@@ -257,7 +257,7 @@ fn a_snapshot_keeps_a_view_that_is_far_from_the_origin() {
     window.visit(FAR_AWAY);
     window.press(Modifiers::NONE, Key::Period);
     let (cells, camera) = (window.live_cells(), window.app().canvas.navigator.camera);
-    window.until(|app| app.board.status.population == Some(6));
+    window.until(|app| app.board.status.population == Some(6.into()));
     window.harness.get_by_label("Map of the board");
     let path = window.save_as("far.agar");
     window.visit(Point::ORIGIN);
@@ -315,7 +315,7 @@ fn gliders_a_million_apart_are_cut_pasted_verified_and_exported() {
 fn a_glider_is_followed_and_compared_far_from_the_origin() {
     let mut window = Window::with_text(&glider_at(FAR_AWAY));
     window.press(Modifiers::NONE, Key::M);
-    window.app().carry_out(Intent::Send(Command::GoTo(400)));
+    window.app().carry_out(Intent::Send(Command::GoTo(400.into())));
     let there = Rect::at(FAR_AWAY + Offset::new(100, 100), Size::new(3, 3));
     window.until(|app| there.contains(app.canvas.navigator.camera.centre.anchor()));
     window.until(|app| app.board.status.generation == 400);

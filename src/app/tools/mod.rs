@@ -202,7 +202,7 @@ impl Tools {
         self.selection.take_if(|selection| under.is_none_or(|under| !selection.contains(under)));
         let Some(selection) = self.selection else { return Drag::Select };
         let copy = move |explorer: &Explorer| {
-            copy_unless_large(explorer.universe(), selection, MOST_TO_PREVIEW)
+            copy_unless_large(&*explorer.cells_in_view()?, selection, MOST_TO_PREVIEW)
         };
         Drag::Carry(target.remote.ask(copy), None)
     }

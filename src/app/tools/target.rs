@@ -33,7 +33,7 @@ impl Target<'_> {
         let cell = self.on_board(cell)?;
         picture.state(cell).or_else(|| {
             let read = move |explorer: &Explorer| {
-                let (board, kind) = (explorer.universe(), explorer.universe().kind());
+                let (board, kind) = (explorer.seen()?, explorer.universe().kind());
                 let found = board.read(Rect::cell(cell))?;
                 Ok(if kind.has_groups() { found.populated(kind)? } else { found }.get(0, 0))
             };

@@ -106,7 +106,7 @@ fn after_a_bug_the_board_goes_on_from_a_checkpoint_with_its_edits() {
     let (backend, _) = Panicky::backend(Call::AdvancePast(9), 1);
     let [live, judge] = [backend, Backend::reference()].map(|backend| {
         let commands =
-            [Command::GoTo(4), Command::Edit(1, stamp(2, Point::new(5, 5), Blend::Over))];
+            [Command::GoTo(4.into()), Command::Edit(1, stamp(2, Point::new(5, 5), Blend::Over))];
         let live = start(backend, soup("B3/S23", Size::new(24, 20), 1), commands);
         board(&live);
         live
@@ -116,7 +116,7 @@ fn after_a_bug_the_board_goes_on_from_a_checkpoint_with_its_edits() {
     let status = status_when(&live, |status| !status.running);
     assert!(status.generation <= 9 && status.backend.name == "rigged");
     for live in [&live, &judge] {
-        live.remote.send(Command::GoTo(20));
+        live.remote.send(Command::GoTo(20.into()));
     }
     assert_eq!(board(&live), board(&judge));
 }

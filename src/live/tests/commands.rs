@@ -12,7 +12,8 @@ fn going_back_ends_what_cannot_go_back_and_says_so() {
     ];
     let live = start(Backend::reference(), pattern("glider", 32, Edges::Dead), commands);
     status_when(&live, |status| {
-        (status.generation, status.timeline.reached) == (1, 2)
+        status.generation == 1
+            && status.timeline.reached == 2
             && status.comparison.is_none()
             && status.followed.is_none()
     });
@@ -32,18 +33,27 @@ fn commands_keep_their_order_around_a_seek() {
 
 #[test]
 fn a_seek_can_be_cancelled() {
-    let live =
-        start(Backend::reference(), pattern("glider", 64, Edges::Wrap), [Command::GoTo(1 << 60)]);
-    assert_eq!(status_when(&live, |status| status.seek.is_some()).seek, Some([0, 1 << 60]));
+    let live = start(
+        Backend::reference(),
+        pattern("glider", 64, Edges::Wrap),
+        [Command::GoTo((1 << 60).into())],
+    );
+    assert_eq!(
+        status_when(&live, |status| status.seek.is_some()).seek,
+        Some([0, 1 << 60].map(Into::into))
+    );
     // It holds up no save.
-    assert_eq!(live.remote.ask(|explorer| Ok(explorer.target())).wait().unwrap(), Some(1 << 60));
+    assert_eq!(
+        live.remote.ask(|explorer| Ok(explorer.target())).wait().unwrap(),
+        Some((1 << 60).into())
+    );
     live.remote.send(Command::Run(false));
     assert!(status_when(&live, |status| status.seek.is_none()).generation > 0);
 }
 
 #[test]
 fn a_glider_is_followed_round_a_torus() {
-    let commands = [Command::Follow(Some(rect(10, 10, 12, 12))), Command::GoTo(400)];
+    let commands = [Command::Follow(Some(rect(10, 10, 12, 12))), Command::GoTo(400.into())];
     let live = start(Backend::reference(), pattern("glider", 32, Edges::Wrap), commands);
     assert_eq!(
         status_when(&live, |status| status.generation == 400).followed,
@@ -62,10 +72,10 @@ fn opening_answers_with_the_new_boards_number_or_leaves_the_old_one() {
     let block = on_plane("block", AWAY);
     assert_eq!(live.remote.open(block.clone()).wait().unwrap(), 1);
     let status = status_when(&live, |status| status.board == 1 && status.population.is_some());
-    assert_eq!((status.population, status.extent), (Some(4), block.pattern.extent()));
+    assert_eq!((status.population, status.extent), (Some(4.into()), block.pattern.extent()));
     assert_eq!(
         status.counts[..],
-        [Count { generation: 0, population: 4, area: None, tally: None }]
+        [Count { generation: 0.into(), population: 4.into(), area: None, tally: None }]
     );
 }
 

@@ -14,7 +14,7 @@ fn a_comparison_stops_at_a_wrong_cell_and_marks_it() {
     let commands = [
         Command::Look(look_at(rect(0, 0, 64, 64))),
         Command::Compare(Some(Rival::Reference)),
-        Command::GoTo(6),
+        Command::GoTo(6.into()),
     ];
     let live = start(faulty(7, [40, 9]), board, commands);
     let report = |status: &Status| status.comparison.clone().unwrap_or_default();
@@ -42,7 +42,7 @@ fn two_engines_pause_at_a_difference_that_is_traced_through_drawing() {
         let commands = [
             Command::Look(look_at(rect(0, 0, 70, 50))),
             Command::Compare(Some(Rival::Engine(Box::new(theirs)))),
-            Command::GoTo(10),
+            Command::GoTo(10.into()),
         ];
         let live = start(ours, soup("B1357/S02468", Size::new(70, 50), 1), commands);
         checked_to(&live, 10);
@@ -54,7 +54,11 @@ fn two_engines_pause_at_a_difference_that_is_traced_through_drawing() {
                 && samples(&status.pictures[1]).iter().any(|it| it[2] != 0)
         };
         let status = status_when(&live, |status| !status.running && is_marked(status));
-        assert!((300..300 + 256).contains(&status.generation), "{}", status.generation);
+        assert!(
+            (300..300 + 256).contains(&status.generation.saturating_u64()),
+            "{}",
+            status.generation
+        );
 
         let report = status.comparison.unwrap();
         assert!(matches!(
@@ -67,7 +71,7 @@ fn two_engines_pause_at_a_difference_that_is_traced_through_drawing() {
         assert_eq!(finding.wrong([0, 1]), Some(vec![side]));
 
         // It pauses only once.
-        live.remote.send(Command::GoTo(900));
+        live.remote.send(Command::GoTo(900.into()));
         checked_to(&live, 900);
     }
 }
@@ -85,12 +89,13 @@ fn a_second_side_that_loses_its_device_ends_only_the_comparison() {
     let event = until(|| live.take_events().pop());
     assert!(matches!(&event, Event::Failed(text) if text.contains("second side")), "{event:?}");
     let status = status_when(&live, |status| status.comparison.is_none());
-    assert_eq!((status.generation, status.backend.name), (2, "cpu"));
+    assert_eq!((status.generation.saturating_u64(), status.backend.name), (2, "cpu"));
 }
 
 #[test]
 fn speeds_on_an_endless_board_are_in_generations() {
-    let commands = [Command::Compare(Some(Rival::Engine(Box::new(cpu())))), Command::GoTo(300)];
+    let commands =
+        [Command::Compare(Some(Rival::Engine(Box::new(cpu())))), Command::GoTo(300.into())];
     let live = start(cpu(), on_plane("glider", AWAY), commands);
     let mut report = checked_to(&live, 300).comparison.unwrap();
     assert!(matches!(report.speeds, [Some(Speed::Generations(_)), Some(Speed::Generations(_))]));
@@ -111,7 +116,7 @@ fn other_rivals_show_their_differences() {
         let commands = [Command::Compare(Some(rival)), Command::Step];
         let live = start(Backend::reference(), pattern("blinker", 32, Edges::Dead), commands);
         checked_to(&live, 1);
-        live.remote.send(Command::GoTo(5));
+        live.remote.send(Command::GoTo(5.into()));
         let report = checked_to(&live, 5).comparison.unwrap();
         let found = (
             report.first.as_ref().map(|d| d.in_brief().0),
@@ -132,7 +137,7 @@ fn groups_whose_numbers_have_only_shifted_are_no_difference() {
     let live = start(
         Backend::reference(),
         board,
-        [Command::Compare(Some(Rival::Flip(Point::new(9, 8)))), Command::GoTo(5)],
+        [Command::Compare(Some(Rival::Flip(Point::new(9, 8)))), Command::GoTo(5.into())],
     );
     let checked =
         |status: &Status| status.comparison.as_ref().is_some_and(|report| report.checked[1] == 5);
@@ -156,7 +161,7 @@ fn both_sides_of_a_comparison_are_endless() {
     ] {
         let live = start(cpu(), glider.clone(), [Command::Compare(Some(rival)), Command::Step]);
         checked_to(&live, 1);
-        live.remote.send(Command::GoTo(2000));
+        live.remote.send(Command::GoTo(2000.into()));
         let report = checked_to(&live, 2000).comparison.unwrap();
         let found = (
             report.first.as_ref().map(|d| d.in_brief().0),

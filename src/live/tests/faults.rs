@@ -13,7 +13,8 @@ fn survives(rule: &str, fault: fn(&Gpu), cause: &str) {
     let first = soup(rule, Size::new(70, 50), 1);
     let own_device = Backend::gpu(Gpu::open(&gpu().adapter).unwrap(), Default::default());
     let [live, judge] = [own_device, Backend::reference()].map(|backend| {
-        let live = start(backend, first.clone(), [Command::GoTo(20), Command::Speed(Some(500.0))]);
+        let live =
+            start(backend, first.clone(), [Command::GoTo(20.into()), Command::Speed(Some(500.0))]);
         board(&live);
         live.remote.send(Command::Edit(1, stamp(2, Point::new(5, 5), Blend::Over)));
         live
@@ -34,7 +35,7 @@ fn survives(rule: &str, fault: fn(&Gpu), cause: &str) {
         );
 
         live.remote.send(Command::Run(false));
-        [&live, &judge].iter().for_each(|live| live.remote.send(Command::GoTo(60)));
+        [&live, &judge].iter().for_each(|live| live.remote.send(Command::GoTo(60.into())));
         assert_eq!(board(&live), board(&judge));
     }
 }
@@ -62,7 +63,7 @@ fn a_board_whose_kernel_is_refused_moves_to_the_fallback() {
     let auto = Backend { fallback: Some(Box::new(cpu())), ..Backend::gpu(gpu(), options) };
     let first = soup("B1357/S02468", Size::new(70, 50), 1);
     let [live, judge] = [auto, Backend::reference()]
-        .map(|backend| start(backend, first.clone(), [Command::GoTo(20)]));
+        .map(|backend| start(backend, first.clone(), [Command::GoTo(20.into())]));
     let Event::Failed(told) = until(|| live.take_events().pop()) else { panic!("no failure") };
     assert!(told.contains("life step") && told.ends_with("on the cpu engine."), "{told}");
     assert_eq!(board(&live), board(&judge));
@@ -129,7 +130,7 @@ fn random_command(seed: u64, header: &Header) -> Command {
         48..54 => Command::Redo,
         54..72 => Command::Step,
         72..80 => Command::StepBack,
-        80..92 => Command::GoTo(header.clock().saturating_add_signed(rng.i64(-12..20))),
+        80..92 => Command::GoTo(header.clock().saturating_add_signed(rng.i64(-12..20)).into()),
         100 => edit(Edit::ClearOutside(part.grown(9))),
         101..104 => edit(Edit::Advance(part, rng.choice([Part::Inside, Part::Outside]).unwrap())),
         104 => edit(Edit::Notes(Notes { name: Some(seed.to_string()), ..Notes::default() })),

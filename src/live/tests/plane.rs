@@ -13,7 +13,7 @@ fn opened(origin: Origin) -> Live {
 
 #[track_caller]
 fn counted_at(live: &Live, generation: u64) -> Status {
-    live.remote.send(Command::GoTo(generation));
+    live.remote.send(Command::GoTo(generation.into()));
     status_when(live, |status| {
         status.generation == generation
             && status.counts.iter().any(|count| count.generation == generation)
@@ -36,13 +36,13 @@ fn gliders(corners: &[Point], generations: i64) -> Vec<Point> {
 #[test]
 fn the_gosper_gun_meets_no_wall() {
     let live = opened(Origin::Pattern("gosper-glider-gun".into()));
-    assert_eq!(counted_at(&live, 20_000).population, Some(3384));
+    assert_eq!(counted_at(&live, 20_000).population, Some(3384.into()));
 }
 
 #[test]
 fn the_acorn_keeps_its_gliders() {
     let live = opened(Origin::Pattern("acorn".into()));
-    assert_eq!(counted_at(&live, 5206).population, Some(633));
+    assert_eq!(counted_at(&live, 5206).population, Some(633.into()));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn gollys_breeder_meets_no_wall() {
     let golly = std::env::var_os("GOLLY_DIR").map_or("/usr/share/golly".into(), PathBuf::from);
     let path = golly.join("Patterns/Life/Breeders/breeder.lif");
     assert!(path.exists(), "this test needs Golly (on Debian: apt install golly)");
-    assert_eq!(counted_at(&opened(Origin::File(path)), 20_000).population, Some(541_885));
+    assert_eq!(counted_at(&opened(Origin::File(path)), 20_000).population, Some(541_885.into()));
 }
 
 #[test]
@@ -65,15 +65,15 @@ fn drawing_undoing_and_going_back_work_at_any_distance() {
         }
         cells(&board(&live).pattern)
     };
-    let drawn = after(vec![Command::Edit(1, paste("glider", AWAY)), Command::GoTo(4000)]);
+    let drawn = after(vec![Command::Edit(1, paste("glider", AWAY)), Command::GoTo(4000.into())]);
     assert_eq!(drawn, gliders(&[home, AWAY], 4000));
     let late = paste("glider", other + Offset::new(1000, 1000));
     let all = gliders(&[home, AWAY, other], 6000);
-    assert_eq!(after(vec![Command::Edit(2, late), Command::GoTo(6000)]), all);
-    assert_eq!(after(vec![Command::GoTo(40)]), gliders(&[home, AWAY], 40));
-    assert_eq!(after(vec![Command::GoTo(6000)]), all);
+    assert_eq!(after(vec![Command::Edit(2, late), Command::GoTo(6000.into())]), all);
+    assert_eq!(after(vec![Command::GoTo(40.into())]), gliders(&[home, AWAY], 40));
+    assert_eq!(after(vec![Command::GoTo(6000.into())]), all);
     assert_eq!(after(vec![Command::Undo]), drawn);
-    assert_eq!(after(vec![Command::Redo, Command::GoTo(6000)]), all);
+    assert_eq!(after(vec![Command::Redo, Command::GoTo(6000.into())]), all);
     assert_eq!(after(vec![Command::Undo, Command::Undo]), gliders(&[home], 0));
     assert_eq!(live.take_events(), []);
 
@@ -121,8 +121,8 @@ fn a_board_that_cannot_go_on_pauses_whole_and_says_why() {
         status.counts.last().is_some_and(|count| stuck == count.generation)
     });
     assert!(!status.running && stuck > 300);
-    assert_eq!((status.population, status.extent.unwrap().right), (Some(5), FAR + 1));
-    live.remote.send(Command::GoTo(300));
+    assert_eq!((status.population, status.extent.unwrap().right), (Some(5.into()), FAR + 1));
+    live.remote.send(Command::GoTo(300.into()));
     assert_eq!(cells(&board(&live).pattern), gliders(&[corner], 300));
 }
 
@@ -133,7 +133,7 @@ fn following_ends_when_new_bounds_move_the_pattern() {
         [Command::Follow(Some(Rect::cell(AWAY).grown(5))), Command::Edit(1, Edit::Topology(torus))];
     let live = start(cpu(), on_plane("glider", AWAY), commands);
     let status = status_when(&live, |status| status.world.topology == torus);
-    assert_eq!((status.followed, status.extent, status.population), (None, None, Some(5)));
+    assert_eq!((status.followed, status.extent, status.population), (None, None, Some(5.into())));
     let told = Event::Notice("Following has ended, as the board has other bounds.".into());
     assert_eq!(live.take_events(), [told]);
 }

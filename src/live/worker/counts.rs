@@ -4,22 +4,48 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::version::Version;
+use crate::big::Big;
 use crate::engine::Tally;
 use crate::engine::gpu::survey::Measure;
 use crate::error::Result;
 use crate::gpu::Later;
 use crate::live::clocks::Throttle;
 use crate::live::status::Count;
-use crate::space::{CellMap, Rect, Size};
+use crate::space::{BigRect, CellMap, Rect, Size};
 use crate::universe::explorer::Explorer;
 
 const MOST_COUNTS: usize = 4096;
+
+enum Measuring {
+    OnDevice(Later<Measure>),
+    Known(Big, Option<BigRect>),
+}
+
+impl Measuring {
+    fn is_ready(&self) -> bool {
+        match self {
+            Self::OnDevice(measure) => measure.is_ready(),
+            Self::Known(..) => true,
+        }
+    }
+
+    /// The population and the bounding box.
+    fn wait(self) -> Result<(Big, Option<BigRect>)> {
+        match self {
+            Self::OnDevice(measure) => {
+                let Measure { population, extent } = measure.wait()?;
+                Ok((population.into(), extent.map(BigRect::from)))
+            }
+            Self::Known(population, bounds) => Ok((population, bounds)),
+        }
+    }
+}
 
 /// A count that a device may still be making.
 struct Coming {
     version: Version,
     started: Instant,
-    measure: Later<Measure>,
+    measure: Measuring,
     tally: Option<Later<Tally>>,
 }
 
@@ -27,9 +53,9 @@ struct Coming {
 pub struct Counts {
     /// In order of generation.
     pub series: Arc<Vec<Count>>,
-    pub population: Option<u64>,
+    pub population: Option<Big>,
     /// An endless board's bounding box.
-    pub extent: Option<Rect>,
+    pub bounds: Option<BigRect>,
     counted: Option<Version>,
     coming: Option<Coming>,
     /// It covers all that is done along with a count.
@@ -54,13 +80,13 @@ impl Counts {
     pub fn begin(&mut self, explorer: &Explorer) -> Result<()> {
         let (universe, version, started) =
             (explorer.universe(), Version::of(explorer), Instant::now());
-        self.counted = Some(version);
+        self.counted = Some(version.clone());
         let measure = match universe.resident() {
-            Some(resident) => resident.measure(Rect::EVERYWHERE)?,
+            Some(resident) => Measuring::OnDevice(resident.measure(Rect::EVERYWHERE)?),
             None => {
                 let is_endless = universe.world().topology.is_endless();
-                let extent = if is_endless { universe.bounding_box()? } else { None };
-                Later::known(Measure { population: universe.population()?, extent })
+                let bounds = if is_endless { universe.exact_bounds()? } else { None };
+                Measuring::Known(universe.exact_population()?, bounds)
             }
         };
         self.coming = Some(Coming { version, started, measure, tally: universe.tally_later()? });
@@ -74,29 +100,29 @@ impl Counts {
             waits || coming.measure.is_ready() && coming.tally.as_ref().is_none_or(Later::is_ready)
         };
         let Some(coming) = self.coming.take_if(has_come) else { return Ok(None) };
-        let Measure { population, extent } = coming.measure.wait()?;
+        let (population, bounds) = coming.measure.wait()?;
         let topology = explorer.universe().world().topology;
         let count = Count {
             generation: coming.version.generation,
-            population,
+            population: population.clone(),
             area: topology.size().map(Size::area),
             tally: coming.tally.map(Later::wait).transpose()?,
         };
         self.population = Some(population);
-        self.extent = extent.filter(|_| topology.is_endless());
+        self.bounds = bounds.filter(|_| topology.is_endless());
         self.record(count, explorer.reached());
         Ok(Some(coming.started))
     }
 
     /// Counts past `reached` are of a future that an edit has since replaced.
-    fn record(&mut self, count: Count, reached: u64) {
+    fn record(&mut self, count: Count, reached: &Big) {
         let series = Arc::make_mut(&mut self.series);
         series
-            .retain(|old: &Count| old.generation <= reached && old.generation != count.generation);
+            .retain(|old: &Count| old.generation <= *reached && old.generation != count.generation);
         let place = series.partition_point(|old: &Count| old.generation < count.generation);
         series.insert(place, count);
         if series.len() > MOST_COUNTS {
-            *series = series.iter().copied().step_by(2).collect();
+            *series = series.iter().step_by(2).cloned().collect();
         }
     }
 }

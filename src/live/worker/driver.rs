@@ -10,9 +10,11 @@ use super::pacer::{Due, Pacer};
 use super::seek::Seek;
 use super::version::Version;
 use super::watchers::Watchers;
+use crate::big::Big;
 use crate::error::{Error, Result};
 use crate::live::clocks::FRAME;
 use crate::live::command::Command;
+use crate::live::rival::Rival;
 use crate::live::status::Status;
 use crate::universe::explorer::Explorer;
 
@@ -21,7 +23,7 @@ pub struct Driver {
     pub inbox: Inbox,
     pub outbox: Outbox,
     pacer: Pacer,
-    run_from: Option<u64>,
+    run_from: Option<Big>,
     seek: Seek,
     observer: Observer,
     watchers: Watchers,
@@ -56,8 +58,15 @@ impl Driver {
             | Command::Screen(..)
             | Command::Inspect(_)
             | Command::Speed(_)
+            | Command::Leap(_)
+            | Command::Lens(_)
             | Command::Run(false) => {
                 return self.obey(command);
+            }
+            Command::Edit(gesture, edit) => {
+                self.inbox
+                    .push(Command::Edit(gesture, edit.through(&self.explorer.lens_for_board())));
+                return Ok(());
             }
             Command::GoTo(_) if self.inbox.is_empty() => self.explorer.stop(),
             _ => {}
@@ -76,9 +85,14 @@ impl Driver {
         {
             self.take_up(command)?;
         }
-        let due = if self.is_busy() { Due::Generations(u64::MAX) } else { self.pacer.due() };
+        let now = self.explorer.generation();
+        let due = match self.explorer.target() {
+            Some(target) => Due::Generation(target),
+            None if self.is_busy() => Due::Generation(now + u64::MAX),
+            None => self.pacer.due(&now, self.explorer.backend().hash.is_some()),
+        };
         let spare = match due {
-            Due::Generations(limit) => self.step(limit).map(|()| Duration::ZERO)?,
+            Due::Generation(end) => self.step(end).map(|()| Duration::ZERO)?,
             Due::Rest(time) => time,
         };
         if !self.is_busy() && !self.pacer.is_running() {
@@ -87,7 +101,9 @@ impl Driver {
         if let Some(warning) = self.explorer.take_warning() {
             self.outbox.notice(warning);
         }
-        if !self.seek.is_hidden(&self.explorer) && !self.watchers.is_checking() {
+        let is_hidden = self.seek.is_hidden(&self.explorer)
+            || self.pacer.is_mid_step(&self.explorer.generation());
+        if !is_hidden && !self.watchers.is_checking() {
             let comparison = self.watchers.comparison();
             self.observer.look(&self.explorer, comparison, spare, &mut self.outbox)?;
             if self.observer.is_count_due(&self.explorer, spare) {
@@ -113,7 +129,8 @@ impl Driver {
         let mut status = Status::new(&self.explorer);
         status.idle = idle;
         status.running = self.pacer.is_running();
-        status.run_from = self.run_from;
+        status.run_from = self.run_from.clone();
+        status.leap = self.pacer.leap();
         status.seek = self.seek.span(&self.explorer);
         if status.running || status.seek.is_some() {
             status.generations_per_second = self.pacer.generations_per_second();
@@ -195,8 +212,18 @@ impl Driver {
             }
             Command::Run(false) => self.inbox.drop_steps(),
             Command::Speed(speed) => self.pacer.set_speed(speed),
-            Command::Step => self.explorer.go_to(now.saturating_add(1))?,
-            Command::StepBy(more) => self.explorer.go_to(now.saturating_add(more))?,
+            Command::Leap(leap) => self.pacer.set_leap(leap),
+            Command::Lens(lens) => {
+                self.explorer.lens = lens;
+                self.watchers.end_following("the view has gone too far out", &mut self.outbox);
+            }
+            Command::Follow(Some(_)) | Command::Compare(Some(Rival::Flip(_)))
+                if !self.explorer.lens_for_board().is_plain() =>
+            {
+                self.explorer.check_plain_view()?;
+            }
+            Command::Step => self.explorer.go_to(now + 1)?,
+            Command::StepBy(more) => self.explorer.go_to(now + more)?,
             Command::StepBack => self.explorer.go_to(now.saturating_sub(1))?,
             Command::GoTo(generation) => self.explorer.go_to(generation)?,
             Command::Reset(gesture) => {
@@ -244,7 +271,7 @@ impl Driver {
     /// Tells the observer and the watchers if the board has changed other than by stepping.
     fn notice_changes(&mut self) -> Result<()> {
         let now = Version::of(&self.explorer);
-        let before = std::mem::replace(&mut self.noticed, now);
+        let before = std::mem::replace(&mut self.noticed, now.clone());
         if before.board != now.board {
             self.run_from = None;
             self.observer.start_afresh();
@@ -259,17 +286,14 @@ impl Driver {
         Ok(())
     }
 
-    fn step(&mut self, limit: u64) -> Result<()> {
-        if self.explorer.generation() == u64::MAX {
-            self.halt();
-            self.outbox.notice("The generation number has reached its limit of 64 bits.");
-            return Ok(());
-        }
-        let deadline = self.watchers.deadline(&self.explorer);
-        let done = self.watchers.advance(&mut self.explorer, limit, self.slice)?;
-        self.pacer.stepped(done);
+    fn step(&mut self, end: Big) -> Result<()> {
+        let (deadline, start) =
+            (self.watchers.deadline(&self.explorer), self.explorer.generation());
+        self.watchers.advance(&mut self.explorer, end, self.slice)?;
+        let done = self.explorer.generation() - start;
+        self.pacer.stepped(&done);
         self.notice_changes()?;
-        self.watchers.keep_up(done, &self.explorer, &mut self.outbox)?;
+        self.watchers.keep_up(done.saturating_u64(), &self.explorer, &mut self.outbox)?;
         if deadline == Some(self.explorer.generation()) {
             self.observer.counts.begin(&self.explorer)?;
             self.collect_count(true)?;
@@ -290,7 +314,7 @@ impl Driver {
         self.watchers.catch_up(&self.explorer, &mut self.outbox)?;
         if self.pacer.is_running()
             && !self.observer.counts.is_stale(&self.explorer)
-            && let Some(population) = self.observer.counts.population
+            && let Some(population) = self.observer.counts.population.clone()
             && let Some(fate) = self.watchers.fate(&self.explorer, population)?
         {
             self.halt();

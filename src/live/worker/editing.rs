@@ -14,7 +14,7 @@ pub fn edit(explorer: &mut Explorer, gesture: u64, edit: &Edit, outbox: &mut Out
     let had_later_edits = explorer.has_later_edits();
     let spilt = if let Edit::Rule(rule) = edit { spilt_by(rule, explorer.universe())? } else { 0 };
     let moved_to = explorer.edit(gesture, edit.clone())?;
-    if let Edit::Move(..) = edit {
+    if edit.is_move() {
         outbox.tell(Event::Moved(moved_to));
     }
     if spilt > 0 {

@@ -42,11 +42,12 @@ impl Inspector {
             return Ok(true);
         }
         let block = Blocks::covering(Rect::cell(cell), 0)?;
+        let is_simple = !universe.kind().has_groups() && explorer.lens_for_board().is_plain();
         // A group's number and its neighbours take passes that depend on one another.
-        if let Some(resident) = universe.resident().filter(|_| !universe.kind().has_groups()) {
+        if let Some(resident) = universe.resident().filter(|_| is_simple) {
             self.coming = Some(resident.fetch(Gather::Samples, block)?);
         } else {
-            let state = universe.sample(block)?[0];
+            let state = explorer.seen()?.sample(block)?[0];
             let is_in_group = universe.kind().has_groups() && Cell::from(state).group != 0;
             let group = if is_in_group { universe.unit(cell)? } else { None };
             self.latest = Some(Inspection { cell, state, group });
@@ -57,12 +58,12 @@ impl Inspector {
 
     /// Takes in a state that is on its way, if it has come or one `waits`. Says whether it is news.
     pub fn collect(&mut self, explorer: &Explorer, waits: bool) -> Result<bool> {
-        let Some((cell, version)) = self.inspected else { return Ok(false) };
+        let Some((cell, version)) = &self.inspected else { return Ok(false) };
         self.coming.take_if(|_| !version.leads_to(Version::of(explorer)));
         let Some(coming) = self.coming.take_if(|coming| waits || coming.is_ready()) else {
             return Ok(false);
         };
-        let found = Some(Inspection { cell, state: coming.wait()?[0].into(), group: None });
+        let found = Some(Inspection { cell: *cell, state: coming.wait()?[0].into(), group: None });
         Ok(std::mem::replace(&mut self.latest, found) != found)
     }
 }

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::live::clocks::FRAME;
 use crate::live::comparison::Comparison;
 use crate::live::status::Status;
+use crate::space::{BigRect, Lens};
 use crate::universe::explorer::Explorer;
 use crate::view::picture::Picture;
 
@@ -25,7 +26,8 @@ pub struct Observer {
     pub counts: Counts,
     pub inspector: Inspector,
     labeller: Labeller,
-    overview: Option<Arc<Picture>>,
+    /// With the lens that it was taken through.
+    overview: Option<(Arc<Picture>, Lens)>,
 }
 
 impl Observer {
@@ -76,8 +78,10 @@ impl Observer {
     pub fn collect_count(&mut self, explorer: &Explorer, waits: bool) -> Result<Option<Instant>> {
         let started = self.counts.collect(explorer, waits)?;
         if started.is_some() {
-            let frame = explorer.universe().world().topology.frame(self.counts.extent);
-            self.overview = Some(Arc::new(self.pictures.overview(explorer, frame)?));
+            let lens = explorer.lens_for_board();
+            let extent = self.counts.bounds.as_ref().map(|bounds: &BigRect| lens.rect(bounds));
+            let frame = explorer.universe().world().topology.frame(extent);
+            self.overview = Some((Arc::new(self.pictures.overview(explorer, frame)?), lens));
         }
         Ok(started)
     }
@@ -86,11 +90,14 @@ impl Observer {
         let bounds = status.world.topology.rect();
         // The board may have been given other bounds since it was last observed.
         let is_current = |picture: &&Arc<Picture>| picture.topology.rect() == bounds;
-        status.population = self.counts.population;
+        status.population = self.counts.population.clone();
         status.counts = self.counts.series.clone();
         status.pictures = self.pictures.latest().iter().filter(is_current).cloned().collect();
-        status.overview = self.overview.as_ref().filter(is_current).cloned();
-        status.extent = self.counts.extent.filter(|_| status.overview.is_some());
+        status.lens = self.pictures.lens.clone();
+        let overview = self.overview.as_ref().filter(|(_, lens)| *lens == status.lens);
+        status.overview = overview.map(|(picture, _)| picture).filter(is_current).cloned();
+        status.bounds = self.counts.bounds.clone().filter(|_| status.overview.is_some());
+        status.extent = status.bounds.as_ref().map(|bounds: &BigRect| status.lens.rect(bounds));
         if status.world.rule.kind().has_groups() {
             status.labels = self.labeller.latest.clone();
         }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::version::Version;
+use crate::big::Big;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::live::clocks::Throttle;
 use crate::live::comparison::Comparison;
-use crate::space::Rect;
+use crate::space::{Lens, Rect, Seen};
+use crate::universe::Universe;
 use crate::universe::explorer::Explorer;
 use crate::view::look::Look;
 use crate::view::picture::{Picture, Series};
@@ -25,6 +27,10 @@ pub struct Pictures {
     taken: Option<(Look, Version)>,
     throttle: Throttle,
     latest: Vec<Arc<Picture>>,
+    /// What the latest were taken through.
+    pub lens: Lens,
+    /// The generation last pictured, and the number that stood for it.
+    clock: (Big, u64),
 }
 
 impl Pictures {
@@ -52,25 +58,32 @@ impl Pictures {
 
     /// Whether a busy board can afford new pictures. A view that has moved gets them sooner.
     pub fn is_affordable(&self) -> bool {
-        let has_moved = self.taken.map(|(look, _)| look) != self.look;
+        let has_moved = self.taken.as_ref().map(|(look, _)| *look) != self.look;
         self.throttle.allows(if has_moved { 2 } else { 3 })
     }
 
     pub fn take(&mut self, explorer: &Explorer, comparison: Option<&Comparison>) -> Result<()> {
         let Some(look) = self.look else { return Ok(()) };
         let started = Instant::now();
-        let ours = Subject::of(explorer.universe(), self.screen.as_ref());
+        let lens = explorer.lens_for_board();
+        let cells = lens.see(explorer.universe())?;
+        let ours = self.subject(explorer.universe(), &cells);
         self.taken = Some((look, Version::of(explorer)));
         // A look that was meant for the board before this one is soon replaced.
         if !look.suits(ours.world.topology) {
             return Ok(());
+        }
+        if self.lens != lens {
+            self.start_afresh();
+            self.lens = lens.clone();
         }
         let mut pictures = vec![self.ours.take(&ours, look)?];
         let mut device_time = self.ours.device_time();
         if let Some(comparison) = comparison
             && let Some(theirs) = comparison.other_board()
         {
-            let theirs = Subject::of(theirs, self.screen.as_ref());
+            let cells = lens.see(theirs)?;
+            let theirs = self.subject(theirs, &cells);
             let maker = self.theirs.get_or_insert_with(|| PictureMaker::new(Series::Rival));
             pictures.push(maker.take(&theirs, look)?);
             device_time += maker.device_time();
@@ -90,7 +103,30 @@ impl Pictures {
     }
 
     pub fn overview(&mut self, explorer: &Explorer, rect: Rect) -> Result<Picture> {
-        self.ours.overview(&Subject::of(explorer.universe(), self.screen.as_ref()), rect)
+        let cells = explorer.seen()?;
+        let subject = self.subject(explorer.universe(), &cells);
+        self.ours.overview(&subject, rect)
+    }
+
+    fn subject<'a>(&mut self, universe: &'a Universe, cells: &'a Seen<'a>) -> Subject<'a> {
+        /// To ages and trails, more generations than this are all the same.
+        const LONG: u64 = 256;
+        let mut subject = Subject::of(universe, self.screen.as_ref());
+        let (generation, (then, clock)) = (universe.generation(), &self.clock);
+        // Past 64 bits a picture's generation only has to rise, and to keep the rule's phase.
+        if let Some(since) =
+            generation.checked_sub(then).filter(|_| generation != subject.generation)
+        {
+            let period = universe.world().stepping_rule().period();
+            let rounds = (since / period).saturating_u64().min(LONG) + clock / period;
+            let rises = u64::from(subject.generation < clock % period);
+            subject.generation += (rounds + rises) * period;
+        }
+        self.clock = (generation, subject.generation);
+        if let Seen::Changed(cells) = cells {
+            return Subject { cells: cells.as_ref(), resident: None, ..subject };
+        }
+        subject
     }
 
     pub fn latest(&self) -> &[Arc<Picture>] {

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::big::Big;
 use crate::universe::explorer::Explorer;
 
 /// A shorter seek, such as a step back, shows only where it ends.
@@ -13,7 +14,7 @@ const BETWEEN_GLIMPSES: Duration = Duration::from_millis(250);
 pub struct Seek {
     started: Instant,
     last_shown: Option<Instant>,
-    from: u64,
+    from: Big,
     /// Whether the user named the target, which may then be any distance away.
     is_named: bool,
 }
@@ -24,8 +25,8 @@ impl Seek {
     }
 
     /// The generations from which and to which the board is on its way.
-    pub fn span(&self, explorer: &Explorer) -> Option<[u64; 2]> {
-        explorer.target().map(|target: u64| [self.from, target])
+    pub fn span(&self, explorer: &Explorer) -> Option<[Big; 2]> {
+        explorer.target().map(|target: Big| [self.from.clone(), target])
     }
 
     fn is_young(&self, explorer: &Explorer) -> bool {

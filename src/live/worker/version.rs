@@ -1,16 +1,18 @@
 //! Tells whether the board has changed since it was last looked at.
 
-use crate::space::Rect;
+use crate::big::Big;
+use crate::space::{Lens, Rect};
 use crate::universe::explorer::Explorer;
 
 /// Tells one state of the explorer's board from any other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Version {
     pub board: u64,
     pub revision: u64,
-    pub generation: u64,
+    pub generation: Big,
     /// Cells move to other coordinates when these change.
     pub bounds: Rect,
+    pub lens: Lens,
 }
 
 impl Version {
@@ -20,11 +22,12 @@ impl Version {
             revision: explorer.revision,
             generation: explorer.generation(),
             bounds: explorer.universe().world().topology.rect(),
+            lens: explorer.lens_for_board(),
         }
     }
 
     /// Whether stepping alone has made `later` of this.
-    pub fn leads_to(self, later: Self) -> bool {
-        Self { generation: later.generation, ..self } == later
+    pub fn leads_to(&self, later: Self) -> bool {
+        Self { generation: later.generation.clone(), ..self.clone() } == later
     }
 }

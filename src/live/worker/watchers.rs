@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::outbox::Outbox;
 use crate::analysis::follow::Follower;
 use crate::analysis::settling::Settling;
+use crate::big::Big;
 use crate::error::Result;
 use crate::live::comparison::Comparison;
 use crate::live::rival::Rival;
@@ -69,28 +70,20 @@ impl Watchers {
     }
 
     /// The generation at which the board must next be counted, to tell whether it has settled.
-    pub fn deadline(&self, explorer: &Explorer) -> Option<u64> {
-        self.settling.as_ref()?.deadline().filter(|&due: &u64| due > explorer.generation())
+    pub fn deadline(&self, explorer: &Explorer) -> Option<Big> {
+        self.settling.as_ref()?.deadline().filter(|due: &Big| *due > explorer.generation())
     }
 
-    /// As [`Explorer::advance`], but no further than the watchers allow, and with the other side
+    /// As [`Explorer::advance_to`], but no further than the watchers allow, and with the other side
     /// of a comparison.
-    pub fn advance(
-        &mut self,
-        explorer: &mut Explorer,
-        mut limit: u64,
-        budget: Duration,
-    ) -> Result<u64> {
-        if let Some(deadline) = self.deadline(explorer) {
-            limit = limit.min(deadline - explorer.generation());
-        }
-        if self.follower.is_some() {
-            limit = limit.min(Follower::STRIDE);
-        }
-        match &mut self.comparison {
-            Some(comparison) => comparison.advance(explorer, limit, budget),
-            None => explorer.advance(limit, budget),
-        }
+    pub fn advance(&mut self, explorer: &mut Explorer, end: Big, budget: Duration) -> Result<()> {
+        let followed = self.follower.as_ref().map(|_| explorer.generation() + Follower::STRIDE);
+        let end = [self.deadline(explorer), followed].into_iter().flatten().fold(end, Big::min);
+        let Some(comparison) = &mut self.comparison else {
+            return explorer.advance_to(&end, budget);
+        };
+        let limit = (end - explorer.generation()).saturating_u64();
+        comparison.advance(explorer, limit, budget).map(drop)
     }
 
     /// Finds what is being followed again, `generations` after it was last seen.
@@ -119,7 +112,7 @@ impl Watchers {
     }
 
     /// Says how the board has settled, once that is certain.
-    pub fn fate(&mut self, explorer: &Explorer, population: u64) -> Result<Option<String>> {
+    pub fn fate(&mut self, explorer: &Explorer, population: Big) -> Result<Option<String>> {
         let Some(settling) = &mut self.settling else { return Ok(None) };
         settling.observe(explorer.universe(), population)
     }

@@ -297,8 +297,21 @@ impl Tree {
         Ok(self.with_near(self.near().written(rect, cells, &mut Builder::default())?))
     }
 
+    pub fn without(&self, rect: Rect) -> Result<Self> {
+        Ok(self.with_near(self.near().clipped(rect, false)?))
+    }
+
     pub fn within(&self, rect: Rect) -> Result<Self> {
         Ok(Self::new(self.kind(), self.near().clipped(rect, true)?, NEAR_LEVEL))
+    }
+
+    /// As [`CellMap::density`] about `middle`, with a cell standing for a block of level `scale`,
+    /// which is above the leaves'.
+    pub fn density_about(&self, middle: &BigPoint, scale: u32, blocks: Blocks) -> Result<Vec<u8>> {
+        let node = cut::cut(self.root(), self.level(), middle, NEAR_LEVEL + scale)?;
+        let mut shares = vec![0; blocks.size.area() as usize];
+        Square::near(&node).density(blocks, scale, &mut shares);
+        Ok(shares)
     }
 
     /// Refuses to go over the cells `within` one by one, if they are too many. To ask for

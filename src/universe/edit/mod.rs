@@ -15,9 +15,10 @@ pub use stamp::{Blend, Stamp};
 use symmetry::{Motion, Symmetry};
 
 use super::Universe;
+use crate::engine::{Backend, hash};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
-use crate::space::{Axis, CellMap, Notes, Offset, Rect, Soup, Topology, World};
+use crate::space::{Axis, Board, CellMap, Lens, Notes, Offset, Rect, Soup, Topology, Tree, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -35,6 +36,8 @@ pub enum Edit {
     Topology(Topology),
     /// Both at once, so that no world in between takes cells away.
     World(World),
+    /// Drawing at the places that are seen through a lens.
+    Through(Lens, Box<Edit>),
 }
 
 /// The result of an edit.
@@ -49,14 +52,45 @@ impl Edit {
     pub fn is_drawing(&self) -> bool {
         match self {
             Self::Stamp(_) | Self::Clear(_) | Self::Soup(..) | Self::Move(..) => true,
-            Self::ClearOutside(_) | Self::Advance(..) | Self::Notes(_) => true,
+            Self::ClearOutside(_) | Self::Advance(..) | Self::Notes(_) | Self::Through(..) => true,
             Self::Rule(_) | Self::Topology(_) | Self::World(_) => false,
         }
+    }
+
+    /// This at the places that are seen through `lens`.
+    pub fn through(self, lens: &Lens) -> Self {
+        if lens.is_plain() || !self.is_drawing() || matches!(self, Self::Notes(_)) {
+            self
+        } else {
+            Self::Through(lens.clone(), Box::new(self))
+        }
+    }
+
+    /// Whether it moves a selection.
+    pub fn is_move(&self) -> bool {
+        matches!(self, Self::Move(..)) || matches!(self, Self::Through(_, edit) if edit.is_move())
     }
 
     /// Makes the change, keeping at most `room` bytes to revert it with. A change of world that
     /// fails leaves the board as it was.
     pub fn apply(&self, universe: &mut Universe, room: u64) -> Result<Applied> {
+        if let Self::Through(lens, edit) = self {
+            return apply_through(lens, edit, universe);
+        }
+        if let (Self::Clear(rect), Some(_)) = (self, universe.backend().hash) {
+            let old = Tree::of(universe)?;
+            return Ok(Applied {
+                before: replace(universe, &old, old.without(*rect)?)?,
+                moved_to: None,
+            });
+        }
+        if let (Self::ClearOutside(rect), Some(_)) = (self, universe.backend().hash) {
+            let old = Tree::of(universe)?;
+            return Ok(Applied {
+                before: replace(universe, &old, old.within(*rect)?)?,
+                moved_to: None,
+            });
+        }
         let old = universe.world().clone();
         let mut rewriter = Rewriter::new(universe, room);
         let mut moved_to = None;
@@ -72,11 +106,35 @@ impl Edit {
             Self::Rule(rule) => new.rule = rule.clone(),
             Self::Topology(topology) => new.topology = *topology,
             Self::World(world) => new = world.clone(),
+            Self::Through(..) => unreachable!("it has been applied"),
         }
         let before = rewriter.before;
         let before = if new == old { before } else { change_world(universe, new)? };
         Ok(Applied { before, moved_to })
     }
+}
+
+/// Makes `edit` on a copy of the board that has been moved to where `lens` looks. Trees share all
+/// but the few nodes that this changes.
+fn apply_through(lens: &Lens, edit: &Edit, universe: &mut Universe) -> Result<Applied> {
+    lens.check_close()?;
+    let old = Tree::of(universe)?;
+    let moved =
+        Board { header: universe.header().clone(), pattern: old.shifted(&-&lens.origin)?.into() };
+    let mut copy =
+        Universe::new(Backend::hash(hash::Options { threads: 1, memory: Some(0) }), &moved)?;
+    let moved_to = edit.apply(&mut copy, 0)?.moved_to;
+    let new = Tree::of(&copy)?.shifted(&lens.origin)?;
+    Ok(Applied { before: replace(universe, &old, new)?, moved_to })
+}
+
+/// Gives the board, which has the `old` cells, the `new` ones.
+fn replace(universe: &mut Universe, old: &Tree, new: Tree) -> Result<Before> {
+    if old.differences(&new)?.root().is_empty() {
+        return Ok(Before::Cells(Vec::new()));
+    }
+    universe.restore(&Board { header: universe.header().clone(), pattern: new.into() })?;
+    Ok(Before::Tree(old.clone().into()))
 }
 
 fn change_world(universe: &mut Universe, new: World) -> Result<Before> {

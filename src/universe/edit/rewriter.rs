@@ -5,7 +5,7 @@ use super::{Blend, Stamp, advance};
 use crate::error::{Error, Result};
 use crate::rule::CellKind;
 use crate::space::{Arena, Axis, CellMap, Cells, Edges, Offset, Pattern, Point, Rect, Soup, TILE};
-use crate::space::{Notes, World, groups, memory, tiles};
+use crate::space::{Board, Notes, World, groups, memory, tiles};
 use crate::universe::Universe;
 
 /// What it takes to revert an edit while the board has not been stepped.
@@ -15,6 +15,8 @@ pub enum Before {
     Cells(Vec<(Point, Cells)>),
     World(World),
     Notes(Notes),
+    /// The whole board, which shares nearly all with the one after it.
+    Tree(Pattern),
     /// Too much to keep: only replaying brings it back.
     Forgotten,
 }
@@ -23,7 +25,7 @@ impl Before {
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Cells(pieces) => pieces.iter().map(|(_, cells)| cells.bytes()).sum(),
-            Self::World(_) | Self::Notes(_) | Self::Forgotten => 0,
+            Self::World(_) | Self::Notes(_) | Self::Tree(_) | Self::Forgotten => 0,
         }
     }
 
@@ -40,6 +42,8 @@ impl Before {
                 universe.set_notes(notes.clone());
                 Ok(())
             }
+            Self::Tree(pattern) => universe
+                .restore(&Board { header: universe.header().clone(), pattern: pattern.clone() }),
             Self::Forgotten => unreachable!("history replays what it has forgotten"),
         }
     }

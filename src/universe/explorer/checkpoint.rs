@@ -1,5 +1,6 @@
 //! A past board, on the host or on the GPU that stepped it.
 
+use crate::big::Big;
 use crate::engine::gpu::survey::Stash;
 use crate::error::Result;
 use crate::space::{Board, Header, Pattern};
@@ -32,8 +33,8 @@ impl Checkpoint {
         Some(Self { header: universe.header().clone(), cells: Place::Device(stash), applied })
     }
 
-    pub fn generation(&self) -> u64 {
-        self.header.generation.saturating_u64()
+    pub fn generation(&self) -> &Big {
+        &self.header.generation
     }
 
     pub fn is_on_host(&self) -> bool {

@@ -4,6 +4,7 @@
 //! edit at the generation at which it was first made.
 
 use super::checkpoint::Checkpoint;
+use crate::big::Big;
 use crate::error::Result;
 use crate::space::{Board, Rect};
 use crate::universe::edit::{Before, Edit};
@@ -11,7 +12,7 @@ use crate::universe::edit::{Before, Edit};
 const MOST_CHECKPOINTS: usize = 256;
 
 pub struct Entry {
-    pub generation: u64,
+    pub generation: Big,
     /// Edits with one number, such as the pieces of a stroke, are undone together.
     pub gesture: u64,
     /// No other entry has this number, and none has 0.
@@ -35,14 +36,14 @@ pub struct History {
     /// In order. The first is the board as loaded, and is never dropped.
     checkpoints: Vec<Checkpoint>,
     /// The furthest generation seen.
-    pub reached: u64,
+    pub reached: Big,
     /// Bytes for checkpoints and for undoing, together.
     pub budget: u64,
 }
 
 impl History {
     pub fn new(start: Board, budget: u64) -> Self {
-        let reached = start.header.generation.saturating_u64();
+        let reached = start.header.generation.clone();
         let checkpoints = vec![Checkpoint::on_host(start, 0)];
         Self {
             entries: Vec::new(),
@@ -62,12 +63,13 @@ impl History {
 
     /// The entries that were made at the first generation.
     pub fn first_entries(&self) -> &[Entry] {
-        &self.entries[..self.entries.partition_point(|entry| entry.generation == self.start())]
+        &self.entries[..self.entries.partition_point(|entry| entry.generation == *self.start())]
     }
 
     /// A history with nothing in it but this one's first generation.
     pub fn restarted(&self) -> Result<Self> {
         let copy = |entry: &Entry| Entry {
+            generation: entry.generation.clone(),
             edit: entry.edit.clone(),
             before: Before::Forgotten,
             displaced: Vec::new(),
@@ -81,12 +83,12 @@ impl History {
         })
     }
 
-    pub fn start(&self) -> u64 {
+    pub fn start(&self) -> &Big {
         self.checkpoints[0].generation()
     }
 
     /// The last checkpoint at or before `generation`.
-    pub fn checkpoint_for(&self, generation: u64) -> &Checkpoint {
+    pub fn checkpoint_for(&self, generation: &Big) -> &Checkpoint {
         let after =
             self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
         &self.checkpoints[after.max(1) - 1]
@@ -98,7 +100,7 @@ impl History {
     }
 
     pub fn add_checkpoint(&mut self, checkpoint: Checkpoint) {
-        let generation = checkpoint.generation();
+        let generation = &checkpoint.generation().clone();
         let place =
             self.checkpoints.partition_point(|checkpoint| checkpoint.generation() <= generation);
         self.checkpoints.insert(place, checkpoint);
@@ -107,17 +109,17 @@ impl History {
 
     /// Forgets all that follows the first `entries` entries at `generation`, and returns the
     /// entries among it.
-    pub fn cut(&mut self, generation: u64, entries: usize) -> Vec<Entry> {
+    pub fn cut(&mut self, generation: &Big, entries: usize) -> Vec<Entry> {
         self.checkpoints.retain(|checkpoint| {
             checkpoint.generation() <= generation && checkpoint.applied <= entries
         });
-        self.reached = generation;
+        self.reached = generation.clone();
         self.applied = self.applied.min(entries);
         self.entries.split_off(entries)
     }
 
     /// The same, for entries that are to be kept aside, where they take none of the budget.
-    pub fn displace(&mut self, generation: u64, entries: usize) -> Vec<Entry> {
+    pub fn displace(&mut self, generation: &Big, entries: usize) -> Vec<Entry> {
         let mut displaced = self.cut(generation, entries);
         displaced.iter_mut().for_each(|entry| entry.before = Before::Forgotten);
         displaced
@@ -125,13 +127,13 @@ impl History {
 
     /// Appends entries that were cut off.
     pub fn extend(&mut self, entries: Vec<Entry>) {
-        self.reached = entries.last().map_or(self.reached, |last| last.generation);
+        self.reached = entries.last().map_or(&self.reached, |last| &last.generation).clone();
         self.entries.extend(entries);
     }
 
     /// Records an edit that has just been made. It starts a new future.
     pub fn record(&mut self, mut entry: Entry) {
-        let generation = entry.generation;
+        let generation = &entry.generation.clone();
         entry.displaced = self.displace(generation, self.applied);
         self.undone.clear();
         self.entries.push(entry);
@@ -150,16 +152,15 @@ impl History {
     }
 
     /// Comes within the budget. Checkpoints end up dense near `now`, and sparse far from it.
-    pub fn trim(&mut self, now: u64) {
+    pub fn trim(&mut self, now: &Big) {
         while self.checkpoints.len() > 1
             && (self.checkpoints.len() > MOST_CHECKPOINTS || self.bytes() > self.budget)
         {
             let at = |index: usize| {
-                self.checkpoints.get(index).map_or(self.reached, Checkpoint::generation)
+                self.checkpoints.get(index).map_or(&self.reached, Checkpoint::generation)
             };
             let loss = |&index: &usize| {
-                at(index + 1).saturating_sub(at(index - 1)) as f64
-                    / (at(index).abs_diff(now) as f64 + 1.0)
+                at(index + 1).saturating_sub(at(index - 1)).share_of(&(at(index).abs_diff(now) + 1))
             };
             // The last one that would outlive a device is the last to go.
             let safe = self.checkpoints.iter().rposition(Checkpoint::is_on_host);

@@ -14,9 +14,10 @@ use shelf::{Shelf, Shelved, Side};
 
 use super::Universe;
 use super::edit::{Before, Edit};
+use crate::big::Big;
 use crate::engine::Backend;
-use crate::error::Result;
-use crate::space::{Board, Header, Rect};
+use crate::error::{Error, Result};
+use crate::space::{Board, Header, Lens, Rect, Seen};
 
 /// Stepping back replays about this much work, where checkpoints are cheap and there is room.
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_millis(150);
@@ -27,10 +28,10 @@ const BETWEEN_HOST_CHECKPOINTS: Duration = Duration::from_secs(30);
 /// Where the board stands in its history.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
-    pub start: u64,
-    pub reached: u64,
+    pub start: Big,
+    pub reached: Big,
     /// The generations at which edits were made.
-    pub edits: Vec<u64>,
+    pub edits: Vec<Big>,
     pub can_undo: bool,
     pub can_redo: bool,
     /// Names the drawing done so far: 0 for none, and the same again once later drawing is undone.
@@ -78,7 +79,7 @@ pub struct Explorer {
     /// Bytes for the history and the shelf together.
     budget: u64,
     /// The generation that the board is on its way to.
-    target: Option<u64>,
+    target: Option<Big>,
     /// Time spent stepping since the last checkpoint, and what taking that one cost.
     unsaved_work: Duration,
     checkpoint_cost: Duration,
@@ -91,6 +92,8 @@ pub struct Explorer {
     /// The number of the board. Each that is opened gets the next, and has it again if it comes back.
     pub number: u64,
     opened: u64,
+    /// What the user sees the board through, and so what the window's places mean.
+    pub lens: Lens,
 }
 
 impl Explorer {
@@ -109,6 +112,7 @@ impl Explorer {
             revision: 0,
             number: 0,
             opened: 0,
+            lens: Lens::default(),
         })
     }
 
@@ -126,14 +130,14 @@ impl Explorer {
     }
 
     /// Takes up a new history. Undoing goes back to `generation` of the old one.
-    fn begin(&mut self, history: History, generation: u64) {
+    fn begin(&mut self, history: History, generation: Big) {
         self.history.undone.clear();
         self.shelf.forget_later();
         self.exchange(history, generation, Side::Earlier);
     }
 
     /// Takes up `history`, and shelves the old one, which stood at `generation`.
-    fn exchange(&mut self, history: History, generation: u64, side: Side) {
+    fn exchange(&mut self, history: History, generation: Big, side: Side) {
         let history = std::mem::replace(&mut self.history, history);
         self.shelf.put(side, Shelved { history, generation, board: self.number }, self.budget / 2);
         self.set_budget(self.budget);
@@ -144,14 +148,14 @@ impl Explorer {
         let now = self.generation();
         let Some(shelved) = self.shelf.nearest(from) else { return Ok(()) };
         shelved.history.drop_lost();
-        let checkpoint = shelved.history.checkpoint_for(shelved.generation);
+        let checkpoint = shelved.history.checkpoint_for(&shelved.generation);
         self.universe.restore(&checkpoint.board()?)?;
         shelved.history.applied = checkpoint.applied;
         let Shelved { history, generation, board } = self.shelf.take(from).expect("it is there");
         self.exchange(history, now, to);
         self.number = board;
         self.revision += 1;
-        self.set_out_for(generation)
+        self.set_out_for(&generation)
     }
 
     /// Moves the board to another engine, history and all. If that cannot hold it, the old one stays.
@@ -165,28 +169,28 @@ impl Explorer {
     /// that fails too, and sets out for where the board was.
     pub fn recover(&mut self) -> Result<()> {
         const TOO_SOON: Duration = Duration::from_secs(60);
-        let generation = self.target.unwrap_or(self.generation());
+        let generation = self.target().unwrap_or(self.generation());
         let is_again =
             self.last_loss.replace(Instant::now()).is_some_and(|at| at.elapsed() < TOO_SOON);
         // A new device would refuse what a sound one has, and be as wrong as a wrong one.
         let old = self.backend();
         let is_lost = old.check().is_err() && !old.is_untrusted();
         let renewed = is_lost.then(|| old.renewed().ok()).flatten().filter(|_| !is_again);
-        if renewed.is_some_and(|backend| self.restart(backend, generation).is_ok()) {
+        if renewed.is_some_and(|backend| self.restart(backend, &generation).is_ok()) {
             return Ok(());
         }
         let fallback = self.backend().fallback.as_deref().cloned();
-        self.restart(fallback.unwrap_or_else(|| Backend::cpu(Default::default())), generation)
+        self.restart(fallback.unwrap_or_else(|| Backend::cpu(Default::default())), &generation)
     }
 
     /// After a bug, which may have left the engine in any state: loads the last checkpoint in a new
     /// one, and stays there. Later edits are made again as the board is stepped past them.
     pub fn resume(&mut self) -> Result<()> {
-        let generation = self.history.checkpoint_for(self.generation()).generation();
-        self.restart(self.backend().clone(), generation)
+        let generation = self.history.checkpoint_for(&self.generation()).generation().clone();
+        self.restart(self.backend().clone(), &generation)
     }
 
-    fn restart(&mut self, backend: Backend, generation: u64) -> Result<()> {
+    fn restart(&mut self, backend: Backend, generation: &Big) -> Result<()> {
         self.history.drop_lost();
         let checkpoint = self.history.checkpoint_for(generation);
         let loaded = self.universe.restart(backend, &checkpoint.board()?);
@@ -206,22 +210,51 @@ impl Explorer {
         &self.universe
     }
 
+    /// The cells through the [`lens`](Self::lens).
+    pub fn seen(&self) -> Result<Seen<'_>> {
+        self.lens_for_board().see(&self.universe)
+    }
+
+    /// The same, unless it is from too far to tell cells apart.
+    pub fn cells_in_view(&self) -> Result<Seen<'_>> {
+        self.lens_for_board().check_close()?;
+        self.seen()
+    }
+
+    /// Refuses what knows only true places of 64 bits, while the window's are others.
+    pub fn check_plain_view(&self) -> Result<()> {
+        if self.lens_for_board().is_plain() {
+            return Ok(());
+        }
+        Err(Error::Usage("that works only in a view within 10¹⁷ cells of the origin".into()))
+    }
+
+    /// The lens, unless that was meant for another board, or for another engine.
+    pub fn lens_for_board(&self) -> Lens {
+        if self.can_go_far() { self.lens.clone() } else { Lens::default() }
+    }
+
+    /// Whether the `hash` engine has the board, or would take it.
+    pub fn can_go_far(&self) -> bool {
+        self.backend().may_hash(self.universe.world())
+    }
+
     /// As [`Universe::take_warning`].
     pub fn take_warning(&mut self) -> Option<String> {
         self.universe.take_warning()
     }
 
-    pub fn generation(&self) -> u64 {
-        self.universe.generation().saturating_u64()
+    pub fn generation(&self) -> Big {
+        self.universe.generation()
     }
 
-    pub fn target(&self) -> Option<u64> {
-        self.target
+    pub fn target(&self) -> Option<Big> {
+        self.target.clone()
     }
 
     /// The furthest generation seen.
-    pub fn reached(&self) -> u64 {
-        self.history.reached
+    pub fn reached(&self) -> &Big {
+        &self.history.reached
     }
 
     /// Without the view that the board was opened with, which the window has long since left.
@@ -247,11 +280,12 @@ impl Explorer {
         let history = &self.history;
         let is_drawing = |entry: &&Entry| entry.edit.is_drawing();
         let last_drawn = history.entries.iter().rfind(is_drawing);
-        let mut edits: Vec<u64> = history.entries.iter().map(|entry| entry.generation).collect();
+        let mut edits: Vec<Big> =
+            history.entries.iter().map(|entry| entry.generation.clone()).collect();
         edits.dedup();
         Timeline {
-            start: history.start(),
-            reached: history.reached,
+            start: history.start().clone(),
+            reached: history.reached.clone(),
             edits,
             can_undo: history.applied > history.inherited || self.shelf.has_any(Side::Earlier),
             can_redo: !history.undone.is_empty() || self.shelf.has_any(Side::Later),
@@ -260,7 +294,7 @@ impl Explorer {
                 .iter()
                 .rfind(is_drawing)
                 .map_or(0, |entry| entry.serial),
-            drawn_since_start: last_drawn.is_some_and(|entry| entry.generation > history.start()),
+            drawn_since_start: last_drawn.is_some_and(|entry| entry.generation > *history.start()),
             bytes: history.bytes() + self.shelf.bytes(),
         }
     }
@@ -268,7 +302,7 @@ impl Explorer {
     pub fn set_budget(&mut self, bytes: u64) {
         self.budget = bytes;
         self.history.budget = bytes - self.shelf.bytes().min(bytes / 2);
-        self.history.trim(self.generation());
+        self.history.trim(&self.generation());
     }
 
     /// Makes and records an edit. Returns where a move put the selection.
@@ -277,7 +311,7 @@ impl Explorer {
         let applied = edit.apply(&mut self.universe, self.history.budget / 2);
         // History cannot hold half an edit, so the board goes back to what history has.
         if applied.is_err() && self.universe.writes() != writes {
-            self.replay_to(self.generation())?;
+            self.replay_to(&self.generation())?;
         }
         let applied = applied?;
         if !matches!(&applied.before, Before::Cells(changed) if changed.is_empty()) {
@@ -315,18 +349,18 @@ impl Explorer {
             .iter()
             .rposition(|entry| entry.gesture != last.gesture)
             .map_or(0, |other| other + 1);
-        let (generation, gesture) = (past[first].generation, &past[first..]);
+        let (generation, gesture) = (past[first].generation.clone(), &past[first..]);
         let in_place = generation == self.generation()
             && !gesture.iter().any(|entry| matches!(entry.before, Before::Forgotten));
         if in_place {
             gesture.iter().rev().try_for_each(|entry| entry.before.restore(&mut self.universe))?;
             self.revision += 1;
         }
-        let mut undone = self.history.cut(generation, first);
+        let mut undone = self.history.cut(&generation, first);
         self.history.extend(std::mem::take(&mut undone[0].displaced));
         self.history.undone.push((first, undone));
         if !in_place {
-            self.replay_to(generation)?;
+            self.replay_to(&generation)?;
         }
         Ok(moved_from)
     }
@@ -336,16 +370,17 @@ impl Explorer {
         let Some((index, mut entries)) = self.history.undone.pop() else {
             return self.unshelve(Side::Later, Side::Earlier).map(|()| None);
         };
-        let (first, gesture) = (entries[0].generation, entries[0].gesture);
+        let (first, gesture) = (entries[0].generation.clone(), entries[0].gesture);
         let last = entries
             .iter()
             .rfind(|entry| entry.gesture == gesture)
-            .map_or(first, |entry| entry.generation);
+            .map_or(&first, |entry| &entry.generation)
+            .clone();
         let moved_to = entries[0].moved_to;
-        entries[0].displaced = self.history.displace(first, index);
+        entries[0].displaced = self.history.displace(&first, index);
         self.history.extend(entries);
         if self.generation() > first {
-            return self.replay_to(last).map(|()| moved_to);
+            return self.replay_to(&last).map(|()| moved_to);
         }
         self.make_due_edits()?;
         self.go_to(last).map(|()| moved_to)
@@ -354,22 +389,23 @@ impl Explorer {
     /// Goes back to the first generation, with what was drawn on it, but under today's rule,
     /// edges and size.
     pub fn reset(&mut self, gesture: u64) -> Result<()> {
-        let (world, start) = (self.universe.world().clone(), self.history.start());
+        let (world, start) = (self.universe.world().clone(), self.history.start().clone());
         if self.history.reached == start {
             return Ok(());
         }
         self.begin(self.history.restarted()?, self.generation());
-        self.replay_to(start)?;
+        self.replay_to(&start)?;
         let outcome = self.edit(gesture, Edit::World(world));
         self.history.inherited = self.history.entries.len();
         outcome.map(drop)
     }
 
     /// Sets out for `generation`, which [`advance`](Self::advance) then works towards.
-    pub fn go_to(&mut self, generation: u64) -> Result<()> {
-        let (generation, now) = (generation.max(self.history.start()), self.generation());
-        if generation < now || self.history.checkpoint_for(generation).generation() > now + 1 {
-            return self.replay_to(generation);
+    pub fn go_to(&mut self, generation: impl Into<Big>) -> Result<()> {
+        let (generation, now) =
+            (self.history.start().clone().max(generation.into()), self.generation());
+        if generation < now || *self.history.checkpoint_for(&generation).generation() > &now + 1 {
+            return self.replay_to(&generation);
         }
         self.target = (generation > now).then_some(generation);
         Ok(())
@@ -379,7 +415,7 @@ impl Explorer {
         self.target = None;
     }
 
-    fn replay_to(&mut self, generation: u64) -> Result<()> {
+    fn replay_to(&mut self, generation: &Big) -> Result<()> {
         self.history.drop_lost();
         let checkpoint = self.history.checkpoint_for(generation);
         self.universe.restore(&checkpoint.board()?)?;
@@ -389,9 +425,9 @@ impl Explorer {
     }
 
     /// From the checkpoint that has just been loaded.
-    fn set_out_for(&mut self, generation: u64) -> Result<()> {
+    fn set_out_for(&mut self, generation: &Big) -> Result<()> {
         self.unsaved_work = Duration::ZERO;
-        self.target = (generation > self.generation()).then_some(generation);
+        self.target = (*generation > self.generation()).then(|| generation.clone());
         self.make_due_edits()
     }
 
@@ -410,21 +446,30 @@ impl Explorer {
 
     /// Works towards `limit` more generations, though not past the target, for about `budget`.
     pub fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
+        let start = self.generation();
+        self.advance_to(&(&start + limit), budget)?;
+        Ok(self.universe.since(&start))
+    }
+
+    /// The same, towards generation `end`.
+    pub fn advance_to(&mut self, end: &Big, budget: Duration) -> Result<()> {
         let next_edit =
-            self.history.entries.get(self.history.applied).map(|entry| entry.generation);
-        let end = [self.target, next_edit].into_iter().flatten().min().unwrap_or(u64::MAX);
-        let started = Instant::now();
-        let outcome = self.universe.advance(limit.min(end - self.generation()), budget);
+            self.history.entries.get(self.history.applied).map(|entry| &entry.generation);
+        let end =
+            [self.target.as_ref(), next_edit].into_iter().flatten().fold(end, Ord::min).clone();
+        let (started, start) = (Instant::now(), self.generation());
+        let outcome = self.universe.advance_to(&end, budget);
         self.unsaved_work += started.elapsed();
         self.work_at_risk += started.elapsed();
-        self.history.reached = self.history.reached.max(self.generation());
-        self.target = self.target.filter(|&target| target > self.generation());
-        let done = outcome?;
+        let now = self.generation();
+        self.history.reached = now.clone().max(self.history.reached.clone());
+        self.target.take_if(|target: &mut Big| *target <= now);
+        outcome?;
         self.make_due_edits()?;
-        if done > 0 && self.unsaved_work >= BETWEEN_CHECKPOINTS.max(20 * self.checkpoint_cost) {
+        if now > start && self.unsaved_work >= BETWEEN_CHECKPOINTS.max(20 * self.checkpoint_cost) {
             self.take_checkpoint();
         }
-        Ok(done)
+        Ok(())
     }
 
     /// Without the memory for a checkpoint, going back only takes longer.

@@ -1,13 +1,14 @@
 //! Histories that a reset or another board has taken the place of, so that this can be undone.
 
 use super::history::History;
+use crate::big::Big;
 
 const MOST_SHELVED: usize = 16;
 
 pub struct Shelved {
     pub history: History,
     /// Where the board stood.
-    pub generation: u64,
+    pub generation: Big,
     /// The explorer's number for the board.
     pub board: u64,
 }
@@ -46,7 +47,7 @@ impl Shelf {
     /// The furthest go until the rest take at most `budget` bytes, but this one always stays.
     pub fn put(&mut self, side: Side, mut shelved: Shelved, budget: u64) {
         shelved.history.budget = budget / 2;
-        shelved.history.trim(shelved.generation);
+        shelved.history.trim(&shelved.generation);
         self.sides[side as usize].push(shelved);
         while self.sides[side as usize].len() > 1
             && (self.sides[side as usize].len() > MOST_SHELVED || self.bytes() > budget)

@@ -29,7 +29,7 @@ fn arrive(explorer: &mut Explorer) {
     }
 }
 
-fn go_to(explorer: &mut Explorer, generation: u64) {
+fn go_to(explorer: &mut Explorer, generation: impl Into<crate::big::Big>) {
     explorer.go_to(generation).unwrap();
     arrive(explorer);
 }
