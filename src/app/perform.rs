@@ -405,7 +405,7 @@ impl App {
 
     pub(super) fn open(&mut self, source: Source) {
         let unread = match &source {
-            Source::Request(request) => Some(Unread::Board(request.clone())),
+            Source::Request(request) => Some(Unread::Board(Box::new(request.clone()))),
             Source::Empty(_) | Source::Orphan(_) | Source::Copy(_) => None,
         };
         let work = opening::open(source, self.board.remote());

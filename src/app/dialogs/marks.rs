@@ -9,7 +9,7 @@ use crate::scene::request::Request;
 
 /// What to read again once the marks are chosen.
 pub enum Unread {
-    Board(Request),
+    Board(Box<Request>),
     /// The clipboard's text.
     Paste(String),
 }
@@ -56,7 +56,7 @@ impl MarksPrompt {
         (load || is_entered && !cancel).then(|| match &self.unread {
             // Any question about unsaved drawing has been answered already.
             Unread::Board(request) => {
-                let request = Request { alive: Some(alive), ..request.clone() };
+                let request = Request { alive: Some(alive), ..Request::clone(request) };
                 Intent::Confirmed(Box::new(Intent::Open(request)))
             }
             Unread::Paste(text) => Intent::PasteGrid(text.clone(), alive),
