@@ -64,7 +64,8 @@ fn a_run_can_end_while_the_tuner_is_at_work() {
     let folder = tempfile::tempdir().unwrap();
     let arguments =
         "run --engine gpu --sleep off --soup 0.5 --seed 1 --size 2048 --at 1000000000000";
-    let mut run = Command::new(common::AGAR)
+    let mut run = Command::new("env")
+        .args(["--default-signal", common::AGAR])
         .args(arguments.split(' '))
         .env("AGAR_CACHE_DIR", "cache")
         .current_dir(folder.path())

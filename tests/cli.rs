@@ -261,7 +261,9 @@ fn the_log_has_agars_events_and_wgpus() {
 #[test]
 fn verify_names_the_one_cell_in_which_a_file_is_wrong() {
     let folder = with_sample();
-    let agreed = object(folder.path(), "agar verify --json --generations 10");
+    let mut agreed = object(folder.path(), "agar verify --json --generations 10");
+    let mut time = |key: &str| agreed.as_object_mut().unwrap().remove(key).unwrap();
+    assert!(time("checking_seconds").is_number() && time("stepping_seconds")[1].is_number());
     assert_eq!(
         agreed,
         json!({ "agree": true, "generations": 10, "engines": ["gpu", "reference"], "population": 27, "warnings": [] })
@@ -511,6 +513,7 @@ fn statistics_checkpoints_and_animations_are_written() {
     assert_eq!(live_cells.collect::<Vec<_>>(), [5; 11]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_interrupted_run_leaves_a_snapshot_to_resume_from() {
     let (folder, board) = (
@@ -519,7 +522,9 @@ fn an_interrupted_run_leaves_a_snapshot_to_resume_from() {
     );
     fs::write(folder.path().join("checkpoint.agar"), "an earlier run's").unwrap();
     let arguments = format!("run {board} --at 3,99999999999");
-    let run = Command::new(AGAR)
+    // In a background job the tests inherit an ignored SIGINT, which agar would respect.
+    let run = Command::new("env")
+        .args(["--default-signal", AGAR])
         .args(arguments.split(' '))
         .current_dir(folder.path())
         .stdout(Stdio::null())

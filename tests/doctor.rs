@@ -14,13 +14,13 @@ fn a_sound_adapter_passes_and_is_described() {
     let run = |options: &str| succeed(folder.path(), &format!("{doctor} {options}"));
     let found: Value = serde_json::from_str(&run("--only 'counts: B3/S23' --json")).unwrap();
     let checks = found["checks"].as_array().unwrap();
-    assert_eq!(checks.len(), 3, "{found}");
+    assert_eq!(checks.len(), 5, "{found}");
     assert!(checks.iter().all(|check| check["ok"] == true && check["name"].is_string()));
     assert_eq!(found["ok"], true);
     assert_eq!(found["software"], found["kind"] == "software");
 
     let report = run("");
-    assert!(report.contains("Passed: 2 of 2 checks"), "{report}");
+    assert!(report.contains("Passed: 4 of 4 checks"), "{report}");
     for key in ["adapter", "driver", "limits", "processor"] {
         assert!(report.contains(found[key].as_str().unwrap()), "{key}: {report}");
     }
@@ -39,10 +39,12 @@ fn a_check_or_an_adapter_that_is_not_there_is_bad_usage() {
 #[test]
 #[cfg(debug_assertions)]
 fn a_planted_fault_fails_its_checks_and_the_others_still_run() {
+    // The checks are the device, the counts, and each family's drawing, which makes no step.
+    let each_fails = &[true, false, false, false, false][..];
     for (fault, cause, passed) in [
-        ("wrong-kernel", "wrong cells", &[true, false, true][..]),
-        ("refused-shader", "life step", &[true, false, true]),
-        ("skipped-pass", "failed", &[true, false, true]),
+        ("wrong-kernel", "wrong cells", each_fails),
+        ("refused-shader", "life step", each_fails),
+        ("skipped-pass", "failed", &[true, false, true, true, true]),
         ("no-device", "cannot open", &[false]),
     ] {
         let folder = tempfile::tempdir().unwrap();

@@ -28,7 +28,7 @@ pub struct Timing {
 fn or_new(shading: Option<SharedShading>) -> Result<SharedShading> {
     match shading {
         Some(shading) => Ok(shading),
-        None => Ok(SharedShading::new(&Gpu::open(&gpu::choose(&gpu::instance(), None)?)?)),
+        None => Ok(SharedShading::new(&Gpu::open(&gpu::choose(None)?)?)),
     }
 }
 

@@ -43,7 +43,11 @@ pub fn install(context: &egui::Context) {
             style.spacing.item_spacing = Vec2::new(6.0, 6.0);
             style.spacing.button_padding = Vec2::new(8.0, 3.0);
             style.spacing.interact_size.y = 22.0;
-            style.spacing.scroll = egui::style::ScrollStyle::thin();
+            // A scroll bar takes no room, so that controls keep their places when one appears.
+            style.spacing.scroll = egui::style::ScrollStyle {
+                floating_allocated_width: 0.0,
+                ..egui::style::ScrollStyle::thin()
+            };
             style.interaction.selectable_labels = false;
             style.text_styles.insert(TextStyle::Heading, FontId::proportional(17.0));
 

@@ -45,7 +45,7 @@ pub fn subgroups(adapter: &wgpu::Adapter) -> String {
 }
 
 pub fn main(args: Args) -> Result<()> {
-    let adapters = gpu::adapters(&gpu::instance());
+    let adapters = gpu::adapters();
     if adapters.is_empty() {
         return Err(Error::NoAdapter);
     }

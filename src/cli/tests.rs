@@ -74,7 +74,11 @@ proptest! {
         let board = || live.remote.ask(Explorer::board).wait().unwrap();
         live.remote.send(Order::GoTo((generation + beyond).into()));
         prop_assert_eq!(board().header.generation, generation + beyond);
-        let pattern = Pattern::from_cells(CellKind::BINARY, [(Point::new(12, 12), 1)]).unwrap();
+        // An edit that changes nothing is not kept, so this one draws on an empty cell of the board.
+        let cells = board().pattern.cells().unwrap();
+        let middle = if size.is_some() { 60 } else { 12 };
+        let empty = (0..144).map(|i| Point::new(middle - i % 12, middle - i / 12)).find(|place| cells.iter().all(|(at, _)| at != place));
+        let pattern = Pattern::from_cells(CellKind::BINARY, [(empty.unwrap(), 1)]).unwrap();
         live.remote.send(Order::Edit(1, Edit::Stamp(Stamp { pattern, blend: Blend::Pour(1), wraps: false })));
         for order in [Order::Step, Order::Undo, Order::GoTo((generation - 1).into()), Order::Step] {
             live.remote.send(order);

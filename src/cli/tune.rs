@@ -19,7 +19,7 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
             "--tune times the gpu engine's kernels; leave out --engine".into(),
         ));
     }
-    let adapter = gpu::choose(&gpu::instance(), setup.adapter.as_deref())?;
+    let adapter = gpu::choose(setup.adapter.as_deref())?;
     terminal::message("compiling, checking and timing every shape; that takes up to a minute");
     let (table, saved) = Tuner::install().retune(&adapter, &Progress::default())?;
     let (info, winners) = (adapter.get_info(), table.winners());

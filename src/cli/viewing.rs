@@ -109,7 +109,7 @@ impl Viewing {
         let Goal::At(stops) = &export.goal else { unreachable!("the options conflict") };
         let gpu = match &backend.device {
             Some((gpu, _)) => Gpu::open(&gpu.adapter)?,
-            None => Gpu::open(&gpu::choose(&gpu::instance(), None)?)?,
+            None => Gpu::open(&gpu::choose(None)?)?,
         };
         let camera = self.camera(backend, &board, stops.all(), progress)?;
         let Self { size, args: ViewArgs { colouring, .. }, .. } = *self;

@@ -137,7 +137,7 @@ impl EngineKind {
         if is_picky && cell_updates < WORTH_A_GPU * count as u128 {
             return chosen(cpu(), "the job would not repay starting a GPU");
         }
-        let found = match gpu::choose(&gpu::instance(), adapter.as_deref()) {
+        let found = match gpu::choose(adapter.as_deref()) {
             Err(Error::NoAdapter) if may_choose => return chosen(cpu(), "there is no adapter"),
             found => found?,
         };

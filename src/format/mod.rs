@@ -202,7 +202,7 @@ impl Format {
     }
 
     /// A warning about what these very cells lose in this format, where [`check`](Self::check)
-    /// knows only their world.
+    /// knows only their world. Cells that the format [cannot hold](Self::fits) are refused.
     pub fn caveat(
         self,
         header: &Header,
@@ -211,6 +211,7 @@ impl Format {
     ) -> Result<Option<String>> {
         /// Golly reads the positions in RLE as 32-bit numbers.
         const GOLLYS_REACH: u32 = 1_000_000_000;
+        self.fits(header, cells)?;
         Ok(match self {
             Self::Png | Self::Gif => shrinking(&header.world, header.frame(cells)?, options),
             Self::Rle if header.world.topology.is_endless() => {

@@ -28,10 +28,15 @@ fn descriptor() -> InstanceDescriptor {
     descriptor.with_env()
 }
 
-/// The process's one instance.
-pub fn instance() -> Instance {
-    static INSTANCE: OnceLock<Instance> = OnceLock::new();
-    INSTANCE.get_or_init(|| opening(|| Instance::new(descriptor()))).clone()
+/// The process's one instance, and its [ranked] adapters. They are listed only once: on OpenGL,
+/// listing them takes the context, and panics if a board's thread has it.
+pub(super) fn shared() -> &'static (Instance, Vec<Adapter>) {
+    static SHARED: OnceLock<(Instance, Vec<Adapter>)> = OnceLock::new();
+    SHARED.get_or_init(|| {
+        let instance = opening(|| Instance::new(descriptor()));
+        let adapters = ranked(&instance);
+        (instance, adapters)
+    })
 }
 
 /// OpenGL can draw to a window only through an instance that is tied to its display.
@@ -108,8 +113,8 @@ pub(super) fn ranked(instance: &Instance) -> Vec<Adapter> {
 }
 
 /// The adapters that run compute shaders, with the likely fastest first.
-pub fn adapters(instance: &Instance) -> Vec<Adapter> {
-    let mut adapters = ranked(instance);
+pub fn adapters() -> Vec<Adapter> {
+    let mut adapters = shared().1.clone();
     adapters
         .retain(|a| a.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS));
     for info in adapters.iter().map(Adapter::get_info) {
@@ -121,8 +126,8 @@ pub fn adapters(instance: &Instance) -> Vec<Adapter> {
 
 /// The adapter that `wanted` or `WGPU_ADAPTER_NAME` names, by number or part of its name,
 /// or else the first.
-pub fn choose(instance: &Instance, wanted: Option<&str>) -> Result<Adapter> {
-    let adapters = adapters(instance);
+pub fn choose(wanted: Option<&str>) -> Result<Adapter> {
+    let adapters = adapters();
     let first = adapters.first().ok_or(Error::NoAdapter)?;
     let from_environment = std::env::var("WGPU_ADAPTER_NAME").ok();
     let Some(wanted) = wanted.or(from_environment.as_deref()) else {

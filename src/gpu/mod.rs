@@ -25,7 +25,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-pub use adapter::{adapters, check_memory, choose, class, instance, kind_name, subgroup_sizes};
+pub use adapter::{adapters, check_memory, choose, class, kind_name, subgroup_sizes};
 pub use notice::Notice;
 use passes::Passes;
 pub use pool::Lease;

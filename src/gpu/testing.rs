@@ -9,8 +9,7 @@ use super::Gpu;
 /// The tests' one device. With no adapter they fail, with a message that says what to install.
 pub fn gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-        let opened =
-            super::choose(&super::instance(), None).and_then(|adapter| Gpu::open(&adapter));
+        let opened = super::choose(None).and_then(|adapter| Gpu::open(&adapter));
         opened.unwrap_or_else(|error| panic!("{error}"))
     });
     GPU.clone()

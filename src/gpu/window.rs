@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use wgpu::{Adapter, Backend, DeviceType, Instance, Surface};
 
 use super::Gpu;
-use super::adapter::{self, instance};
+use super::adapter;
 use crate::error::{Error, Result};
 
 /// The devices that windows and their boards share, one for an adapter.
@@ -37,11 +37,15 @@ impl Gpu {
 pub trait Window: Clone + Into<wgpu::SurfaceTarget<'static>> {}
 impl<T: Clone + Into<wgpu::SurfaceTarget<'static>>> Window for T {}
 
-/// The adapters of `instance` that can draw to `window`.
-fn candidates(instance: &Instance, window: &impl Window) -> Vec<(Instance, Adapter)> {
+/// Those of an instance's `adapters` that can draw to `window`.
+fn candidates(
+    instance: &Instance,
+    adapters: &[Adapter],
+    window: &impl Window,
+) -> Vec<(Instance, Adapter)> {
     let Ok(surface) = instance.create_surface(window.clone()) else { return Vec::new() };
-    let able = adapter::ranked(instance).into_iter().filter(|it| it.is_surface_supported(&surface));
-    able.map(|adapter: Adapter| (instance.clone(), adapter)).collect()
+    let able = adapters.iter().filter(|it| it.is_surface_supported(&surface));
+    able.map(|adapter: &Adapter| (instance.clone(), adapter.clone())).collect()
 }
 
 /// Opens the adapter that boards are stepped on if it can draw to `window`, and else the likely
@@ -53,10 +57,12 @@ pub fn open(
     wanted: Option<&str>,
     may_share: bool,
 ) -> Result<(Instance, Surface<'static>, Gpu)> {
-    let chosen = adapter::choose(&instance(), wanted).ok().map(|adapter| adapter.get_info());
-    let mut found = candidates(&instance(), window);
+    let chosen = adapter::choose(wanted).ok().map(|adapter| adapter.get_info());
+    let (instance, adapters) = adapter::shared();
+    let mut found = candidates(instance, adapters, window);
     found.retain(|(_, adapter)| adapter.get_info().backend != Backend::Gl);
-    found.extend(candidates(&adapter::opengl_instance(display), window));
+    let opengl = adapter::opengl_instance(display);
+    found.extend(candidates(&opengl, &adapter::ranked(&opengl), window));
     found.sort_by_key(|(_, adapter)| {
         let info = adapter.get_info();
         (Some(&info) != chosen.as_ref(), info.device_type == DeviceType::Cpu)

@@ -30,6 +30,7 @@ mod tests;
 pub mod tile_hash;
 mod topology;
 pub mod tree;
+mod tree_map;
 mod twist;
 mod world;
 

@@ -155,7 +155,8 @@ fn controls_keep_their_places_and_old_news_goes_with_its_board() {
         ["New soup", "Birth with 3"].map(|it| window.harness.get_by_label(it).rect())
     };
     let before = places(&window);
-    assert_eq!(before[0].right(), 1280.0 - 12.0, "nothing has widened the panel");
+    // The margins are the harness's and the panel's.
+    assert_eq!(before[0].right(), 1280.0 - 8.0 - 12.0, "nothing has widened the panel");
     for rule in ["B38/S125", "B3/S29", "Seeds"] {
         window.enter("Rule text", rule);
         assert_eq!(places(&window), before, "{rule}");

@@ -166,7 +166,8 @@ fn the_transport_steps_scrubs_runs_and_resets() {
     window.harness.get_by_label("Timeline").set_value_accesskit(1.0);
     window.until(|app| app.board.status.generation == 1);
 
-    window.harness.get_all_by_label("Speed").last().unwrap().set_value_accesskit(99.0);
+    let unlimited = settings::FASTEST.log2() + 1.0;
+    window.harness.get_all_by_label("Speed").last().unwrap().set_value_accesskit(unlimited);
     window.click("Run the board");
     window
         .until(|app| app.board.status.generation > 200 && app.preferences.settings.speed.is_none());
@@ -257,8 +258,8 @@ fn the_board_is_resized_given_edges_and_filled_with_a_soup() {
 #[test]
 fn bad_input_leaves_the_board_on_show() {
     let mut window = Window::new("blinker");
-    fs::write(window.path("bad.txt"), "2 2\n.X\n.?\n").unwrap();
-    for (name, cause) in [("missing.rle", "cannot read"), ("bad.txt", "line 3, column 2")] {
+    fs::write(window.path("bad.rle"), "x = 3, y = 3\nbo$2bk!").unwrap();
+    for (name, cause) in [("missing.rle", "cannot read"), ("bad.rle", "line 2, column 6")] {
         window.press(Modifiers::COMMAND, Key::O);
         window.enter("Path", &window.path(name));
         window.told(cause);

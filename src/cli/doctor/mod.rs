@@ -90,10 +90,9 @@ fn examine(exam: &mut Exam, checks: &[Check], has_timings: bool, start: Instant)
 pub fn main(args: Args) -> Result<u8> {
     let start = Instant::now();
     Tuner::install().stay_idle();
-    let instance = gpu::instance();
-    let adapter = gpu::choose(&instance, args.adapter.as_deref())?;
+    let adapter = gpu::choose(args.adapter.as_deref())?;
     let checks = select(checks::all(&adapter)?, &args.only)?;
-    let machine = Machine::describe(&adapter, &gpu::adapters(&instance));
+    let machine = Machine::describe(&adapter, &gpu::adapters());
     terminal::message(format_args!("examining {}", adapter.get_info().name));
 
     let has_timings = !args.checks_only && args.only.is_empty();

@@ -39,6 +39,7 @@ fn the_checks_pass_and_run_every_shader_which_every_back_end_takes() {
     // The engine's own tests step large boards and every shape, which is most of the time.
     let mut checks = all();
     checks.retain(|check| !check.name.starts_with("large") && !check.name.starts_with("shapes"));
+    checks.push(first("shapes: stack"));
     let has_subgroups = gpu().adapter.features().contains(wgpu::Features::SUBGROUP);
     if has_subgroups {
         checks.push(first("shapes: shuffle"));
@@ -51,6 +52,7 @@ fn the_checks_pass_and_run_every_shader_which_every_back_end_takes() {
         }
     });
 
+    let mut unchecked = Vec::new();
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
         let path = file.unwrap().path();
         let text = fs::read_to_string(&path).unwrap();
@@ -58,8 +60,11 @@ fn the_checks_pass_and_run_every_shader_which_every_back_end_takes() {
         // The controls are the window's.
         let is_exempt = path.ends_with("controls.wgsl")
             || !has_subgroups && path.ends_with("life_shuffle.wgsl");
-        assert!(is_run || is_exempt, "no check runs {}", path.display());
+        if !is_run && !is_exempt {
+            unchecked.push(path);
+        }
     }
+    assert!(unchecked.is_empty(), "no check runs {unchecked:?}");
     // Two lattices, and three heights of pile.
     assert_eq!(sources.values().filter(|label| *label == "sandpile step").count(), 6);
     for (source, label) in &sources {

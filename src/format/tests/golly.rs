@@ -198,7 +198,7 @@ fn broken_rle_is_refused_at_its_place() {
         ("x = 3, y = 3\no0bo!", "line 2, column 3: a run count is 0"),
         ("x = 3, y = 3\no3", "expected a cell or $ after the last count"),
         ("x = 1, y = 1, rule = /2/256\nyP!", "expected the second letter of a state"),
-        ("#CXRLE Gen=-1\no!", "column 12: expected a generation number"),
+        ("#CXRLE Gen=ten\no!", "column 12: expected a generation number"),
         ("#CXRLE Pos=1e30,0\no!", "column 12: expected a whole coordinate"),
     ]);
 }

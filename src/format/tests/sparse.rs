@@ -151,11 +151,14 @@ fn two_gliders_cost_little_however_far_apart() {
         let world = World { rule: Rule::life(), topology };
         let board =
             Board::new(world, &Pattern::from_cells(CellKind::BINARY, cells).unwrap()).unwrap();
-        for (format, most_bytes) in [(Format::Rle, 200), (Format::Agar, 200), (Format::Mc, 2000)] {
+        // A tree has a node or two for each doubling of the distance.
+        for (format, most_bytes, most_memory) in
+            [(Format::Rle, 200, 1000), (Format::Agar, 200, 1000), (Format::Mc, 2000, 16_000)]
+        {
             let file = save(&board, format, &Options::default());
             assert!(file.len() < most_bytes, "{format:?}: {}", file.len());
             let loaded = load(file).board;
-            assert!(loaded.pattern.bytes() < 1000, "{format:?}: {}", loaded.pattern.bytes());
+            assert!(loaded.pattern.bytes() < most_memory, "{format:?}: {}", loaded.pattern.bytes());
             assert_eq!(loaded, board);
         }
     }

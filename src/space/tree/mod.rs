@@ -25,10 +25,10 @@ use super::{BigPoint, BigRect, Point, Rect};
 use crate::big::Big;
 use crate::error::{Error, Result};
 use crate::rule::CellKind;
-use crate::space::{Blocks, CellMap, Cells, TILE, memory, tiles};
+use crate::space::{Blocks, Cells, memory};
 
 /// The lowest root has four leaves.
-const LEAST_LEVEL: u32 = LEAF_LEVEL + 1;
+pub(super) const LEAST_LEVEL: u32 = LEAF_LEVEL + 1;
 
 /// No file's tree is deeper. A run of the most generations that can be named makes half as many.
 pub const MOST_LEVEL: u32 = 1 << 16;
@@ -72,28 +72,8 @@ impl Tree {
         Self(Arc::new(Rooted { kind, root, level, near, bounds, distinct, live }))
     }
 
-    /// The cells of `map`, which have at most 256 states, however it holds them.
-    pub fn of(map: &dyn CellMap) -> Result<Self> {
-        if let Some(tree) = map.tree()? {
-            return Ok(tree);
-        }
-        let (kind, rects) = (map.kind(), tiles(map.occupied(Rect::EVERYWHERE)?, TILE));
-        let bits =
-            rects.iter().map(|rect: &Rect| rect.area()).sum::<u128>() * u128::from(kind.planes());
-        memory::check((bits / 4).try_into().unwrap_or(u64::MAX), || "the pattern's tree".into())?;
-        let (mut builder, mut nodes) = (Builder::default(), FastMap::default());
-        for rect in rects {
-            let rect = rect.aligned(LEAF_SIDE as u32);
-            builder.cut_leaves(&map.read(rect)?, rect, &mut nodes)?;
-        }
-        let about_origin = QUADRANTS.map(|[x, y]| Point::new(x as i64 - 1, y as i64 - 1));
-        let mut level = LEAST_LEVEL;
-        while nodes.keys().any(|place: &Point| !about_origin.contains(place)) {
-            nodes = builder.parents(nodes)?;
-            level += 1;
-        }
-        let children = about_origin.map(|place: Point| nodes.remove(&place).unwrap_or_default());
-        Ok(Self::new(kind, Node::branch(children), level))
+    pub fn kind(&self) -> CellKind {
+        self.0.kind
     }
 
     pub fn root(&self) -> &Node {
@@ -109,7 +89,7 @@ impl Tree {
     }
 
     /// The cells that count in the population, which leaves out marks.
-    fn live(&self) -> &Self {
+    pub(super) fn live(&self) -> &Self {
         let kind = self.kind();
         if kind.counts_every_state() {
             return self;
@@ -267,7 +247,7 @@ impl Tree {
         (level..self.level()).fold(padded, |node: Node, _| node.middle())
     }
 
-    fn near(&self) -> Square<'_> {
+    pub(super) fn near(&self) -> Square<'_> {
         Square::near(self.0.near.get_or_init(|| self.root_at(NEAR_LEVEL)))
     }
 
@@ -305,7 +285,7 @@ impl Tree {
         Ok(Self::new(self.kind(), self.near().clipped(rect, true)?, NEAR_LEVEL))
     }
 
-    /// As [`CellMap::density`] about `middle`, with a cell standing for a block of level `scale`,
+    /// As [`CellMap::density`](super::CellMap::density) about `middle`, with a cell standing for a block of level `scale`,
     /// which is above the leaves'.
     pub fn density_about(&self, middle: &BigPoint, scale: u32, blocks: Blocks) -> Result<Vec<u8>> {
         let node = cut::cut(self.root(), self.level(), middle, NEAR_LEVEL + scale)?;
@@ -329,49 +309,6 @@ impl Tree {
         let what = || String::from("going over the pattern cell by cell");
         std::hint::black_box(memory::zeroed::<u8>(leaves * LISTED_BYTES, what)?);
         Ok(())
-    }
-}
-
-impl CellMap for Tree {
-    fn kind(&self) -> CellKind {
-        self.0.kind
-    }
-
-    fn read(&self, rect: Rect) -> Result<Cells> {
-        let mut cells = Cells::new(rect.size()?, self.kind().planes())?;
-        self.near().read(rect, &mut cells);
-        Ok(cells)
-    }
-
-    fn occupied(&self, within: Rect) -> Result<Vec<Rect>> {
-        self.check_flat(within)?;
-        Ok(self.near().occupied(within))
-    }
-
-    fn bounding_box_in(&self, within: Rect) -> Result<Option<Rect>> {
-        let part = if within.holds(Rect::EVERYWHERE) { self } else { &self.within(within)? };
-        part.bounds().map(|bounds: &BigRect| bounds.near().ok_or_else(Error::far)).transpose()
-    }
-
-    fn tree(&self) -> Result<Option<Tree>> {
-        Ok(Some(self.clone()))
-    }
-
-    fn population(&self) -> Result<u64> {
-        let too_many = || Error::Vast("has more than 2⁶⁴ − 1 cells".into());
-        Tree::population(self).to_u64().ok_or_else(too_many)
-    }
-
-    fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
-        let mut shares = vec![0; blocks.size.area() as usize];
-        self.live().near().density(blocks, 0, &mut shares);
-        Ok(shares)
-    }
-
-    fn sample(&self, blocks: Blocks) -> Result<Vec<u64>> {
-        let mut samples = vec![0; blocks.size.area() as usize];
-        self.near().sample(blocks, &mut samples);
-        Ok(samples)
     }
 }
 

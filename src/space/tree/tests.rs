@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use proptest::prelude::*;
 
 use super::*;
-use crate::space::{FAR, Offset, Pattern, Size};
+use crate::space::{CellMap, FAR, Offset, Pattern, Size};
 
 const KIND: CellKind = CellKind::States(6);
 
