@@ -20,6 +20,8 @@ const FEWER_GENERATIONS: u64 = 24;
 
 /// Files above this many cells are left to the ignored test.
 const LARGE: u64 = 100_000_000;
+/// Those above this many are stepped as trees.
+const VAST: u64 = 4_000_000_000;
 
 fn golly_dir() -> PathBuf {
     std::env::var_os("GOLLY_DIR").map_or("/usr/share/golly".into(), PathBuf::from)
@@ -70,26 +72,29 @@ fn agree(ours: &Path, theirs: &Path, generations: u64) -> Result<(), String> {
     let algorithms: &[&str] = match rule {
         _ if is_wide => &["Larger than Life"],
         _ if has_marks(rule) => &["Super", "RuleLoader"],
-        _ if rule.starts_with("B0") => &["QuickLife"],
         _ if rule.contains("/C") => &["Generations"],
-        _ if is_life_like(rule) => &["HashLife"],
+        // HashLife refuses `B0`.
+        _ if is_life_like(rule) => &["HashLife", "QuickLife"],
         _ => &["RuleLoader"],
     };
     // A tree keeps the position, but two of the algorithms cannot save one.
     let folder = tempfile::tempdir().unwrap();
-    let saved = folder.path().join(if is_wide || rule.starts_with("B0") {
-        "golly.rle"
-    } else {
-        "golly.mc"
-    });
-    let run =
-        |algorithm: &&str| bgolly(theirs, algorithm, [start + generations, generations], &saved);
-    let population = algorithms.iter().find_map(run).ok_or("Golly cannot run it")?;
+    let run = |algorithm: &&str| {
+        let is_flat = is_wide || *algorithm == "QuickLife";
+        let saved = folder.path().join(if is_flat { "golly.rle" } else { "golly.mc" });
+        let population = bgolly(theirs, algorithm, [start + generations, generations], &saved)?;
+        Some((population, saved))
+    };
+    let (population, saved) = algorithms.iter().find_map(run).ok_or("Golly cannot run it")?;
 
     // A driver takes longer to start than the reference engine takes on a small board.
     let is_small = !is_wide && area(&info) * (generations + 1) < 50_000_000;
     let (saved, generations) = (text(&saved), &generations.to_string());
-    let engine = if is_small { "reference" } else { "cpu" };
+    let engine = match area(&info) {
+        _ if is_small => "reference",
+        ..VAST => "cpu",
+        _ => "hash",
+    };
     let options = ["--engines", engine, "--generations", generations, "--against", saved];
     let verdict = agar(&[&["verify", "--json", text(ours)], &options[..]].concat());
     let found = json(&verdict)["population"].as_u64().filter(|_| verdict.status.success());
@@ -132,14 +137,17 @@ fn pattern_files(folder: &Path) -> Vec<PathBuf> {
 
 /// Why agar refused a file, if it is a good reason.
 fn reason(message: &str) -> Result<&'static str, String> {
-    let mentions = |words: &[&str]| words.iter().any(|words| message.contains(words));
-    if mentions(&["Golly's built-in rule"]) {
-        Ok("refused for its rule")
-    } else if mentions(&["each side must be", "too large", "use a smaller board"]) {
-        Ok("refused for its size")
-    } else {
-        Err(message.into())
-    }
+    let is_built_in = message.contains("Golly's built-in rule");
+    if is_built_in { Ok("refused for its rule") } else { Err(message.into()) }
+}
+
+/// Golly overlooks a `#CXRLE` line that follows other comments. This is a copy with it first.
+fn tidied(file: &Path, folder: &Path) -> Option<PathBuf> {
+    let text = std::fs::read_to_string(file).ok().filter(|text| !text.starts_with("#CXRLE"))?;
+    let line = text.lines().find(|line| line.starts_with("#CXRLE"))?;
+    let copy = folder.join("tidied.rle");
+    std::fs::write(&copy, format!("{line}\n{text}")).unwrap();
+    Some(copy)
 }
 
 /// Whether the pattern is above [`LARGE`], found without the time and memory of loading it.
@@ -159,10 +167,12 @@ fn outcome(file: &Path) -> Result<&'static str, String> {
     let is_quick = is_life_like(json(&described)["rule"].as_str().unwrap());
     let chosen = std::env::var("AGAR_GENERATIONS").ok().map(|number| number.parse().unwrap());
     let generations = chosen.unwrap_or(if is_quick { GENERATIONS } else { FEWER_GENERATIONS });
-    match agree(file, file, 0).and_then(|()| agree(file, file, generations)) {
-        Ok(()) => Ok("equal to Golly"),
-        Err(message) => reason(&message),
+    let folder = tempfile::tempdir().unwrap();
+    let tidied = tidied(file, folder.path());
+    for generations in [0, generations] {
+        agree(file, tidied.as_deref().unwrap_or(file), generations)?;
     }
+    Ok(if tidied.is_some() { "equal with #CXRLE first" } else { "equal to Golly" })
 }
 
 /// Compares the large patterns of the collection, or the others, and counts the outcomes.

@@ -28,8 +28,15 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &s
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 2.0;
-        let width = ((ui.available_width() + 3.0) / options.len() as f32 - 3.0).floor();
-        for &(option, label) in options {
+        // Each has the width of its label, and an even share of the rest.
+        let font = egui::TextStyle::Button.resolve(ui.style());
+        let label_width = |&(_, label): &(T, &str)| {
+            ui.painter().layout_no_wrap(label.into(), font.clone(), egui::Color32::WHITE).size().x
+        };
+        let widths: Vec<f32> = options.iter().map(label_width).collect();
+        let rest = ui.available_width() + 3.0 - widths.iter().sum::<f32>();
+        for (&(option, label), width) in options.iter().zip(widths) {
+            let width = (width + rest / options.len() as f32 - 3.0).floor();
             if ui.add_sized([width, 24.0], Button::new(label).selected(option == *value)).clicked()
             {
                 *value = option;

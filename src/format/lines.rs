@@ -63,8 +63,17 @@ pub fn is_row(line: &str, alive: Option<&Alive>) -> bool {
         || dead_characters.next().is_none_or(|first| dead_characters.all(|it| it == first))
 }
 
+/// Whether `line` starts with what a spreadsheet shows for a failed formula.
+fn starts_with_an_error(line: &str) -> bool {
+    const ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    line.split(SEPARATORS).next().is_some_and(|first: &str| ERRORS.contains(&unquoted(first)))
+}
+
 /// Whether `line` is a title or a comment, rather than a row with a slip in it.
 pub fn is_prose(line: &str, alive: Option<&Alive>) -> bool {
+    if starts_with_an_error(line) {
+        return false;
+    }
     let others = || line.chars().filter(|&c| !c.is_whitespace() && !is_cell(c));
     let cells = line.chars().filter(|&c| is_cell(c) && !matches!(c, '-' | '_')).count();
     let tagged = matches!(line.as_bytes(), [b'#', tag, ..] if b"CcDNnPRr".contains(tag));

@@ -34,7 +34,11 @@ pub fn separator(rows: &[String], alive: Option<&Alive>) -> Option<char> {
 
     // Tabs also indent, and spaces also spread characters out.
     let has_tabs_inside = rows().any(|row| trim(row).contains(tab));
-    let has_only_cells = |row: &String| lines::fields(row, tab).all(is_one_cell);
+    // A field such as `NaN` is refused by name later on.
+    let is_odd =
+        |field: &str| has_tabs_inside && alive.is_none() && !field.chars().all(lines::is_cell);
+    let has_only_cells =
+        |row: &String| lines::fields(row, tab).all(|it| is_one_cell(it) || is_odd(it));
     if has_tabs_inside && rows().flat_map(|row| lines::fields(row, tab)).any(is_long_word)
         || rows().all(has_only_cells)
             && (has_tabs_inside || rows().any(|row| row.matches(tab).count() > 1))

@@ -145,3 +145,17 @@ fn apgcodes_spell_strips_of_five_rows() {
         ("xs4_33y", "column 8: expected a digit or a letter after y"),
     ]);
 }
+
+#[test]
+fn a_failed_formula_is_named_wherever_it_stands() {
+    for separator in [",", ";", "\t"] {
+        for odd in ["#DIV/0!", "#N/A", "#REF!", "#VALUE!", "NaN"] {
+            for at in 0..9 {
+                let mut fields = ["0", "1", "0", "0", "0", "1", "1", "1", "1"];
+                fields[at] = odd;
+                let rows: Vec<String> = fields.chunks(3).map(|row| row.join(separator)).collect();
+                assert_refusals(&[(rows.join("\n"), &format!("{odd:?}"))]);
+            }
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::counting::Counting;
 use super::history::History;
-use super::lookup;
+use super::lookup::{self, Lookup};
 use super::tally::Tally;
 use super::window::Window;
 use crate::engine::cpu::vector::{Path, Vector, Vectorised, apart};
@@ -14,7 +14,7 @@ use crate::space::Size;
 
 pub enum Kernel {
     Tally(Tally),
-    Lookup(Arc<Diagram>),
+    Lookup(Lookup),
     History(History),
     Counting(Counting),
 }
@@ -24,7 +24,9 @@ impl Kernel {
         match rule {
             Rule::Table(table) => Self::of_diagram(table.diagram().clone(), rule.states()),
             Rule::Marked(rule) if rule.marks == Marks::History => Self::History(History::new(rule)),
-            Rule::Marked(rule) => Self::Lookup(rule.diagram().into()),
+            Rule::Marked(marked) => {
+                Self::Lookup(Lookup::new(marked.diagram().into(), rule.states()))
+            }
             Rule::Ranged(rule) => Self::Counting(Counting::new(rule)),
             Rule::Life(_) | Rule::Sandpile(_) | Rule::Entropy(_) => {
                 unreachable!("{rule} has an engine of its own")
@@ -33,7 +35,8 @@ impl Kernel {
     }
 
     pub fn of_diagram(diagram: Arc<Diagram>, states: u16) -> Self {
-        Tally::of(&diagram, states).map_or(Self::Lookup(diagram), Self::Tally)
+        Tally::of(&diagram, states)
+            .map_or_else(|| Self::Lookup(Lookup::new(diagram, states)), Self::Tally)
     }
 
     /// Large enough to repay its halo, and small enough for a core's cache.
@@ -74,7 +77,7 @@ impl Vectorised for Step<'_> {
     fn run<V: Vector>(self) {
         let Self { kernel, window, generation, generations } = self;
         match kernel {
-            Kernel::Lookup(diagram) => lookup::step(diagram, window, generations),
+            Kernel::Lookup(lookup) => lookup::step(lookup, window, generations),
             Kernel::Tally(tally) => apart!(V, tally.step::<V>(window, generations)),
             Kernel::History(history) => apart!(V, history.step::<V>(window, generations)),
             Kernel::Counting(counting) => apart!(V, counting.step::<V>(window, generation)),

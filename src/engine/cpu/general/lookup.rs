@@ -3,11 +3,71 @@
 //! It works in *groups* of 8 cells side by side, whose look-ups overlap in the processor. A group
 //! is looked up only if it or one around it has just changed. A word has a bit for each group of a row.
 
+use std::sync::Arc;
+
 use bytemuck::cast_slice;
 
 use super::window::Window;
 use crate::engine::cpu::vector::{gathered, spread};
-use crate::rule::diagram::{Diagram, KEEP};
+use crate::rule::diagram::{Automaton, Diagram, KEEP};
+
+/// A diagram that takes several cells in each look-up, as the digits of one byte.
+pub struct Lookup {
+    /// The offsets of the cells, and how many of them go in a look-up. The last may take fewer.
+    inputs: Vec<[i32; 2]>,
+    digits: usize,
+    states: u16,
+    diagram: Arc<Diagram>,
+    fills_empty_space: bool,
+}
+
+/// Reads `digits` inputs of a plain diagram at a time. Its memory is that diagram's node.
+struct Widening<'a> {
+    plain: &'a Diagram,
+    states: usize,
+    digits: usize,
+    entries_left: usize,
+}
+
+impl Automaton for Widening<'_> {
+    type Memory = u32;
+
+    fn read(&mut self, &node: &u32, input: usize) -> Option<Vec<u32>> {
+        let mut nodes = vec![node];
+        for _ in self.plain.inputs.chunks(self.digits).nth(input)? {
+            let entries = |&node: &u32| &self.plain.entries[node as usize..][..self.states];
+            nodes = nodes.iter().flat_map(entries).copied().collect();
+        }
+        self.entries_left = self.entries_left.checked_sub(nodes.len())?;
+        Some(nodes)
+    }
+
+    fn result(&self, &result: &u32) -> u32 {
+        result
+    }
+}
+
+impl Lookup {
+    pub fn new(plain: Arc<Diagram>, states: u16) -> Self {
+        /// A larger diagram would lose more in the cache than it saves.
+        const MOST_ENTRIES: usize = 1 << 16;
+        let widened = |digits: usize| {
+            let widening = Widening {
+                plain: &plain,
+                states: states.into(),
+                digits,
+                entries_left: MOST_ENTRIES,
+            };
+            let firsts: Vec<[i32; 2]> = plain.inputs.iter().copied().step_by(digits).collect();
+            Some((digits, Arc::new(Diagram::of(widening, plain.root, &firsts)?)))
+        };
+        let most_digits = 256_u16.ilog(states.max(2)) as usize;
+        let (digits, diagram) =
+            (2..=most_digits).rev().find_map(widened).unwrap_or((1, plain.clone()));
+        let fills_empty_space = plain.next([0; 9]) != 0;
+        Self { inputs: plain.inputs.clone(), digits, states, diagram, fills_empty_space }
+    }
+}
 
 /// Fills `window.spare` with its cells, and says which groups of each row are not empty.
 fn unpack(window: &mut Window) -> Vec<u64> {
@@ -30,11 +90,19 @@ fn unpack(window: &mut Window) -> Vec<u64> {
 
 /// The next states of the 8 cells from `cells[at]` on. `offsets` lead to the diagram's inputs.
 #[inline(always)]
-fn look_up(diagram: &Diagram, offsets: &[isize], cells: &[u8], at: usize) -> u64 {
-    let mut nodes = [diagram.root; 8];
-    for &offset in offsets {
-        for (node, &state) in nodes.iter_mut().zip(&cells[at.wrapping_add_signed(offset)..][..8]) {
-            *node = diagram.entries[*node as usize + usize::from(state)];
+fn look_up(lookup: &Lookup, offsets: &[isize], cells: &[u8], at: usize) -> u64 {
+    let Diagram { entries, root, .. } = &*lookup.diagram;
+    let mut nodes = [*root; 8];
+    for offsets in offsets.chunks(lookup.digits) {
+        // No byte carries into the next.
+        let mut numbers: u64 = 0;
+        for &offset in offsets {
+            let eight: [u8; 8] =
+                bytemuck::pod_read_unaligned(&cells[at.wrapping_add_signed(offset)..][..8]);
+            numbers = numbers * u64::from(lookup.states) + u64::from_le_bytes(eight);
+        }
+        for (node, number) in nodes.iter_mut().zip(numbers.to_le_bytes()) {
+            *node = entries[*node as usize + usize::from(number)];
         }
     }
     let next = |(&node, &own): (&u32, &u8)| if node == KEEP { own } else { node as u8 };
@@ -56,13 +124,13 @@ fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 
 /// Vectors would not help its look-ups, so it is compiled once.
 #[inline(never)]
-pub fn step(diagram: &Diagram, window: &mut Window, generations: usize) {
+pub fn step(lookup: &Lookup, window: &mut Window, generations: usize) {
     let mut restless = unpack(window);
-    if diagram.next([0; 9]) != 0 {
+    if lookup.fills_empty_space {
         restless.fill(u64::MAX);
     }
     let (groups, core) = (8 * window.stride, window.core);
-    let offsets: Vec<isize> = diagram
+    let offsets: Vec<isize> = lookup
         .inputs
         .iter()
         .map(|&[dx, dy]| dy as isize * 8 * groups as isize + dx as isize)
@@ -81,7 +149,7 @@ pub fn step(diagram: &Diagram, window: &mut Window, generations: usize) {
             let near = above | own | restless[y + 1];
             for column in ones((near << 1 | near | near >> 1) & columns) {
                 let group = y * groups + column;
-                let next = look_up(diagram, &offsets, cast_slice(&window.spare), 8 * group);
+                let next = look_up(lookup, &offsets, cast_slice(&window.spare), 8 * group);
                 let change = (next & (0xff * spread(inside[group]))) ^ window.spare[group];
                 if change != 0 {
                     changes.push((group, change));
