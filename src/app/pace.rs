@@ -7,7 +7,7 @@ use winit::window::Window;
 use crate::gpu::Gpu;
 
 /// A software driver draws with the cores that would be stepping.
-const SOFTWARE_FRAME: Duration = Duration::from_millis(20);
+const SOFTWARE_FRAME: Duration = Duration::from_millis(22);
 /// This only guards against a display that has no refresh to set the pace.
 const SHORTEST_FRAME: Duration = Duration::from_millis(3);
 

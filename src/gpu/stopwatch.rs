@@ -27,6 +27,8 @@ enum End {
 pub struct Lap {
     submitted: Instant,
     end: End,
+    /// Whether the device's clock can be trusted. Mesa's software driver stamps both ends after the work.
+    is_timed: bool,
 }
 
 impl Stopwatch {
@@ -67,7 +69,11 @@ impl Stopwatch {
     pub fn submit(&self, mut encoder: CommandEncoder) -> Lap {
         let (gpu, submitted) = (&self.gpu, Instant::now());
         let Some((query_set, resolved)) = &self.timestamps else {
-            return Lap { submitted, end: End::Untimed(gpu.clone(), gpu.submit(encoder)) };
+            return Lap {
+                submitted,
+                end: End::Untimed(gpu.clone(), gpu.submit(encoder)),
+                is_timed: false,
+            };
         };
         self.stamp(&mut encoder, 1);
         encoder.resolve_query_set(query_set, 0..2, resolved, 0);
@@ -77,7 +83,7 @@ impl Stopwatch {
             let ticks = end.checked_sub(start).filter(|&ticks| start > 0 && ticks > 0)?;
             Duration::try_from_secs_f64(ticks as f64 * tick).ok()
         });
-        Lap { submitted, end: End::Timed(time) }
+        Lap { submitted, end: End::Timed(time), is_timed: !gpu.is_software() }
     }
 }
 
@@ -91,7 +97,7 @@ impl Lap {
     }
 
     pub fn is_timed(&self) -> bool {
-        matches!(self.end, End::Timed(_))
+        self.is_timed
     }
 
     /// Waits for the submission, and says how long the device worked on it. Failing a believable
@@ -101,7 +107,7 @@ impl Lap {
             End::Timed(time) => time.wait()?,
             End::Untimed(gpu, submission) => gpu.wait(submission).map(|()| None)?,
         };
-        let believed = on_device.filter(|&time| time <= self.submitted.elapsed());
+        let believed = on_device.filter(|&time| self.is_timed && time <= self.submitted.elapsed());
         Ok(believed.unwrap_or_else(|| since.max(self.submitted).elapsed()))
     }
 }

@@ -23,13 +23,11 @@ impl Throttle {
     }
 
     pub fn done(&mut self, started: Instant) {
-        self.finished = Instant::now();
-        self.cost = started.elapsed();
+        self.done_at_cost(started.elapsed());
     }
 
-    /// Adds `time` that a device has yet to spend on the chore.
-    pub fn add(&mut self, time: Duration) {
-        self.cost += time;
+    pub fn done_at_cost(&mut self, cost: Duration) {
+        *self = Self { finished: Instant::now(), cost };
     }
 }
 

@@ -79,7 +79,10 @@ fn layouts_with_idle<'a>(
     };
     // Moving a large pattern takes long, and a margin in proportion to it adds little.
     let side = occupied.iter().chain(idle).map(|rect| rect.area()).sum::<u128>().isqrt();
-    let cells = usual.max((side / 8).min(1 << 15) as u64);
+    // Idle parts have no margin but are moved all the same, so margins may take as much room.
+    let idle_area: u128 = idle.iter().map(|rect| rect.area()).sum();
+    let beside_idle = (idle_area / occupied.len().max(1) as u128).isqrt() / 2;
+    let cells = usual.max((side / 8).max(beside_idle).min(1 << 15) as u64);
     let roomy = (cells / u64::from(world.rule.reach())).max(2).min(generations) as u32;
     let narrower =
         |&room: &u32| (room > 1 && world.topology.is_endless()).then(|| room.div_ceil(4));

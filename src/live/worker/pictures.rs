@@ -1,7 +1,7 @@
 //! Keeps the pictures of the board up to date, for the part of it that the window looks at.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::version::Version;
 use crate::big::Big;
@@ -26,6 +26,8 @@ pub struct Pictures {
     theirs: Option<PictureMaker>,
     taken: Option<(Look, Version)>,
     throttle: Throttle,
+    /// How long the last few took this thread, the newest first.
+    recent_times: [Duration; 8],
     latest: Vec<Arc<Picture>>,
     /// What the latest were taken through.
     pub lens: Lens,
@@ -97,8 +99,11 @@ impl Pictures {
             }
         }
         self.latest = pictures.into_iter().map(Arc::new).collect();
-        self.throttle.done(started);
-        self.throttle.add(device_time);
+        // A picture may have waited behind a frame, so the quickest of a few shows their cost.
+        self.recent_times.rotate_right(1);
+        self.recent_times[0] = started.elapsed();
+        let own_time = self.recent_times.into_iter().min().unwrap_or_default();
+        self.throttle.done_at_cost(own_time + device_time);
         Ok(())
     }
 
