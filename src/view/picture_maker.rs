@@ -52,6 +52,9 @@ pub struct PictureMaker {
     stopwatch: Option<Stopwatch>,
     lap: Option<Lap>,
     device_time: Duration,
+    /// On a device with no clock: the level of the last picture that was waited for, and how many
+    /// have been taken since.
+    waited: Option<(u32, u32)>,
 }
 
 impl PictureMaker {
@@ -62,7 +65,7 @@ impl PictureMaker {
     /// `look` must [suit](Look::suits) the board.
     pub fn take(&mut self, subject: &Subject<'_>, look: Look) -> Result<Picture> {
         let (picture, lap) = self.make(subject, look)?;
-        self.note_lap(lap)?;
+        self.note_lap(lap, look.blocks.level)?;
         Ok(picture)
     }
 
@@ -76,7 +79,10 @@ impl PictureMaker {
         self.device_time
     }
 
-    fn note_lap(&mut self, lap: Option<Lap>) -> Result<()> {
+    fn note_lap(&mut self, lap: Option<Lap>, level: u32) -> Result<()> {
+        const BETWEEN_WAITS: u32 = 64;
+        /// A wait this long may be all for the frames ahead in the queue.
+        const FRAMES_AHEAD: Duration = Duration::from_millis(50);
         match lap {
             Some(lap) if lap.is_timed() => {
                 if let Some(over) = self.lap.take_if(|lap| lap.is_over()) {
@@ -84,8 +90,14 @@ impl PictureMaker {
                 }
                 self.lap.get_or_insert(lap);
             }
-            // Without a clock on the device, only waiting shows what a picture costs.
-            Some(lap) => drop(lap.wait(Instant::now())?),
+            // Without a clock, only waiting shows what a picture costs, and that may miss a frame.
+            Some(lap) => match &mut self.waited {
+                Some((known, since)) if *known == level && *since < BETWEEN_WAITS => *since += 1,
+                _ => {
+                    self.device_time = lap.wait(Instant::now())?.saturating_sub(FRAMES_AHEAD);
+                    self.waited = Some((level, 0));
+                }
+            },
             None => self.device_time = Duration::ZERO,
         }
         Ok(())

@@ -93,7 +93,7 @@ impl Recipe {
         gpu.compute_pipeline_with(&label, &source, &layout, WorkgroupMemory::Undefined)
     }
 
-    /// Mesa's software driver compiles on the queue, which would hold up the board for seconds.
+    /// Mesa's software driver compiles on the queue, which would hold up the board or the frames.
     /// Running the kernel on a device of its own leaves the result in the driver's disk cache.
     fn rehearse(&self, gpu: &Gpu, miniature: Layout) -> Result<()> {
         let gpu = Gpu::open(&gpu.adapter)?;
@@ -149,7 +149,11 @@ impl Kernels {
         if let Some(kernel) = self.ready.get(pass) {
             return Ok(kernel.clone());
         }
-        let pipeline = Recipe::new(&store.arena, self.shape, pass).compile(&store.gpu)?;
+        let recipe = Recipe::new(&store.arena, self.shape, pass);
+        if store.gpu.is_software() && store.gpu.is_for_window {
+            recipe.rehearse(&store.gpu, store.layout.miniature())?;
+        }
+        let pipeline = recipe.compile(&store.gpu)?;
         Ok(self.keep(store, pass, pipeline))
     }
 
