@@ -461,7 +461,7 @@ impl App {
             self.board.send(Command::Run(true));
         }
         self.cards.shows_gallery = false;
-        self.cards.story = opened.preset;
+        self.cards.story = opened.story;
         self.document
             .give_way_to(Document::opened(opened.path, opened.board), self.canvas.navigator.view());
         self.notices.forget_errors();

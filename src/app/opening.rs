@@ -39,6 +39,8 @@ pub struct Opened {
     pub seed: Option<u64>,
     pub warnings: Vec<String>,
     pub preset: Option<Preset>,
+    /// The scene, unless it was changed so that its story may be untrue.
+    pub story: Option<Preset>,
     /// Whether it is a pattern that one would work on cell by cell.
     is_small_seed: bool,
     view: SavedView,
@@ -108,7 +110,9 @@ pub fn prepare(
     };
     let is_small =
         board.pattern.extent().is_none_or(|it| it.width().max(it.height()) <= SMALL_SEED);
+    let is_changed = |request: &Request| request.rule.is_some() || request.density.is_some();
     let opened = Opened {
+        story: preset.filter(|_| !request.is_some_and(is_changed)),
         is_small_seed: is_small && preset.is_none_or(|preset| preset == Preset::Sample),
         board: 0,
         path: path.map(PathBuf::from),
@@ -139,6 +143,7 @@ impl Opened {
             }
             _ if self.preset.is_some_and(Preset::grows_for_ever) => Framing::Growing,
             (_, Some(pattern)) => Framing::Pattern(pattern),
+            _ if self.story == Some(Preset::Soup) => Framing::CloseUp,
             _ if self.preset == Some(Preset::Soup) => Framing::Filled,
             _ => Framing::Board,
         }

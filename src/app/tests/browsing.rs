@@ -179,3 +179,13 @@ fn controls_keep_their_places_and_old_news_goes_with_its_board() {
     window.click("Rule tab");
     window.until(|app| app.notices.texts().is_empty() && app.findings.identity.is_none());
 }
+
+#[test]
+fn a_scene_under_another_rule_tells_no_story() {
+    for (rule, story) in [(None, Some(Preset::Soup)), ("Seeds".parse().ok(), None)] {
+        let size = Some(Size::new(64, 64));
+        let request = Request { rule, size, ..Request::new(Origin::Preset(Preset::Soup)) };
+        let mut window = Window::start(Backend::reference(), request, tempfile::tempdir().unwrap());
+        assert_eq!(window.app().cards.story, story);
+    }
+}
