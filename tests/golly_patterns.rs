@@ -205,7 +205,7 @@ fn gollys_patterns_run_alike_or_are_refused_by_name() {
 }
 
 #[test]
-#[ignore = "takes many minutes and gigabytes"]
+#[ignore = "takes gigabytes"]
 fn gollys_large_patterns_run_alike_or_are_refused_by_name() {
     assert!(compare_collection(true)["equal to Golly"] > 0);
 }
