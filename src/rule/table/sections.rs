@@ -101,7 +101,7 @@ impl Sections {
         }
         for (_, line) in self.colours.iter().flat_map(Section::lines) {
             let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-            match words.map_while(|word| word.parse().ok()).collect::<Vec<u8>>()[..] {
+            match words.map_while(|word| word.parse::<u8>().ok()).collect::<Vec<_>>()[..] {
                 [r1, g1, b1, r2, g2, b2, ..] => {
                     let last = f32::from((states - 2).max(1));
                     for (step, colour) in legend.colours[1..].iter_mut().enumerate() {
