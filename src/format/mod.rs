@@ -202,7 +202,7 @@ impl Format {
     }
 
     /// A warning about what these very cells lose in this format, where [`check`](Self::check)
-    /// knows only their world. Cells that the format [cannot hold](Self::fits) are refused.
+    /// knows only their world.
     pub fn caveat(
         self,
         header: &Header,
@@ -211,13 +211,14 @@ impl Format {
     ) -> Result<Option<String>> {
         /// Golly reads the positions in RLE as 32-bit numbers.
         const GOLLYS_REACH: u32 = 1_000_000_000;
-        self.fits(header, cells)?;
+        // Cells that are too vast for a frame get the refusal that names the formats for them.
+        let frame = || self.fits(header, cells).and_then(|()| header.frame(cells));
         Ok(match self {
-            Self::Png | Self::Gif => shrinking(&header.world, header.frame(cells)?, options),
+            Self::Png | Self::Gif => shrinking(&header.world, frame()?, options),
             Self::Rle if header.world.topology.is_endless() => {
                 let reach = Rect::cell(Point::ORIGIN).grown(GOLLYS_REACH);
                 let warning = "Golly misplaces RLE's cells past 10⁹ from the origin; mc keeps them";
-                (!reach.holds(header.frame(cells)?)).then(|| warning.into())
+                (!reach.holds(frame()?)).then(|| warning.into())
             }
             Self::Rle | Self::Txt | Self::Cells | Self::Mc | Self::Npy | Self::Agar => None,
         })

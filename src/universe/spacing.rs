@@ -77,10 +77,11 @@ fn layouts_with_idle<'a>(
         (false, Some(_)) => ON_A_GPU,
         (false, None) => OTHERWISE,
     };
+    let [busy_area, idle_area]: [u128; 2] =
+        [occupied, idle].map(|rects| rects.iter().map(|rect| rect.area()).sum());
     // Moving a large pattern takes long, and a margin in proportion to it adds little.
-    let side = occupied.iter().chain(idle).map(|rect| rect.area()).sum::<u128>().isqrt();
+    let side = (busy_area + idle_area).isqrt();
     // Idle parts have no margin but are moved all the same, so margins may take as much room.
-    let idle_area: u128 = idle.iter().map(|rect| rect.area()).sum();
     let beside_idle = (idle_area / occupied.len().max(1) as u128).isqrt() / 2;
     let cells = usual.max((side / 8).max(beside_idle).min(1 << 15) as u64);
     let roomy = (cells / u64::from(world.rule.reach())).max(2).min(generations) as u32;
