@@ -4,14 +4,10 @@ use serde_json::{Value, json};
 
 use super::{adapters, terminal};
 use crate::engine::choice::{EngineKind, EngineOptions};
-use crate::engine::gpu::counts::Counts;
 use crate::engine::gpu::tune::{Outcome, Row, Table, Tuner};
 use crate::error::{Error, Result, printable};
 use crate::gpu;
 use crate::progress::Progress;
-
-/// A side and the invocations for it: the fewest that fill the largest GPUs, and plenty.
-const MODELLED: [(u32, u32); 2] = [(4096, 1 << 14), (65_536, 1 << 16)];
 
 pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()> {
     if !matches!(kind, EngineKind::Auto | EngineKind::Gpu) {
@@ -29,7 +25,6 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
     if as_json {
         let mut object = table_object(&table);
         object["adapter"] = json!(info.name);
-        object["model"] = Counts::all().iter().map(model_object).collect();
         terminal::json(object)?;
     } else {
         terminal::result(format_args!(
@@ -62,12 +57,6 @@ pub fn table_object(table: &Table) -> Value {
 fn row_object(Row { shape, outcome }: &Row) -> Value {
     let rates = if let Outcome::Timed(rates) = outcome { Some(rates) } else { None };
     json!({ "shape": shape.to_string(), "cell_updates_per_second": rates, "fault": fault(outcome) })
-}
-
-fn model_object(counts: &Counts) -> Value {
-    let costs = MODELLED.map(|(side, invocations)| counts.cost(side, invocations));
-    let sides = MODELLED.map(|(side, _)| side);
-    json!({ "shape": counts.shape.name(), "registers": counts.registers, "sides": sides, "costs": costs })
 }
 
 /// A GPU has six rows for each kernel. This keeps those that are its best on either board.

@@ -7,7 +7,7 @@ mod life;
 mod sandpile;
 pub mod survey;
 
-pub use life::{Shape, TextureLimits, counts, finish_compiling, largest_square, tune};
+pub use life::{Shape, TextureLimits, finish_compiling, largest_square, tune};
 
 use super::Engine;
 use crate::error::Result;

@@ -5,16 +5,17 @@ use std::io;
 use std::ops::Deref;
 use std::sync::atomic::AtomicU64;
 
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapRaw};
 
 /// Words that threads share. Those that have never been touched take no memory.
 pub struct Pages {
-    map: MmapMut,
+    /// It is raw, as nothing may be written through a pointer that came from a shared slice of bytes.
+    map: MmapRaw,
 }
 
 impl Pages {
     pub fn new(words: usize) -> io::Result<Self> {
-        Ok(Self { map: MmapMut::map_anon(bytes_for(words))? }.advised())
+        Ok(Self { map: MmapMut::map_anon(bytes_for(words))?.into() }.advised())
     }
 
     fn advised(self) -> Self {
@@ -35,14 +36,17 @@ impl Pages {
     #[cfg(not(target_os = "linux"))]
     pub fn resize(&mut self, words: usize) -> io::Result<()> {
         let mut new = Self::new(words)?;
-        let kept = self.map.len().min(new.map.len());
-        new.map[..kept].copy_from_slice(&self.map[..kept]);
+        let kept = self.len().min(new.len());
+        new.words_mut()[..kept].copy_from_slice(&self.words_mut()[..kept]);
         *self = new;
         Ok(())
     }
 
     pub fn words_mut(&mut self) -> &mut [u64] {
-        bytemuck::cast_slice_mut(&mut self.map)
+        let words = self.map.len() / size_of::<u64>();
+        // SAFETY: the pages are aligned and writable, any bits are a word, and `&mut self` rules out
+        // every other view of them.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), words) }
     }
 }
 
@@ -61,7 +65,7 @@ impl Deref for Pages {
         let words = self.map.len() / size_of::<u64>();
         // SAFETY: the pages are aligned, writable and ours alone, any bits are an atomic, and they
         // are seen as plain words only through `&mut self`.
-        unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast(), words) }
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), words) }
     }
 }
 

@@ -3,7 +3,6 @@
 
 mod bands;
 mod bindings;
-pub mod counts;
 mod interleave;
 mod kernels;
 mod layout;
