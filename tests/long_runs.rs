@@ -156,6 +156,161 @@ fn a_stored_run_can_still_be_resumed() {
     assert_eq!(files(folder.path()), files(unbroken.path()));
 }
 
+#[track_caller]
+fn refused(folder: &Path, line: &str, cause: &str) {
+    let output = shell(folder, line);
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && said.contains(cause), "{line}: {said}");
+}
+
+/// Runs `line` to its end, and gives the command that it printed for resuming.
+#[track_caller]
+fn resume_command(folder: &Path, line: &str) -> String {
+    printed_command(&shell(folder, line).stderr).unwrap()
+}
+
+#[test]
+fn a_checkpoint_is_resumed_only_by_the_run_that_left_it() {
+    let run = "agar run --at 100 --checkpoint-every 60 --format rle --engine cpu";
+    let (glider, other) = ("echo 'bo$2bo$3o!'", "echo 'b2o$2o$bo!'");
+    for (first, second) in [
+        (
+            format!("{run} --soup 0.5 --size 64 --seed 1"),
+            format!("{run} --soup 0.5 --size 64 --seed 2"),
+        ),
+        (format!("{run} --soup 0.5 --size 64"), format!("{run} --soup 0.5 --size 64")),
+        (format!("{run} --pattern acorn"), format!("{run} --pattern glider")),
+        (
+            format!("{run} --pattern acorn --size 40"),
+            format!("{run} --pattern acorn --size 40 --edges wrap"),
+        ),
+        (format!("{glider} > a; {run} a"), format!("{other} > a; {run} a")),
+        (format!("{glider} > a; {run} a"), format!("rm a; {other} > b; {run} b")),
+        (format!("{glider} | {run} -"), format!("{other} | {run} -")),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let resume_first = resume_command(folder.path(), &first);
+        let resume_second = resume_command(folder.path(), &second);
+        let expected = files(folder.path());
+        refused(folder.path(), &resume_first, "began from another board");
+        succeed(folder.path(), &format!("rm output100.rle; {resume_second}"));
+        assert_eq!(files(folder.path()), expected, "{second}");
+    }
+}
+
+#[test]
+fn a_command_with_no_seed_is_resumed_with_the_one_that_it_drew() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = "agar run --soup 0.5 --size 64 --at 100 --checkpoint-every 60 --engine cpu --json";
+    let first = succeed(folder.path(), run);
+    assert_eq!(succeed(folder.path(), &format!("{run} --resume checkpoint.agar")), first);
+}
+
+#[test]
+fn a_new_run_leaves_an_unfinished_ones_checkpoint_and_journals_alone() {
+    let [unbroken, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let run = "agar run --soup 0.5 --seed 1 --size 20 --at 900 --stats s --checkpoint-every 100";
+    succeed(unbroken.path(), run);
+    let resume = resume_command(folder.path(), &format!("ulimit -f 10; {run}"));
+    let other = "agar run --pattern acorn --at 20 --checkpoint-every 7";
+    refused(folder.path(), &format!("{other} --stats s"), "the unfinished run in");
+    // The second time, it replaces the checkpoint of the first, which has finished.
+    for _ in 0..2 {
+        assert!(resume_command(folder.path(), other).contains("--resume ./checkpoint-2.agar"));
+    }
+    succeed(folder.path(), &format!("rm output20.txt checkpoint-2.agar; {resume}"));
+    assert_eq!(files(folder.path()), files(unbroken.path()));
+    succeed(folder.path(), &format!("{other} --stats s; test ! -e checkpoint-2.agar"));
+}
+
+#[test]
+fn a_checkpoint_of_the_first_release_and_the_input_are_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/stopped/checkpoint.agar");
+    let every = "--at 20 --checkpoint-every 5";
+    succeed(folder.path(), &format!("cp '{stored}' .; agar run --pattern acorn {every}"));
+    succeed(folder.path(), &format!("cmp '{stored}' checkpoint.agar"));
+
+    succeed(folder.path(), "mv checkpoint-2.agar checkpoint.agar; cp checkpoint.agar kept");
+    let resume = resume_command(folder.path(), &format!("agar run checkpoint.agar {every}"));
+    succeed(folder.path(), &format!("{resume} && cmp kept checkpoint.agar"));
+}
+
+#[test]
+fn runs_at_once_share_a_folder_but_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = format!("'{AGAR}' {ENDLESS} --stats s.csv --stats-every 999 --checkpoint-every 9");
+    let mut child = command(folder.path(), &line).spawn().unwrap();
+    wait_for(&folder.path().join("checkpoint.agar"));
+    let outcomes = [
+        "--at 1",
+        "--at 99999999999 --out sub/..",
+        "--at 2 --out elsewhere --stats s.csv",
+        "--at 2 --stats t.csv --checkpoint-every 1",
+    ]
+    .map(|options| shell(folder.path(), &format!("agar run --pattern block {options}")));
+    send(&child, SIGKILL);
+    child.wait().unwrap();
+    let [same_output, later_output, same_stats, apart] = outcomes;
+    for output in [same_output, later_output, same_stats] {
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && said.contains("another run is under"), "{said}");
+    }
+    assert!(apart.status.success() && folder.path().join("checkpoint-2.agar").exists());
+
+    succeed(folder.path(), "agar run --pattern block --at 1");
+    assert!(!files(folder.path()).keys().any(|name| name.ends_with(".lock")));
+}
+
+#[test]
+fn a_resumed_run_carries_its_table_only_if_an_unbroken_one_does() {
+    let run = "agar run --at 9 --checkpoint-every 5 --format rle --engine cpu";
+    let wire = "echo 'x = 4, y = 1, rule = WireWorld\nBA2C!'";
+    for first in [format!("{wire} > a; {run} a"), format!("{wire} | {run} -")] {
+        let folder = tempfile::tempdir().unwrap();
+        let resume = resume_command(folder.path(), &first);
+        succeed(
+            folder.path(),
+            &format!("mv output9.rle unbroken; {resume}; cmp unbroken output9.rle"),
+        );
+    }
+}
+
+#[test]
+fn printed_commands_are_exact_and_nothing_printed_acts_on_a_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let word = "'a\tb\x1b[31m\u{9b}\x7f\u{202e}'";
+    let harmless = |line: &str| {
+        let output = shell(folder.path(), line);
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        let acts = |c: char| c.is_control() && c != '\n' || c == '\u{202e}';
+        assert!(!said.is_empty() && !said.contains(acts), "{line}: {said:?}");
+        said
+    };
+    let run =
+        format!("agar run --root {word} --number 0 --out {word} --at 0,9 --checkpoint-every 5");
+    let resume = printed_command(harmless(&run).as_bytes()).unwrap();
+    succeed(folder.path(), &format!("mv {word}/output9.txt 9; {resume}; cmp 9 {word}/output9.txt"));
+
+    let found = harmless(&format!("agar search --root {word} --soups 1"));
+    let options = found.split_once("to see soup N: agar ").unwrap().1.replace("--number N\n", "");
+    succeed(folder.path(), &format!("agar run {options} --number 0 --at 9; cmp 9 output9.txt"));
+
+    let json = harmless(&format!("agar search --root {word} --soups 1 --json"));
+    let root = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["root"];
+    assert_eq!(root, word.trim_matches('\''));
+    for option in ["", "run", "run --at", "run --rule", "run --format", "run --pattern", "info"] {
+        harmless(&format!("export CLICOLOR_FORCE=1; agar {option} {word}"));
+    }
+}
+
+#[test]
+fn a_dash_is_no_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    refused(folder.path(), "agar run --pattern glider --out -", "--out takes a folder");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
 #[test]
 fn an_ignored_signal_stays_ignored() {
     let folder = tempfile::tempdir().unwrap();

@@ -11,6 +11,7 @@ mod logging;
 mod objects;
 mod options;
 mod patterns;
+mod quoting;
 mod resuming;
 mod run;
 mod search;
@@ -30,7 +31,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::engine::gpu::tune::{Tuner, exit_if_tuning};
-use crate::error::Result;
+use crate::error::{Result, printable};
 
 /// A fast, exact explorer for cellular automata on very large boards.
 ///
@@ -97,11 +98,24 @@ fn dispatch(cli: Cli) -> Result<u8> {
     Ok(0)
 }
 
+/// clap's complaints quote the arguments as they are, so those go through agar's own printing if
+/// an argument has anything that a terminal would act on.
+fn parse_or_exit() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error: clap::Error| {
+        let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+        if !error.use_stderr() || words.all(|word: String| printable(&word) == word) {
+            error.exit();
+        }
+        terminal::message(error.render().to_string().trim_end());
+        std::process::exit(error.exit_code())
+    })
+}
+
 /// Runs the `agar` program on this process's arguments.
 pub fn main() -> ExitCode {
     Tuner::install();
     crate::unwind::hush();
-    let cli = Cli::parse();
+    let cli = parse_or_exit();
     let status = crate::unwind::as_bug(|| dispatch(cli)).unwrap_or_else(|error| {
         terminal::error(&error);
         error.exit_status()

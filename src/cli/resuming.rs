@@ -3,38 +3,86 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use super::terminal;
+use super::{quoting, terminal};
 use crate::error::{Error, Result, shown};
+use crate::export::{Resumed, fingerprint};
+use crate::rule::Rule;
 use crate::scene::read_file;
 use crate::scene::request::Request;
 use crate::space::Board;
 
 const OPTION: &str = "--resume";
 
-/// The board in `snapshot`. It takes the place of the one that `request` made at the run's start.
-pub fn board(snapshot: &Path, request: &Request) -> Result<Board> {
-    let board = read_file(snapshot, None)?.board;
-    let rule = &board.header.world.rule;
-    if request.rule.as_ref().is_some_and(|asked| asked != rule) {
-        return Err(Error::Usage(format!(
-            "{} comes from a run under {rule}; to start a new run from it, give it as FILE",
-            shown(snapshot)
-        )));
+/// What a command says about the board that its run began from.
+pub struct Beginning<'a> {
+    pub request: &'a Request,
+    /// Whether the request gives that board again, as a pipe or a file that has gone does not.
+    pub can_be_made_again: bool,
+    /// Its fingerprint, from `--began-from`.
+    pub fingerprint: Option<&'a str>,
+}
+
+/// The board in the `resumed` run's snapshot, unless that run had another `beginning`.
+pub fn board(resumed: &Resumed, beginning: &Beginning) -> Result<Board> {
+    let name = shown(&resumed.path);
+    let refusal = |run: String| {
+        Error::Usage(format!(
+            "{name} comes from a run {run}; to start a new run from it, give it as FILE"
+        ))
+    };
+    // Only the start's world and fingerprint are kept, so that two boards are never held at once.
+    let mut start = None;
+    if beginning.can_be_made_again && resumed.bookmark.began_from.is_some() {
+        let (board, _) = beginning.request.board()?;
+        start = Some((fingerprint(&board)?, board.header.world));
+    }
+    let (made, start_world) = start.unzip();
+    let mut board = read_file(&resumed.path, None)?.board;
+    let world = &mut board.header.world;
+    if beginning.request.rule.as_ref().is_some_and(|asked: &Rule| *asked != world.rule) {
+        return Err(refusal(format!("under {}", world.rule)));
+    }
+
+    let stated: Vec<&str> = made.as_deref().into_iter().chain(beginning.fingerprint).collect();
+    match &resumed.bookmark.began_from {
+        Some(own) if !stated.is_empty() => {
+            let is_same_world = start_world.as_ref().is_none_or(|start| start == world);
+            if !is_same_world || stated.iter().any(|other: &&str| other != own) {
+                return Err(refusal("that began from another board".into()));
+            }
+        }
+        _ => terminal::warnings([format!(
+            "agar cannot check that the run in {name} began from this command's board"
+        )]),
+    }
+
+    // A snapshot does not say where its table came from, which decides whether exports carry it.
+    let as_first_found = match start_world {
+        Some(start) => Some(start.rule),
+        None => world.rule.to_string().parse::<Rule>().ok(),
+    };
+    if let Some(rule) = as_first_found.filter(|rule: &Rule| *rule == world.rule) {
+        world.rule = rule;
     }
     Ok(board)
 }
 
 /// Prints `lead`, and then this process's own command with the option that resumes from `snapshot`.
-pub fn print_command(lead: &str, snapshot: &Path) {
-    let words = with_snapshot(std::env::args_os(), snapshot.as_os_str());
-    let command = shlex::bytes::try_join(words.iter().map(|word| word.as_encoded_bytes()));
-    terminal::line(&[lead.as_bytes(), &command.expect("no argument holds a NUL")].join(&b' '));
+/// `pins` are further options, for what the command left to chance or to a file.
+pub fn print_command(lead: &str, snapshot: &Path, pins: &[String]) {
+    let words = with_snapshot(std::env::args_os(), snapshot.as_os_str(), pins);
+    terminal::message(format_args!("{lead} {}", quoting::command(words)));
 }
 
-/// The program, `run`, the option, and then the rest without the option that it may have had.
-fn with_snapshot(mut words: impl Iterator<Item = OsString>, snapshot: &OsStr) -> Vec<OsString> {
+/// The program, `run`, the options, and then the rest without the `--resume` that it may have had.
+fn with_snapshot(
+    mut words: impl Iterator<Item = OsString>,
+    snapshot: &OsStr,
+    pins: &[String],
+) -> Vec<OsString> {
     let mut command: Vec<OsString> = words.by_ref().take(2).collect();
     command.extend([OPTION.into(), snapshot.into()]);
+    command.extend(pins.iter().map(OsString::from));
     while let Some(word) = words.next() {
         if word == "--" {
             command.push(word);
@@ -60,7 +108,7 @@ mod tests {
             ("--at 5 --resume=old -- --resume", "--at 5 -- --resume"),
         ] {
             let given = format!("./agar run {given}");
-            let words = with_snapshot(given.split(' ').map(OsString::from), "new".as_ref());
+            let words = with_snapshot(given.split(' ').map(OsString::from), "new".as_ref(), &[]);
             assert_eq!(words.join(" ".as_ref()), *format!("./agar run --resume new {rest}"));
         }
     }

@@ -8,10 +8,9 @@ use serde_json::{Value, json};
 use super::options::{BoardArgs, DEFAULT_INPUT, EngineArgs, PictureArgs};
 use super::viewing::ViewArgs;
 use super::{resuming, signals, terminal};
-use crate::big::json_text;
 use crate::error::{Error, Result, shown};
 use crate::export::stops::Stops;
-use crate::export::{Event, Export, Goal, Interval, Resumed};
+use crate::export::{Event, Export, Goal, Interval, Resumed, fingerprint};
 use crate::format::Format;
 use crate::progress::Progress;
 use crate::scene::request::{Origin, Request};
@@ -60,6 +59,10 @@ pub struct Args {
     #[arg(long, value_name = "SNAPSHOT", allow_hyphen_values = true)]
     resume: Option<PathBuf>,
 
+    /// With --resume: the code that agar printed for the board that the run began from
+    #[arg(long, value_name = "CODE", requires = "resume")]
+    began_from: Option<String>,
+
     /// Write each generation's population and density to this CSV file; - is standard output
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
@@ -80,11 +83,8 @@ pub struct Args {
 }
 
 impl Args {
-    /// The board that the run starts or goes on from.
+    /// The board that a new run starts from.
     fn board(&self, request: &Request) -> Result<Board> {
-        if let Some(path) = &self.resume {
-            return resuming::board(path, request);
-        }
         self.board.board(request).map_err(|error| match error {
             Error::Read { source, .. } if source.kind() == ErrorKind::NotFound && !self.board.names_a_board() => {
                 Error::Usage(format!("there is no {DEFAULT_INPUT} in this folder; name a file, or give --soup, --grains or --preset"))
@@ -93,12 +93,73 @@ impl Args {
         })
     }
 
+    /// The board that a `resumed` run goes on from.
+    fn resumed_board(&self, request: &Request, resumed: &Resumed) -> Result<Board> {
+        let may_be_replaced = |path: &Path| {
+            let is_own = |format: &Format| self.export(*format).may_write(path);
+            self.overwrite && Format::ALL.iter().any(is_own)
+        };
+        let can_be_read_again = |path: &Path| {
+            path != Path::new("-")
+                && path.is_file()
+                && !path.starts_with("/dev")
+                && !may_be_replaced(path)
+        };
+        let can_be_made_again = request.file().is_none_or(can_be_read_again);
+        let fingerprint = self.began_from.as_deref();
+        resuming::board(resumed, &resuming::Beginning { request, can_be_made_again, fingerprint })
+    }
+
+    /// The export in `format`, as far as it does not depend on the board.
+    fn export(&self, format: Format) -> Export {
+        Export {
+            goal: if self.until_stable {
+                Goal::Stable { within: self.within.unwrap_or(u64::MAX - 1) }
+            } else {
+                Goal::At(self.at.clone())
+            },
+            folder: self.out.clone(),
+            format,
+            falls_back_to_snapshot: false,
+            options: Default::default(),
+            input: None,
+            checkpoint_every: self.checkpoint_every,
+            checkpoint_on_stop: true,
+            stats: self.stats.clone().map(|path: PathBuf| (path, self.stats_every)),
+            resumed: None,
+            began_from: None,
+            seed: None,
+        }
+    }
+
+    /// The options that tie a printed command to this very run, where its own words do not.
+    fn pins(&self, request: &Request, export: &Export) -> Vec<String> {
+        let mut pins: Vec<String> = Vec::new();
+        if let Some(seed) = export.seed.filter(|_| !self.board.has_seed()) {
+            pins.extend(["--seed".into(), seed.to_string()]);
+        }
+        if let Some(code) = &export.began_from
+            && request.file().is_some()
+            && self.began_from.is_none()
+        {
+            pins.extend(["--began-from".into(), code.clone()]);
+        }
+        pins
+    }
+
     fn prints_stats(&self) -> bool {
         self.stats.as_deref() == Some(Path::new("-"))
     }
 }
 
 pub fn main(args: Args) -> Result<()> {
+    if args.out.as_os_str() == "-" {
+        return Err(Error::Usage(
+            "--out takes a folder, and not standard output; `agar convert FILE -` prints a board, \
+             and ./- is a folder of that name"
+                .into(),
+        ));
+    }
     if !args.prints_stats() {
         return run(args, signals::cancel_on_interrupt, terminal::result);
     }
@@ -113,31 +174,36 @@ pub fn main(args: Args) -> Result<()> {
 
 /// `watch` is given the run's progress just before the stepping, and `print` each result.
 pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<()>) -> Result<()> {
-    let request = args.board.request(Origin::File(DEFAULT_INPUT.into()), 1024)?;
+    let mut request = args.board.request(Origin::File(DEFAULT_INPUT.into()), 1024)?;
     let resumed = args.resume.as_deref().map(Resumed::read).transpose()?;
-    let board = args.board(&request)?;
-    // A resumed run did not draw its board, and knows only a seed that is given again.
-    let seed = request.seed_in_use().filter(|_| resumed.is_none() || args.board.has_seed());
+    let (board, began_from, seed) = match &resumed {
+        None => {
+            let board = args.board(&request)?;
+            let began_from = fingerprint(&board)?;
+            (board, Some(began_from), request.seed_in_use())
+        }
+        Some(resumed) => {
+            // A command with no seed stands for whichever one its run drew.
+            let given = request.seed_in_use().filter(|_| args.board.has_seed());
+            let seed = given.or(resumed.bookmark.seed);
+            request.seed = seed.unwrap_or(request.seed);
+            (args.resumed_board(&request, resumed)?, resumed.bookmark.began_from.clone(), seed)
+        }
+    };
     // The rows would run through the bar.
     let has_bar = !(args.prints_stats() && std::io::stdout().is_terminal());
     let (header, frame) = (board.header.clone(), board.exact_frame()?);
     let format = args.format.or(args.view.view.map(|_| Format::Png));
     let mut export = Export {
-        goal: if args.until_stable {
-            Goal::Stable { within: args.within.unwrap_or(u64::MAX - 1) }
-        } else {
-            Goal::At(args.at)
-        },
-        folder: args.out,
-        format: format.unwrap_or(Format::default_for(&header.world.rule)),
         falls_back_to_snapshot: format.is_none(),
         options: args.picture.options(&header.world.rule),
         input: request.file().filter(|_| !args.overwrite).map(PathBuf::from),
-        checkpoint_every: args.checkpoint_every,
-        checkpoint_on_stop: true,
-        stats: args.stats.map(|path| (path, args.stats_every)),
         resumed,
+        began_from,
+        seed,
+        ..args.export(format.unwrap_or(Format::default_for(&header.world.rule)))
     };
+    let pins = args.pins(&request, &export);
     let viewing =
         args.view.viewing(export.format, args.picture.scale, args.picture.theme.theme())?;
     // A view is not as large as the whole board at that scale.
@@ -167,10 +233,12 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
             unprinted = unprinted.take().or(print(line).err());
         }
         Event::Warning(warning) => terminal::warnings([warning]),
-        Event::FirstCheckpoint(path) => resuming::print_command("If this run is cut off:", &path),
+        Event::FirstCheckpoint(path) => {
+            resuming::print_command("If this run is cut off:", &path, &pins)
+        }
         Event::Interrupted { path, after } => {
             let lead = format!("stopped after {after} generations. For the rest:");
-            resuming::print_command(&lead, &path);
+            resuming::print_command(&lead, &path, &pins);
         }
     };
     let job = || match &viewing {
@@ -191,5 +259,5 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         "seed": seed,
         "outputs": outputs,
     });
-    print(json_text(&terminal::with_warnings(object)))
+    print(terminal::json_line(object))
 }

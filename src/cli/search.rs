@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::{objects, signals, terminal};
+use super::{objects, quoting, signals, terminal};
 use crate::analysis::census::table;
 use crate::analysis::search::{Haul, search};
 use crate::engine::cpu::Threads;
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, Result};
 use crate::format::file::check_writable;
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -139,7 +139,6 @@ fn print(haul: &Haul, series: &Series, rule: &Rule, seconds: f64) -> Result<()> 
         "--symmetry",
         series.symmetry.name,
     ];
-    let words = words.map(|word| shlex::try_quote(word).unwrap_or(word.into()).into_owned());
-    lines.push(format!("to see soup N: agar {} --number N", printable(&words.join(" "))));
+    lines.push(format!("to see soup N: agar {} --number N", quoting::command(words)));
     lines.iter().try_for_each(terminal::result)
 }

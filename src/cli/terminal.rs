@@ -9,7 +9,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, printable};
 use crate::progress::Progress;
 
 /// The bar that is on show. indicatif's `MultiProgress` would panic once the terminal is closed.
@@ -39,29 +39,41 @@ pub fn unless_closed(outcome: Result<()>) -> Result<()> {
     }
 }
 
+/// The lines of `text`, with nothing else in them that a terminal would act on.
+fn harmless(text: impl Display) -> String {
+    text.to_string().split('\n').map(printable).collect::<Vec<String>>().join("\n")
+}
+
 pub fn result(text: impl Display) -> Result<()> {
+    let text = harmless(text);
     let written = above_the_bar(|| writeln!(io::stdout(), "{text}"));
     unless_closed(written.map_err(|source| Error::Write { file: STANDARD_OUTPUT.into(), source }))
 }
 
 /// The one object that `--json` prints. It gets the `warnings` so far, so print those first.
 pub fn json(object: Value) -> Result<()> {
-    result(crate::big::json_text(&with_warnings(object)))
+    result(json_line(object))
 }
 
-pub fn with_warnings(mut object: Value) -> Value {
+/// The text of that object. JSON lets some control characters stand, so those are escaped here.
+pub fn json_line(mut object: Value) -> String {
     object["warnings"] = lock(&WARNINGS).clone().into();
-    object
+    let text = crate::big::json_text(&object);
+    let mut line = String::with_capacity(text.len());
+    for (own, shown) in text.chars().zip(printable(&text).chars()) {
+        if own == shown {
+            line.push(own);
+        } else {
+            line += &format!("\\u{:04x}", u32::from(own));
+        }
+    }
+    line
 }
 
 pub fn message(text: impl Display) {
-    line(text.to_string().as_bytes());
-}
-
-/// A message that may hold a path as the system has it, which need not be UTF-8.
-pub fn line(bytes: &[u8]) {
+    let line = harmless(text) + "\n";
     // With standard error gone there is nowhere left to complain.
-    let _ = above_the_bar(|| io::stderr().write_all(&[bytes, b"\n"].concat()));
+    let _ = above_the_bar(|| io::stderr().write_all(line.as_bytes()));
 }
 
 pub fn warnings(warnings: impl IntoIterator<Item = String>) {

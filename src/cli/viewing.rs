@@ -107,6 +107,10 @@ impl Viewing {
         report: &mut dyn FnMut(Event),
     ) -> Result<Backend> {
         let Goal::At(stops) = &export.goal else { unreachable!("the options conflict") };
+        let claims = export.claim()?;
+        if let Some(warning) = claims.iter().find_map(|claim| claim.warning.clone()) {
+            report(Event::Warning(warning));
+        }
         let gpu = match &backend.device {
             Some((gpu, _)) => Gpu::open(&gpu.adapter)?,
             None => Gpu::open(&gpu::choose(None)?)?,

@@ -1,6 +1,6 @@
 //! What a run notes in the snapshots that it leaves, so that it can be resumed from them.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +26,54 @@ pub struct Bookmark {
     pub frames: Option<FramesMark>,
     /// The snapshot's name, if it is there only because the run was stopped.
     pub leftover: Option<String>,
+    /// The fingerprint of the board that the run started from. Release 0.1.0 noted none.
+    pub began_from: Option<String>,
+    /// That board's seed, if it is random.
+    pub seed: Option<u64>,
+    /// Whether the run went on to write all its files.
+    #[serde(default)]
+    pub is_finished: bool,
+}
+
+impl Bookmark {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a bookmark is plain data")
+    }
+
+    /// Whether the two are known to be of runs with the same board, goal and journals.
+    pub fn is_of_same_run(&self, other: &Self) -> bool {
+        let plan = |it: &Self| (it.goal, it.stats.map(|stats| stats.every), it.frames.is_some());
+        self.began_from.is_some()
+            && self.began_from == other.began_from
+            && plan(self) == plan(other)
+    }
+
+    /// Whether resuming would carry on the journal at `path`.
+    pub fn needs(&self, path: &Path) -> bool {
+        let marks =
+            [self.stats.and_then(|stats| stats.file), self.frames.map(|frames| frames.file)];
+        !self.is_finished && marks.iter().flatten().any(|mark| mark.is_in(path))
+    }
+}
+
+/// The name of a folder's first, second or later checkpoint.
+pub fn checkpoint_name(number: u64) -> String {
+    if number == 1 { "checkpoint.agar".into() } else { format!("checkpoint-{number}.agar") }
+}
+
+/// Whether [`checkpoint_name`] gives `name`.
+pub fn is_checkpoint_name(name: &str) -> bool {
+    let digits = name.trim_matches(|c: char| !c.is_ascii_digit());
+    name == checkpoint_name(digits.parse().unwrap_or(1))
+}
+
+/// The snapshots that runs have left in `folder`, in the order of their names.
+pub fn checkpoints_in(folder: &Path) -> Vec<Resumed> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let named = entries.filter(|entry| is_checkpoint_name(&entry.file_name().to_string_lossy()));
+    let mut paths: Vec<PathBuf> = named.map(|it| it.path()).filter(|it| it.is_file()).collect();
+    paths.sort();
+    paths.iter().filter_map(|path: &PathBuf| Resumed::read(path).ok()).collect()
 }
 
 /// A run that is to be carried on.

@@ -17,7 +17,7 @@ use crate::space::{Board, CellMap, Header, Rect, World};
 /// How far the frames had come when a snapshot was taken.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct FramesMark {
-    file: Mark,
+    pub file: Mark,
     /// Left, top, right and bottom.
     shown: [i64; 4],
     /// The CRC-32 of the GIF's header, which has its size and colours, if frames are drawn at once.

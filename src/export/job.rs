@@ -53,6 +53,10 @@ impl Export {
             return Err(job.stop(cause));
         }
         let backend = job.universe.backend().clone();
+        if let Err(error) = job.snapshots.mark_as_finished() {
+            let warning = format!("later runs will take the checkpoint as unfinished: {error}");
+            (job.report)(Event::Warning(warning));
+        }
         job.snapshots.tidy();
         job.remove_journals();
         Ok(backend)
@@ -93,6 +97,12 @@ impl<'a> Job<'a> {
         let stepped = &board.header.generation - &first;
         let generations = export.goal.generations().saturating_sub(&stepped);
         progress.begin(if matches!(export.goal, Goal::At(_)) { &generations } else { &Big::ZERO });
+        let claims = export.claim()?;
+        let lacks_locks = claims.iter().find_map(|claim| claim.warning.clone());
+        let snapshots = Snapshots::new(export, stepped, claims)?;
+        for warning in lacks_locks.into_iter().chain(snapshots.change_of_name()) {
+            report(Event::Warning(warning));
+        }
         let universe = Universe::for_run(backend, &board, generations)?;
 
         let frames = export.animation().map(|path| {
@@ -109,7 +119,7 @@ impl<'a> Job<'a> {
             exported: earlier.map_or(0, |earlier| earlier.exported),
             stats: stats.transpose()?,
             frames,
-            snapshots: Snapshots::new(export, stepped),
+            snapshots,
             has_checkpoint: false,
             has_given_caveat: false,
             is_futile: false,
@@ -230,10 +240,10 @@ impl<'a> Job<'a> {
             return Ok(());
         }
         let bookmark = self.bookmark()?;
-        self.snapshots.save_checkpoint(&self.universe, &bookmark)?;
+        let path = self.snapshots.save_checkpoint(&self.universe, &bookmark)?;
         if !self.has_checkpoint {
             self.has_checkpoint = true;
-            (self.report)(Event::FirstCheckpoint(self.export.checkpoint()));
+            (self.report)(Event::FirstCheckpoint(path));
         }
         Ok(())
     }
@@ -247,6 +257,9 @@ impl<'a> Job<'a> {
             stats: self.stats.as_mut().map(Stats::sync).transpose()?,
             frames: self.frames.as_ref().map(Frames::sync).transpose()?,
             leftover: None,
+            began_from: self.export.began_from.clone(),
+            seed: self.export.seed,
+            is_finished: false,
         })
     }
 

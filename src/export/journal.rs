@@ -19,6 +19,21 @@ pub struct Mark {
     sum: u32,
 }
 
+impl Mark {
+    /// Whether `file` starts with the bytes that were marked.
+    fn is_start_of(self, file: &File) -> io::Result<bool> {
+        let mut found = Summing { out: io::sink(), mark: Self::default() };
+        io::copy(&mut file.take(self.bytes), &mut found)?;
+        Ok((found.mark.bytes, found.mark.sum) == (self.bytes, self.sum))
+    }
+
+    /// Whether the file at `path` has what was marked, and that is something.
+    pub fn is_in(self, path: &Path) -> bool {
+        let has_it = || File::open(path).and_then(|file: File| self.is_start_of(&file));
+        self.bytes > 0 && path.is_file() && has_it().unwrap_or(false)
+    }
+}
+
 /// Counts and sums what goes through it.
 struct Summing<W> {
     out: W,
@@ -72,10 +87,7 @@ impl Journal {
             Err(source) => return Err(Error::Write { file: shown(&path), source }),
         };
         let mark = mark.unwrap_or_default();
-        let mut found = Summing { out: io::sink(), mark: Mark::default() };
-        io::copy(&mut (&file).take(mark.bytes), &mut found)
-            .map_err(|source| Error::Read { file: shown(&path), source })?;
-        if (found.mark.bytes, found.mark.sum) != (mark.bytes, mark.sum) {
+        if !mark.is_start_of(&file).map_err(|source| Error::Read { file: shown(&path), source })? {
             return Err(unusable("which has been changed since"));
         }
         let journal = Self { path, file, mark };

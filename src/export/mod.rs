@@ -2,9 +2,12 @@
 //!
 //! A run that is resumed leaves the same files as one that was never stopped. Each export is
 //! written whole or not at all, and what grows as the run goes is a [`journal`]. Every snapshot
-//! has a [`bookmark`], which says how many exports were done and how long each journal was.
+//! has a [`bookmark`], which says how many exports were done and how long each journal was. A run
+//! [`claims`] its files first, so that no other writes them meanwhile.
 
 mod bookmark;
+mod claims;
+mod fingerprint;
 mod frames;
 mod job;
 mod journal;
@@ -15,6 +18,7 @@ mod stats;
 pub mod stops;
 
 pub use bookmark::Resumed;
+pub use fingerprint::fingerprint;
 pub use job::Event;
 pub use plan::{Export, Goal, Interval};
 pub use saving::{same_file, save};

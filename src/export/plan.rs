@@ -1,10 +1,13 @@
 //! What an export is to write, and whether it can.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::bookmark::{Bookmark, Resumed};
+use super::bookmark::{Bookmark, Resumed, checkpoint_name, checkpoints_in, is_checkpoint_name};
+use super::claims::Claim;
 use super::journal::part_of;
 use super::same_file;
 use super::stops::{Stops, in_a_name};
@@ -101,6 +104,9 @@ pub struct Export {
     pub stats: Option<(PathBuf, u64)>,
     /// The earlier run that this one carries on, from whose snapshot the board comes.
     pub resumed: Option<Resumed>,
+    /// For its snapshots: the fingerprint of the board that the run began from, and that board's seed.
+    pub began_from: Option<String>,
+    pub seed: Option<u64>,
 }
 
 impl Export {
@@ -117,12 +123,17 @@ impl Export {
     /// The files that are there already, and would be replaced.
     #[cfg(feature = "window")]
     pub fn existing(&self) -> impl Iterator<Item = PathBuf> {
+        self.possible_outputs().filter(|path: &PathBuf| path.exists())
+    }
+
+    /// The outputs, and the snapshots that may take their places.
+    fn possible_outputs(&self) -> impl Iterator<Item = PathBuf> {
         let or_snapshot = |path: PathBuf| {
             let may_be = self.falls_back_to_snapshot && self.format != Format::Agar;
             let snapshot = may_be.then(|| path.with_extension(Format::Agar.extension()));
             [path].into_iter().chain(snapshot)
         };
-        self.outputs().flat_map(or_snapshot).filter(|path: &PathBuf| path.exists())
+        self.outputs().flat_map(or_snapshot)
     }
 
     /// The GIF of all the stops, if that is what is written.
@@ -146,8 +157,59 @@ impl Export {
         self.folder.join(format!("{stem}.{}", self.format.extension()))
     }
 
-    pub(super) fn checkpoint(&self) -> PathBuf {
-        self.folder.join("checkpoint.agar")
+    /// Whether the run may replace the file at `path`, which exists.
+    pub fn may_write(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default();
+        let is_checkpoint = is_checkpoint_name(&name.to_string_lossy());
+        let is_output = self.possible_outputs().any(|own: PathBuf| own.file_name() == Some(name));
+        (is_checkpoint || is_output) && same_file(file::folder_of(path), &self.folder)
+    }
+
+    /// The file of the statistics, unless they go to standard output.
+    fn stats_file(&self) -> Option<&PathBuf> {
+        self.stats.as_ref().map(|(path, _)| path).filter(|&path| path != Path::new("-"))
+    }
+
+    /// The files that grow as the run goes.
+    fn journals(&self) -> impl Iterator<Item = PathBuf> {
+        let rows = |path: &PathBuf| if file::is_gzip(path) { part_of(path) } else { path.clone() };
+        self.frames().into_iter().chain(self.stats_file().map(rows))
+    }
+
+    /// Makes the run's files its own for as long as the claims are kept, but for its checkpoints.
+    /// Refuses if another run is writing one, or would need it in order to be resumed.
+    pub fn claim(&self) -> Result<Vec<Claim>> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+        let name_of = |path: PathBuf| path.file_name().unwrap_or_default().to_owned();
+        let mut names: BTreeMap<PathBuf, Vec<OsString>> = BTreeMap::new();
+        names.insert(real(&self.folder), self.possible_outputs().map(name_of).collect());
+        for path in self.journals().chain(self.stats_file().cloned()) {
+            if !file::is_stream(&path) {
+                let path = real(&path);
+                names.entry(real(file::folder_of(&path))).or_default().push(name_of(path));
+            }
+        }
+        let claims =
+            names.into_iter().map(|(folder, names)| Claim::insist(&folder, names.into_iter()));
+        let claims = claims.collect::<Result<Vec<Claim>>>()?;
+        if self.resumed.is_none() {
+            self.check_journals_unneeded()?;
+        }
+        Ok(claims)
+    }
+
+    fn check_journals_unneeded(&self) -> Result<()> {
+        for Resumed { path, bookmark } in checkpoints_in(&self.folder) {
+            if let Some(journal) = self.journals().find(|journal| bookmark.needs(journal)) {
+                return Err(Error::Usage(format!(
+                    "{} would be replaced, but the unfinished run in {} needs it; finish that run \
+                     with --resume, remove its checkpoint, or write to another place",
+                    shown(&journal),
+                    shown(&path)
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Finds whatever would stop the files from being written, before any stepping.
@@ -159,10 +221,10 @@ impl Export {
         self.check_resumable(board)?;
         std::fs::create_dir_all(&self.folder)
             .map_err(|source| Error::Write { file: shown(&self.folder), source })?;
-        let stats =
-            self.stats.as_ref().map(|(path, _)| path).filter(|&path| path != Path::new("-"));
+        let stats = self.stats_file();
         if let Some(stats) = stats {
-            let mut others = self.outputs().chain([self.checkpoint()]).chain(self.frames());
+            let checkpoint = self.folder.join(checkpoint_name(1));
+            let mut others = self.outputs().chain([checkpoint]).chain(self.frames());
             if same_file(file::folder_of(stats), &self.folder)
                 && others.any(|other| other.file_name() == stats.file_name())
             {
@@ -178,9 +240,6 @@ impl Export {
         for path in outputs.map(|(_, path)| path).chain(stats.cloned()).chain(self.frames()) {
             self.check_not_input(&path)?;
             file::check_writable(&path)?;
-        }
-        if self.checkpoint_every.is_some() {
-            file::check_writable(&self.checkpoint())?;
         }
         Ok(warnings)
     }

@@ -30,7 +30,7 @@ pub struct StatsMark {
     pub every: u64,
     rows: u64,
     /// `None` if they went into a stream, which cannot be taken back.
-    file: Option<Mark>,
+    pub file: Option<Mark>,
 }
 
 enum Destination {

@@ -163,6 +163,11 @@ pub fn temporary_files(
         .map(|entry| entry.path())
 }
 
+/// Whether `path` is a device or a pipe, which is written into and not replaced.
+pub fn is_stream(path: &Path) -> bool {
+    matches!(destination(path), Ok(Destination::Stream))
+}
+
 /// Opens `path` if it is a device or a pipe, and gzips what is written if the name says so.
 pub fn open_stream(path: &Path) -> Result<Option<Box<dyn Write>>> {
     let open = || -> io::Result<Option<Box<dyn Write>>> {

@@ -54,7 +54,7 @@ pub use draft::Loaded;
 pub use marks::Alive;
 pub use options::{Options, Reading};
 pub use picture::fitting_scale;
-pub use snapshot::read_bookmark;
+pub use snapshot::{copy_with_bookmark, read_bookmark};
 
 use crate::error::{Error, Result};
 use crate::rule::{CellKind, Phase, Rule, Table};

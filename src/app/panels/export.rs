@@ -51,6 +51,8 @@ impl ExportPanel {
             checkpoint_on_stop: false,
             stats: None,
             resumed: None,
+            began_from: None,
+            seed: None,
         })
     }
 

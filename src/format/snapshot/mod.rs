@@ -3,27 +3,26 @@
 //! Every snapshot ever written must keep opening. Version 2 grows by new sections and new words
 //! in its header, which an older reader skips or refuses as coming from a newer agar.
 
+mod bookmark;
 mod head;
 mod nodes;
 mod pieces;
 mod sections;
 mod version_1;
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufReader, Read, Write};
 
 use super::draft::Draft;
 use super::fault::{Fault, Outcome};
 use super::limits::{Budget, MAX_LINE};
-use crate::error::Result;
 use crate::rule::Table;
 use crate::rule::table::Origin;
 use crate::space::{CellMap, Header, Topology};
-use sections::{END, HEAD, MAGIC, MAX_PACKED, Reader, Tag, Writer, damaged, needs_newer};
+pub use bookmark::{copy_with_bookmark, read_bookmark};
+pub use sections::is_one;
+use sections::{END, HEAD, MAX_PACKED, Reader, Tag, Writer, damaged, needs_newer};
 
 const VERSION: u32 = 2;
-
-/// It comes first, and is no part of the board, whose reader skips it.
-const BOOKMARK: Tag = *b"mark";
 
 /// The text of a rule table. It comes before the header, which names it.
 const TABLE: Tag = *b"RULE";
@@ -36,7 +35,7 @@ pub fn write(
 ) -> Outcome {
     let mut file = Writer::start(out, VERSION)?;
     if let Some(bookmark) = bookmark {
-        file.section(BOOKMARK, bookmark.as_bytes())?;
+        file.section(bookmark::TAG, bookmark.as_bytes())?;
     }
     if let Some(table) = Table::of(&header.world.rule) {
         file.section(TABLE, table.text().as_bytes())?;
@@ -49,26 +48,6 @@ pub fn write(
         None => pieces::write(&mut file, cells)?,
     }
     file.section(END, &[])
-}
-
-/// What a run noted in the snapshot that it left; `None` for any other file. `name` is for messages.
-pub fn read_bookmark(mut input: impl BufRead, name: &str) -> Result<Option<Vec<u8>>> {
-    let mut read = || -> Outcome<Option<Vec<u8>>> {
-        if !is_one(input.fill_buf()?) {
-            return Ok(None);
-        }
-        let (mut file, _) = Reader::start(&mut input)?;
-        let (BOOKMARK, length) = file.open()? else { return Ok(None) };
-        let mut body = Vec::new();
-        file.body(length, MAX_LINE, &mut body)?;
-        Ok(Some(body))
-    };
-    read().map_err(|fault| fault.reading(name))
-}
-
-/// Whether a file that begins with `start` is a snapshot, however early it is cut short.
-pub fn is_one(start: &[u8]) -> bool {
-    !start.is_empty() && start.iter().zip(MAGIC).all(|(byte, magic)| byte == magic)
 }
 
 pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {

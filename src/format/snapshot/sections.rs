@@ -29,6 +29,11 @@ pub const MAX_PACKED: usize = 33 << 20;
 /// A section ends with the piece or node that brings it to this many bytes, before packing.
 pub const SECTION_BYTES: usize = 1 << 17;
 
+/// Whether a file that begins with `start` is a snapshot, however early it is cut short.
+pub fn is_one(start: &[u8]) -> bool {
+    !start.is_empty() && start.iter().zip(MAGIC).all(|(byte, magic)| byte == magic)
+}
+
 pub fn damaged(cause: &str) -> Fault {
     Fault::new(format!("the snapshot is damaged: {cause}"))
 }
