@@ -53,6 +53,11 @@ impl Purpose {
         !self.extensions().is_empty()
     }
 
+    /// Whether the file is for the board that was on show when it was asked for.
+    pub fn is_for_one_board(self) -> bool {
+        self.writes() || self == Self::Rival
+    }
+
     pub fn is_folder(self) -> bool {
         matches!(self, Self::ExportFolder | Self::Folder)
     }

@@ -1,6 +1,5 @@
 //! Between patterns and the clipboard's text.
 
-use super::gesture;
 use super::jobs::Work;
 use super::tools::copy_unless_large;
 use crate::error::{Error, Result};
@@ -9,7 +8,6 @@ use crate::live::Remote;
 use crate::progress::Progress;
 use crate::rule::{CellKind, Rule, Transition};
 use crate::space::{CellMap, Cells, Header, Pattern, PatternBuilder, Point, Rect, World};
-use crate::universe::edit::Edit;
 use crate::universe::explorer::Explorer;
 
 /// A pattern that occupies more cells than this makes an RLE that no clipboard is meant for.
@@ -34,22 +32,17 @@ pub fn paste(text: String, alive: Option<Alive>) -> impl Work<Pasted> {
     }
 }
 
-/// Makes RLE of the cells that are in `rect` now. If it `cuts`, they are cleared, but only once
-/// the clipboard is known to hold them.
-pub fn copy(remote: &Remote, rect: Rect, cuts: bool) -> impl Work<String> + use<> {
+/// Makes RLE of the cells that are in `rect` now.
+pub fn copy(remote: &Remote, rect: Rect) -> impl Work<String> + use<> {
     let copy = remote.ask(move |explorer: &Explorer| {
         let copy = copy_unless_large(&*explorer.cells_in_view()?, rect, MOST_TO_COPY)?;
         Ok((copy, explorer.universe().world().rule.clone()))
     });
-    let remote = remote.clone();
     move |progress: &Progress| {
         let (pattern, rule) = copy.wait_unless(progress)?;
         let too_many =
             format!("{rect} cells are too many for the clipboard; save the board instead");
         let (pattern, stand_in) = as_states(pattern.ok_or(Error::Usage(too_many))?, &rule)?;
-        if cuts {
-            remote.send(gesture::alone(Edit::Clear(rect)));
-        }
         let stand_in_text = stand_in.for_golly().filter(|_| stand_in != rule);
         let header = Header::new(World::plane(stand_in));
         let mut rle: Vec<u8> = Vec::new();

@@ -4,12 +4,39 @@ use std::path::{Path, PathBuf};
 
 use super::action::Action;
 use super::intent::Intent;
-use super::saving::Saved;
+use crate::big::Big;
 use crate::error::printable;
+use crate::export::same_file;
 use crate::format::Format;
 use crate::live::Status;
 use crate::space::Lens;
 use crate::view::camera::Camera;
+
+/// A save that has succeeded.
+pub struct Saved {
+    pub path: PathBuf,
+    /// A picture does not give the board back.
+    pub is_picture: bool,
+    /// The explorer's number for the board.
+    pub board: u64,
+    pub generation: Big,
+    /// The timeline's name for the drawing, if the file holds all of it, and not only what came of it.
+    pub drawing: Option<u64>,
+    pub warnings: Vec<String>,
+    /// What the user wanted done once the board was safe.
+    pub next: Option<Box<Intent>>,
+}
+
+/// What the window knows of the file that a save is about to write.
+#[derive(Clone)]
+pub enum Occupant {
+    /// An earlier save of this board, which holds no drawing that is not elsewhere too.
+    Aftermath,
+    /// The drawing of this board, as it was saved at this generation.
+    Design(Big),
+    /// If there is such a file, it may be anyone's design.
+    Unknown,
+}
 
 #[derive(Default)]
 pub struct Document {
@@ -20,6 +47,12 @@ pub struct Document {
     may_replace: bool,
     /// The timeline's name for the drawing that is safe on disk; `None` if none of it is.
     saved_drawing: Option<u64>,
+    /// The file that it is safe in, which need not be the one that was saved last.
+    design_file: Option<PathBuf>,
+    /// The generation that was last saved to `path`.
+    saved_generation: Option<Big>,
+    /// Whether the user, in quitting, has said that its drawing may go.
+    pub is_given_up: bool,
     /// The explorer's number for this board.
     board: u64,
     /// What to do once the next save has succeeded.
@@ -31,7 +64,30 @@ pub struct Document {
 impl Document {
     pub fn opened(path: Option<PathBuf>, board: u64) -> Self {
         let may_replace = path.as_deref().and_then(Format::of_path) == Some(Format::Agar);
-        Self { path, may_replace, saved_drawing: Some(0), board, ..Self::default() }
+        let design_file = path.clone();
+        Self { path, may_replace, saved_drawing: Some(0), design_file, board, ..Self::default() }
+    }
+
+    /// From now on Save asks where to write, as the file holds more than the board has of it.
+    pub fn spare_file(&mut self) {
+        self.may_replace = false;
+    }
+
+    pub fn saved_drawing(&self) -> Option<u64> {
+        self.saved_drawing
+    }
+
+    pub fn occupant_of(&self, path: &Path) -> Occupant {
+        let is_own = self.path().is_some_and(|own: &Path| same_file(own, path));
+        match self.saved_generation.clone().filter(|_| is_own) {
+            Some(generation) if self.is_design_file(path) => Occupant::Design(generation),
+            Some(_) => Occupant::Aftermath,
+            None => Occupant::Unknown,
+        }
+    }
+
+    fn is_design_file(&self, path: &Path) -> bool {
+        self.design_file.as_deref().is_some_and(|design: &Path| same_file(design, path))
     }
 
     /// Becomes `next`, and keeps what it was, with the `camera` that showed that.
@@ -81,14 +137,10 @@ impl Document {
             intent,
             Intent::Open(_)
                 | Intent::OpenText(_)
+                | Intent::QuitTab
                 | Intent::Do(Action::NewBoard | Action::CloseTab | Action::Quit)
         );
         discards && self.has_unsaved_drawing(status)
-    }
-
-    /// From now on it counts as saved, until more is drawn.
-    pub fn give_up_drawing(&mut self, status: &Status) {
-        self.saved_drawing = Some(status.timeline.drawing);
     }
 
     /// From now on the board counts as unsaved, though nothing has been drawn on it.
@@ -98,11 +150,22 @@ impl Document {
 
     /// Returns whether that file now stands for the board on show.
     pub fn note_saved(&mut self, saved: &Saved) -> bool {
+        let mut former = self.former.iter_mut().map(|(document, _)| document);
+        if let Some(earlier) = former.rfind(|document| document.board == saved.board) {
+            earlier.note_saved(saved);
+        }
         let is_own = !saved.is_picture && saved.board == self.board;
+        if is_own && saved.drawing.is_some() {
+            self.saved_drawing = saved.drawing;
+            self.design_file = Some(saved.path.clone());
+        } else if self.is_design_file(&saved.path) {
+            self.saved_drawing = None;
+            self.design_file = None;
+        }
         if is_own {
             self.path = Some(saved.path.clone());
             self.may_replace = true;
-            self.saved_drawing = Some(saved.drawing);
+            self.saved_generation = Some(saved.generation.clone());
             self.after_saving = None;
         }
         is_own

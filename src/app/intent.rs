@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::action::Action;
 use super::chooser::Purpose;
+use super::dilemma::Moment;
 use super::findings::Subject;
 use super::gesture;
 use super::jobs::JobId;
@@ -57,6 +58,14 @@ pub enum Intent {
     Confirmed(Box<Intent>),
     /// Saves, and then carries on.
     SaveThen(Box<Intent>),
+    /// Saves one moment of the board with this number, in a format that holds no more.
+    SaveOne {
+        path: PathBuf,
+        board: u64,
+        moment: Moment,
+    },
+    /// Goes on with quitting, from the next tab that has unsaved drawing.
+    QuitTab,
     /// Forgets what was to follow a save.
     CallOffSaving,
 }

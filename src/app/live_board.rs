@@ -9,7 +9,7 @@ use crate::live::{Command, Event, Live, Remote, Status};
 use crate::priority::giving_way;
 use crate::progress::Progress;
 use crate::space::Board;
-use crate::universe::explorer::Explorer;
+use crate::universe::explorer::{Explorer, Past};
 
 pub struct LiveBoard {
     live: Live,
@@ -25,9 +25,13 @@ impl LiveBoard {
         backend: Backend,
         engine_options: EngineOptions,
         board: Board,
+        past: Option<Past>,
         history: u64,
     ) -> Result<Self> {
-        let explorer = giving_way(|| Explorer::new(backend, board, history))?;
+        let mut explorer = giving_way(|| Explorer::new(backend, board, history))?;
+        if let Some(past) = past {
+            explorer.inherit(past)?;
+        }
         let status = Status::new(&explorer);
         let context = context.clone();
         let live = Live::start(explorer, move || context.request_repaint());
@@ -41,6 +45,7 @@ impl LiveBoard {
             self.status.backend.clone(),
             self.engine_options.clone(),
             board,
+            None,
             history,
         )
     }

@@ -14,6 +14,7 @@ mod chooser;
 mod clipboard;
 mod controls;
 mod dialogs;
+mod dilemma;
 mod document;
 mod findings;
 pub mod frames;
@@ -58,7 +59,7 @@ use cards::Cards;
 use checks::Found;
 use chooser::Answer;
 use dialogs::{Dialog, Dialogs};
-use document::Document;
+use document::{Document, Saved};
 use findings::Findings;
 use input::Input;
 use intent::Intent;
@@ -73,7 +74,6 @@ use preferences::Preferences;
 use recovery::Recovery;
 use rule_watch::RuleWatch;
 use saved_view::SavedView;
-use saving::Saved;
 pub use settings::Folders;
 use tabs::Tabs;
 use tools::Tools;
@@ -147,9 +147,10 @@ impl App {
         } = start;
         style::install(context);
         let (preferences, complaint) = Preferences::load(folders.as_ref());
-        let (board, opened) = opening::prepare(board, Some(&request), warnings)?;
+        let (board, mut opened) = opening::prepare(board, Some(&request), warnings)?;
+        let past = opened.past(None, &board, Some(&request));
         let history = preferences.settings.history_bytes();
-        let board = LiveBoard::start(context, backend, engine_options, board, history)?;
+        let board = LiveBoard::start(context, backend, engine_options, board, past, history)?;
         let mut app = Self {
             context: context.clone(),
             panels: Panels::new(&board.status),
@@ -274,7 +275,9 @@ impl App {
     fn catch_up(&mut self) {
         // Outcomes are taken first: the status that follows an opened board is then never older than it.
         let finished = self.jobs.take_finished();
-        if let Some(before) = self.board.update()
+        let before = self.board.update();
+        self.jobs.follow(self.board.status.board);
+        if let Some(before) = before
             && before.board == self.board.status.board
             && before.world.topology != self.board.status.world.topology
         {
@@ -288,8 +291,17 @@ impl App {
         if self.rule_watch.is_watching() {
             self.context.request_repaint_after(rule_watch::BETWEEN_LOOKS);
         }
-        for (kind, outcome) in finished {
-            match outcome {
+        for job in finished {
+            if self.jobs.is_obsolete(&job) {
+                continue;
+            }
+            let (kind, is_late) = (job.kind, self.jobs.is_late(&job));
+            match job.outcome {
+                Ok(Outcome::Chosen(Answer::Path(purpose, _)))
+                    if is_late && purpose.is_for_one_board() =>
+                {
+                    self.notices.error("Another board is on show now, so that file was not used.");
+                }
                 Ok(outcome) => self.guarded(|app: &mut Self| app.take_in(outcome)),
                 Err(error) => self.job_failed(kind, &error),
             }
@@ -352,6 +364,15 @@ impl App {
             }
             Outcome::InDoubt(prompt) => self.dialogs.open(Dialog::Marks(prompt)),
             Outcome::Saved(saved) => self.note_saved(saved),
+            Outcome::Undecided(dilemma, next) => {
+                self.quitting = false;
+                self.document.after_saving = next;
+                self.dialogs.open(Dialog::WhichBoard(dilemma));
+            }
+            Outcome::Duplicated(opened) => {
+                self.show_opened(opened);
+                self.document.forget_saving();
+            }
             Outcome::Written(messages) => self.notices.tell_each(messages),
             Outcome::KeptCopy(cost) => self.recovery.note_cost(cost),
             Outcome::Chosen(Answer::Path(purpose, path)) => {
@@ -363,6 +384,10 @@ impl App {
                 self.dialogs.open(Dialog::path(&question));
             }
             Outcome::Copied(text) => self.carry_out(Intent::CopyText(text)),
+            Outcome::Cut((text, rect)) => {
+                self.carry_out(Intent::CopyText(text));
+                self.carry_out(Intent::edit(Edit::Clear(rect)));
+            }
             Outcome::CopiedView(image) => {
                 self.notices.tell(format!(
                     "Copied the view, {} × {} pixels.",
@@ -464,6 +489,9 @@ impl App {
         self.cards.story = opened.story;
         self.document
             .give_way_to(Document::opened(opened.path, opened.board), self.canvas.navigator.view());
+        if opened.has_lost_past {
+            self.document.spare_file();
+        }
         self.notices.forget_errors();
         self.notices.tell_each(opened.warnings);
     }
@@ -490,13 +518,19 @@ impl App {
     fn note_saved(&mut self, saved: Saved) {
         self.notices.tell(format!("Saved {}", shown(&saved.path)));
         self.notices.tell_each(saved.warnings.clone());
-        if self.document.note_saved(&saved) {
+        let is_own = self.document.note_saved(&saved);
+        if is_own {
             self.preferences.settings.remember(&saved.path);
-            if let Some(next) = saved.next {
-                self.carry_out(*next);
-            }
-        } else if saved.next.is_some() {
+        }
+        let Some(next) = saved.next else { return };
+        if saved.is_picture {
             self.notices.tell("A picture does not keep your drawing, so the board stays open.");
+        } else if saved.drawing.is_none() {
+            self.notices
+                .tell("That file does not hold all that you drew, so the board stays open.");
+        } else if is_own {
+            // If more has been drawn meanwhile, that is asked about in its turn.
+            self.carry_out(*next);
         }
     }
 

@@ -8,6 +8,7 @@ use super::saved_view::SavedView;
 use super::settings::Settings;
 use super::tools::{Tool, Tools};
 use crate::error::{Result, printable};
+use crate::export::read_past;
 use crate::live::{Answer, Command, Leap, Remote, Rival};
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -15,6 +16,7 @@ use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
 use crate::scene::{framing, piles};
 use crate::space::{BigRect, Board, CellMap, EdgeChoice, World};
+use crate::universe::explorer::Past;
 use crate::view::theme::Stock;
 use crate::view::tones::Colouring;
 
@@ -36,6 +38,8 @@ pub struct Opened {
     /// The explorer's number for it.
     pub board: u64,
     pub path: Option<PathBuf>,
+    /// Whether that file has a past which the board could not be given.
+    pub has_lost_past: bool,
     pub seed: Option<u64>,
     pub warnings: Vec<String>,
     pub preset: Option<Preset>,
@@ -52,16 +56,18 @@ pub struct Opened {
 pub fn open(source: Source, remote: &Remote) -> impl Work<Opened> + use<> {
     let remote = remote.clone();
     move |progress: &Progress| {
+        let orphan = if let Source::Orphan(path) = &source { Some(path.clone()) } else { None };
         let ((board, warnings), request) = match source {
             Source::Request(request) => (request.board()?, Some(request)),
             Source::Empty(world) => ((Board::empty(world), Vec::new()), None),
             Source::Copy(answer) => ((answer.wait_unless(progress)?, Vec::new()), None),
             Source::Orphan(path) => (Request::new(Origin::File(path)).board()?, None),
         };
+        let (board, mut opened) = prepare(board, request.as_ref(), warnings)?;
+        let past = opened.past(orphan.as_deref(), &board, request.as_ref());
         progress.check()?;
-        let (board, opened) = prepare(board, request.as_ref(), warnings)?;
         remote.send(Command::Run(false));
-        Ok(Opened { board: remote.open(board).wait()?, ..opened })
+        Ok(Opened { board: remote.open(board, past).wait()?, ..opened })
     }
 }
 
@@ -116,6 +122,7 @@ pub fn prepare(
         is_small_seed: is_small && preset.is_none_or(|preset| preset == Preset::Sample),
         board: 0,
         path: path.map(PathBuf::from),
+        has_lost_past: false,
         seed: request.and_then(Request::seed_in_use),
         warnings,
         preset,
@@ -136,6 +143,28 @@ fn part_to_show(board: &Board, preset: Option<Preset>) -> Result<Option<BigRect>
 }
 
 impl Opened {
+    /// The past that the `board` was saved with, in its own file or else in an `orphan`. If it has
+    /// one that cannot be used, the board opens with a warning.
+    pub fn past(
+        &mut self,
+        orphan: Option<&Path>,
+        board: &Board,
+        request: Option<&Request>,
+    ) -> Option<Past> {
+        // A pipe cannot be read again.
+        let path = self.path.as_deref().or(orphan).filter(|path: &&Path| path.is_file())?;
+        let cause = match read_past(path, &board.header) {
+            Ok(Some(_)) if request.is_some_and(Request::changes_the_world) => {
+                "it is of the board under the file's own rule and bounds".into()
+            }
+            Ok(past) => return past,
+            Err(error) => error.to_string(),
+        };
+        self.warnings.push(format!("The snapshot's starting pattern is left out: {cause}"));
+        self.has_lost_past = true;
+        None
+    }
+
     pub fn framing(&self) -> Framing {
         match (self.view.camera, self.pattern.clone()) {
             (Some(camera), _) if camera.scale > 0.0 => {

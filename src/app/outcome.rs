@@ -7,24 +7,30 @@ use super::checks::{Found, Verdict};
 use super::chooser::Answer;
 use super::clipboard::Pasted;
 use super::dialogs::MarksPrompt;
+use super::dilemma::Dilemma;
+use super::document::Saved;
 use super::findings::Dated;
+use super::intent::Intent;
 use super::opening::Opened;
-use super::saving::Saved;
 use super::tracer::Traced;
 use crate::analysis::census::{Census, Sightings};
 use crate::analysis::identify::Identity;
 use crate::engine::Backend;
 use crate::live::Rival;
 use crate::rule::Rule;
-use crate::space::{Edges, Size};
+use crate::space::{Edges, Rect, Size};
 
 pub enum Outcome {
     Opened(Opened),
     /// The copy that a crashed window left has been opened.
     Restored(Opened),
+    /// The copy of a tab that has unsaved drawing has been opened.
+    Duplicated(Opened),
     /// A grid cannot be read until the user has answered this.
     InDoubt(Box<MarksPrompt>),
     Saved(Saved),
+    /// A save waits for this answer, and so does what was to follow it.
+    Undecided(Dilemma, Option<Box<Intent>>),
     /// Files other than the board's own were written; these lines tell of them.
     Written(Vec<String>),
     /// The copy of unsaved drawing is up to date, which took this long.
@@ -32,6 +38,8 @@ pub enum Outcome {
     Chosen(Answer),
     /// Text for the clipboard.
     Copied(String),
+    /// The same, and the cells to clear now that the clipboard is known to hold them.
+    Cut((String, Rect)),
     CopiedView(egui::ColorImage),
     Pasted(Pasted),
     /// A table for the board, from its file.

@@ -8,6 +8,7 @@ use super::action::{Action, PASTE_MODES};
 use super::canvas::Framing;
 use super::chooser::{Purpose, Question};
 use super::dialogs::{Dialog, MarksPrompt, NotesForm, Unread};
+use super::dilemma::Moment;
 use super::intent::Intent;
 use super::jobs::{JobKind, Work};
 use super::opening::{self, Source};
@@ -106,9 +107,16 @@ impl App {
             Intent::DiscardOrphan => self.recovery.discard_orphan(),
             Intent::Confirmed(intent) => self.obey(*intent)?,
             Intent::SaveThen(next) => {
-                self.document.after_saving = Some(Box::new(Intent::Confirmed(next)));
+                self.document.after_saving = Some(next);
                 self.perform(Action::Save)?;
             }
+            Intent::SaveOne { board, .. } if board != self.board.status.board => {
+                return Err(Error::Usage(
+                    "Another board is on show now, so nothing was saved.".into(),
+                ));
+            }
+            Intent::SaveOne { path, moment, .. } => self.save(path, Some(moment))?,
+            Intent::QuitTab => self.quit(),
             Intent::CallOffSaving => self.document.after_saving = None,
         }
         Ok(())
@@ -180,25 +188,33 @@ impl App {
                     board.header.view = Some(view);
                     Ok(board)
                 });
+                let is_unsaved = self.document.has_unsaved_drawing(&self.board.status);
                 self.add_tab(Board::empty(World::plane(crate::rule::Rule::life())))?;
-                self.open(Source::Copy(copy));
+                let work = opening::open(Source::Copy(copy), self.board.remote());
+                let outcome_of = if is_unsaved { Outcome::Duplicated } else { Outcome::Opened };
+                self.jobs.start(JobKind::Open, work, outcome_of);
             }
             Action::NextTab => self.show_tab_at((self.tabs.shown + 1) % self.tabs.count()),
             Action::PreviousTab => {
                 self.show_tab_at(self.tabs.shown.checked_sub(1).unwrap_or(self.tabs.count() - 1))
             }
             Action::CloseTab => self.close_tab()?,
-            Action::Quit => self.quit(),
+            Action::Quit => {
+                self.tabs.ask_afresh();
+                self.quit();
+            }
 
             Action::Undo => self.board.send(Command::Undo),
             Action::Redo => self.board.send(Command::Redo),
-            Action::Cut | Action::Copy => {
-                let work = clipboard::copy(
-                    self.board.remote(),
-                    self.tools.selected()?,
-                    action == Action::Cut,
-                );
+            Action::Copy => {
+                let work = clipboard::copy(self.board.remote(), self.tools.selected()?);
                 self.jobs.start(JobKind::Copy, work, Outcome::Copied);
+            }
+            Action::Cut => {
+                let rect = self.tools.selected()?;
+                let copy = clipboard::copy(self.board.remote(), rect);
+                let work = move |progress: &Progress| Ok((copy(progress)?, rect));
+                self.jobs.start(JobKind::Cut, work, Outcome::Cut);
             }
             Action::Paste => self.input.request_clipboard(&self.context, false),
             Action::PasteOr | Action::PasteCopy | Action::PasteXor | Action::PasteAnd => {
@@ -353,10 +369,24 @@ impl App {
     /// The board on show has been asked about. So is each other tab with unsaved drawing, in turn.
     fn quit(&mut self) {
         let Some(place) = self.tabs.unsaved() else { return self.quitting = true };
-        self.document.give_up_drawing(&self.board.status);
+        self.document.is_given_up = true;
         self.show_tab_at(place);
         self.catch_up();
-        self.carry_out(Intent::Do(Action::Quit));
+        self.carry_out(Intent::QuitTab);
+    }
+
+    fn save(&mut self, path: PathBuf, moment: Option<Moment>) -> Result<()> {
+        let order = saving::SaveOrder {
+            occupant: self.document.occupant_of(&path),
+            path,
+            saved_drawing: self.document.saved_drawing(),
+            moment,
+            view: self.saved_view(),
+            theme: self.preferences.settings.theme.clone(),
+            next: self.document.after_saving.take(),
+        };
+        self.jobs.start(JobKind::Save, saving::save(&self.board, order)?, std::convert::identity);
+        Ok(())
     }
 
     fn export(&mut self, may_replace: bool) -> Result<()> {
@@ -408,6 +438,8 @@ impl App {
             Source::Request(request) => Some(Unread::Board(Box::new(request.clone()))),
             Source::Empty(_) | Source::Orphan(_) | Source::Copy(_) => None,
         };
+        // A file that is slow to read must not take the place of one that was asked for later.
+        self.jobs.cancel_all(JobKind::Open);
         let work = opening::open(source, self.board.remote());
         match unread {
             Some(unread) => self.start_reading(JobKind::Open, work, Outcome::Opened, unread),
@@ -432,7 +464,7 @@ impl App {
 
     /// Puts the board under the table in a file.
     pub(super) fn read_rule(&mut self, path: PathBuf) {
-        self.jobs.start(JobKind::Open, rule_watch::read(path), Outcome::Rule);
+        self.jobs.start(JobKind::ReadRule, rule_watch::read(path), Outcome::Rule);
     }
 
     fn transform(&mut self, motion: Motion) -> Result<()> {
@@ -474,16 +506,11 @@ impl App {
                 self.read_rule(path)
             }
             Purpose::Open => self.carry_out(Intent::Open(Request::new(Origin::File(path)))),
-            Purpose::Save => {
-                let theme = self.preferences.settings.theme.clone();
-                let next = self.document.after_saving.take();
-                let work = saving::save(&self.board, path, self.saved_view(), theme, next);
-                self.jobs.start(JobKind::Save, work, Outcome::Saved);
-            }
+            Purpose::Save => self.save(path, None)?,
             Purpose::Rival => {
                 let rule = self.board.status.world.rule.clone();
                 let work = opening::open_rival(path, rule, !self.panels.compare.hold_still);
-                self.jobs.start(JobKind::Open, work, Outcome::Rival);
+                self.jobs.start(JobKind::ReadRival, work, Outcome::Rival);
             }
             Purpose::Counts => {
                 let work = saving::save_counts(self.board.status.counts.clone(), path);

@@ -12,8 +12,8 @@ use super::live_board::LiveBoard;
 use super::saved_view::SavedView;
 use super::settings::Folders;
 use crate::error::{Error, Result, shown};
-use crate::export::save;
-use crate::format::Format;
+use crate::export::{past_records, save};
+use crate::format::{Format, Options};
 use crate::progress::Progress;
 use crate::universe::explorer::Explorer;
 
@@ -117,16 +117,18 @@ impl Recovery {
         self.due = None;
         let path = self.own_path();
         let started = Instant::now();
-        let copy = live.remote().ask(Explorer::board);
+        let copy =
+            live.remote().ask(|explorer: &Explorer| Ok((explorer.board()?, explorer.past()?)));
         move |progress: &Progress| {
-            let mut board = copy.wait_unless(progress)?;
+            let (mut board, past) = copy.wait_unless(progress)?;
+            let past = past.as_ref().map(past_records).unwrap_or_default();
             board.header.view = Some(view.to_json());
             save(
                 &path?,
                 Format::Agar,
                 &board.header,
                 &progress.watch(&board.pattern),
-                &Default::default(),
+                &Options { past, ..Options::default() },
             )?;
             Ok(started.elapsed())
         }

@@ -51,13 +51,22 @@ impl Tabs {
         names
     }
 
-    /// The place of a parked tab whose drawing is not safe yet.
+    /// The place of a parked tab whose drawing is neither safe nor given up.
     pub fn unsaved(&self) -> Option<usize> {
-        let is_unsaved = |tab: &Parked| tab.document.has_unsaved_drawing(&tab.board.status);
+        let is_unsaved = |tab: &Parked| {
+            !tab.document.is_given_up && tab.document.has_unsaved_drawing(&tab.board.status)
+        };
         self.parked
             .iter()
             .position(is_unsaved)
             .map(|index| index + usize::from(index >= self.shown))
+    }
+
+    /// Forgets the answers of an earlier attempt to quit, which was called off.
+    pub fn ask_afresh(&mut self) {
+        for tab in &mut self.parked {
+            tab.document.is_given_up = false;
+        }
     }
 
     /// Takes the latest status of each, which may be that of a last stroke.

@@ -70,7 +70,7 @@ proptest! {
         let blank = Board::empty(World::plane(Rule::life()));
         let live = Live::start(Explorer::new(Backend::cpu(Default::default()), blank, 1 << 24).unwrap(), || {});
         let request = Request { rule: Some(rule.parse().unwrap()), edges, size, ..Request::new(Origin::File(file)) };
-        live.remote.open(request.board().unwrap().0).wait().unwrap();
+        live.remote.open(request.board().unwrap().0, None).wait().unwrap();
         let board = || live.remote.ask(Explorer::board).wait().unwrap();
         live.remote.send(Order::GoTo((generation + beyond).into()));
         prop_assert_eq!(board().header.generation, generation + beyond);

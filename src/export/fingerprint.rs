@@ -88,7 +88,7 @@ mod tests {
         let whole = Pattern::dense(CellKind::BINARY, Point::new(-77, -5), cells).unwrap();
         let mut list = whole.cells().unwrap();
         let in_pages = Pattern::from_cells(CellKind::BINARY, list.clone()).unwrap();
-        assert_eq!(of(&whole), "PINNED");
+        assert_eq!(of(&whole), "06d2a0999ba075cb");
         assert_eq!(of(&in_pages), of(&whole));
         assert_eq!(of(&Tree::of(&whole).unwrap().into()), of(&whole));
 

@@ -11,6 +11,7 @@ mod fingerprint;
 mod frames;
 mod job;
 mod journal;
+mod past;
 mod plan;
 mod saving;
 mod snapshots;
@@ -20,6 +21,7 @@ pub mod stops;
 pub use bookmark::Resumed;
 pub use fingerprint::fingerprint;
 pub use job::Event;
+pub use past::{past_records, read_past};
 pub use plan::{Export, Goal, Interval};
 pub use saving::{same_file, save};
 #[cfg(feature = "window")]

@@ -52,9 +52,9 @@ pub use self::gif::Animation;
 pub use apgcode::strips as apgcode_strips;
 pub use draft::Loaded;
 pub use marks::Alive;
-pub use options::{Options, Reading};
+pub use options::{Options, PastRecord, Reading};
 pub use picture::fitting_scale;
-pub use snapshot::{copy_with_bookmark, read_bookmark};
+pub use snapshot::{copy_with_bookmark, read_bookmark, read_past};
 
 use crate::error::{Error, Result};
 use crate::rule::{CellKind, Phase, Rule, Table};
@@ -364,7 +364,7 @@ fn encode(
         Format::Png => png::write(out, &board()?, options),
         Format::Gif => gif::write(out, &board()?, options),
         Format::Npy => npy::write(out, &board()?),
-        Format::Agar => snapshot::write(out, header, cells, options.bookmark.as_deref()),
+        Format::Agar => snapshot::write(out, header, cells, options),
     }?;
     Ok(out.flush()?)
 }

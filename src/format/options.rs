@@ -2,6 +2,7 @@
 
 use super::marks::Alive;
 use crate::rule::Rule;
+use crate::space::Board;
 
 /// What the user has said about a file that is to be read.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +14,13 @@ pub struct Reading<'a> {
     pub alive: Option<&'a Alive>,
     /// Whether the board is to get other bounds, so that the file's own need not hold its cells.
     pub is_reframed: bool,
+}
+
+/// One step of a board's past. A snapshot keeps it, and does not look inside.
+#[derive(Clone, Debug)]
+pub struct PastRecord {
+    pub json: String,
+    pub board: Option<Board>,
 }
 
 #[derive(Clone, Debug)]
@@ -28,11 +36,20 @@ pub struct Options {
     pub outside: [u8; 3],
     /// For a snapshot: how far the run that leaves it has come.
     pub bookmark: Option<String>,
+    /// For a snapshot: how the board came to be.
+    pub past: Vec<PastRecord>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let colours = vec![[16, 18, 24], [236, 240, 232], [70, 110, 170]];
-        Self { size_line: false, scale: None, colours, outside: [44, 46, 54], bookmark: None }
+        Self {
+            size_line: false,
+            scale: None,
+            colours,
+            outside: [44, 46, 54],
+            bookmark: None,
+            past: Vec::new(),
+        }
     }
 }

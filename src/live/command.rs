@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::space::{Board, Lens, Point, Rect};
 use crate::universe::edit::Edit;
-use crate::universe::explorer::Explorer;
+use crate::universe::explorer::{Explorer, Past};
 use crate::view::look::Look;
 
 type Question = Box<dyn FnOnce(&Explorer) + Send>;
@@ -62,7 +62,7 @@ pub enum Command {
     /// Bytes for history.
     Budget(u64),
     /// Made by [`Remote::open`](super::Remote::open).
-    Open(Box<Board>, Sender<Result<u64>>),
+    Open(Box<Board>, Option<Box<Past>>, Sender<Result<u64>>),
     /// Made by [`Remote::ask`](super::Remote::ask).
     Ask(Question),
 }

@@ -7,6 +7,7 @@ mod comparison;
 mod remote;
 mod report;
 mod rival;
+mod series;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,8 @@ pub use command::{Command, Event, Leap};
 pub use remote::{Answer, Remote};
 pub use report::Report;
 pub use rival::Rival;
-pub use status::{Count, Inspection, Status};
+pub use series::{Count, CountSeries};
+pub use status::{Inspection, Status};
 use worker::{Latest, Outbox, Worker};
 
 use crate::universe::explorer::Explorer;

@@ -7,7 +7,7 @@ use super::command::Command;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::space::Board;
-use crate::universe::explorer::Explorer;
+use crate::universe::explorer::{Explorer, Past};
 
 /// An answer from the board's thread, still to come.
 pub struct Answer<T>(Receiver<Result<T>>);
@@ -49,9 +49,9 @@ impl Remote {
     }
 
     /// Replaces the board, and answers with the new one's number. If it fails, the old one stays.
-    pub fn open(&self, board: Board) -> Answer<u64> {
+    pub fn open(&self, board: Board, past: Option<Past>) -> Answer<u64> {
         let (reply, answer) = mpsc::channel();
-        self.send(Command::Open(Box::new(board), reply));
+        self.send(Command::Open(Box::new(board), past.map(Box::new), reply));
         Answer(answer)
     }
 

@@ -4,23 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::report::Report;
+use super::series::CountSeries;
 use crate::big::Big;
-use crate::engine::{Backend, Tally, Unit};
+use crate::engine::{Backend, Unit};
 use crate::space::{BigRect, Lens, Notes, Point, Rect, World};
 use crate::universe::explorer::{Explorer, Timeline};
 use crate::view::labels::Label;
 use crate::view::picture::Picture;
 use crate::view::place::Place;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Count {
-    pub generation: Big,
-    pub population: Big,
-    /// The cells of the board, unless it is endless.
-    pub area: Option<u64>,
-    /// Under Entropy.
-    pub tally: Option<Tally>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Inspection {
@@ -48,8 +39,7 @@ pub struct Status {
     pub timeline: Timeline,
     /// The latest count. On a large board that runs, it trails the generation.
     pub population: Option<Big>,
-    /// Counts so far, in order; thinned as they grow many.
-    pub counts: Arc<Vec<Count>>,
+    pub counts: CountSeries,
     pub generations_per_second: f64,
     /// How long the board's thread has had nothing to do, in all.
     pub idle: Duration,
@@ -86,7 +76,7 @@ impl Status {
             seek: None,
             timeline: explorer.timeline(),
             population: None,
-            counts: Arc::default(),
+            counts: CountSeries::default(),
             generations_per_second: 0.0,
             idle: Duration::ZERO,
             pictures: Vec::new(),

@@ -39,8 +39,10 @@ pub struct Point {
     pub y: i64,
 }
 
-/// The way from one point to another.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// The way from one point to another. Snapshots hold the names of its fields.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Offset {
     pub dx: i64,
     pub dy: i64,

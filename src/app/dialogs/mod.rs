@@ -9,6 +9,7 @@ mod notes;
 mod path;
 mod prompt;
 mod share;
+mod which_board;
 
 use commands::CommandSearch;
 use egui::Ui;
@@ -20,6 +21,7 @@ use prompt::answers;
 use share::ShareForm;
 
 use super::chooser::Question;
+use super::dilemma::Dilemma;
 use super::intent::Intent;
 use crate::live::{Command, Status};
 use crate::universe::edit::Edit;
@@ -28,6 +30,7 @@ use crate::view::theme::Theme;
 pub enum Dialog {
     /// What the user asked for, which would discard unsaved drawing.
     Unsaved(Box<Intent>),
+    WhichBoard(Dilemma),
     Recover,
     Path(Box<PathPrompt>),
     /// The names of some files that an export would replace.
@@ -86,6 +89,7 @@ impl Dialogs {
                     keeps_drawing = ask_to_save(ui, board_name);
                     None
                 }
+                Dialog::WhichBoard(dilemma) => which_board::ui(ui, dilemma),
                 Dialog::Recover => ask_to_restore(ui),
                 Dialog::Path(prompt) => prompt.ui(ui, theme),
                 Dialog::Replace(names) => ask_to_replace(ui, names),

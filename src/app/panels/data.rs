@@ -8,6 +8,7 @@ use crate::app::chooser::Purpose;
 use crate::app::intent::Intent;
 use crate::app::style;
 use crate::app::widgets::choice;
+use crate::units;
 
 #[derive(Default)]
 pub struct DataPanel {
@@ -40,9 +41,15 @@ impl DataPanel {
                 if is_logarithmic { Series::PopulationInLogarithms } else { Series::Population };
         }
         plot(ui, cx, series, 140.0);
+        let missing = cx.status.counts.missing();
+        if missing > 0 && !cx.status.running {
+            style::hint(ui, format!("Generations not counted: {}", units::brief(missing)));
+        }
         if ui
             .button("Export CSV…")
-            .on_hover_text("Generation, population and density, for each point of the plot")
+            .on_hover_text(
+                "Generation, population and density, for each generation that was counted",
+            )
             .clicked()
         {
             cx.intents.push(Intent::Choose(Purpose::Counts));

@@ -7,8 +7,11 @@ use super::context::Context;
 use crate::app::style;
 use crate::app::widgets::named;
 use crate::big::Big;
-use crate::live::Count;
+use crate::live::{Count, CountSeries};
 use crate::units;
+
+/// The radius of the dot for a count that stands alone.
+const DOT: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Series {
@@ -58,8 +61,11 @@ pub fn plot(ui: &mut Ui, cx: &Context<'_>, series: Series, height: f32) {
     let x = |generation: &Big| {
         if is_logarithm { (generation + 1).log10() } else { plotted(generation) }
     };
-    let points: Vec<[f64; 2]> =
-        counts.iter().filter_map(|count| Some([x(&count.generation), series.of(count)?])).collect();
+    let point = |count: &Count| Some([x(&count.generation), series.of(count)?]);
+    let stretches: Vec<Vec<[f64; 2]>> = (unbroken_stretches(counts).into_iter())
+        .map(|stretch: Vec<&Count>| stretch.into_iter().filter_map(point).collect())
+        .collect();
+    let points: Vec<[f64; 2]> = stretches.concat();
     let [first, last] = generations_on_show(&points, x(&cx.status.generation));
     let now = VLine::new("", x(&cx.status.generation)).color(ui.visuals().weak_text_color());
     let shown = Plot::new("counts")
@@ -90,13 +96,50 @@ pub fn plot(ui: &mut Ui, cx: &Context<'_>, series: Series, height: f32) {
                 plot.vline(now);
             }
         });
-    // A line that turns back sharply has its joints drawn as long wedges, so each stretch is by itself.
-    let places = points.into_iter().map(|point| shown.transform.position_from_point(&point.into()));
-    let painter = ui.painter_at(*shown.transform.frame());
-    for pair in thinned(places).windows(2) {
-        painter.line_segment([pair[0], pair[1]], (1.0, style::good(ui)));
+    let place = |&point: &[f64; 2]| shown.transform.position_from_point(&point.into());
+    let places = stretches.iter().map(|stretch| stretch.iter().map(place).collect());
+    // A dot at the frame's very edge would be cut in half.
+    let painter = ui.painter_at(shown.transform.frame().expand(DOT));
+    for line in lines(places) {
+        if line[line.len() - 1].x - line[0].x < DOT {
+            painter.circle_filled(line[0], DOT, style::good(ui));
+        }
+        // A line that turns back sharply has its joints drawn as long wedges, so each piece is by itself.
+        for pair in thinned(line.into_iter()).windows(2) {
+            painter.line_segment([pair[0], pair[1]], (1.0, style::good(ui)));
+        }
     }
     named(shown.response, &format!("Plot of {} counts", counts.len()));
+}
+
+/// The counts to plot, parted wherever a generation has none. Of very many, only some are taken.
+fn unbroken_stretches(counts: &CountSeries) -> Vec<Vec<&Count>> {
+    const MOST_POINTS: usize = 8192;
+    let stride = counts.len() / MOST_POINTS + 1;
+    let last = counts.last().map(|last: &Count| (counts.len() - 1, last));
+    let mut taken: Vec<(usize, &Count)> =
+        counts.iter().enumerate().step_by(stride).chain(last).collect();
+    taken.dedup_by_key(|&mut (index, _)| index);
+    let is_unbroken = |(from, earlier): &(usize, &Count), (to, later): &(usize, &Count)| {
+        &later.generation - &earlier.generation == (to - from) as u64
+    };
+    let stretches = taken.chunk_by(is_unbroken);
+    stretches.map(|stretch| stretch.iter().map(|&(_, count)| count).collect()).collect()
+}
+
+/// The `stretches`, joined where the gap between them is too narrow to show.
+fn lines(stretches: impl Iterator<Item = Vec<Pos2>>) -> Vec<Vec<Pos2>> {
+    const NARROWEST_GAP: f32 = 2.0;
+    let mut lines: Vec<Vec<Pos2>> = Vec::new();
+    for stretch in stretches.filter(|stretch: &Vec<Pos2>| !stretch.is_empty()) {
+        match lines.last_mut() {
+            Some(line) if stretch[0].x - line[line.len() - 1].x < NARROWEST_GAP => {
+                line.extend(stretch)
+            }
+            _ => lines.push(stretch),
+        }
+    }
+    lines
 }
 
 /// All that were counted and the one that is `now`, and at least ten.
@@ -144,6 +187,20 @@ mod tests {
     fn one_count_gets_an_axis_of_ten_generations() {
         assert_eq!(generations_on_show(&[[2000.0, 7.0]], 2000.0), [2000.0, 2010.0]);
         assert_eq!(generations_on_show(&[[0.0, 7.0], [500.0, 9.0]], 80.0), [0.0, 500.0]);
+    }
+
+    #[test]
+    fn no_line_crosses_generations_that_were_not_counted() {
+        let mut counts = CountSeries::default();
+        for generation in (0..20_000).chain([20_010, 90_000]) {
+            let generation = Big::from(generation);
+            counts.insert(Count { generation, population: 5.into(), area: None, tally: None });
+        }
+        let place = |count: &&Count| Pos2::new(count.generation.to_f64() as f32 / 10.0, 0.0);
+        let stretches = unbroken_stretches(&counts);
+        let lines = lines(stretches.iter().map(|stretch| stretch.iter().map(place).collect()));
+        let ends: Vec<[f32; 2]> = lines.iter().map(|it| [it[0].x, it[it.len() - 1].x]).collect();
+        assert_eq!(ends, [[0.0, 1999.8], [9000.0, 9000.0]]);
     }
 
     #[test]

@@ -6,7 +6,10 @@ mod census;
 mod families;
 mod far;
 mod faults;
+mod late;
 mod plane;
+mod plot;
+mod saving;
 
 use std::fs;
 use std::path::PathBuf;

@@ -6,6 +6,7 @@
 mod bookmark;
 mod head;
 mod nodes;
+mod past;
 mod pieces;
 mod sections;
 mod version_1;
@@ -15,10 +16,12 @@ use std::io::{BufReader, Read, Write};
 use super::draft::Draft;
 use super::fault::{Fault, Outcome};
 use super::limits::{Budget, MAX_LINE};
+use super::options::Options;
 use crate::rule::Table;
 use crate::rule::table::Origin;
 use crate::space::{CellMap, Header, Topology};
 pub use bookmark::{copy_with_bookmark, read_bookmark};
+pub use past::read_past;
 pub use sections::is_one;
 use sections::{END, HEAD, MAX_PACKED, Reader, Tag, Writer, damaged, needs_newer};
 
@@ -31,10 +34,10 @@ pub fn write(
     out: &mut dyn Write,
     header: &Header,
     cells: &dyn CellMap,
-    bookmark: Option<&str>,
+    options: &Options,
 ) -> Outcome {
     let mut file = Writer::start(out, VERSION)?;
-    if let Some(bookmark) = bookmark {
+    if let Some(bookmark) = &options.bookmark {
         file.section(bookmark::TAG, bookmark.as_bytes())?;
     }
     if let Some(table) = Table::of(&header.world.rule) {
@@ -47,6 +50,7 @@ pub fn write(
         Some(tree) => nodes::write(&mut file, &tree)?,
         None => pieces::write(&mut file, cells)?,
     }
+    past::write(&mut file, &options.past)?;
     file.section(END, &[])
 }
 

@@ -56,15 +56,20 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes `parts`, then the checksum.
-    fn put(&mut self, parts: &[&[u8]]) -> Outcome {
+    fn put(&mut self, parts: &[&[u8]]) -> io::Result<()> {
         for part in parts {
             self.sum.update(part);
             self.out.write_all(part)?;
         }
-        Ok(self.out.write_all(&self.sum.clone().finalize().to_le_bytes())?)
+        self.out.write_all(&self.sum.clone().finalize().to_le_bytes())
     }
 
     pub fn section(&mut self, tag: Tag, body: &[u8]) -> Outcome {
+        Ok(self.plain_section(tag, body)?)
+    }
+
+    /// The same, with the output's own error.
+    pub fn plain_section(&mut self, tag: Tag, body: &[u8]) -> io::Result<()> {
         self.put(&[&tag, &(body.len() as u32).to_le_bytes(), body])
     }
 

@@ -66,17 +66,15 @@ fn opening_answers_with_the_new_boards_number_or_leaves_the_old_one() {
     let live = start(Backend::reference(), pattern("glider", 32, Edges::Dead), [Command::Step]);
     let before = board(&live);
     let too_narrow = soup("Entropy", Size::new(2, 45), 1);
-    assert!(matches!(live.remote.open(too_narrow).wait(), Err(Error::Usage(_))));
+    assert!(matches!(live.remote.open(too_narrow, None).wait(), Err(Error::Usage(_))));
     assert_eq!(board(&live), before);
 
     let block = on_plane("block", AWAY);
-    assert_eq!(live.remote.open(block.clone()).wait().unwrap(), 1);
+    assert_eq!(live.remote.open(block.clone(), None).wait().unwrap(), 1);
     let status = status_when(&live, |status| status.board == 1 && status.population.is_some());
     assert_eq!((status.population, status.extent), (Some(4.into()), block.pattern.extent()));
-    assert_eq!(
-        status.counts[..],
-        [Count { generation: 0.into(), population: 4.into(), area: None, tally: None }]
-    );
+    let count = Count { generation: 0.into(), population: 4.into(), area: None, tally: None };
+    assert!(status.counts.iter().eq([&count]));
 }
 
 #[test]

@@ -125,7 +125,7 @@ fn random_command(seed: u64, header: &Header) -> Command {
         34..36 => edit(Edit::Topology(any_topology(rng))),
         36 => Command::Reset(seed),
         // Entropy on the narrow board is refused, and the old one stays.
-        37 => Command::Open(Box::new(soup(rule, size, seed)), mpsc::channel().0),
+        37 => Command::Open(Box::new(soup(rule, size, seed)), None, mpsc::channel().0),
         38..48 => Command::Undo,
         48..54 => Command::Redo,
         54..72 => Command::Step,

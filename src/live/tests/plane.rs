@@ -7,7 +7,7 @@ use crate::universe::edit::symmetry::Motion;
 
 fn opened(origin: Origin) -> Live {
     let live = start(cpu(), Board::empty(World::plane(Rule::life())), []);
-    live.remote.open(Request::new(origin).board().unwrap().0).wait().unwrap();
+    live.remote.open(Request::new(origin).board().unwrap().0, None).wait().unwrap();
     live
 }
 

@@ -1,6 +1,5 @@
 //! Counts the board's population, and keeps the counts so far.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::version::Version;
@@ -10,11 +9,9 @@ use crate::engine::gpu::survey::Measure;
 use crate::error::Result;
 use crate::gpu::Later;
 use crate::live::clocks::Throttle;
-use crate::live::status::Count;
+use crate::live::series::{Count, CountSeries};
 use crate::space::{BigRect, CellMap, Rect, Size};
 use crate::universe::explorer::Explorer;
-
-const MOST_COUNTS: usize = 4096;
 
 enum Measuring {
     OnDevice(Later<Measure>),
@@ -51,8 +48,7 @@ struct Coming {
 
 #[derive(Default)]
 pub struct Counts {
-    /// In order of generation.
-    pub series: Arc<Vec<Count>>,
+    pub series: CountSeries,
     pub population: Option<Big>,
     /// An endless board's bounding box.
     pub bounds: Option<BigRect>,
@@ -110,19 +106,15 @@ impl Counts {
         };
         self.population = Some(population);
         self.bounds = bounds.filter(|_| topology.is_endless());
-        self.record(count, explorer.reached());
+        self.series.insert(count);
         Ok(Some(coming.started))
     }
 
-    /// Counts past `reached` are of a future that an edit has since replaced.
-    fn record(&mut self, count: Count, reached: &Big) {
-        let series = Arc::make_mut(&mut self.series);
-        series
-            .retain(|old: &Count| old.generation <= *reached && old.generation != count.generation);
-        let place = series.partition_point(|old: &Count| old.generation < count.generation);
-        series.insert(place, count);
-        if series.len() > MOST_COUNTS {
-            *series = series.iter().step_by(2).cloned().collect();
+    /// Gives the series the generation that the board is about to leave, if it lacks that.
+    pub fn add_to_series(&mut self, explorer: &Explorer) -> Result<()> {
+        if !self.series.has(&explorer.generation()) {
+            self.series.insert(Count::of(explorer.universe())?);
         }
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::editing;
+use super::filler::{Filler, cells_to_step};
 use super::inbox::Inbox;
 use super::observer::Observer;
 use super::outbox::Outbox;
@@ -18,6 +19,10 @@ use crate::live::rival::Rival;
 use crate::live::status::Status;
 use crate::universe::explorer::Explorer;
 
+/// A running board has each generation counted up to so many generations, and cells, a second.
+const FASTEST_COUNTED: f64 = 256.0;
+const MOST_CELLS_COUNTED: f64 = (1_u64 << 31) as f64;
+
 pub struct Driver {
     pub explorer: Explorer,
     pub inbox: Inbox,
@@ -26,6 +31,7 @@ pub struct Driver {
     run_from: Option<Big>,
     seek: Seek,
     observer: Observer,
+    filler: Filler,
     watchers: Watchers,
     /// The board as the observer and the watchers were last told of it.
     noticed: Version,
@@ -43,6 +49,7 @@ impl Driver {
             run_from: None,
             seek: Seek::start(&explorer, false),
             observer: Observer::default(),
+            filler: Filler::default(),
             watchers: Watchers::default(),
             noticed: Version::of(&explorer),
             slice: FRAME / 2,
@@ -118,6 +125,11 @@ impl Driver {
             self.outbox.has_news = true;
             return Ok(Duration::ZERO);
         }
+        let (series, is_paused) = (&mut self.observer.counts.series, spare == Duration::MAX);
+        if is_paused && self.filler.work(&self.explorer, series, self.slice) {
+            self.outbox.has_news = true;
+            return Ok(Duration::ZERO);
+        }
         Ok(spare)
     }
 
@@ -167,6 +179,7 @@ impl Driver {
         self.pacer.pause();
         self.watchers.start_afresh();
         self.observer.pictures.start_afresh();
+        self.filler.give_up();
         self.explorer.resume()
     }
 
@@ -258,10 +271,13 @@ impl Driver {
             Command::Engine(backend) => self.explorer.switch_to(*backend)?,
             Command::PauseWhenSettled(is_on) => self.watchers.watch_for_settling(is_on),
             Command::Budget(bytes) => self.explorer.set_budget(bytes),
-            Command::Open(board, reply) => {
-                let opened = self.explorer.open(*board).map(|()| self.explorer.number);
+            Command::Open(board, past, reply) => {
+                let mut opened = self.explorer.open(*board);
+                if let (Ok(()), Some(past)) = (&opened, past) {
+                    opened = self.explorer.inherit(*past);
+                }
                 // Whoever asked may have stopped waiting.
-                let _ = reply.send(opened);
+                let _ = reply.send(opened.map(|()| self.explorer.number));
             }
             Command::Ask(question) => question(&self.explorer),
         }
@@ -281,12 +297,27 @@ impl Driver {
             self.watchers.end_following("the board has other bounds", &mut self.outbox);
         }
         if before.revision != now.revision {
+            // An edit or a reset replaces the future, and the generation at which it is made.
+            let reached = self.explorer.reached();
+            let first_outdated = reached + u64::from(now.generation < *reached);
+            self.observer.counts.series.forget_from(&first_outdated);
             self.watchers.on_revision(&self.explorer, &mut self.outbox)?;
         }
         Ok(())
     }
 
-    fn step(&mut self, end: Big) -> Result<()> {
+    /// Whether the board runs slowly enough for the plot to get every generation as it goes.
+    fn counts_each_generation(&self) -> bool {
+        let cells = self.observer.counts.series.last().map_or(0, cells_to_step) as f64;
+        let is_slow = |speed: f64| speed <= FASTEST_COUNTED && speed * cells <= MOST_CELLS_COUNTED;
+        !self.is_busy() && self.pacer.speed().is_some_and(is_slow)
+    }
+
+    fn step(&mut self, mut end: Big) -> Result<()> {
+        if self.counts_each_generation() {
+            self.observer.counts.add_to_series(&self.explorer)?;
+            end = end.min(self.explorer.generation() + 1);
+        }
         let (deadline, start) =
             (self.watchers.deadline(&self.explorer), self.explorer.generation());
         self.watchers.advance(&mut self.explorer, end, self.slice)?;

@@ -4,6 +4,7 @@
 mod counts;
 mod driver;
 mod editing;
+mod filler;
 mod inbox;
 mod inspector;
 mod labeller;

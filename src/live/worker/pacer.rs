@@ -84,6 +84,11 @@ impl Pacer {
         self.goal = None;
     }
 
+    /// Generations a second, while it runs at a speed and not in leaps.
+    pub fn speed(&self) -> Option<f64> {
+        (self.is_running && self.leap.is_none()).then_some(self.speed)
+    }
+
     /// The exponent of the leap, if there is one.
     pub fn leap(&self) -> Option<u32> {
         self.leap.map(|leap: Leap| leap.exponent)

@@ -7,7 +7,8 @@ use crate::space::{Board, CellMap, Pattern, PatternBuilder, Rect};
 use crate::universe::Universe;
 
 /// One side of a selection's border.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Snapshots hold the names of its variants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Part {
     Inside,
     Outside,

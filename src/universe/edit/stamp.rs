@@ -13,7 +13,8 @@ pub struct Stamp {
     pub wraps: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Snapshots hold the names of its variants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Blend {
     /// The stamp's dead cells leave the board as it is.
     Over,

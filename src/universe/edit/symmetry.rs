@@ -89,7 +89,8 @@ impl Orientation {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Snapshots hold the names of its variants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Motion {
     Shift(Offset),
     Clockwise,
@@ -127,7 +128,8 @@ impl Motion {
 }
 
 /// Named as on Catagolue: Cn has n rotations, and Dn has n / 2 rotations and their mirror images.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Snapshots hold the names of its variants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Symmetry {
     C1,
     C2,

@@ -15,8 +15,10 @@ pub struct Entry {
     pub generation: Big,
     /// Edits with one number, such as the pieces of a stroke, are undone together.
     pub gesture: u64,
-    /// No other entry has this number, and none has 0.
+    /// No other entry has this number, unless it is 0, as it is for those that came from a file.
     pub serial: u64,
+    /// Whether it came with a reset or a file, and so is undone only by undoing that.
+    pub is_inherited: bool,
     pub edit: Edit,
     pub before: Before,
     /// Where a move put the selection.
@@ -29,8 +31,6 @@ pub struct History {
     /// In order. Those from `applied` on lie in the board's future.
     pub entries: Vec<Entry>,
     pub applied: usize,
-    /// So many entries came with a reset, and are undone only by undoing that.
-    pub inherited: usize,
     /// What each undo took off `entries`, and from which index.
     pub undone: Vec<(usize, Vec<Entry>)>,
     /// In order. The first is the board as loaded, and is never dropped.
@@ -45,15 +45,32 @@ impl History {
     pub fn new(start: Board, budget: u64) -> Self {
         let reached = start.header.generation.clone();
         let checkpoints = vec![Checkpoint::on_host(start, 0)];
-        Self {
-            entries: Vec::new(),
-            applied: 0,
-            inherited: 0,
-            undone: Vec::new(),
-            checkpoints,
-            reached,
-            budget,
-        }
+        Self { entries: Vec::new(), applied: 0, undone: Vec::new(), checkpoints, reached, budget }
+    }
+
+    /// The history of a board that came to be `present` from `first`, with these `edits`.
+    pub fn inherited(first: Board, edits: Vec<(Big, Edit)>, present: Board, budget: u64) -> Self {
+        let entry = |(generation, edit): (Big, Edit)| Entry {
+            generation,
+            gesture: 0,
+            serial: 0,
+            is_inherited: true,
+            edit,
+            before: Before::Forgotten,
+            moved_to: None,
+            displaced: Vec::new(),
+        };
+        let (mut history, now) = (Self::new(first, budget), present.header.generation.clone());
+        history.extend(edits.into_iter().map(entry).collect());
+        history.applied = history.entries.partition_point(|entry| entry.generation <= now);
+        history.reached = history.reached.max(now);
+        history.add_checkpoint(Checkpoint::on_host(present, history.applied));
+        history
+    }
+
+    /// Whether the last edit on the board can be undone by itself.
+    pub fn has_edit_to_undo(&self) -> bool {
+        self.entries[..self.applied].last().is_some_and(|last: &Entry| !last.is_inherited)
     }
 
     /// The board as loaded.
@@ -72,15 +89,12 @@ impl History {
             generation: entry.generation.clone(),
             edit: entry.edit.clone(),
             before: Before::Forgotten,
+            is_inherited: true,
             displaced: Vec::new(),
             ..*entry
         };
         let entries: Vec<Entry> = self.first_entries().iter().map(copy).collect();
-        Ok(Self {
-            inherited: entries.len(),
-            entries,
-            ..Self::new(self.first().board()?, self.budget)
-        })
+        Ok(Self { entries, ..Self::new(self.first().board()?, self.budget) })
     }
 
     pub fn start(&self) -> &Big {

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod history;
+mod replay;
 mod shelf;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use checkpoint::Checkpoint;
 use history::{Entry, History};
+pub use replay::Replay;
 use shelf::{Shelf, Shelved, Side};
 
 use super::Universe;
@@ -36,11 +38,20 @@ pub struct Timeline {
     pub can_redo: bool,
     /// Names the drawing done so far: 0 for none, and the same again once later drawing is undone.
     pub drawing: u64,
-    /// The same for the part of it that is on the board now, which is less after going back.
-    pub drawing_on_show: u64,
+    /// The first and the last generation that were drawn on.
+    pub drawn_on: Option<[Big; 2]>,
     /// Whether a reset would set drawing aside.
     pub drawn_since_start: bool,
     pub bytes: u64,
+}
+
+/// All that it takes to have any generation of a board again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Past {
+    /// The board as it was first loaded.
+    pub first: Board,
+    /// In order, each with its generation. Some may lie in the board's future.
+    pub edits: Vec<(Big, Edit)>,
 }
 
 /// The board as it was loaded, and the edits that make its first generation of that.
@@ -126,6 +137,13 @@ impl Explorer {
         self.revision += 1;
         self.opened += 1;
         self.number = self.opened;
+        Ok(())
+    }
+
+    /// Gives a board that has just been opened the `past` that it was saved with.
+    pub fn inherit(&mut self, past: Past) -> Result<()> {
+        let present = self.history.first().board()?;
+        self.history = History::inherited(past.first, past.edits, present, self.history.budget);
         Ok(())
     }
 
@@ -252,6 +270,11 @@ impl Explorer {
         self.target.clone()
     }
 
+    /// The first generation.
+    pub fn start(&self) -> &Big {
+        self.history.start()
+    }
+
     /// The furthest generation seen.
     pub fn reached(&self) -> &Big {
         &self.history.reached
@@ -276,6 +299,26 @@ impl Explorer {
         Ok(Seed { board, edits })
     }
 
+    /// `None` if the board as it stands is all that there is.
+    pub fn past(&self) -> Result<Option<Past>> {
+        if self.generation() == *self.start() && !self.has_later_edits() {
+            return Ok(None);
+        }
+        let entries = self.history.entries.iter();
+        let edits = entries.map(|entry| (entry.generation.clone(), entry.edit.clone())).collect();
+        Ok(Some(Past { first: self.history.first().board()?, edits }))
+    }
+
+    /// A copy of the board on `backend`, at the [start](Self::replay_start) for `generation`.
+    pub fn replay(&self, generation: &Big, backend: Backend) -> Result<Replay> {
+        Replay::new(&self.history, generation, backend)
+    }
+
+    /// The generation from which the board must be stepped, to have `generation` again.
+    pub fn replay_start(&self, generation: &Big) -> &Big {
+        self.history.checkpoint_for(generation).generation()
+    }
+
     pub fn timeline(&self) -> Timeline {
         let history = &self.history;
         let is_drawing = |entry: &&Entry| entry.edit.is_drawing();
@@ -287,13 +330,11 @@ impl Explorer {
             start: history.start().clone(),
             reached: history.reached.clone(),
             edits,
-            can_undo: history.applied > history.inherited || self.shelf.has_any(Side::Earlier),
+            can_undo: history.has_edit_to_undo() || self.shelf.has_any(Side::Earlier),
             can_redo: !history.undone.is_empty() || self.shelf.has_any(Side::Later),
             drawing: last_drawn.map_or(0, |entry| entry.serial),
-            drawing_on_show: history.entries[..history.applied]
-                .iter()
-                .rfind(is_drawing)
-                .map_or(0, |entry| entry.serial),
+            drawn_on: (history.entries.iter().find(is_drawing).zip(last_drawn))
+                .map(|(first, last)| [first.generation.clone(), last.generation.clone()]),
             drawn_since_start: last_drawn.is_some_and(|entry| entry.generation > *history.start()),
             bytes: history.bytes() + self.shelf.bytes(),
         }
@@ -322,6 +363,7 @@ impl Explorer {
                 generation,
                 gesture,
                 serial,
+                is_inherited: false,
                 edit,
                 before: applied.before,
                 moved_to: applied.moved_to,
@@ -339,7 +381,7 @@ impl Explorer {
     /// Takes back the last gesture, reset or opening, and the generations since it. If that was a
     /// move, returns where the cells are back at.
     pub fn undo(&mut self) -> Result<Option<Rect>> {
-        if self.history.applied <= self.history.inherited {
+        if !self.history.has_edit_to_undo() {
             return self.unshelve(Side::Earlier, Side::Later).map(|()| None);
         }
         let past = &self.history.entries[..self.history.applied];
@@ -347,7 +389,7 @@ impl Explorer {
         let moved_from = if let Edit::Move(rect, _) = last.edit { Some(rect) } else { None };
         let first = past
             .iter()
-            .rposition(|entry| entry.gesture != last.gesture)
+            .rposition(|entry| entry.gesture != last.gesture || entry.is_inherited)
             .map_or(0, |other| other + 1);
         let (generation, gesture) = (past[first].generation.clone(), &past[first..]);
         let in_place = generation == self.generation()
@@ -396,7 +438,9 @@ impl Explorer {
         self.begin(self.history.restarted()?, self.generation());
         self.replay_to(&start)?;
         let outcome = self.edit(gesture, Edit::World(world));
-        self.history.inherited = self.history.entries.len();
+        for entry in &mut self.history.entries {
+            entry.is_inherited = true;
+        }
         outcome.map(drop)
     }
 

@@ -158,7 +158,7 @@ fn undoing_an_edit_in_the_past_brings_back_the_later_ones() {
     explorer.edit(1, blob(1, [3, 3])).unwrap();
     let (drawn, drawing) = (board(&explorer), explorer.timeline().drawing);
     go_to(&mut explorer, 2);
-    assert_eq!((explorer.timeline().drawing, explorer.timeline().drawing_on_show), (drawing, 0));
+    assert_eq!(explorer.timeline().drawing, drawing);
     explorer.edit(2, blob(2, [9, 9])).unwrap();
     go_to(&mut explorer, 3);
     let redrawn = board(&explorer);
