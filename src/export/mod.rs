@@ -11,6 +11,7 @@ mod fingerprint;
 mod frames;
 mod job;
 mod journal;
+#[cfg(feature = "window")]
 mod past;
 mod plan;
 mod saving;
@@ -21,6 +22,7 @@ pub mod stops;
 pub use bookmark::Resumed;
 pub use fingerprint::fingerprint;
 pub use job::Event;
+#[cfg(feature = "window")]
 pub use past::{past_records, read_past};
 pub use plan::{Export, Goal, Interval};
 pub use saving::{same_file, save};

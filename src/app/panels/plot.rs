@@ -149,7 +149,7 @@ fn generations_on_show(points: &[[f64; 2]], now: f64) -> [f64; 2] {
     [first, last.max(now).max(first + 10.0).max(first * (1.0 + 1e-9))]
 }
 
-/// For each column of the screen, its highest and its lowest place.
+/// For each column of the screen, its highest and its lowest place; of a level run, its ends.
 fn thinned(places: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
     let places: Vec<Pos2> = places.collect();
     let columns = places.chunk_by(|a, b| a.x.floor() == b.x.floor());
@@ -160,7 +160,12 @@ fn thinned(places: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
             column.iter().fold(column[0], |best, &it| if it.y > best.y { it } else { best });
         if highest.x <= lowest.x { [highest, lowest] } else { [lowest, highest] }
     };
-    columns.flat_map(extremes).collect()
+    let kept: Vec<Pos2> = columns.flat_map(extremes).collect();
+    // egui rounds a level piece to whole pixels, which can leave nothing of one that is a pixel long.
+    let levels = kept.chunk_by(|a, b| a.y == b.y);
+    let mut ends: Vec<Pos2> = levels.flat_map(|level| [level[0], level[level.len() - 1]]).collect();
+    ends.dedup();
+    ends
 }
 
 /// Two to four marks at round numbers. A plot this small has no room for the usual powers of ten.
@@ -201,6 +206,12 @@ mod tests {
         let lines = lines(stretches.iter().map(|stretch| stretch.iter().map(place).collect()));
         let ends: Vec<[f32; 2]> = lines.iter().map(|it| [it[0].x, it[it.len() - 1].x]).collect();
         assert_eq!(ends, [[0.0, 1999.8], [9000.0, 9000.0]]);
+    }
+
+    #[test]
+    fn a_level_line_is_one_piece() {
+        let level = (0..200).map(|n| Pos2::new(n as f32, 7.0));
+        assert_eq!(thinned(level), [Pos2::new(0.0, 7.0), Pos2::new(199.0, 7.0)]);
     }
 
     #[test]
