@@ -1,13 +1,13 @@
 //! `agar search`
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::{objects, quoting, signals, terminal};
-use crate::analysis::census::table;
+use crate::analysis::census::table::{self, Counted};
 use crate::analysis::search::{Haul, search};
 use crate::engine::cpu::Threads;
 use crate::error::{Error, Result};
@@ -75,12 +75,7 @@ pub fn main(args: Args) -> Result<()> {
     let seconds = start.elapsed().as_secs_f64();
 
     // A file that cannot be written must not lose the results, nor a closed terminal the file.
-    let saved = args.csv.as_deref().map_or(Ok(()), |path| {
-        let rows = haul.objects.iter();
-        let rows = rows
-            .map(|(object, seen)| (Some(&**object), seen.count, listed(&seen.soups, usize::MAX)));
-        table::save(path, "soups", rows)
-    });
+    let saved = args.csv.as_deref().map_or(Ok(()), |path| save(&haul, path));
     if args.json {
         terminal::json(as_json(&haul, &series, &rule, seconds))?;
     } else {
@@ -88,6 +83,17 @@ pub fn main(args: Args) -> Result<()> {
     }
     saved?;
     if haul.soups < args.soups { Err(Error::Cancelled) } else { Ok(()) }
+}
+
+/// The objects, and then the soups that were cut off.
+fn save(haul: &Haul, path: &Path) -> Result<()> {
+    let classes: Vec<String> =
+        haul.cut_off.keys().map(|cause| format!("soups cut off: {}", cause.name())).collect();
+    let objects = haul.objects.iter().map(|(object, seen)| (Counted::Object(object), seen));
+    let cut_off = classes.iter().map(|class| Counted::Other(class)).zip(haul.cut_off.values());
+    let rows = (objects.chain(cut_off))
+        .map(|(counted, seen)| (counted, seen.count, listed(&seen.soups, usize::MAX)));
+    table::save(path, "soups", rows)
 }
 
 fn as_json(haul: &Haul, series: &Series, rule: &Rule, seconds: f64) -> Value {

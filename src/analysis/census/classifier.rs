@@ -4,42 +4,27 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::form::{Form, Placed, travel};
 use super::names;
 use super::object::Object;
 use super::split::split;
 use crate::analysis::plane::{CORE, Cell, PlainRule, Plane, QuickMap, Shape, Square};
-use crate::analysis::plane::{Spot, bounds, normalise};
+use crate::analysis::plane::{Spot, add_trace, is_set, normalise};
 use crate::error::Result;
-use crate::space::{Axis, Offset, Rect};
+use crate::space::{Offset, Rect};
 use crate::universe::edit::symmetry::Orientation;
 
 /// Nearly every group is explained by watching it for this many generations.
 pub const GLANCE: u32 = 4;
+
+/// A group that is watched for so long may be oscillators that do not repeat together in that time.
+const LONG_WATCH: u32 = 128;
 
 /// A group is not parted if it has more cells than this in all its phases together.
 const MOST_CELLS_IN_PHASES: usize = 1 << 22;
 
 /// What is remembered is forgotten once it has this many cells.
 const MOST_REMEMBERED: usize = 1 << 21;
-
-/// An object in one phase and orientation.
-pub struct Form {
-    /// Its number among the classifier's objects.
-    pub object: usize,
-    pub shape: Shape,
-    pub bounds: Rect,
-    pub period: u32,
-    pub moves_by: Offset,
-    /// For each axis, the ends of a box that moves evenly with it and holds all of its phases.
-    pub sweep: [[f64; 2]; 2],
-}
-
-/// A form, by its number, and how far its top left is from the origin.
-#[derive(Clone, Copy)]
-pub struct Placed {
-    pub form: usize,
-    pub at: Offset,
-}
 
 pub struct Classifier {
     rule: PlainRule,
@@ -95,6 +80,16 @@ impl Classifier {
             answers: Vec::new(),
             remembered: 0,
         }
+    }
+
+    pub fn rule(&self) -> PlainRule {
+        self.rule
+    }
+
+    /// The cells of a form at each generation of its period, and at the next.
+    pub fn phases(&mut self, number: usize) -> Vec<Vec<Cell>> {
+        let form = &self.forms[number];
+        phases_on(&mut self.plane, &form.shape, form.period)
     }
 
     pub fn form(&self, number: usize) -> &Form {
@@ -153,10 +148,15 @@ impl Classifier {
 
     fn examine(&mut self, group: &[Cell], horizon: u32) -> Result<Option<Vec<Placed>>> {
         let (shape, corner) = Shape::of(group.iter().filter(|c| c.state != 0).copied().collect());
+        let middle = centring(shape.bounds());
         load(&mut self.plane, &shape);
         self.plane.begin_trace();
-        let mut populations = vec![shape.cells().len()];
-        for _ in 0..horizon {
+        let (mut populations, mut first_half) = (vec![shape.cells().len()], Vec::new());
+        for generation in 0..horizon {
+            if horizon >= LONG_WATCH && generation == horizon / 2 {
+                self.plane.end_trace(&mut first_half);
+                self.plane.begin_trace();
+            }
             self.plane.advance(1);
             let population = self.plane.population() as usize;
             if population == 0 || population > group.len() {
@@ -165,25 +165,51 @@ impl Classifier {
             populations.push(population);
         }
         self.plane.end_trace(&mut self.trace);
-        // The population of any mixture of objects repeats.
-        let repeats_after = |&span: &usize| populations.starts_with(&populations[span..]);
-        let spans: Vec<usize> = (1..=horizon as usize).filter(repeats_after).collect();
-        if spans.is_empty() || !self.has_traced(group, centring(shape.bounds()) - corner) {
+        // A mixture of objects shows by its population, which repeats. If that takes too long, it
+        // shows by its cells, which each come back.
+        let comes_back = |cell: &Cell| is_set(&self.trace, self.plane.spot(cell.shifted(middle)));
+        let repeats_after = |&span: &u32| populations.starts_with(&populations[span as usize..]);
+        let span = if horizon >= LONG_WATCH && shape.cells().iter().all(comes_back) {
+            Some(horizon)
+        } else {
+            (1..=horizon).rfind(repeats_after)
+        };
+        add_trace(&mut self.trace, &first_half);
+        let Some(span) = span.filter(|_| self.has_traced(group, middle - corner)) else {
             return Ok(None);
-        }
+        };
         let mut parts = Vec::new();
         if self.add_parts(&shape, corner, horizon, &mut parts)? {
             return Ok(Some(parts));
         }
-        // It does not repeat as a whole, but it may be spaceships that pass close by something.
-        let span = spans[spans.len() - 1];
-        if span * group.len() > MOST_CELLS_IN_PHASES {
+        if span as usize * group.len() > MOST_CELLS_IN_PHASES {
             return Ok(None);
         }
-        let pieces = split(self.rule, &phases_on(&mut self.plane, &shape, span as u32), false);
-        let is_all_objects =
-            pieces.len() > 1 && self.add_pieces(pieces, corner, horizon, &mut parts)?;
-        Ok(is_all_objects.then_some(parts))
+        let Some(pieces) = self.unmix(&shape, span.max(GLANCE), horizon) else { return Ok(None) };
+        Ok(self.add_pieces(pieces, corner, horizon, &mut parts)?.then_some(parts))
+    }
+
+    /// Parts what does not repeat as a whole into pieces that keep apart for a `span`, and each
+    /// repeat within `horizon`: spaceships that pass close by, or oscillators of unlike periods.
+    fn unmix(&mut self, shape: &Shape, span: u32, horizon: u32) -> Option<Vec<Vec<Cell>>> {
+        // At the start a spark would seem to belong to nothing, so the pieces are taken half way.
+        let then = span as usize / 2;
+        let pieces = split(self.rule, &phases_on(&mut self.plane, shape, span), false, then);
+        if pieces.len() < 2 {
+            return None;
+        }
+        let mut at_start: Vec<Vec<Cell>> = Vec::new();
+        for (piece, corner) in pieces.into_iter().map(Shape::of) {
+            let phases = self.cycle(&piece, horizon)?;
+            let (period, moves_by) = (phases.len() - 1, travel(&phases));
+            let periods = then.div_ceil(period);
+            let back = corner - Offset::from_fn(|axis| moves_by[axis] * periods as i64);
+            let cells = phases[periods * period - then].iter();
+            at_start.push(cells.map(|cell| cell.shifted(back)).collect());
+        }
+        let mut all: Vec<Cell> = at_start.concat();
+        all.sort_unstable();
+        (all == shape.cells()).then_some(at_start)
     }
 
     /// Whether the last trace is `group`, moved.
@@ -234,7 +260,7 @@ impl Classifier {
             return Ok(is_in_time);
         }
         let Some(phases) = self.cycle(shape, horizon) else { return Ok(false) };
-        let pieces = split(self.rule, &phases, true);
+        let pieces = split(self.rule, &phases, true, 0);
         if pieces.len() > 1 {
             return self.add_pieces(pieces, at, horizon, parts);
         }
@@ -258,8 +284,7 @@ impl Classifier {
     }
 
     fn add_form(&mut self, shape: &Shape, phases: &[Vec<Cell>]) -> Result<usize> {
-        let period = phases.len() as u32 - 1;
-        let moves_by = phases[period as usize][0].point() - phases[0][0].point();
+        let (period, moves_by) = (phases.len() as u32 - 1, travel(phases));
         let shapes: Vec<Shape> =
             phases[1..].iter().map(|cells| Shape::of(cells.clone()).0).collect();
         let images = shapes.iter().flat_map(|shape| self.images(shape));
@@ -273,23 +298,9 @@ impl Classifier {
             object.name = names::of(&object.apgcode).filter(|_| is_square && is_as_in_life());
             self.objects.push(Arc::new(object));
         }
-        let sweep = Axis::BOTH.map(|axis| {
-            let speed = moves_by[axis] as f64 / f64::from(period);
-            (0..).zip(phases).fold(
-                [f64::MAX, f64::MIN],
-                |[least, most], (time, cells): (u32, _)| {
-                    let (range, moved) = (bounds(cells).range(axis), speed * f64::from(time));
-                    [
-                        least.min(range.start as f64 - moved),
-                        most.max((range.end - 1) as f64 - moved),
-                    ]
-                },
-            )
-        });
-        let (shape, bounds) = (shape.clone(), shape.bounds());
         self.remembered += 2 * shape.cells().len();
         self.by_shape.insert(shape.clone(), self.forms.len());
-        self.forms.push(Form { object: number, shape, bounds, period, moves_by, sweep });
+        self.forms.push(Form::new(number, shape.clone(), phases));
         Ok(self.forms.len() - 1)
     }
 }

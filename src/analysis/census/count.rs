@@ -60,13 +60,20 @@ impl Census {
             Some(core) => (vec![core], 0, SIDE),
             None => (scope.cores()?, 2 * LARGEST, LARGEST),
         };
+        let is_whole_board =
+            margin == 0 || cores.len() == 1 && scope.within.holds(scope.world.topology.rect());
         let mut entries: HashMap<String, Entry> = HashMap::new();
         let mut unsettled = Sightings::default();
         scope.scan(
             (&cores, margin),
             (threads, progress),
             || (Plane::new(rule), Sorter::new(rule)),
-            |(plane, sorter), window| count_window(plane, sorter, window, largest, progress),
+            |(plane, sorter), window| {
+                plane.load_dense(&window.cells, Some(window.bounds()));
+                sorter.begin(plane, window.core.grown(largest), largest);
+                sorter.sort_all(plane, is_whole_board, progress)?;
+                Ok(count_window(plane, sorter, window))
+            },
             |part| {
                 unsettled.add(part.unsettled, most_places);
                 for Entry { object, sightings } in part.entries {
@@ -103,16 +110,8 @@ fn lone_core(scope: Scope) -> Result<Option<Rect>> {
     Ok(scope.cells.bounding_box()?.filter(fits).filter(|&rect| scope.within.holds(rect)))
 }
 
-fn count_window(
-    plane: &mut Plane,
-    sorter: &mut Sorter,
-    window: &Window,
-    largest: u32,
-    progress: &Progress,
-) -> Result<Census> {
-    plane.load_dense(&window.cells, Some(window.bounds()));
-    sorter.begin(plane, window.core.grown(largest), largest);
-    sorter.sort_all(plane, progress)?;
+/// What the `sorter` has found in the core of a window.
+fn count_window(plane: &Plane, sorter: &Sorter, window: &Window) -> Census {
     let mut by_object: BTreeMap<usize, Sightings> = BTreeMap::new();
     for &placed in &sorter.found {
         let form = sorter.classifier.form(placed.form);
@@ -132,5 +131,5 @@ fn count_window(
         unsettled.count += cells;
         unsettled.places.push(window.place(rect));
     }
-    Ok(Census { entries: by_object.into_iter().map(entry).collect(), unsettled })
+    Census { entries: by_object.into_iter().map(entry).collect(), unsettled }
 }

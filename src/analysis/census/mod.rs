@@ -1,8 +1,10 @@
 //! What objects a board holds, and where. `docs/census.md` says what counts as one.
 
+mod clash;
 mod classifier;
 mod count;
 mod find;
+mod form;
 mod names;
 mod object;
 pub mod sorter;
@@ -14,5 +16,5 @@ mod windows;
 
 pub use count::{Census, Entry, Sightings};
 pub use find::find;
-pub use object::{Object, gcd};
+pub use object::{Object, gcd, lcm};
 pub use windows::Scope;

@@ -87,6 +87,11 @@ pub fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
+/// The least common multiple, or the most that 64 bits hold.
+pub fn lcm(a: u64, b: u64) -> u64 {
+    (a / gcd(a, b)).saturating_mul(b)
+}
+
 /// A speed in lowest terms, the same in every orientation.
 pub fn speed(Offset { dx, dy }: Offset, period: u32, lattice: Lattice) -> String {
     // The move as steps along two neighbouring axes, which meet at 90° or at 60°.

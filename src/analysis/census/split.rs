@@ -58,10 +58,15 @@ impl Gap {
     }
 }
 
-/// Parts the first of `phases` into as many pieces as go through all the phases by themselves.
+/// Parts `phases[parted]` into as many pieces as go through all the phases by themselves.
 /// Each phase is in reading order, and follows from the one before. If the group `repeats`, the
 /// last phase is the first again.
-pub fn split(rule: PlainRule, phases: &[Vec<Cell>], repeats: bool) -> Vec<Vec<Cell>> {
+pub fn split(
+    rule: PlainRule,
+    phases: &[Vec<Cell>],
+    repeats: bool,
+    parted: usize,
+) -> Vec<Vec<Cell>> {
     let (mut islands, mut gaps) = find_islands(rule, phases);
     let first = &phases[0];
     if repeats {
@@ -92,8 +97,11 @@ pub fn split(rule: PlainRule, phases: &[Vec<Cell>], repeats: bool) -> Vec<Vec<Ce
     for knot in gaps.chunk_by(|a, b| knots.find(a.0[0].0) == knots.find(b.0[0].0)) {
         untie(rule, knot, &mut islands);
     }
-    let mut cells: Vec<(usize, Cell)> =
-        first.iter().enumerate().map(|(number, &cell)| (islands.find(number), cell)).collect();
+    let before: usize = phases[..parted].iter().map(Vec::len).sum();
+    let mut cells: Vec<(usize, Cell)> = (before..)
+        .zip(&phases[parted])
+        .map(|(number, &cell)| (islands.find(number), cell))
+        .collect();
     cells.sort_unstable();
     let pieces = cells.chunk_by(|a, b| a.0 == b.0);
     pieces.map(|piece| piece.iter().map(|&(_, cell)| cell).collect()).collect()

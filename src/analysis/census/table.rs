@@ -8,20 +8,32 @@ use super::object::Object;
 use crate::error::{Error, Result, shown};
 use crate::format;
 
-/// Writes a row for each object: what it is, its count, and a last column named `examples`.
+/// What a row counts.
+#[derive(Clone, Copy)]
+pub enum Counted<'a> {
+    Object(&'a Object),
+    /// What is no object, by the words for its class.
+    Other(&'a str),
+}
+
+/// Writes a row for each thing: what it is, its count, and a last column named `examples`.
 pub fn save<'a>(
     path: &Path,
     examples: &str,
-    rows: impl Iterator<Item = (Option<&'a Object>, u64, String)>,
+    rows: impl Iterator<Item = (Counted<'a>, u64, String)>,
 ) -> Result<()> {
     let write = |output: &mut dyn Write| -> io::Result<()> {
         let mut table = csv::Writer::from_writer(output);
         table.write_record(["apgcode", "name", "class", "period", "speed", "count", examples])?;
-        for (object, count, examples) in rows {
+        for (counted, count, examples) in rows {
+            let (object, class) = match counted {
+                Counted::Object(object) => (Some(object), object.class()),
+                Counted::Other(class) => (None, class),
+            };
             table.write_record([
                 object.map_or("", |object| &object.apgcode),
                 object.and_then(|object| object.name).unwrap_or(""),
-                object.map_or("unsettled cells", Object::class),
+                class,
                 &object.map_or(String::new(), |object| object.period.to_string()),
                 object.and_then(|object| object.speed.as_deref()).unwrap_or(""),
                 &count.to_string(),
@@ -39,8 +51,10 @@ impl Census {
     /// With the top left corners of a few of each object, as `x y; x y`.
     pub fn save(&self, path: &Path) -> Result<()> {
         const PLACES: usize = 100;
-        let objects = self.entries.iter().map(|entry| (Some(&*entry.object), &entry.sightings));
-        let unsettled = (self.unsettled.count > 0).then_some((None, &self.unsettled));
+        let objects =
+            self.entries.iter().map(|entry| (Counted::Object(&entry.object), &entry.sightings));
+        let unsettled = (self.unsettled.count > 0)
+            .then_some((Counted::Other("unsettled cells"), &self.unsettled));
         let rows = objects.chain(unsettled).map(|(object, sightings)| {
             let places = sightings.places.iter().take(PLACES);
             let places: Vec<String> = places.map(|at| format!("{} {}", at.left, at.top)).collect();

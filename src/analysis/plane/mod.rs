@@ -201,6 +201,11 @@ impl Plane {
         Some(room)
     }
 
+    /// Whether a cell lies within the dead edges, if there are any.
+    pub fn holds_life(&self, point: Point) -> bool {
+        self.bounds.as_ref().is_none_or(|holds_life| holds_life(point))
+    }
+
     /// How many tiles there are. They keep their numbers until the plane starts again.
     pub fn tiles(&self) -> usize {
         self.tiles.len()
@@ -473,6 +478,18 @@ fn overlay(squares: &[Square]) -> Square {
         any.update(square, |any, bit| any | bit);
     }
     any
+}
+
+/// Whether a cell is set, among a square for each tile.
+pub fn is_set(squares: &[Square], spot: Spot) -> bool {
+    squares[spot.tile].row(spot.y) >> spot.x & 1 == 1
+}
+
+/// Adds an `earlier` trace of the same plane to `trace`.
+pub fn add_trace(trace: &mut [Square], earlier: &[Square]) {
+    for (square, earlier) in trace.iter_mut().zip(earlier) {
+        square.update(earlier, |cells, earlier| cells | earlier);
+    }
 }
 
 /// A cell's state, among `depth` squares for each tile.

@@ -1,12 +1,12 @@
 //! Runs one soup until it has settled.
 
 use super::escapes;
-use crate::analysis::census::gcd;
 use crate::analysis::census::sorter::{QUICK, SLOW, Sorter};
+use crate::analysis::census::{gcd, lcm};
 use crate::analysis::plane::{Cell, LONGEST_STRIDE, PlainRule, Plane};
 use crate::error::Result;
 use crate::progress::Progress;
-use crate::space::{Axis, Offset, Rect};
+use crate::space::Rect;
 
 /// The generations between counts of the population. Most periods divide it.
 const BEAT: u32 = 6 * LONGEST_STRIDE;
@@ -158,25 +158,14 @@ impl Runner {
         let mut last: Option<f64> = None;
         for ship in found {
             let form = classifier.form(ship.form);
-            if form.moves_by == Offset::ZERO {
+            if !form.moves() {
                 continue;
             }
             for other in found {
-                let its = classifier.form(other.form);
-                let (mut from, mut until) = (0_f64, f64::INFINITY);
-                for (index, axis) in Axis::BOTH.into_iter().enumerate() {
-                    let speed = form.moves_by[axis] as f64 / f64::from(form.period)
-                        - its.moves_by[axis] as f64 / f64::from(its.period);
-                    // They may share a neighbour while the ship has gained between these distances.
-                    let apart = (other.at[axis] - ship.at[axis]) as f64;
-                    let least = apart + its.sweep[index][0] - form.sweep[index][1] - 2.01;
-                    let most = apart + its.sweep[index][1] - form.sweep[index][0] + 2.01;
-                    let times = [least / speed, most / speed];
-                    from = from.max(times[0].min(times[1]));
-                    until = until.min(times[0].max(times[1]));
-                }
-                // At the same velocity the times are infinite, and nothing will ever change.
-                if from <= until && until.is_finite() {
+                let encounter = form.encounter(classifier.form(other.form), other.at - ship.at);
+                // The sorter has seen to it that companions of one velocity never meet.
+                if let Some(until) = encounter.map(|it| it.until).filter(|until| until.is_finite())
+                {
                     last = Some(last.map_or(until, |last| last.max(until)));
                 }
             }
@@ -199,7 +188,7 @@ impl Runner {
         let Sorter { found, classifier, .. } = &self.sorter;
         let period = found.iter().fold(1, |all, placed| {
             let own = u64::from(classifier.form(placed.form).period);
-            if all % own == 0 { all } else { (all / gcd(all, own) * own).min(MOST_GENERATIONS) }
+            if all % own == 0 { all } else { lcm(all, own).min(MOST_GENERATIONS) }
         });
         let lag = period / gcd(period, BEAT.into());
         Settled { about: repeats_from(&self.counts, lag) * u64::from(BEAT), seen_at: now, period }

@@ -5,24 +5,28 @@
 //! are *loose*. Later rounds watch for longer and join cells that are further apart, but look only
 //! at groups with a loose cell. What they find replaces what was found in the same group before:
 //! the blocks of a queen bee shuttle turn out to be part of it.
+//!
+//! Objects that [clash](super::clash) are *in doubt*, and their groups are looked at again too: a
+//! toad between two pentadecathlons turns out to be one oscillator with them.
+
+mod thorough;
 
 use std::collections::{HashSet, VecDeque};
 
-use super::classifier::{Classifier, GLANCE, Placed};
+use super::clash::clashes;
+use super::classifier::{Classifier, GLANCE};
+use super::form::Placed;
 use crate::analysis::plane::{CORE, CORE_BITS, Cell, HALO, LONGEST_STRIDE, PlainRule, Plane};
-use crate::analysis::plane::{Spot, Square, bounds, state_at};
+use crate::analysis::plane::{Spot, Square, bounds, is_set, state_at};
 use crate::error::Result;
 use crate::progress::Progress;
-use crate::space::{Offset, Rect};
+use crate::space::Rect;
 
 /// The longest period that is found.
 pub const LONGEST_PERIOD: u32 = 1024;
 
 /// A group is given up once it has occupied more cells than this.
 const LARGEST_GROUP: usize = 1 << 20;
-
-/// An object that loose cells touch within this many generations has not settled.
-const DOOM: u32 = 32;
 
 #[derive(Clone, Copy)]
 pub struct Round {
@@ -51,16 +55,14 @@ pub struct Sorter {
     start: Vec<Square>,
     /// For each tile.
     loose: Vec<Square>,
+    /// A cell of each object that is in doubt.
+    doubted: Vec<Spot>,
     /// For each tile, the cells of this round's trace that are in no group yet.
     ungrouped: Vec<Square>,
     queue: VecDeque<Spot>,
     group: Vec<Cell>,
     /// Where the cells are that the group had at the start.
     members: Vec<Spot>,
-}
-
-fn is_set(squares: &[Square], spot: Spot) -> bool {
-    squares[spot.tile].row(spot.y) >> spot.x & 1 == 1
 }
 
 /// The part of a tile's `square`, whose core lies at `core`, that is `within` a rectangle.
@@ -88,6 +90,7 @@ impl Sorter {
             largest: 0,
             start: Vec::new(),
             loose: Vec::new(),
+            doubted: Vec::new(),
             ungrouped: Vec::new(),
             queue: VecDeque::new(),
             group: Vec::new(),
@@ -99,6 +102,7 @@ impl Sorter {
     pub fn begin(&mut self, plane: &Plane, watched: Rect, largest: u32) {
         self.classifier.forget_if_full();
         self.found.clear();
+        self.doubted.clear();
         self.largest = largest.into();
         self.start.clear();
         self.start.extend_from_slice(plane.squares());
@@ -108,8 +112,8 @@ impl Sorter {
             .extend(tiles.map(|tile| clipped(plane.occupied(tile), plane.rect(tile), watched)));
     }
 
-    /// Goes through `rounds` until no cell is loose, and says whether it came to that. The plane
-    /// is left as it was.
+    /// Goes through `rounds` until no cell is loose and no objects clash, and says whether it came
+    /// to that. The plane is left as it was.
     pub fn sort(
         &mut self,
         plane: &mut Plane,
@@ -117,30 +121,32 @@ impl Sorter {
         progress: &Progress,
     ) -> Result<bool> {
         for &round in rounds {
-            if self.is_done() {
+            if self.is_done(plane, progress)? {
                 return Ok(true);
             }
             self.trace(plane, round.horizon, progress)?;
             self.explain_groups(plane, round, progress)?;
         }
-        Ok(self.is_done())
+        self.is_done(plane, progress)
     }
 
-    /// Finds all that can be found among cells that need not have settled.
-    pub fn sort_all(&mut self, plane: &mut Plane, progress: &Progress) -> Result<()> {
-        if self.sort(plane, QUICK, progress)? || self.sort(plane, &SLOW[..2], progress)? {
-            return Ok(());
+    fn has_loose_cells(&self) -> bool {
+        !self.loose.iter().all(Square::is_empty)
+    }
+
+    fn is_done(&mut self, plane: &Plane, progress: &Progress) -> Result<bool> {
+        if self.has_loose_cells() {
+            return Ok(false);
         }
-        // Over a long watch, spaceships would crash into what is being watched.
-        self.remove_spaceships(plane);
-        if !self.sort(plane, &[round(64, 2), round(LONGEST_PERIOD, 2)], progress)? {
-            self.loosen_doomed(plane, progress)?;
-        }
+        self.doubt_clashes(plane, progress)?;
+        Ok(self.doubted.is_empty())
+    }
+
+    fn doubt_clashes(&mut self, plane: &Plane, progress: &Progress) -> Result<()> {
+        let clashing = clashes(&mut self.classifier, &self.found, 0, progress)?;
+        let spot = |index: usize| plane.spot(self.first_cell(self.found[index]));
+        self.doubted = clashing.into_iter().map(spot).collect();
         Ok(())
-    }
-
-    fn is_done(&self) -> bool {
-        self.loose.iter().all(Square::is_empty)
     }
 
     /// The cells of an object that was found, in reading order.
@@ -154,7 +160,7 @@ impl Sorter {
     }
 
     fn moves(&self, placed: Placed) -> bool {
-        self.classifier.form(placed.form).moves_by != Offset::ZERO
+        self.classifier.form(placed.form).moves()
     }
 
     /// For each tile with loose cells `within` a rectangle, their bounding box and their number.
@@ -171,14 +177,20 @@ impl Sorter {
         patches
     }
 
-    fn trace(&mut self, plane: &mut Plane, horizon: u32, progress: &Progress) -> Result<()> {
-        let stride = horizon.min(LONGEST_STRIDE);
+    /// Notes the cells that are occupied in the next so many `generations`, and leaves the plane after them.
+    fn trace_on(&mut self, plane: &mut Plane, generations: u32, progress: &Progress) -> Result<()> {
+        let stride = generations.min(LONGEST_STRIDE);
         plane.begin_trace();
-        for _ in 0..horizon / stride {
+        for _ in 0..generations / stride {
             progress.check()?;
             plane.advance(stride);
         }
         plane.end_trace(&mut self.ungrouped);
+        Ok(())
+    }
+
+    fn trace(&mut self, plane: &mut Plane, horizon: u32, progress: &Progress) -> Result<()> {
+        self.trace_on(plane, horizon, progress)?;
         plane.restore(&self.start);
         Ok(())
     }
@@ -186,22 +198,30 @@ impl Sorter {
     fn explain_groups(&mut self, plane: &Plane, round: Round, progress: &Progress) -> Result<()> {
         let earlier = self.found.len();
         let mut retaken: HashSet<Cell> = HashSet::new();
+        let mut explain = |sorter: &mut Self, seed: Spot| -> Result<()> {
+            let is_small = sorter.gather_group(plane, seed, round.reach);
+            let Self { classifier, group, found, members, loose, start, .. } = sorter;
+            if !is_small || !classifier.explain(group, round.horizon, found)? {
+                return Ok(());
+            }
+            for &spot in &*members {
+                if earlier > 0 && !is_set(loose, spot) {
+                    retaken.insert(plane.cell(spot, state_at(start, plane.depth(), spot)));
+                }
+                *loose[spot.tile].row_mut(spot.y) &= !(1 << spot.x);
+            }
+            Ok(())
+        };
         for tile in 0..self.loose.len() {
             progress.check()?;
             while let Some(seed) = self.next_seed(tile) {
-                let is_small = self.gather_group(plane, seed, round.reach);
-                if !is_small
-                    || !self.classifier.explain(&mut self.group, round.horizon, &mut self.found)?
-                {
-                    continue;
-                }
-                for &spot in &self.members {
-                    if earlier > 0 && !is_set(&self.loose, spot) {
-                        retaken
-                            .insert(plane.cell(spot, state_at(&self.start, plane.depth(), spot)));
-                    }
-                    *self.loose[spot.tile].row_mut(spot.y) &= !(1 << spot.x);
-                }
+                explain(self, seed)?;
+            }
+        }
+        while let Some(seed) = self.doubted.pop() {
+            progress.check()?;
+            if is_set(&self.ungrouped, seed) {
+                explain(self, seed)?;
             }
         }
         if !retaken.is_empty() {
@@ -261,42 +281,5 @@ impl Sorter {
                 taken &= taken - 1;
             }
         }
-    }
-
-    fn spots_of(&self, plane: &Plane, placed: Placed) -> Vec<Spot> {
-        self.cells_of(placed).map(|cell| plane.spot(cell)).collect()
-    }
-
-    /// Takes the spaceships that have been found off the plane. They stay found.
-    fn remove_spaceships(&mut self, plane: &mut Plane) {
-        let ships = self.found.iter().filter(|&&placed| self.moves(placed));
-        let spots: Vec<Spot> = ships.flat_map(|&ship| self.spots_of(plane, ship)).collect();
-        for Spot { tile, x, y } in spots {
-            for square in &mut self.start[tile * plane.depth()..][..plane.depth()] {
-                *square.row_mut(y) &= !(1 << x);
-            }
-        }
-        plane.restore(&self.start);
-    }
-
-    /// Gives up the objects that loose cells are about to run into, such as the blocks of a gun.
-    fn loosen_doomed(&mut self, plane: &mut Plane, progress: &Progress) -> Result<()> {
-        self.trace(plane, DOOM, progress)?;
-        for tile in 0..self.loose.len() {
-            while let Some(seed) = self.next_seed(tile) {
-                self.gather_group(plane, seed, 1);
-            }
-        }
-        for placed in std::mem::take(&mut self.found) {
-            let spots = self.spots_of(plane, placed);
-            if self.moves(placed) || spots.iter().all(|&spot| is_set(&self.ungrouped, spot)) {
-                self.found.push(placed);
-                continue;
-            }
-            for Spot { tile, x, y } in spots {
-                *self.loose[tile].row_mut(y) |= 1 << x;
-            }
-        }
-        Ok(())
     }
 }

@@ -1,3 +1,5 @@
+mod independence;
+
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
