@@ -221,6 +221,34 @@ fn a_run_that_outgrows_memory_stops_with_the_planes_cells() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn under_any_memory_limit_a_command_finishes_or_ends_with_status_3() {
+    let folder = tempfile::tempdir().unwrap();
+    let status = |megabytes: u32, command: &str| {
+        let output = shell(folder.path(), &format!("ulimit -d {megabytes}000; agar {command}"));
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(0 | 3)), "{megabytes}, {command}: {said}");
+        output.status.code()
+    };
+    for megabytes in [12, 20, 40, 60, 100, 140] {
+        status(megabytes, "census --soup .5 --seed 1 --size 700 --at 20 --threads 2");
+        status(megabytes, "run --pattern glider --at 4 --format rle --engine gpu");
+        let acorn = "run --pattern acorn --at 60000 --format rle --threads 2";
+        if status(megabytes, &format!("{acorn} --engine cpu")) == Some(0) {
+            assert_eq!(status(megabytes, acorn), Some(0), "auto under {megabytes} MB");
+        }
+    }
+}
+
+#[test]
+fn auto_loads_no_driver_for_a_pattern_that_stays_small() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = "AGAR_LOG=debug agar run --pattern acorn --at 60000 --format rle 2>&1";
+    let log = succeed(folder.path(), run);
+    assert!(log.contains("would not repay") && !log.contains("found an adapter"), "{log}");
+}
+
 #[test]
 fn a_format_that_cannot_hold_the_result_does_not_lose_it() {
     let folder = tempfile::tempdir().unwrap();
@@ -599,6 +627,13 @@ fn search_counts_what_apgsearch_does() {
     let census = object(folder.path(), &command);
     let is_it = |entry: &Value| entry["apgcode"] == rarest["apgcode"];
     assert!(census["objects"].as_array().unwrap().iter().any(is_it), "{census}");
+}
+
+#[test]
+fn the_table_of_a_search_has_the_soups_that_were_cut_off() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(folder.path(), "agar search --root r --rule B1/S012345678 --soups 3 --csv a.csv");
+    assert!(text(folder.path(), "a.csv").ends_with("\n,,soups cut off: explodes,,,3,0 1 2\n"));
 }
 
 #[test]

@@ -45,6 +45,7 @@ pub fn subgroups(adapter: &wgpu::Adapter) -> String {
 }
 
 pub fn main(args: Args) -> Result<()> {
+    gpu::check_room_for_drivers()?;
     let adapters = gpu::adapters();
     if adapters.is_empty() {
         return Err(Error::NoAdapter);

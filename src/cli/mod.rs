@@ -5,6 +5,8 @@ mod bench;
 mod census;
 mod convert;
 mod doctor;
+#[cfg(unix)]
+mod exhaustion;
 mod extras;
 mod info;
 mod logging;
@@ -113,6 +115,8 @@ fn parse_or_exit() -> Cli {
 
 /// Runs the `agar` program on this process's arguments.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    exhaustion::end_cleanly_when_out_of_memory();
     Tuner::install();
     crate::unwind::hush();
     let cli = parse_or_exit();

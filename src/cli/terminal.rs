@@ -103,7 +103,8 @@ pub fn with_bar_of<T>(things: &'static str, progress: &Progress, job: impl FnOnc
         watching.recv_timeout(Duration::from_millis(milliseconds)) == Err(RecvTimeoutError::Timeout)
     };
     std::thread::scope(|scope| {
-        scope.spawn(move || {
+        // If this thread cannot start, the job goes without its bar.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
             if !running(400) {
                 return;
             }

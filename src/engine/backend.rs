@@ -13,6 +13,10 @@ type Maker = dyn Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync;
 
 type Opener = dyn Fn() -> Result<Backend> + Send + Sync;
 
+/// Given the work that is left, as [`choice::work`](super::choice::work) counts it, gives the
+/// backend for that. It gives `None` while the work is too little to choose again.
+type Promoter = dyn Fn(u128) -> Option<Result<Backend>> + Send + Sync;
+
 /// The fast engines know no twisted edges, and are wrapped for them.
 fn with_twists(
     is_on_device: bool,
@@ -40,6 +44,8 @@ pub struct Backend {
     pub hash: Option<hash::Options>,
     /// Under `auto`, opens the engine that this one takes turns with. One of the two is `hash`.
     pub alternative: Option<Arc<Opener>>,
+    /// Under `auto`, for a pattern that would repay a GPU only if it grew.
+    pub promotion: Option<Arc<Promoter>>,
     /// What the user has yet to hear, such as why this is not the GPU.
     pub notice: Notice,
 }
@@ -54,6 +60,7 @@ impl Backend {
             fallback: None,
             hash: None,
             alternative: None,
+            promotion: None,
             notice: gpu.notice.clone(),
             make: with_twists(true, move |arena| gpu::engine(gpu.clone(), options, arena)),
         }
@@ -69,6 +76,7 @@ impl Backend {
             fallback: None,
             hash: None,
             alternative: None,
+            promotion: None,
             notice: Notice::default(),
             make: with_twists(false, move |arena| cpu::engine(threads.clone(), options, arena)),
         }
@@ -83,6 +91,7 @@ impl Backend {
             fallback: None,
             hash: None,
             alternative: None,
+            promotion: None,
             notice: Notice::default(),
             make: Arc::new(reference::engine),
         }
@@ -117,7 +126,7 @@ impl Backend {
 
     /// This engine, with none to take over from it.
     pub fn alone(&self) -> Self {
-        Self { fallback: None, alternative: None, ..self.clone() }
+        Self { fallback: None, alternative: None, promotion: None, ..self.clone() }
     }
 
     /// Fails once the device is lost or has run out of memory. Its engines are then of no use.

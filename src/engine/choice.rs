@@ -12,7 +12,7 @@ use crate::engine::{self, Backend, hash};
 use crate::error::{Error, Result};
 use crate::gpu::{self, Fault, Gpu};
 use crate::rule::Rule;
-use crate::space::{Arena, Axis, Board, CellMap, Edges, Rect, Size, Soup, World};
+use crate::space::{Arena, Board, CellMap, Edges, Size, Soup, World, memory};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum EngineKind {
@@ -31,6 +31,9 @@ pub enum EngineKind {
 
 /// A core makes about this many updates of Life's cells while a driver starts and compiles.
 const WORTH_A_GPU: u128 = 20_000_000_000;
+
+/// Under a memory limit that leaves less, `auto` does not risk a driver and its copies of the board.
+const ROOM_FOR_A_GPU: u64 = 2 << 30;
 
 /// How engines are to be set up.
 #[derive(Clone, Debug)]
@@ -51,21 +54,12 @@ impl Default for EngineOptions {
     }
 }
 
-/// The size of a job, in updates of cells that are as cheap as Life's.
+/// The size of a job, in updates of cells that are as cheap as Life's, if the pattern does not grow.
 pub fn work(board: &Board, generations: u64) -> u128 {
     let World { rule, topology } = &board.header.world;
-    let occupied = board.pattern.occupied(Rect::EVERYWHERE).unwrap_or_default();
-    let extent = topology.frame(board.pattern.extent());
-    // Most patterns spread far slower than light, and the space between their gliders sleeps.
-    let growth = u128::from(generations.min(1 << 23) / 8);
-    let grown = |rect: Rect| -> u128 {
-        let room = |axis: Axis| if topology.side(axis).is_none() { growth } else { 0 };
-        Axis::BOTH.into_iter().map(|axis| u128::from(rect.side(axis)) + room(axis)).product()
-    };
-    let area = if topology.is_endless() {
-        grown(extent).min(occupied.into_iter().map(grown).sum())
-    } else {
-        extent.area()
+    let area = match topology.is_endless() {
+        true => board.pattern.occupied_area().unwrap_or_default(),
+        false => topology.rect().area(),
     };
     area.saturating_mul(generations.max(1).into()).saturating_mul(rule.cost().into())
 }
@@ -90,6 +84,27 @@ fn cpu_speed(threads: Option<NonZeroUsize>) -> Result<f64> {
     Ok(speed)
 }
 
+/// Whether `auto` looks for a GPU for a job of so many `cell_updates`.
+fn repays_a_gpu(cell_updates: u128, threads: usize) -> bool {
+    Fault::Hardware.is_planted() || cell_updates >= WORTH_A_GPU * threads as u128
+}
+
+/// What `auto` takes for `board`. Most small patterns stay small, so one that would repay a GPU only
+/// by growing starts without, and gets a [promotion](Backend::promotion) if it does grow.
+fn open_for_growth(options: &EngineOptions, board: &Board, generations: u64) -> Result<Backend> {
+    let threads = Threads::new(options.threads).count();
+    let as_it_is = work(board, generations);
+    let backend = EngineKind::Auto.open(options, as_it_is)?;
+    if repays_a_gpu(as_it_is, threads) || !board.header.world.topology.is_endless() {
+        return Ok(backend);
+    }
+    let options = options.clone();
+    let promote = move |left: u128| {
+        repays_a_gpu(left, threads).then(|| EngineKind::Auto.open(&options, left))
+    };
+    Ok(Backend { promotion: Some(Arc::new(promote)), ..backend })
+}
+
 impl EngineKind {
     /// A backend for stepping `board` for `generations`.
     pub fn open_for(
@@ -103,23 +118,29 @@ impl EngineKind {
         let (board, steps) = (board.clone(), generations.saturating_u64());
         let suits_hash = hash::refusal(&board.header.world).is_none()
             && (steps >= LONG || board.pattern.unshifted_tree().is_some());
-        if self != Self::Auto || options.adapter.is_some() || !suits_hash {
+        if self != Self::Auto || options.adapter.is_some() {
             return self.open(options, work(&board, steps));
         }
+        // The hash engine must leave room for the board to move to another.
+        let memory = options.memory.or(memory::headroom().map(|bytes| bytes / 4));
+        let options = EngineOptions { memory, ..options.clone() };
+        if !suits_hash {
+            return open_for_growth(&options, &board, steps);
+        }
         // A GPU is not started until it is wanted.
-        let (first, options) = (Self::Hash.open(options, 0)?, options.clone());
-        let open = move || self.open(&options, work(&board, steps));
+        let first = Self::Hash.open(&options, 0)?;
+        let open = move || open_for_growth(&options, &board, steps);
         Ok(Backend { alternative: Some(Arc::new(open)), ..first })
     }
 
     /// A backend for a job of about `cell_updates`, as [`work`] counts them.
     pub fn open(self, options: &EngineOptions, cell_updates: u128) -> Result<Backend> {
-        let EngineOptions { ref adapter, threads, sleep, memory, interactive } = *options;
+        let EngineOptions { ref adapter, threads, sleep, interactive, .. } = *options;
         // Counting the cores reads several files, so the engine is told the answer.
         let count = Threads::new(threads).count();
         let threads = NonZeroUsize::new(count);
         let may_choose = self == Self::Auto && adapter.is_none();
-        let hash = || Backend::hash(hash::Options { threads: count, memory });
+        let hash = || Backend::hash(hash::Options { threads: count, memory: options.memory });
         let with_hash =
             |dense: Backend| if may_choose { dense.alternating_with(hash()) } else { dense };
         let cpu = || with_hash(Backend::cpu(engine::cpu::Options { threads, sleep }));
@@ -134,8 +155,14 @@ impl EngineKind {
             Self::Auto | Self::Gpu => {}
         }
         let is_picky = may_choose && !Fault::Hardware.is_planted();
-        if is_picky && cell_updates < WORTH_A_GPU * count as u128 {
+        if may_choose && !repays_a_gpu(cell_updates, count) {
             return chosen(cpu(), "the job would not repay starting a GPU");
+        }
+        if is_picky && !gpu::may_have_hardware() {
+            return chosen(cpu(), "the machine has no GPU");
+        }
+        if may_choose && !memory::has_headroom(ROOM_FOR_A_GPU) {
+            return chosen(cpu(), "the memory limit leaves little room for a GPU's driver");
         }
         let found = match gpu::choose(adapter.as_deref()) {
             Err(Error::NoAdapter) if may_choose => return chosen(cpu(), "there is no adapter"),

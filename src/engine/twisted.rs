@@ -17,8 +17,8 @@ use std::time::{Duration, Instant};
 
 use super::gpu::survey::{Part, Resident};
 use super::{Engine, debug_assert_alike};
-use crate::error::Result;
-use crate::space::{Arena, Cells, Edges, Point, Rect, Region, Size, Soup, Source};
+use crate::error::{Error, Result};
+use crate::space::{Arena, Cells, Edges, MAX_SIDE, Point, Rect, Region, Size, Soup, Source};
 
 pub struct Twisted {
     arena: Arena,
@@ -41,7 +41,15 @@ impl Twisted {
             .next_power_of_two()
             .clamp(8, if is_on_device { 256 } else { 128 });
         let room = usual.max(arena.rule.reach());
-        let size = Size::checked(width + 2 * room, height + 2 * room)?;
+        // The cpu engine holds an arena that is a halo larger than the largest board.
+        let (size, limit) = (Size::new(width + 2 * room, height + 2 * room), MAX_SIDE - 2 * room);
+        if is_on_device && width.max(height) > limit {
+            return Err(Error::Device(format!(
+                "with twisted edges the gpu engine holds at most {limit} cells a side, but this \
+                 board is {}; use --engine cpu",
+                arena.size
+            )));
+        }
         let inner = make(Arena { size, rule: arena.rule.clone(), edges: Edges::Wrap })?;
         Ok(Self { arena, inner, room, fresh: 0 })
     }
@@ -52,12 +60,13 @@ impl Twisted {
         let generations = if twist.suits(rule) { self.room / rule.reach() } else { 1 };
         let board = Rect::from(size.region());
         let all = board.grown(generations * rule.reach());
-        for strip in [
+        let strips = [
             Rect { bottom: 0, ..all },
             Rect { top: board.bottom, ..all },
             Rect { left: all.left, right: 0, ..board },
             Rect { left: board.right, right: all.right, ..board },
-        ] {
+        ];
+        for strip in strips.into_iter().flat_map(|strip| strip.cut(Size::new(MAX_SIDE, MAX_SIDE))) {
             let cells = twist.read(*size, rule.planes(), strip, |part| self.inner.read(part))?;
             for (part, shift) in outer.locate_rect(strip) {
                 let Region { x, y, .. } = (part + shift).region_from(Point::ORIGIN);

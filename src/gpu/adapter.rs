@@ -1,8 +1,10 @@
 //! Finding adapters, and choosing one.
 
+use std::fs::{self, DirEntry};
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
+use indicatif::HumanBytes;
 use wgpu::{
     Adapter, AdapterInfo, Backend, DeviceType, DownlevelFlags, Instance, InstanceDescriptor,
 };
@@ -124,9 +126,35 @@ pub fn adapters() -> Vec<Adapter> {
     adapters
 }
 
+/// Whether this machine may have a hardware GPU, as far as can be told with no driver loaded.
+/// On Linux a driver reaches one through a file in `/dev`.
+pub fn may_have_hardware() -> bool {
+    const DEVICES: [&str; 8] =
+        ["dri", "nvidia", "nvgpu", "nvhost", "dxg", "kgsl", "mali", "galcore"];
+    let is_gpu = |entry: DirEntry| {
+        DEVICES.iter().any(|device| entry.file_name().to_string_lossy().starts_with(device))
+    };
+    !cfg!(target_os = "linux") || fs::read_dir("/dev").map_or(true, |all| all.flatten().any(is_gpu))
+}
+
+/// Refuses to load the drivers where the process's memory limit leaves them too little, as they
+/// crash when they run out.
+pub fn check_room_for_drivers() -> Result<()> {
+    const NEEDED: u64 = 256 << 20;
+    static HAD_ROOM: OnceLock<bool> = OnceLock::new();
+    if *HAD_ROOM.get_or_init(|| memory::has_headroom(NEEDED)) {
+        return Ok(());
+    }
+    Err(Error::Device(format!(
+        "a graphics driver needs about {}, which is past this process's memory limit; use --engine cpu",
+        HumanBytes(NEEDED)
+    )))
+}
+
 /// The adapter that `wanted` or `WGPU_ADAPTER_NAME` names, by number or part of its name,
 /// or else the first.
 pub fn choose(wanted: Option<&str>) -> Result<Adapter> {
+    check_room_for_drivers()?;
     let adapters = adapters();
     let first = adapters.first().ok_or(Error::NoAdapter)?;
     let from_environment = std::env::var("WGPU_ADAPTER_NAME").ok();

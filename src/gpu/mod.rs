@@ -25,7 +25,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-pub use adapter::{adapters, check_memory, choose, class, kind_name, subgroup_sizes};
+pub use adapter::{adapters, check_memory, check_room_for_drivers, choose, class};
+pub use adapter::{kind_name, may_have_hardware, subgroup_sizes};
 pub use notice::Notice;
 use passes::Passes;
 pub use pool::Lease;

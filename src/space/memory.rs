@@ -1,5 +1,6 @@
 //! Allocations that are refused with a message, where the system would kill the process.
 
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -30,6 +31,34 @@ fn own_group(system: &mut System) -> Option<CGroupLimits> {
     system.process(id)?.cgroup_limits()
 }
 
+/// The limits that `ulimit -d` and `ulimit -v` set on this process, in bytes.
+#[cfg(target_os = "linux")]
+fn limits() -> [Option<u64>; 2] {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::Data, Resource::As].map(|resource| getrlimit(resource).current)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn limits() -> [Option<u64>; 2] {
+    [None; 2]
+}
+
+/// The bytes that this process may still take under `ulimit -d` and `ulimit -v`, if either is set.
+pub fn headroom() -> Option<u64> {
+    let left = |(limit, field): (Option<u64>, &str)| {
+        let (limit, status) = (limit?, std::fs::read_to_string("/proc/self/status").ok()?);
+        let taken = status.lines().find_map(|line| line.strip_prefix(field))?;
+        let kibibytes: u64 = taken.trim_end_matches("kB").trim().parse().ok()?;
+        Some(limit.saturating_sub(kibibytes << 10))
+    };
+    limits().into_iter().zip(["VmData:", "VmSize:"]).filter_map(left).min()
+}
+
+/// Whether the [`headroom`] is at least so many `bytes`, or has no end.
+pub fn has_headroom(bytes: u64) -> bool {
+    headroom().is_none_or(|left| left >= bytes)
+}
+
 /// Refuses if `needed` more bytes for `what` ("a 9 × 9 board") would not fit in memory, or
 /// within a limit such as `ulimit -d`.
 pub fn check(needed: u64, what: impl Fn() -> String) -> Result<()> {
@@ -52,19 +81,22 @@ fn check_available(needed: u64, what: impl Fn() -> String) -> Result<()> {
 /// For what grows by many small allocations: call it before each takes `more` bytes, with the
 /// `total` that `what` then holds. It refuses while there is still some memory to stop cleanly in.
 pub fn claim(more: u64, total: u64, what: impl Fn() -> String) -> Result<()> {
-    const BETWEEN_CHECKS: u64 = WORTH_CHECKING / 4;
+    static RESERVE: LazyLock<u64> = LazyLock::new(|| {
+        limits().into_iter().flatten().map(|limit| limit / 4).fold(WORTH_CHECKING, u64::min)
+    });
     static CLAIMED: AtomicU64 = AtomicU64::new(0);
-    if CLAIMED.fetch_add(more, Relaxed) % BETWEEN_CHECKS + more < BETWEEN_CHECKS {
+    let (reserve, between_checks) = (*RESERVE, (*RESERVE / 4).max(1));
+    if CLAIMED.fetch_add(more, Relaxed) % between_checks + more < between_checks {
         return Ok(());
     }
-    match check(WORTH_CHECKING + more, &what) {
+    match zeroed::<u8>(reserve + more, &what).map(std::hint::black_box) {
         Err(Error::Memory { what, holder, available, .. }) => {
             let held = total - more;
-            let needed = total + WORTH_CHECKING;
+            let needed = total + reserve;
             Err(Error::Memory { what, needed, holder, available: held + available })
         }
-        Err(_) => Err(Error::Allocation { what: what(), needed: total + WORTH_CHECKING }),
-        Ok(()) => Ok(()),
+        Err(_) => Err(Error::Allocation { what: what(), needed: total + reserve }),
+        Ok(_) => Ok(()),
     }
 }
 

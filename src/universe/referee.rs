@@ -17,6 +17,9 @@ const BETWEEN_TRIALS: f64 = 8.0;
 const SHARE_OF_THE_REST: f64 = 0.03;
 /// but where someone is watching, no more seconds than this.
 const LONGEST_WATCHED_TRIAL: f64 = 0.25;
+/// A batch with fewer generations left gets no trial: the `hash` engine's steps double from 1, so
+/// it would still be learning at the end.
+const FEWEST_LEFT: f64 = 256.0;
 /// The wait for the next trial stops doubling at this many seconds.
 const LONGEST_WAIT: f64 = 60.0;
 
@@ -64,6 +67,8 @@ pub struct Referee {
     arena_speed: Option<(f64, f64)>,
     /// Those of the `hash` engine, while the other has yet to show that it is faster.
     to_beat: Option<f64>,
+    /// The seconds that loading the arena last took, which a trial that is lost costs again.
+    loading: f64,
 }
 
 impl Referee {
@@ -78,13 +83,18 @@ impl Referee {
             trial: MOMENT,
             arena_speed: None,
             to_beat: None,
+            loading: 0.0,
         }
     }
 
     /// The engine that was to have a turn has refused the board, and is not asked again soon.
     pub fn after_refusal(&self) -> Self {
         let wait = 4.0 * self.wait.max(self.trial);
-        Self { wait, trial: wait, ..Self::new(self.is_batch) }
+        Self { wait, trial: wait, loading: self.loading, ..Self::new(self.is_batch) }
+    }
+
+    pub fn note_loading(&mut self, time: Duration) {
+        self.loading = time.as_secs_f64();
     }
 
     pub fn is_settled(&self) -> bool {
@@ -137,9 +147,14 @@ impl Referee {
         if !is_beaten && self.served < self.wait {
             return Ok(false);
         }
-        let (area, rest) = (area()?, stint.left / speed);
+        let is_near_the_end =
+            stint.left / speed <= 2.0 * MOMENT || self.is_batch && stint.left < FEWEST_LEFT;
+        if !is_beaten && is_near_the_end {
+            return Ok(false);
+        }
+        let area = area()?;
         let trial = (self.served / BETWEEN_TRIALS).max(self.trial_for(stint.left, speed));
-        let is_worth_it = rest > 2.0 * MOMENT && trial > 2.0 * TO_MOVE_A_CELL * area;
+        let is_worth_it = trial > 2.0 * self.loading.max(TO_MOVE_A_CELL * area);
         if !is_beaten && !is_worth_it {
             self.wait = 1.5 * self.served;
             return Ok(false);
@@ -223,6 +238,19 @@ mod tests {
             let taken = seconds(1e5, 1e4, starts_hashed, |step, _| step / 500.0);
             assert!((10.0..12.5).contains(&taken), "{taken}");
         }
+    }
+
+    #[test]
+    fn no_trial_is_made_that_a_short_run_could_not_repay() {
+        // The first generations of scattered gliders are slow, as their memory is new.
+        let is_tried = |left: f64, loading: u64| {
+            let mut referee = Referee::new(true);
+            referee.note_loading(Duration::from_secs(loading));
+            let time = Duration::from_secs(1);
+            let stint = Stint { time, done: 7.0, under_way: 0.0, left, cost: 1 };
+            referee.after_arena(stint, || Ok(4e7)).unwrap()
+        };
+        assert!(!is_tried(93.0, 0) && !is_tried(300.0, 1) && is_tried(1e5, 1));
     }
 
     #[test]

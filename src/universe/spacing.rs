@@ -93,7 +93,7 @@ fn layouts_with_idle<'a>(
             Layout::new(
                 world,
                 occupied,
-                Spacing { margin: room * world.rule.reach(), cuts_through },
+                Spacing { margin: room * world.rule.reach(), cuts_through, is_space_free: is_free },
             )?
             .with_idle(idle)
         };

@@ -349,3 +349,45 @@ fn an_arena_keeps_a_schedules_phase_past_64_bits() {
     });
     assert!(stepped[0] == stepped[1] && stepped[0] == stepped[2]);
 }
+
+#[test]
+fn a_tube_with_many_parts_keeps_wide_margins() {
+    for (along, joined) in [(Axis::X, true), (Axis::Y, false)] {
+        let corner = |n: i64| Point::from_fn(|axis| if axis == along { 1000 * n } else { 9 });
+        let gliders = |by: i64| {
+            let corners = (0..20_000).map(|n| corner(n) + Offset::new(by, by));
+            plane("B3/S23", corners.flat_map(|corner| glider(corner, 1))).pattern
+        };
+        let topology = Topology::Tube { along, across: 64, joined };
+        let board = Board::new(World { rule: Rule::life(), topology }, &gliders(0)).unwrap();
+        let occupied = board.pattern.occupied(Rect::EVERYWHERE).unwrap();
+        let layout = spacing::layouts(&cpu(), &board.header.world, &occupied, 40).next().unwrap();
+        assert!(layout.unwrap().margin >= 40);
+        let mut universe = Universe::for_run(&cpu(), &board, 40).unwrap();
+        step(&mut universe, 40);
+        assert_eq!(pattern(&universe), gliders(10));
+    }
+}
+
+#[test]
+fn the_largest_klein_bottle_runs_on_the_cpu_and_is_refused_by_its_own_size_on_a_gpu() {
+    use crate::space::{MAX_SIDE, Twist};
+    let size = Size::new(MAX_SIDE, MAX_SIDE);
+    let edges = Edges::Twisted(Twist::Klein { along: Axis::X, is_shifted: false });
+    let topology = Topology::Bounded { size, edges };
+    // The glider flies through the corner where both seams meet.
+    let at = |by: i64| {
+        let cells = glider(Point::new(by, by + 1), 1).map(|cell| topology.locate(cell).unwrap());
+        plane("B3/S23", cells).pattern
+    };
+    let start = i64::from(MAX_SIDE) - 5;
+    let board = Board::new(World { rule: Rule::life(), topology }, &at(start)).unwrap();
+    let mut universe = Universe::for_run(&cpu(), &board, 40).unwrap();
+    step(&mut universe, 40);
+    assert_eq!(pattern(&universe), at(start + 10));
+    assert_eq!(universe.population().unwrap(), 5);
+
+    let refusal = Universe::new(Backend::gpu(gpu(), Default::default()), &board).err().unwrap();
+    let said = refusal.to_string();
+    assert!(said.contains("at most 1048064 cells") && said.contains(&size.to_string()), "{said}");
+}

@@ -35,6 +35,8 @@ pub struct Spacing {
     /// Whether to cut through a pattern that is mostly empty space, such as a diagonal stream of
     /// gliders. The parts then need halos.
     pub cuts_through: bool,
+    /// Whether the engine pays nothing for empty space, so that a tube's arena may be very long.
+    pub is_space_free: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +49,12 @@ pub struct Layout {
     pub level: u32,
     /// Whether some plots have no margin, as their cells are [idle](crate::universe::idle).
     pub has_idle_plots: bool,
+}
+
+/// The parts of a tube lie in one row. If that were no longer than a board's side, many parts
+/// would leave each other no margin, and be laid out again every few generations.
+fn longest_tube(across: u32) -> u32 {
+    (u64::from(MAX_SIDE).pow(2) / u64::from(across)).min(1 << 28) as u32
 }
 
 impl Layout {
@@ -91,11 +99,14 @@ impl Layout {
             end.next_multiple_of(step).max(world.rule.least_side().into())
         };
         let (width, height) = (side(Axis::X), side(Axis::Y));
-        let size = Size::checked(width, height).map_err(|_| Error::Spread {
-            width,
-            height,
-            limit: MAX_SIDE,
-        })?;
+        let limit = match world.topology {
+            Topology::Tube { across, .. } if spacing.is_space_free => longest_tube(across),
+            Topology::Tube { .. } | Topology::Plane | Topology::Bounded { .. } => MAX_SIDE,
+        };
+        if width.max(height) > limit.into() {
+            return Err(Error::Spread { width, height, limit });
+        }
+        let size = Size::new(width as u32, height as u32);
         let arena = Arena { size, rule: world.stepping_rule(), edges };
         Ok(Self { arena, plots, margin, level, has_idle_plots: false })
     }

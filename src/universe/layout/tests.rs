@@ -5,7 +5,11 @@ use crate::rule::Rule;
 use crate::space::Point;
 
 fn layout(rule: &str, occupied: &[Rect], margin: u32, cuts_through: bool) -> Result<Layout> {
-    Layout::new(&World::plane(rule.parse().unwrap()), occupied, Spacing { margin, cuts_through })
+    Layout::new(
+        &World::plane(rule.parse().unwrap()),
+        occupied,
+        Spacing { margin, cuts_through, is_space_free: false },
+    )
 }
 
 fn square(x: i64, y: i64, side: u32) -> Rect {
@@ -41,7 +45,7 @@ fn scattered_groups_take_room_by_their_number() {
 #[test]
 fn a_bounded_board_is_its_own_arena() {
     let arena = Arena { size: Size::new(7, 5), rule: Rule::life(), edges: Edges::Dish };
-    let spacing = Spacing { margin: 99, cuts_through: true };
+    let spacing = Spacing { margin: 99, cuts_through: true, is_space_free: false };
     assert_eq!(Layout::new(&arena.clone().into(), &[], spacing).unwrap().arena, arena);
 }
 

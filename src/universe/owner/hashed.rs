@@ -7,7 +7,7 @@ use crate::big::Big;
 use crate::engine::Backend;
 use crate::engine::hash::{self, HashLife};
 use crate::error::{Error, Result};
-use crate::space::{Board, CellMap, Pattern, Rect, Tree, World};
+use crate::space::{Board, CellMap, Pattern, Rect, Tree, World, memory};
 use crate::universe::referee::{Referee, Stint};
 use crate::universe::state::State;
 
@@ -17,6 +17,18 @@ pub fn for_world(backend: Backend, world: &World) -> Result<Backend> {
         Some(Err(refusal)) => backend.swapped().unwrap_or(Err(refusal)),
         Some(Ok(())) | None => Ok(backend),
     }
+}
+
+/// Whether the process's memory limit leaves room to try the `hash` engine on so much `area` of a
+/// board, with so many generations `left`. A trial must never cost a run that would have finished.
+fn has_room_for_a_trial(world: &World, area: u128, left: u64) -> bool {
+    /// The bytes that a plane of 8 cells comes to in a tree, in the store and in the copies between.
+    const BYTES: u128 = 32;
+    /// A run that is shorter than this can do without, and so takes no risk.
+    const LONG: u64 = 1 << 16;
+    let to_spare: u128 = if left < LONG { 256 << 20 } else { 0 };
+    let needed = to_spare + area / 8 * u128::from(world.rule.planes()) * BYTES;
+    memory::has_headroom(needed.try_into().unwrap_or(u64::MAX))
 }
 
 /// `backend`, or its alternative if `board` is better started on that.
@@ -29,7 +41,10 @@ pub fn suiting(backend: Backend, board: &Board) -> Result<Backend> {
     }
     let wants_other = match (backend.hash, pattern.unshifted_tree()) {
         (None, tree) => tree.is_some(),
-        (Some(_), None) => pattern.occupied_area()? > LARGE,
+        (Some(_), None) => {
+            let area = pattern.occupied_area()?;
+            area > LARGE || !has_room_for_a_trial(&header.world, area, u64::MAX)
+        }
         (Some(_), Some(_)) => false,
     };
     wants_other.then(|| backend.swapped()).flatten().unwrap_or(Ok(backend))
@@ -106,6 +121,11 @@ impl Universe {
         has_moved
     }
 
+    /// Frees a parked `hash` engine, if that may make room under a memory limit. Says whether it did.
+    fn drop_parked_under_a_limit(&mut self) -> bool {
+        self.parked.take_if(|_| memory::headroom().is_some()).is_some()
+    }
+
     /// Moves the board to the backend's alternative. If that fails, it stays where it was.
     fn change_engine(&mut self) -> Result<()> {
         let tree = Tree::of(self.state.cells()?)?;
@@ -123,7 +143,10 @@ impl Universe {
             let board = Board { header: self.header.clone(), pattern: tree.clone().into() };
             spare.note_copy(Some(board), Duration::ZERO);
         }
-        let loaded = self.load_atlas(None, tree.clone().into(), &[], 1);
+        let mut loaded = self.load_atlas(None, tree.clone().into(), &[], 1);
+        if loaded.is_err() && self.drop_parked_under_a_limit() {
+            loaded = self.load_atlas(None, tree.clone().into(), &[], 1);
+        }
         if loaded.is_err() {
             self.backend = old;
             self.load_tree(tree)?;
@@ -139,6 +162,7 @@ impl Universe {
         let (started, start, was_hashed) =
             (Instant::now(), self.generation(), self.backend.hash.is_some());
         match self.advance_engine(end, budget.min(self.referee.slice())) {
+            Err(Error::Stuck { .. }) if self.drop_parked_under_a_limit() => return Ok(()),
             Err(Error::Stuck { .. }) if self.give_up_engine() => return Ok(()),
             outcome => outcome?,
         }
@@ -164,6 +188,12 @@ impl Universe {
         };
         if !is_due {
             self.parked.take_if(|_| !self.referee.is_on_trial());
+            return Ok(());
+        }
+        let left = self.generations_left(1);
+        if !was_hashed && !has_room_for_a_trial(self.world(), self.occupied_area()?, left) {
+            self.parked = None;
+            self.referee = Referee::after_refusal(&self.referee);
             return Ok(());
         }
         match self.change_engine() {

@@ -1,6 +1,7 @@
 //! The one owner of a running board.
 
 mod hashed;
+mod promotion;
 mod rescue;
 
 use std::cell::OnceCell;
@@ -46,6 +47,8 @@ pub struct Universe {
     referee: Referee,
     /// The `hash` engine with all that it has learnt, while the other shows whether it is faster.
     parked: Option<Box<hash::HashLife>>,
+    /// How much longer to step before a promotion is considered.
+    until_review: Duration,
 }
 
 /// The number of the generation that is `generations` on.
@@ -102,6 +105,7 @@ impl Universe {
             state: State::Resting(board.pattern.clone()),
             referee: Referee::new(horizon.is_some()),
             parked: None,
+            until_review: promotion::BETWEEN_REVIEWS,
             horizon,
             clearance: 0,
             reserved: HashSet::new(),
@@ -380,7 +384,7 @@ impl Universe {
         let started = Instant::now();
         self.surviving(|universe| universe.advance_in_turns(end, budget))?;
         self.tend_spare(started.elapsed());
-        Ok(())
+        self.consider_promotion(end, started.elapsed())
     }
 
     fn advance_engine(&mut self, end: &Big, budget: Duration) -> Result<()> {
@@ -508,6 +512,7 @@ impl Universe {
     ) -> Result<()> {
         self.clearance = 0;
         self.reserved.clear();
+        let started = Instant::now();
         let (world, generations) = (self.world().clone(), self.generations_left(least));
         world.check()?;
         let mut occupied = self.occupied_if_endless()?;
@@ -534,6 +539,7 @@ impl Universe {
             u64::MAX
         };
         self.reserved.extend(wanted);
+        self.referee.note_loading(started.elapsed());
         self.state = State::Loaded(Box::new(atlas));
         Ok(())
     }
