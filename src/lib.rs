@@ -45,7 +45,9 @@ mod universe;
 mod unwind;
 mod view;
 
-pub use api::{Area, Cell, Edges, Engine, Error, ErrorKind, Integer, Setup, Simulation, Stopper};
+pub use api::{
+    Area, B0, Cell, Edges, Engine, Error, ErrorKind, Integer, Setup, Simulation, Stopper,
+};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

@@ -6,6 +6,7 @@ mod common;
 
 use std::fs;
 use std::io::Write;
+use std::path::Path;
 
 use common::{shell, succeed};
 
@@ -159,4 +160,119 @@ fn a_picture_that_is_shrunk_says_so_once_and_again_when_it_is_loaded() {
             assert_eq!(said.matches("shrunk to densities").count(), 1, "{command}: {said}");
         }
     }
+}
+
+/// A folder with the files of `tests/files/saving`.
+fn folder_of_samples() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(folder.path(), concat!("cp '", env!("CARGO_MANIFEST_DIR"), "'/tests/files/saving/* ."));
+    folder
+}
+
+/// What `command`, which must succeed, says on standard error.
+#[track_caller]
+fn warnings_of(folder: &Path, command: &str) -> String {
+    succeed(folder, &format!("{{ {command}; }} 2>&1 >/dev/null"))
+}
+
+#[track_caller]
+fn population_after(folder: &Path, options: &str) -> u64 {
+    let printed = succeed(folder, &format!("agar run --json --format agar {options}"));
+    let object: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    object["outputs"][0]["population"].as_u64().unwrap()
+}
+
+#[test]
+fn b0_within_bounds_is_read_as_the_board_came_or_as_the_user_asks() {
+    let folder = folder_of_samples();
+    fs::write(folder.path().join("glider.txt"), ".X.\n..X\nXXX\n").unwrap();
+    for (options, population) in [
+        ("b0-torus.rle --at 1", 5),
+        ("b0-torus.rle --at 1 --b0 literal", 399),
+        ("b0.rle --at 4", 10),
+        ("b0.rle --at 4 --size 50", 10),
+        ("b0.rle --at 4 --edges dead", 10),
+        ("b0.rle --at 4 --rule B03/S23:K50*,50", 10),
+        ("b0.rle --at 4 --size 50 --b0 literal", 22),
+        ("glider.txt --rule B03/S23 --at 4 --size 50", 22),
+        ("glider.txt --rule B03/S23 --at 4 --size 50 --b0 background", 10),
+        ("--soup 0 --rule B03/S23 --at 1 --size 8", 64),
+    ] {
+        assert_eq!(population_after(folder.path(), options), population, "{options}");
+    }
+    let released = "agar convert glider.txt a.rle --rule B03/S23 --edges plane";
+    assert!(warnings_of(folder.path(), released).contains("B0 was literal"));
+    assert!(succeed(folder.path(), "agar info b0-torus.rle").contains("B0          background"));
+    for options in ["b0.rle --b0 literal", "b0-torus.rle --rule B03/S23/C3 --b0 background"] {
+        assert_eq!(shell(folder.path(), &format!("agar run {options}")).status.code(), Some(2));
+    }
+}
+
+#[test]
+fn dead_edges_give_an_endless_pattern_bounds() {
+    let folder = tempfile::tempdir().unwrap();
+    for (bounds, expected) in [("", ":P1024,1024"), (":T0,20", ":P1024,20")] {
+        let input = format!("printf 'x=3,y=1,rule=B3/S23{bounds}\\n3o!'");
+        let command = format!("{input} | agar convert - - --format rle --edges dead 2>&1");
+        let printed = succeed(folder.path(), &command);
+        assert!(printed.contains(expected) && printed.contains("--size chooses"), "{printed}");
+    }
+}
+
+#[test]
+fn plaintext_goes_on_in_the_same_phase_and_the_same_way_up() {
+    let folder = folder_of_samples();
+    succeed(folder.path(), "agar run b0.rle --at 1 --format cells; agar convert tri.rle tri.cells");
+    assert_eq!(population_after(folder.path(), "output1.cells --at 3"), 10);
+    assert_eq!(population_after(folder.path(), "tri.cells --at 6"), 2);
+}
+
+#[test]
+fn what_is_dropped_or_would_differ_in_golly_is_named_once() {
+    let folder = folder_of_samples();
+    let lost = "cannot hold the rule B36/S23, the torus (wrap edges)";
+    for format in ["txt", "npy", "png"] {
+        let said =
+            warnings_of(folder.path(), &format!("agar convert highlife-torus.rle a.{format}"));
+        assert!(said.contains(&format!("{format} {lost}, the name or the comments;")), "{said}");
+    }
+    for (command, words) in [
+        ("run highlife-torus.rle", "the rule B36/S23 or the torus"),
+        ("run b0.rle", "or the generation"),
+        ("info ltl-small.rle", "Golly makes it 10 × 10"),
+        ("convert ltl-small.rle a.rle", "Golly makes it 10 × 10"),
+        ("run ltl-klein.rle --format rle", "Golly refuses"),
+    ] {
+        let said = warnings_of(folder.path(), &format!("agar {command}"));
+        assert!(said.contains(words) && said.lines().count() == 1, "{command}: {said}");
+    }
+    assert_eq!(warnings_of(folder.path(), "echo .XX > input.txt; agar run"), "");
+}
+
+#[test]
+fn convert_drops_nothing_from_its_own_input_unless_it_is_told_to() {
+    let folder = folder_of_samples();
+    let prepare = "cp highlife-torus.rle a.rle; ln -s a.rle link.txt; mkdir sub; cat b0.rle tri.rle > two.rle";
+    succeed(folder.path(), prepare);
+    succeed(folder.path(), "agar run b0.rle --at 9 --checkpoint-every 5 --format agar");
+    for (kept, arguments) in [
+        ("a.rle", "a.rle a.rle --format txt"),
+        ("a.rle", "a.rle sub/../a.rle --format cells"),
+        ("a.rle", "a.rle link.txt"),
+        ("a.rle", "link.txt \"$PWD\"/a.rle --format npy"),
+        ("two.rle", "two.rle two.rle"),
+        ("checkpoint.agar", "checkpoint.agar checkpoint.agar"),
+        #[cfg(target_os = "linux")]
+        ("a.rle", "- a.rle --format txt < a.rle"),
+    ] {
+        let before = fs::read(folder.path().join(kept)).unwrap();
+        let output = shell(folder.path(), &format!("agar convert {arguments}"));
+        assert_eq!(output.status.code(), Some(2), "{arguments}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("--overwrite"), "{arguments}");
+        assert_eq!(fs::read(folder.path().join(kept)).unwrap(), before, "{arguments}");
+    }
+    let in_place = "agar convert a.rle a.rle --format mc; head -c 4 a.rle";
+    assert_eq!(succeed(folder.path(), in_place), "[M2]");
+    let told = "agar convert a.rle link.txt --overwrite; head -1 a.rle";
+    assert_eq!(succeed(folder.path(), told), "20 30\n");
 }

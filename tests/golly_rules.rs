@@ -4,6 +4,7 @@
 
 mod common;
 
+use std::io::Write;
 use std::path::Path;
 
 use common::{shell, succeed};
@@ -28,7 +29,7 @@ fn conditions(rng: &mut Rng, least: usize, letters: &[&str]) -> String {
     text
 }
 
-/// It has no B0, which on a torus means one thing in agar and another in Golly.
+/// It has no B0, which a soup takes literally and Golly does not.
 fn rule(rng: &mut Rng, family: usize, states: u16) -> String {
     let (letters, suffix): (&[&str], _) = match family {
         0 => (&[""; 9], ""),
@@ -108,10 +109,16 @@ fn start(folder: &Path, rng: &mut Rng, rule: &str, states: u8) {
     std::fs::write(folder.join("start.rle"), file).unwrap();
 }
 
-/// Golly has had the Super algorithm and HROT since 4.0, and Debian's is older.
-fn golly_is_recent(folder: &Path) -> bool {
+/// Golly has had the Super algorithm and HROT since 4.0, and Debian's is older. If this one is, it
+/// says what is `skipped`.
+fn golly_is_recent(folder: &Path, skipped: &str) -> bool {
     std::fs::write(folder.join("dot.rle"), "x = 1, y = 1, rule = LifeInvestigator\nA!").unwrap();
-    shell(folder, "bgolly -a Super -m 1 dot.rle").status.success()
+    let is_recent = shell(folder, "bgolly -a Super -m 1 dot.rle").status.success();
+    if !is_recent {
+        // The test harness would hide what `eprintln!` says in a test that passes.
+        writeln!(std::io::stderr(), "skipped, as this Golly is older than 4.0: {skipped}").unwrap();
+    }
+    is_recent
 }
 
 #[test]
@@ -136,6 +143,56 @@ fn b0_and_wolframs_rules_run_on_the_plane_as_in_golly() {
         for rule in [with_b0, format!("W{}", 2 * rng.u8(..128))] {
             start(folder.path(), &mut rng, &rule, 2);
             agree(folder.path(), "QuickLife", "cpu,reference");
+        }
+    }
+}
+
+/// Has agar step `start.rle` to an odd generation and save it, and then Golly and agar go on from that.
+fn agree_from_our_file(folder: &Path, algorithm: &str) {
+    let said = succeed(folder, "agar run start.rle --at 3 --format rle 2>&1 >/dev/null");
+    assert_eq!(said, "");
+    let golly = format!("bgolly -a '{algorithm}' -q -q -m 10 -i 1 -o golly.rle output3.rle");
+    let verify = "agar verify start.rle --engines cpu --generations 10 --against golly.rle";
+    succeed(folder, &format!("grep rule start.rle >&2; rm golly.rle; {golly} >&2; {verify} >&2"));
+}
+
+#[test]
+fn b0_runs_within_bounds_as_in_golly() {
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(2002));
+    let all_bounds =
+        ["T30,31", "P33,30", "T0,31", "P32,0", "T30+7,31", "K30*,33", "K33,32*+1", "C30,35", "S31"];
+    for (index, bounds) in all_bounds.into_iter().enumerate() {
+        // The background flashes under the first, and stays full under the second.
+        let random = rule(&mut rng, index % 4, 2).replace("/C2", "").replacen('B', "B0", 1);
+        for rule in ["B0134/S236", "B0123478/S34678", &random] {
+            start(folder.path(), &mut rng, &format!("{rule}:{bounds}"), 2);
+            agree(folder.path(), "QuickLife", if index < 2 { "cpu,gpu" } else { "cpu,reference" });
+            agree_from_our_file(folder.path(), "QuickLife");
+        }
+    }
+
+    // Golly reads Macrocell only under a background that stays full.
+    start(folder.path(), &mut rng, "B0123478/S34678:T30,31", 2);
+    let golly = "bgolly -a HashLife -q -q -m 9 -i 1 -o golly.mc ours.mc";
+    let verify = "agar verify ours.mc --engines cpu --generations 9 --against golly.mc";
+    succeed(folder.path(), &format!("agar convert start.rle ours.mc && {golly} && {verify} >&2"));
+}
+
+#[test]
+fn b0_with_a_wide_range_or_marks_runs_within_bounds_as_in_golly() {
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(2003));
+    if !golly_is_recent(folder.path(), "B0 within bounds under Larger than Life, and with marks") {
+        return;
+    }
+    for bounds in ["T30,31", "P33,30"] {
+        for (rule, algorithm, states) in [
+            ("R2,C2,S5-11,B0-3,9-12", "Larger than Life", 2),
+            ("R2,C2,S9-11,16-24,B0-8,13-14", "Larger than Life", 2),
+            ("B0123478/S34678History", "Super", 7),
+        ] {
+            start(folder.path(), &mut rng, &format!("{rule}:{bounds}"), states);
+            agree(folder.path(), algorithm, "cpu,reference");
+            agree_from_our_file(folder.path(), algorithm);
         }
     }
 }
@@ -178,7 +235,8 @@ fn random_tables_run_as_in_golly() {
 #[test]
 fn random_larger_than_life_runs_as_in_golly() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(1996));
-    let letters = if golly_is_recent(folder.path()) { "MNC2BD+X*#GHA3L@W" } else { "MNC" };
+    let skipped = "Larger than Life in neighbourhoods other than M, N and C";
+    let letters = if golly_is_recent(folder.path(), skipped) { "MNC2BD+X*#GHA3L@W" } else { "MNC" };
     for (index, letter) in letters.chars().flat_map(|letter| [letter; 4]).enumerate() {
         let (range, states) = (rng.usize(1..5), [2, 2, 3, 6][index % 4]);
         let area = (2 * range + 1).pow(2);
@@ -216,7 +274,7 @@ fn random_larger_than_life_runs_as_in_golly() {
 #[test]
 fn rules_with_marks_run_as_in_golly() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(2009));
-    if !golly_is_recent(folder.path()) {
+    if !golly_is_recent(folder.path(), "rules with marks other than LifeHistory") {
         succeed(folder.path(), "cp /usr/share/golly/Rules/LifeHistory.rule .");
         start(folder.path(), &mut rng, "LifeHistory", 7);
         return agree(folder.path(), "RuleLoader", "cpu,gpu,reference");

@@ -1,6 +1,6 @@
 //! The library as another crate sees it. Its documentation has the main examples.
 
-use agar::{Area, Cell, Edges, Engine, ErrorKind, Setup, Simulation};
+use agar::{Area, B0, Cell, Edges, Engine, ErrorKind, Integer, Setup, Simulation};
 
 #[test]
 fn a_simulation_and_its_errors_can_go_to_other_threads() {
@@ -79,7 +79,7 @@ fn the_rule_changes_from_this_generation_on() {
     assert!(board.set_rule("B9").is_err() && board.set_rule("B0/S8/C3").is_err());
     board.set_rule("b1/s").unwrap();
     board.step(1).unwrap();
-    assert_eq!((board.generation(), board.rule().as_str()), (2, "B1/S"));
+    assert_eq!((board.generation().unwrap(), board.rule().as_str()), (2, "B1/S"));
     assert_eq!(board.bounding_box().unwrap(), Some(Area { x: -1, y: -2, width: 3, height: 5 }));
     assert_eq!(board.population().unwrap(), 6);
 }
@@ -92,4 +92,58 @@ fn a_soup_on_the_plane_spreads_past_its_square() {
     assert_eq!(soup.area(), Area { x: -3, y: -3, width: 6, height: 6 });
     soup.set_cells([(1 << 40, 0, 1)]).unwrap();
     assert!(soup.bounding_box().is_err());
+}
+
+#[test]
+fn a_generation_past_64_bits_is_an_error() {
+    let mut block = Setup::bytes("#CXRLE Gen=18446744073709551615\n2o$2o!").start().unwrap();
+    assert_eq!(block.generation().unwrap(), u64::MAX);
+    block.step_exact(1_u64).unwrap();
+    let error = block.generation().unwrap_err();
+    assert!(error.kind() == ErrorKind::Input && error.to_string().contains("exact_generation"));
+    assert_eq!(block.exact_generation(), Integer::from(1_i128 << 64));
+}
+
+#[test]
+fn b0_keeps_its_meaning_or_the_change_is_warned_about() {
+    let outcome = |setup: Setup| {
+        let mut board = setup.start().unwrap();
+        board.step(4).unwrap();
+        (board.b0().unwrap(), board.population().unwrap(), board.take_warnings().len())
+    };
+    let glider = Setup::bytes("x = 3, y = 3, rule = B03/S23\nbo$2bo$3o!");
+    assert_eq!(outcome(glider.clone()), (B0::Background, 10, 0));
+    assert_eq!(outcome(glider.clone().size(50, 50)), (B0::Background, 10, 0));
+    assert_eq!(outcome(glider.clone().size(50, 50).b0(B0::Literal)), (B0::Literal, 22, 0));
+    assert!(glider.b0(B0::Literal).start().unwrap_err().to_string().contains("bounds"));
+
+    let grid = Setup::bytes(".X.\n..X\nXXX").rule("B03/S23");
+    assert_eq!(outcome(grid.clone().size(50, 50)), (B0::Literal, 22, 0));
+    assert_eq!(outcome(grid.clone().edges(Edges::Plane)), (B0::Background, 10, 1));
+    assert_eq!(outcome(grid.edges(Edges::Plane).b0(B0::Background)), (B0::Background, 10, 0));
+    assert_eq!(outcome(Setup::empty().size(8, 8).rule("B03/S23")).0, B0::Literal);
+}
+
+#[test]
+fn a_flashing_background_keeps_its_phase_past_63_bits() {
+    let population = |generation: &str| {
+        let file = format!("#CXRLE Gen={generation}\nx = 3, y = 3, rule = B03/S23\nbo$2bo$3o!");
+        let mut board = Setup::bytes(file).start().unwrap();
+        board.step_exact(3_u64).unwrap();
+        board.population().unwrap()
+    };
+    assert_ne!(population("1"), population("0"));
+    assert_eq!(population("100000000000000000001"), population("1"));
+}
+
+#[test]
+fn saving_names_what_the_format_drops() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut torus =
+        Setup::soup(0.5, 0).size(9, 9).edges(Edges::Wrap).rule("B36/S23").start().unwrap();
+    torus.step(1).unwrap();
+    torus.save(folder.path().join("torus.npy")).unwrap();
+    let lost = "the rule B36/S23, the torus (wrap edges), the generation or the name";
+    let warning = format!("npy cannot hold {lost}; nothing is dropped in rle and agar");
+    assert_eq!(torus.take_warnings(), [warning]);
 }

@@ -1,5 +1,6 @@
 //! All that the library promises. No type of another crate appears in it, nor one of agar's insides.
 
+mod b0;
 mod cell;
 mod error;
 mod integer;
@@ -7,6 +8,7 @@ mod setup;
 mod simulation;
 mod stopper;
 
+pub use b0::B0;
 pub use cell::{Area, Cell};
 pub use error::{Error, ErrorKind};
 pub use integer::Integer;

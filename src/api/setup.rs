@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Error, Simulation};
+use super::{B0, Error, Simulation};
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error;
 use crate::scene::preset::Preset;
@@ -113,7 +113,8 @@ impl Setup {
         Self { rule: Some(rule.into()), ..self }
     }
 
-    /// In place of the file's edges, or of a soup's dead ones.
+    /// In place of the file's edges, or of a soup's dead ones. With no [`size`](Self::size), a
+    /// pattern that has no bounds gets roomy ones, unless these are [`Edges::Plane`].
     pub fn edges(mut self, edges: Edges) -> Self {
         self.request.edges = Some(match edges {
             Edges::Dead => EdgeChoice::Dead,
@@ -130,6 +131,12 @@ impl Setup {
     /// Bounds for the board. A pattern is centred on it, and must fit.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: Some([width, height]), ..self }
+    }
+
+    /// In place of the reading of `B0` that the board comes with.
+    pub fn b0(mut self, reading: B0) -> Self {
+        self.request.b0 = Some(reading.reading());
+        self
     }
 
     /// In place of [`Engine::Auto`].

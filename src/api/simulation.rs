@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Area, Cell, Error, Integer, Stopper};
+use super::{Area, B0, Cell, Error, Integer, Stopper};
 use crate::big::Big;
 use crate::error;
 use crate::export;
@@ -30,7 +30,7 @@ use crate::view::theme::Theme;
 /// let resumed = Setup::file(&path).start()?;
 /// let row = resumed.cells(Area { x: 0, y: 1, width: 3, height: 1 })?;
 /// assert_eq!(row.iter().map(|cell| cell.state).collect::<Vec<_>>(), [1, 0, 1]);
-/// assert_eq!((resumed.generation(), resumed.rule().as_str()), (1, "Sandpile"));
+/// assert_eq!((resumed.generation()?, resumed.rule().as_str()), (1, "Sandpile"));
 /// # Ok::<(), agar::Error>(())
 /// ```
 pub struct Simulation {
@@ -42,7 +42,7 @@ pub struct Simulation {
 impl fmt::Debug for Simulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("Simulation").field("rule", &self.rule()).field("area", &self.area()))
-            .field("generation", &self.generation())
+            .field("generation", &format_args!("{}", self.universe.generation()))
             .finish_non_exhaustive()
     }
 }
@@ -104,9 +104,15 @@ impl Simulation {
         self.stopper.clone()
     }
 
-    /// Counted from 0, or on from the file's. It stays at `u64::MAX` for any later one.
-    pub fn generation(&self) -> u64 {
-        self.universe.generation().saturating_u64()
+    /// Counted from 0, or on from the file's. It is an error if that is past 2⁶⁴ − 1.
+    pub fn generation(&self) -> Result<u64, Error> {
+        let generation = self.universe.generation();
+        generation.to_u64().ok_or_else(|| {
+            Error(error::Error::Usage(format!(
+                "generation {} is past the limit of 2⁶⁴ − 1; exact_generation has none",
+                crate::units::brief(&generation)
+            )))
+        })
     }
 
     /// The [`generation`](Self::generation), of any size.
@@ -131,6 +137,11 @@ impl Simulation {
     /// In its canonical spelling.
     pub fn rule(&self) -> String {
         self.universe.world().rule.to_string()
+    }
+
+    /// How the rule's `B0` is read; `None` if empty space stays empty.
+    pub fn b0(&self) -> Option<B0> {
+        self.universe.world().b0_in_effect().map(B0::of)
     }
 
     /// Changes the rule from this generation on. Cells in states that it lacks die, and another

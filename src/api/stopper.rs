@@ -15,9 +15,9 @@ use std::sync::atomic::Ordering::Relaxed;
 /// assert_eq!(board.step(1 << 60).unwrap_err().kind(), ErrorKind::Stopped);
 ///
 /// // The board is whole, and can go on.
-/// let reached = board.generation();
+/// let reached = board.generation()?;
 /// board.step(10)?;
-/// assert_eq!(board.generation(), reached + 10);
+/// assert_eq!(board.generation()?, reached + 10);
 /// # Ok::<(), agar::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -95,7 +95,7 @@ pub fn prepare(
             SavedView::default()
         }
     };
-    let World { rule, topology } = board.header.world.clone();
+    let World { rule, topology, .. } = board.header.world.clone();
     if board.header.world.overflows() {
         board = framing::with_bounds(board, topology.rim().unwrap_or_default())?;
         warnings.push(format!(

@@ -136,7 +136,7 @@ impl App {
         match action {
             Action::NewBoard => {
                 let topology = self.panels.board.new_topology();
-                self.open(Source::Empty(World { topology, ..world }));
+                self.open(Source::Empty(world.with_topology(topology)));
             }
             Action::NewSoup => {
                 let soup = self.panels.board.soup(self.panels.rule.rule())?;
@@ -179,7 +179,7 @@ impl App {
                 } else {
                     self.panels.board.new_topology()
                 };
-                self.add_tab(Board::empty(World { topology, ..world }))?;
+                self.add_tab(Board::empty(world.with_topology(topology)))?;
             }
             Action::DuplicateTab => {
                 let view = self.saved_view().to_json();

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::options::{PictureArgs, WorldArgs};
 use super::terminal;
-use crate::error::{Error, Result};
-use crate::export::save;
+use crate::error::{Error, Result, shown};
+use crate::export::{Resumed, same_file, save};
 use crate::format::{self, Format, file};
 use crate::scene::request::Origin;
 
@@ -23,6 +23,10 @@ pub struct Args {
     #[arg(long)]
     format: Option<Format>,
 
+    /// Let OUT replace IN although something is dropped
+    #[arg(long)]
+    overwrite: bool,
+
     #[command(flatten)]
     world: WorldArgs,
 
@@ -37,12 +41,29 @@ pub fn main(args: Args) -> Result<()> {
     if !to_standard_output {
         file::check_writable(&args.output)?;
     }
-    let (board, warnings) = args.world.request(Origin::File(args.input))?.board()?;
+    let (board, mut dropped) = args.world.request(Origin::File(args.input.clone()))?.board()?;
     let header = &board.header;
-    terminal::warnings(warnings.into_iter().chain(format.check(header)?));
+    terminal::warnings(dropped.iter().cloned().chain(format.check(header)?));
     let options = format::Options { size_line: true, ..args.picture.options(&header.world.rule) };
-    terminal::warnings(format.caveat(header, &board.pattern, &options)?);
+    dropped.extend(format.caveat(header, &board.pattern, &options)?);
+    if header.view.is_some() && format != Format::Agar {
+        dropped.push(format!("{} cannot hold the window's view", format.extension()));
+    }
+    if args.input.is_file() && Resumed::read(&args.input).is_ok() {
+        dropped.push(
+            "only the board of a checkpoint is converted; --resume needs the original".into(),
+        );
+    }
+    let is_lossy = format.drops_anything(header) || !dropped.is_empty();
+    terminal::warnings(dropped);
     if !to_standard_output {
+        if is_lossy && !args.overwrite && is_input(&args.output, &args.input) {
+            return Err(Error::Usage(format!(
+                "{} is the input, and what the warnings name would be lost; choose another name, \
+                 or give --overwrite",
+                shown(&args.output)
+            )));
+        }
         return terminal::unless_closed(save(
             &args.output,
             format,
@@ -60,4 +81,10 @@ pub fn main(args: Args) -> Result<()> {
         &board.pattern,
         &options,
     ))
+}
+
+/// Whether `output` is the file that `input` names, or the one that standard input comes from.
+fn is_input(output: &Path, input: &Path) -> bool {
+    let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
+    output.is_file() && same_file(input, output)
 }

@@ -48,10 +48,12 @@ pub fn main(args: Args) -> Result<()> {
         if has_side { frame.side(axis) } else { Big::ZERO }
     };
     let rule = (!loaded.needs_rule).then(|| world.rule.to_string());
+    let b0 = world.b0_in_effect().map(|reading| reading.to_string());
     if args.json {
         return terminal::json(json!({
             "format": loaded.format,
             "rule": rule,
+            "b0": b0,
             "edges": topology.edges().name(),
             "width": side(Axis::X),
             "height": side(Axis::Y),
@@ -93,6 +95,7 @@ pub fn main(args: Args) -> Result<()> {
         ("generation", units::count(&header.generation)),
         ("population", units::count(population)),
     ];
+    rows.extend(b0.map(|reading| ("B0", reading)));
     rows.extend(notes.name.clone().map(|name| ("name", name)));
     rows.extend(notes.author.clone().map(|author| ("author", author)));
     rows.extend(notes.comments.iter().map(|comment| ("comment", comment.clone())));

@@ -16,7 +16,7 @@ use crate::scene::framing;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
 use crate::scene::series::{Series, Symmetry};
-use crate::space::{Board, EdgeChoice, Size};
+use crate::space::{B0Reading, Board, EdgeChoice, Size};
 use crate::view::theme::Stock;
 
 /// The file that `run` reads when it is given nothing else.
@@ -25,7 +25,7 @@ pub const DEFAULT_INPUT: &str = "input.txt";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board")]
 // clap leaves the group of a struct empty if another is flattened into it.
-#[group(args = ["file", "soup", "grains", "fill", "preset", "pattern", "root", "seed", "rule", "edges", "size", "alive"])]
+#[group(args = ["file", "soup", "grains", "fill", "preset", "pattern", "root", "seed", "rule", "edges", "size", "b0", "alive"])]
 pub struct BoardArgs {
     /// A pattern or a snapshot in any format; - is standard input
     #[arg(conflicts_with_all = ["soup", "preset", "pattern", "grains", "fill"])]
@@ -89,6 +89,10 @@ pub struct WorldArgs {
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
 
+    /// What a rule with B0 means within bounds [default: background for RLE, Macrocell and patterns with no bounds; literal for soups and grids]
+    #[arg(long, value_name = "READING")]
+    b0: Option<B0Reading>,
+
     #[command(flatten)]
     marks: MarkArgs,
 }
@@ -104,7 +108,13 @@ impl WorldArgs {
     pub fn request(&self, origin: Origin) -> Result<Request> {
         self.folders.install()?;
         let alive = self.marks.alive.clone();
-        let request = Request { edges: self.edges, size: self.size, alive, ..Request::new(origin) };
+        let request = Request {
+            edges: self.edges,
+            size: self.size,
+            b0: self.b0,
+            alive,
+            ..Request::new(origin)
+        };
         // Parsed here, not by clap, so that the caret in a message keeps its place.
         match &self.rule {
             Some(text) => request.under(text),

@@ -76,8 +76,12 @@ pub fn message(text: impl Display) {
     let _ = above_the_bar(|| io::stderr().write_all(line.as_bytes()));
 }
 
+/// Prints each that has not been printed yet. Reading a file and writing one may give the same.
 pub fn warnings(warnings: impl IntoIterator<Item = String>) {
     for warning in warnings {
+        if lock(&WARNINGS).contains(&warning) {
+            continue;
+        }
         message(format_args!("warning: {warning}"));
         lock(&WARNINGS).push(warning);
     }

@@ -114,7 +114,7 @@ impl Bench {
     pub fn time(&self, board: &Board, generations: impl Into<Big>) -> Result<Timing> {
         let generations: &Big = &generations.into();
         let (world, frame, started) = (&board.header.world, board.frame(), Instant::now());
-        let shape = world.arena().map_or(Ok(None), |arena| self.shape(&arena))?;
+        let shape = world.stepping_arena().map_or(Ok(None), |arena| self.shape(&arena))?;
         let tuned = Instant::now();
         let mut universe = Universe::for_run(&self.backend, board, generations)?;
         let loaded = Instant::now();

@@ -56,7 +56,7 @@ impl Default for EngineOptions {
 
 /// The size of a job, in updates of cells that are as cheap as Life's, if the pattern does not grow.
 pub fn work(board: &Board, generations: u64) -> u128 {
-    let World { rule, topology } = &board.header.world;
+    let World { rule, topology, .. } = &board.header.world;
     let area = match topology.is_endless() {
         true => board.pattern.occupied_area().unwrap_or_default(),
         false => topology.rect().area(),

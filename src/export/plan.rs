@@ -215,7 +215,7 @@ impl Export {
     /// Finds whatever would stop the files from being written, before any stepping.
     /// Makes the folder, and returns warnings about what the format drops.
     pub fn check(&self, board: &Board) -> Result<Vec<String>> {
-        let warnings = self.format.check(&board.header)?;
+        let warnings = self.format.check_for_run(&board.header.world)?;
         let name = shown(&self.outputs().next().expect("there is at least one stop"));
         format::check_scale(&name, self.format, &board.header.world, board.frame(), &self.options)?;
         self.check_resumable(board)?;

@@ -11,8 +11,8 @@ use super::marks::Alive;
 use super::text::{Encoding, Line, Text, after, trim};
 use super::wrapping::{self, Opening};
 use super::{
-    apgcode, gif, grid, life, lines, macrocell, mcell, notes, npy, png, rle, rule_field, rule_file,
-    snapshot,
+    apgcode, gif, grid, life, lines, macrocell, mcell, notes, npy, plaintext, png, rle, rule_field,
+    rule_file, snapshot,
 };
 
 const FORMATS: &str = "grid text, RLE, plaintext, Life 1.05 and 1.06, Macrocell, MCell, apgcodes, \
@@ -167,6 +167,8 @@ fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
     let is_life_105 = kind == Kind::Rows && above.iter().any(life::is_directive);
     let rule_line = above.iter().rposition(|line| rule_in(line).is_some());
     let rule_line = rule_line.filter(|_| is_grid && !is_life_105).map(|at| above.remove(at));
+    let is_plaintext = kind == Kind::Rows && is_announced && !is_life_105;
+    let corner = if is_plaintext { plaintext::take_place(&mut above, draft)? } else { None };
 
     let is_plain = |line: &&Line| !line.text.starts_with(['#', '!']);
     let titles = above.iter().filter(is_plain).count();
@@ -208,6 +210,10 @@ fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
         Kind::MCell => mcell::read(text, draft).map(|()| "mcl"),
         Kind::Apgcode => apgcode::read(text, draft).map(|()| "apgcode"),
     }?;
+    if let Some(corner) = corner {
+        draft.shift = draft.shift + corner.offset();
+        draft.placed = true;
+    }
     if let Some((line, field)) = rule_line.as_ref().and_then(|line| Some((line, rule_in(line)?))) {
         let own_bounds = draft.topology;
         rule_field::read(draft, line, field)?;

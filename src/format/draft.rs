@@ -2,13 +2,14 @@
 
 use super::buffer::{CellBuffer, lacking_state};
 use super::fault::{Fault, Outcome};
+use super::golly;
 use super::limits::too_far;
 use super::marks::Alive;
 use super::text::Line;
 use crate::big::Big;
 use crate::error::Error;
 use crate::rule::{CellKind, Rule, Transition, sandpile};
-use crate::space::{Axis, MAX_SIDE, Point, Rect, Size, Topology, World};
+use crate::space::{Axis, B0Reading, MAX_SIDE, Point, Rect, Size, Topology, World};
 use crate::space::{Board, CellMap, Cells, Edges, FAR, Header, Notes, Offset, Pattern};
 
 /// A board as a file described it.
@@ -37,6 +38,8 @@ pub struct Draft<'a> {
     /// The file's, if it has one. Tables are looked for beside it.
     pub path: Option<&'a std::path::Path>,
     pub topology: Topology,
+    /// What `B0` means within the file's bounds.
+    pub b0: B0Reading,
     pub generation: Big,
     pub notes: Notes,
     pub view: Option<serde_json::Value>,
@@ -80,6 +83,7 @@ impl<'a> Draft<'a> {
             own_rule: None,
             path: None,
             topology: Topology::Plane,
+            b0: B0Reading::Literal,
             generation: Big::ZERO,
             notes: Notes::default(),
             view: None,
@@ -200,7 +204,7 @@ impl<'a> Draft<'a> {
         let rule = self.chosen.cloned().or(self.own_rule);
         let needs_rule = rule.is_none() && highest > 1;
         let rule = rule.unwrap_or_else(|| Rule::plain(Transition::life(), u16::from(highest) + 1));
-        let world = World { rule, topology: self.topology };
+        let world = World::new(rule, self.topology).with_b0(self.b0);
         let pattern = match self.pattern {
             Some(pattern) => under(&world, &pattern.shifted(to_board), &mut self.warnings)?,
             None => {
@@ -208,6 +212,9 @@ impl<'a> Draft<'a> {
                 self.buffer.finish(world.rule.kind())?.shifted(to_board)
             }
         };
+        if matches!(format, "rle" | "mc") && !self.is_reframed {
+            self.warnings.extend(golly::with_bounds(&world));
+        }
         if self.outside_the_dish > 0 {
             let lost = self.outside_the_dish;
             self.warnings.push(format!("{lost} cells lie outside the dish, and were dropped"));

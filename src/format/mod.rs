@@ -12,10 +12,12 @@ mod extract;
 mod fault;
 pub mod file;
 mod gif;
+mod golly;
 mod grid;
 mod life;
 mod limits;
 mod lines;
+mod losses;
 mod macrocell;
 mod marks;
 mod mcell;
@@ -57,8 +59,8 @@ pub use picture::fitting_scale;
 pub use snapshot::{copy_with_bookmark, read_bookmark, read_past};
 
 use crate::error::{Error, Result};
-use crate::rule::{CellKind, Phase, Rule, Table};
-use crate::space::{CellMap, Edges, Header, MAX_SIDE, Point, Rect, Topology, World};
+use crate::rule::{CellKind, Rule};
+use crate::space::{CellMap, Header, MAX_SIDE, Point, Rect, World};
 use draft::Draft;
 use extract::Extract;
 use fault::{FirstFailure, Outcome};
@@ -129,9 +131,10 @@ impl Format {
         }
     }
 
-    /// Refuses a board that the format cannot hold, and otherwise warns about what it drops.
+    /// Refuses a board that the format cannot hold, and otherwise warns about what it drops, and
+    /// about what Golly would make of the file.
     pub fn check(self, header: &Header) -> Result<Vec<String>> {
-        let World { rule, topology } = &header.world;
+        let rule = &header.world.rule;
         let name = self.extension();
         if matches!(self, Self::Txt | Self::Cells | Self::Rle | Self::Mc)
             && let Some(content) = rule.kind().beyond_a_byte()
@@ -148,57 +151,23 @@ impl Format {
                 rule.states()
             )));
         }
-        let mut warnings = Vec::new();
-        if matches!(self, Self::Txt | Self::Cells) && has_marks {
-            warnings.push(format!(
-                "{name} holds only the live cells; rle, mc and agar keep the marks of {rule}"
-            ));
-        }
-        if self == Self::Mc && rule_file::to_carry(header).is_some() {
-            warnings.push(format!(
-                "mc holds only the name of the table {rule}; rle and agar hold the table too"
-            ));
-        }
-        match self {
-            Self::Rle | Self::Mc => {
-                if topology.rim().is_some_and(Edges::is_masked) {
-                    warnings.push(format!(
-                        "{name} cannot hold the dish, so the board is saved as a rectangle with \
-                         dead edges; the agar format keeps it"
-                    ));
-                }
-                if rule.states() > 2 && rule.fills_empty_space() && Table::of(rule).is_none() {
-                    warnings.push(format!(
-                        "Golly has no B0 with more than two states, so it will not open this {name} file"
-                    ));
-                } else if self == Self::Mc && flashes(rule) {
-                    warnings.push(format!(
-                        "Golly opens a board under {rule} from rle, but not from mc"
-                    ));
-                }
-                if rule.for_golly().is_none() {
-                    warnings.push(format!(
-                        "Golly has no schedules, so only agar will open this {name} file"
-                    ));
-                }
-            }
-            Self::Cells => {
-                if *topology != Topology::Plane {
-                    let edges = topology.edges();
-                    warnings.push(format!(
-                        "cells cannot hold the board's bounds ({topology}, {edges} edges), so the \
-                         pattern will load on the endless plane"
-                    ));
-                }
-                if *rule != Rule::life() {
-                    warnings.push(format!(
-                        "cells has no place for the rule {rule} that Golly heeds; rle has"
-                    ));
-                }
-            }
-            Self::Txt | Self::Png | Self::Gif | Self::Npy | Self::Agar => {}
-        }
-        Ok(warnings)
+        let lost = losses::warning(self, header);
+        Ok(lost.into_iter().chain(golly::warnings(self, &header.world)).collect())
+    }
+
+    /// The same for the boards of a run, whose files are named by their generation, and whose
+    /// input still has the notes. It names only what would change a board's future.
+    pub fn check_for_run(self, world: &World) -> Result<Vec<String>> {
+        let has_phases = world.stepping_rule().period() > 1;
+        self.check(&Header {
+            generation: u64::from(has_phases).into(),
+            ..Header::new(world.clone())
+        })
+    }
+
+    /// Whether [`check`](Self::check) names something that the file will not give back.
+    pub fn drops_anything(self, header: &Header) -> bool {
+        !losses::of(self, header).is_empty()
     }
 
     /// A warning about what these very cells lose in this format, where [`check`](Self::check)
@@ -271,21 +240,6 @@ pub fn shrinking(world: &World, frame: Rect, options: &Options) -> Option<String
              that board; --scale 1 keeps each cell of up to 16,384 a side"
         )
     })
-}
-
-/// Whether empty space comes alive under `rule`, and then does not stay so.
-fn flashes(rule: &Rule) -> bool {
-    let stays_full = |phase: &Phase| phase.transition.next(0x1ff);
-    match rule {
-        Rule::Life(schedule) => {
-            rule.fills_empty_space() && !schedule.phases().iter().all(stays_full)
-        }
-        Rule::Sandpile(_)
-        | Rule::Entropy(_)
-        | Rule::Table(_)
-        | Rule::Ranged(_)
-        | Rule::Marked(_) => false,
-    }
 }
 
 /// Reads a board in any format, gzipped or not. `name` is for messages.

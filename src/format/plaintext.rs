@@ -2,17 +2,43 @@
 
 use std::io::Write;
 
-use super::draft::Draft;
+use super::draft::{Draft, generation, position};
 use super::extract::Extract;
 use super::fault::Outcome;
 use super::limits::too_large;
 use super::marks::Marks;
 use super::rows::{self, Width};
 use super::sequel::{self, GridEnd};
-use super::text::{Text, decode, trim};
+use super::text::{Line, Text, after, decode, trim};
 use super::{lines, notes, rule_file};
 use crate::rule::Rule;
 use crate::space::{MAX_SIDE, Notes, Point};
+
+/// Lines above the rows, which other programs take for comments. The position is that of the first
+/// row's first cell, so it is 0 on a bounded axis.
+const GENERATION: &str = "!Generation:";
+const POSITION: &str = "!Position:";
+
+/// Takes the lines for the generation and the position out of those `above` the rows, and gives the
+/// position. A line that has other words than numbers stays, as a comment.
+pub fn take_place(above: &mut Vec<Line>, draft: &mut Draft) -> Outcome<Option<Point>> {
+    let is_numbers = |text: &&str| {
+        text.contains(|c: char| c.is_ascii_digit())
+            && text.chars().all(|c: char| c.is_ascii_digit() || "+-, \t".contains(c))
+    };
+    let mut corner = None;
+    for line in std::mem::take(above) {
+        let numbers = |tag: &str| after(&line.text, tag).filter(is_numbers).map(str::trim);
+        if let Some(number) = numbers(GENERATION).filter(|number| !number.contains(['-', ' '])) {
+            draft.generation = generation(&line, number)?;
+        } else if let Some(pair) = numbers(POSITION).filter(|pair| pair.matches(',').count() == 1) {
+            corner = Some(position(&line, pair)?);
+        } else {
+            above.push(line);
+        }
+    }
+    Ok(corner)
+}
 
 /// Whether rows with no size and no comment above them are plaintext rather than grid text.
 pub fn has_its_symbols(rows: &[u8]) -> bool {
@@ -137,6 +163,13 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
     // The name of a table that is not well known would only keep the file from loading.
     if *rule != Rule::life() && rule_file::to_carry(extract.header).is_none() {
         writeln!(out, "!Rule: {rule}")?;
+    }
+    if extract.header.generation != 0 {
+        writeln!(out, "{GENERATION} {}", extract.header.generation)?;
+    }
+    let corner = extract.rect.corner();
+    if corner != Point::ORIGIN {
+        writeln!(out, "{POSITION} {},{}", corner.x, corner.y)?;
     }
     rows::write(out, extract, b'O')
 }

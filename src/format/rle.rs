@@ -9,7 +9,7 @@ use super::limits::MAX_LINE;
 use super::runs::{Decoder, Dialect};
 use super::text::{Line, Text, after, decode};
 use super::{notes, rule_field, rule_file, run_encoder, sequel};
-use crate::space::{Axis, FAR, MAX_SIDE, Offset, Point, Topology};
+use crate::space::{Axis, B0Reading, FAR, MAX_SIDE, Offset, Point, Topology};
 
 /// What follows `key =` at the start of `text`.
 fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
@@ -82,6 +82,7 @@ pub fn is_body(line: &str) -> bool {
 
 /// Reads from the header, or the first cells if there is none. `above` are the lines before that.
 pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
+    draft.b0 = B0Reading::Background;
     // Some programs put comments below the header.
     let mut lines = Vec::new();
     while text.skip_space()? == Some(b'#') || starts_header(text)? {
@@ -220,7 +221,7 @@ impl<'a> Preamble<'a> {
             self.position = Some(position(line, corner)?);
         } else if let Some(field) = line.tagged("#r") {
             self.rule = Some((line, field));
-        } else {
+        } else if !rule_field::take_literal_b0(draft, line) {
             notes::take(&mut draft.notes, line);
         }
         Ok(())
@@ -294,6 +295,7 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
     } else if [x, y] != [0, 0] || header.world.topology != Topology::Plane {
         writeln!(out, "#CXRLE Pos={x},{y}")?;
     }
+    rule_field::write_literal_b0(out, header)?;
     notes::write(out, &header.notes, &notes::HASH)?;
     writeln!(
         out,

@@ -1,5 +1,7 @@
 //! The rule as Golly's formats give it: a rule string, then perhaps bounds as in `:T30,20`.
 
+use std::io::Write;
+
 use super::draft::Draft;
 use super::fault::{Fault, Outcome, quoted};
 use super::rule_file;
@@ -7,7 +9,11 @@ use super::text::{Line, Text};
 use crate::error::RuleError;
 use crate::rule::table::find;
 use crate::rule::{Rule, Table, names};
-use crate::space::{Edges, Header, Size, Topology, suffix};
+use crate::space::{B0Reading, Edges, Header, Size, Topology, suffix};
+
+/// In RLE and Macrocell, `B0` is kept against the background unless the file has this line. Golly
+/// passes over it.
+const LITERAL_B0: &str = "#B0 literal";
 
 fn parts(field: &str) -> (&str, &str) {
     let (name, bounds) = field.split_once(':').unwrap_or((field, ""));
@@ -125,4 +131,21 @@ pub fn print(header: &Header) -> String {
     let world = &header.world;
     let rule = world.rule.for_golly().unwrap_or_else(|| world.rule.to_string());
     suffix::print(world.topology).map_or_else(|| rule.clone(), |bounds| format!("{rule}:{bounds}"))
+}
+
+/// Takes `line` if it asks for the literal reading of `B0`, and says whether it did.
+pub fn take_literal_b0(draft: &mut Draft, line: &Line) -> bool {
+    let is_it = line.text.eq_ignore_ascii_case(LITERAL_B0);
+    if is_it {
+        draft.b0 = B0Reading::Literal;
+    }
+    is_it
+}
+
+/// Writes that line, if the board needs it.
+pub fn write_literal_b0(out: &mut dyn Write, header: &Header) -> Outcome {
+    if header.world.is_literal_by_choice() {
+        writeln!(out, "{LITERAL_B0}")?;
+    }
+    Ok(())
 }

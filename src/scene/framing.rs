@@ -1,30 +1,16 @@
 //! Gives a board bounds, or takes them away.
 
 use crate::error::{Error, Result};
-use crate::rule::Lattice;
 use crate::space::{
-    Axis, Board, CellMap, Edges, Header, MAX_SIDE, Offset, Rect, Size, Topology, Twist, World,
+    Axis, Board, CellMap, Edges, Header, MAX_SIDE, Offset, Rect, Size, Topology, Twist,
 };
 
 /// The same cells, moved by `shift`, on a board of another shape. It drops what that cannot hold.
 fn reshaped(board: Board, topology: Topology, shift: Offset) -> Result<Board> {
-    let shift = upright(&board, topology, shift);
-    let world = World { topology, ..board.header.world };
+    let world = board.header.world.with_topology(topology);
+    let shift = world.upright(shift, &board.pattern)?;
     let pattern = world.adopt(&board.pattern.shifted(shift))?;
     Ok(Board { header: Header { world, ..board.header }, pattern })
-}
-
-/// `shift`, or one cell less or more where it would turn triangles upside down and there is room.
-fn upright(board: &Board, topology: Topology, shift: Offset) -> Offset {
-    if board.header.world.rule.lattice() != Lattice::Triangle || (shift.dx ^ shift.dy) & 1 == 0 {
-        return shift;
-    }
-    let fits = |&moved: &Offset| {
-        board.pattern.extent().is_none_or(|cells| topology.rect().holds(cells + moved))
-    };
-    let mut near =
-        Lattice::Square.sides().iter().map(|&[dx, dy]| shift + Offset::new(dx.into(), dy.into()));
-    near.find(fits).unwrap_or(shift)
 }
 
 /// A size for bounds around what lies in `frame`: an endless axis gets room for it to grow.

@@ -6,7 +6,7 @@ use super::{built_in, framing};
 use crate::error::{Error, Result, printable, shown};
 use crate::format::{self, Reading};
 use crate::rule::Rule;
-use crate::space::{Board, Edges, Topology, World};
+use crate::space::{B0Reading, Board, Edges, World};
 
 impl Request {
     /// The board, and warnings about it.
@@ -32,7 +32,15 @@ impl Request {
             }
             Origin::File(path) => from_loaded(read_file_with(path, reading)?, &shown(path))?,
         };
-        let framed = self.framed(board.clone(), &mut warnings)?;
+        let mut framed = self.framed(board.clone(), &mut warnings)?;
+        // An empty board has no meaning to keep, so within bounds it is a grid like any other.
+        if matches!(self.origin, Origin::Empty) {
+            framed.header.world = framed.header.world.with_b0(B0Reading::Literal);
+        }
+        match self.b0 {
+            Some(reading) => framed.header.world = framed.header.world.asking_b0(reading)?,
+            None => warnings.extend(framed.header.world.change_of_meaning(&board.header.world)),
+        }
         framed.header.world.check()?;
         let is_dish = framed.header.world.arena().is_some_and(|arena| arena.edges.is_masked());
         if is_dish && framed.pattern.as_soup().is_none() {
@@ -65,16 +73,7 @@ impl Request {
             (None, Some(size)) => framing::released(framing::centred(board, size, Edges::Dead)?),
             (Some(edges), Some(size)) => framing::centred(board, size, edges),
             (Some(edges), None) if !topology.is_endless() => framing::with_edges(board, edges),
-            // Dead cells around an unbounded pattern are what the plane has.
-            (Some(Edges::Dead), None) => {
-                if topology == Topology::Plane {
-                    let warning = "the pattern has no bounds, so it stays on the endless plane; \
-                                   --size gives it dead edges";
-                    warnings.push(warning.into());
-                }
-                framing::with_edges(board, Edges::Dead)
-            }
-            (Some(edges @ (Edges::Wrap | Edges::Dish | Edges::Twisted(_))), None) => {
+            (Some(edges), None) => {
                 let board = framing::with_bounds(board, edges)?;
                 warnings.push(format!(
                     "the pattern has no bounds, so --edges {edges} applies to a {} board; --size \

@@ -8,7 +8,7 @@ use super::series::Series;
 use crate::error::{Error, Result, RuleError};
 use crate::format::Alive;
 use crate::rule::Rule;
-use crate::space::{EdgeChoice, Size, Topology, suffix};
+use crate::space::{B0Reading, EdgeChoice, Size, Topology, suffix};
 
 #[derive(Clone, Debug)]
 pub enum Origin {
@@ -36,6 +36,8 @@ pub struct Request {
     pub size: Option<Size>,
     /// In place of both, where a rule's suffix gives them.
     pub bounds: Option<Topology>,
+    /// In place of the reading of `B0` that the board comes with.
+    pub b0: Option<B0Reading>,
     /// Which marks of a grid are alive.
     pub alive: Option<Alive>,
     pub density: Option<f64>,
@@ -53,6 +55,7 @@ impl Request {
             edges: None,
             size: None,
             bounds: None,
+            b0: None,
             alive: None,
             density: None,
             grains: None,

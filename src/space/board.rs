@@ -48,7 +48,8 @@ impl Header {
     /// bits, and else a small number at the same phase of the rule.
     pub fn clock(&self) -> u64 {
         let small = self.generation.to_u64().filter(|&generation: &u64| generation < 1 << 63);
-        small.unwrap_or_else(|| (&self.generation % self.world.rule.period()).saturating_u64())
+        let phase = || &self.generation % self.world.stepping_rule().period();
+        small.unwrap_or_else(|| phase().saturating_u64())
     }
 }
 

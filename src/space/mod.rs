@@ -5,6 +5,7 @@
 //! that may be endless. [`Source`] reads the first, and [`CellMap`] the second.
 
 mod arena;
+mod b0;
 mod board;
 mod cell_map;
 mod cells;
@@ -35,6 +36,7 @@ mod twist;
 mod world;
 
 pub use arena::Arena;
+pub use b0::B0Reading;
 pub use board::{Board, Header, Notes};
 pub use cell_map::{CellMap, TILE, each_tile, tile_hulls, tiles};
 pub use cells::Cells;

@@ -1,30 +1,118 @@
 //! A rule on a topology.
 
 use super::{
-    Arena, Axis, CellMap, Cells, Pattern, PatternBuilder, Point, Rect, Topology, each_tile,
+    Arena, Axis, B0Reading, CellMap, Cells, Offset, Pattern, PatternBuilder, Point, Rect, Topology,
+    each_tile,
 };
 use crate::error::{Error, Result};
-use crate::rule::Rule;
+use crate::rule::{Lattice, Rule};
 
 /// All that decides what becomes of a pattern.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct World {
     pub rule: Rule,
     pub topology: Topology,
+    /// A board has a reading under any rule, so that it has one if its rule comes to have `B0`.
+    b0: B0Reading,
+}
+
+/// A reading of `B0` that the rule makes no use of decides nothing, and no file keeps it.
+impl PartialEq for World {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rule, self.topology) == (&other.rule, other.topology)
+            && (self.b0 == other.b0 || !self.has_background())
+    }
 }
 
 impl From<Arena> for World {
     fn from(arena: Arena) -> Self {
-        Self { topology: arena.topology(), rule: arena.rule }
+        let topology = arena.topology();
+        Self::new(arena.rule, topology)
     }
 }
 
 impl World {
-    pub fn plane(rule: Rule) -> Self {
-        Self { rule, topology: Topology::Plane }
+    /// `B0` is literal within bounds. An endless board can only keep it against the background.
+    pub fn new(rule: Rule, topology: Topology) -> Self {
+        let b0 = if topology.is_endless() { B0Reading::Background } else { B0Reading::Literal };
+        Self { rule, topology, b0 }
     }
 
-    /// The whole board as an engine would hold it; `None` if it is endless.
+    pub fn plane(rule: Rule) -> Self {
+        Self::new(rule, Topology::Plane)
+    }
+
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// It keeps its reading of `B0`, unless that is literal and `topology` is endless.
+    pub fn with_topology(self, topology: Topology) -> Self {
+        let b0 = self.b0;
+        Self { topology, ..self }.with_b0(b0)
+    }
+
+    /// An endless board stays against the background. [`asking_b0`](Self::asking_b0) says so.
+    pub fn with_b0(self, b0: B0Reading) -> Self {
+        Self { b0: if self.topology.is_endless() { B0Reading::Background } else { b0 }, ..self }
+    }
+
+    /// With the reading that a user asks for. Refused if the rule has `B0` and cannot be read so.
+    pub fn asking_b0(self, b0: B0Reading) -> Result<Self> {
+        let world = self.with_b0(b0);
+        if world.b0_in_effect().is_none_or(|in_effect: B0Reading| in_effect == b0) {
+            return Ok(world);
+        }
+        let rule = &world.rule;
+        Err(Error::Usage(match b0 {
+            B0Reading::Literal => {
+                format!("read literally, {rule} would fill an endless board; give it bounds")
+            }
+            B0Reading::Background => {
+                format!("{rule} has no background to keep cells against, so its B0 is literal")
+            }
+        }))
+    }
+
+    /// The reading that the board has, whether or not its rule has `B0`.
+    pub fn b0(&self) -> B0Reading {
+        self.b0
+    }
+
+    /// The reading that the cells follow; `None` if empty space stays empty.
+    pub fn b0_in_effect(&self) -> Option<B0Reading> {
+        let reading = || if self.has_background() { self.b0 } else { B0Reading::Literal };
+        self.rule.fills_empty_space().then(reading)
+    }
+
+    /// Whether the rule has `B0`, and can be read in either way.
+    pub fn has_background(&self) -> bool {
+        self.rule.fills_empty_space() && self.rule.against_background().is_some()
+    }
+
+    /// Whether `B0` is read literally, where Golly would keep it against the background.
+    pub fn is_literal_by_choice(&self) -> bool {
+        self.b0 == B0Reading::Literal && self.has_background()
+    }
+
+    /// The warning for a board that had bounds in the `old` world, if losing them has changed what
+    /// its cells mean.
+    pub fn change_of_meaning(&self, old: &Self) -> Option<String> {
+        (old.is_literal_by_choice() && self.topology.is_endless()).then(|| {
+            format!(
+                "B0 was literal within the bounds; on an endless board the cells are those that \
+                 differ from the background, so {} gives them another future",
+                self.rule
+            )
+        })
+    }
+
+    /// The arena that an engine steps; `None` if the board is endless.
+    pub fn stepping_arena(&self) -> Option<Arena> {
+        self.arena().map(|arena: Arena| Arena { rule: self.stepping_rule(), ..arena })
+    }
+
+    /// The whole board, under its rule as users know it; `None` if it is endless.
     pub fn arena(&self) -> Option<Arena> {
         match self.topology {
             Topology::Plane | Topology::Tube { .. } => None,
@@ -67,11 +155,10 @@ impl World {
         self.topology.is_endless() && self.stepping_rule().fills_empty_space()
     }
 
-    /// The rule that the stored cells follow. On an endless board whose empty space comes alive,
-    /// those are the cells that differ from the background.
+    /// The rule that the stored cells follow. Unless `B0` is literal, those are the cells that
+    /// differ from the background.
     pub fn stepping_rule(&self) -> Rule {
-        let has_background = self.topology.is_endless() && self.rule.fills_empty_space();
-        has_background
+        (self.b0 == B0Reading::Background && self.rule.fills_empty_space())
             .then(|| self.rule.against_background())
             .flatten()
             .unwrap_or_else(|| self.rule.clone())
@@ -90,6 +177,19 @@ impl World {
             _ => self.topology == old.topology,
         };
         same_shape && self.rule.is_same_family(&old.rule) && self.rule.kind() == old.rule.kind()
+    }
+
+    /// For `cells` that are to be moved into this world: `shift`, or one cell less or more where it
+    /// would turn triangles upside down and there is room.
+    pub fn upright(&self, shift: Offset, cells: &dyn CellMap) -> Result<Offset> {
+        if self.rule.lattice() != Lattice::Triangle || (shift.dx ^ shift.dy) & 1 == 0 {
+            return Ok(shift);
+        }
+        let (board, extent) = (self.topology.rect(), cells.bounding_box()?);
+        let fits = |&moved: &Offset| extent.is_none_or(|extent: Rect| board.holds(extent + moved));
+        let sides = Lattice::Square.sides().iter();
+        let mut near = sides.map(|&[dx, dy]| shift + Offset::new(dx.into(), dy.into()));
+        Ok(near.find(fits).unwrap_or(shift))
     }
 
     /// Kills what lies outside the dish in `cells`, which lie on the board from `corner` on.

@@ -92,7 +92,7 @@ proptest! {
         for (corner, cells) in [blob(), blob(), blob(), blob()] {
             judge.write(corner, &cells).unwrap();
         }
-        let board = Board::new(World { rule: rule.clone(), topology }, &pattern(&judge).shifted(shift)).unwrap();
+        let board = Board::new(World::new(rule.clone(), topology), &pattern(&judge).shifted(shift)).unwrap();
         let backend = [cpu, dense_cpu, || Backend::gpu(gpu(), Default::default())][engine]();
         let mut endless = Universe::for_run(&backend, &board, horizon).unwrap();
 
@@ -127,8 +127,7 @@ fn a_pattern_that_is_cut_through_is_stepped_and_written_exactly() {
     let line: Vec<Point> = (200..200 + LENGTH).map(|n| Point::new(n, n + rng.i64(-3..3))).collect();
     let board = plane(PARITY, line);
     let walls = Topology::Bounded { size: Size::new(6400, 6400), edges: Edges::Dead };
-    let walled =
-        Board::new(World { topology: walls, ..board.header.world.clone() }, &board.pattern);
+    let walled = Board::new(board.header.world.clone().with_topology(walls), &board.pattern);
     let mut judge = Universe::new(cpu(), &walled.unwrap()).unwrap();
     // There is no room for the line's bounding box.
     let mut endless = Universe::new(cramped(dense_cpu(), 6000 * 5000), &board).unwrap();
@@ -186,7 +185,7 @@ fn a_trail_of_entropy_takes_room_by_its_length_and_still_counts() {
         let board = Board::new(world.clone(), &pattern).unwrap();
         let mut endless = Universe::new(cramped(cpu(), 900 * 900), &board).unwrap();
         let topology = Topology::Bounded { size: Size::new(600, 600), edges: Edges::Dead };
-        let near = Board::new(World { topology, ..world }, &pattern).unwrap();
+        let near = Board::new(world.with_topology(topology), &pattern).unwrap();
         let mut bounded = Universe::new(cpu(), &near).unwrap();
         step(&mut endless, 160);
         step(&mut bounded, 160);
@@ -333,7 +332,7 @@ fn auto_leaves_the_hash_engine_for_what_that_cannot_do() {
 
     let mut ours = Universe::new(on_hash, &board).unwrap();
     let topology = Topology::Bounded { size: Size::new(50, 50), edges: Edges::Wrap };
-    ours.set_world(World { topology, ..board.header.world.clone() }, Offset::ZERO).unwrap();
+    ours.set_world(board.header.world.clone().with_topology(topology), Offset::ZERO).unwrap();
     assert_eq!((pattern(&ours), ours.backend().name), (board.pattern, "cpu"));
 }
 
@@ -359,7 +358,7 @@ fn a_tube_with_many_parts_keeps_wide_margins() {
             plane("B3/S23", corners.flat_map(|corner| glider(corner, 1))).pattern
         };
         let topology = Topology::Tube { along, across: 64, joined };
-        let board = Board::new(World { rule: Rule::life(), topology }, &gliders(0)).unwrap();
+        let board = Board::new(World::new(Rule::life(), topology), &gliders(0)).unwrap();
         let occupied = board.pattern.occupied(Rect::EVERYWHERE).unwrap();
         let layout = spacing::layouts(&cpu(), &board.header.world, &occupied, 40).next().unwrap();
         assert!(layout.unwrap().margin >= 40);
@@ -381,7 +380,7 @@ fn the_largest_klein_bottle_runs_on_the_cpu_and_is_refused_by_its_own_size_on_a_
         plane("B3/S23", cells).pattern
     };
     let start = i64::from(MAX_SIDE) - 5;
-    let board = Board::new(World { rule: Rule::life(), topology }, &at(start)).unwrap();
+    let board = Board::new(World::new(Rule::life(), topology), &at(start)).unwrap();
     let mut universe = Universe::for_run(&cpu(), &board, 40).unwrap();
     step(&mut universe, 40);
     assert_eq!(pattern(&universe), at(start + 10));

@@ -96,7 +96,7 @@ impl Layer {
     /// One picture in the default theme and a `rectangle` of pixels, with nothing added.
     pub fn plain(picture: Arc<Picture>, camera: Camera, rectangle: [f32; 4]) -> Self {
         Self {
-            world: World { rule: picture.rule.clone(), topology: picture.topology },
+            world: World::new(picture.rule.clone(), picture.topology),
             picture,
             skipped: None,
             overview: None,

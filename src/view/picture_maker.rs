@@ -104,7 +104,7 @@ impl PictureMaker {
     }
 
     fn make(&mut self, subject: &Subject<'_>, look: Look) -> Result<(Picture, Option<Lap>)> {
-        let (World { rule, topology }, serial) = (subject.world, next_serial());
+        let (World { rule, topology, .. }, serial) = (subject.world, next_serial());
         let sort = (topology.rect(), rule.kind());
         self.board.take_if(|(known, _)| *known != sort);
         let (_, history) = *self.board.get_or_insert((sort, serial));

@@ -7,7 +7,7 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::style;
 use crate::app::widgets::{choice, named};
-use crate::space::{Axis, EdgeChoice, Edges, MAX_SIDE, Size, Topology};
+use crate::space::{Axis, B0Reading, EdgeChoice, Edges, MAX_SIDE, Size, Topology};
 use crate::universe::edit::Edit;
 use crate::view::look::can_tile;
 
@@ -110,6 +110,7 @@ impl BoundsForm {
                 );
             }
         }
+        b0_choice(ui, cx);
         if can_tile(self.seen) {
             cx.button(ui, Action::Tiled);
         }
@@ -196,4 +197,28 @@ impl BoundsForm {
             self.size = lit.unwrap_or(self.size);
         }
     }
+}
+
+/// Offers both readings of `B0`, where the board can have either.
+fn b0_choice(ui: &mut Ui, cx: &mut Context<'_>) {
+    let world = &cx.status.world;
+    if world.topology.is_endless() || !world.has_background() {
+        return;
+    }
+    let mut reading = world.b0();
+    let options = [(B0Reading::Background, "Background"), (B0Reading::Literal, "Literal")];
+    let row = ui.horizontal(|ui: &mut Ui| {
+        ui.label("B0");
+        choice(ui, &mut reading, &options)
+    });
+    if row.inner {
+        cx.intents.push(Intent::edit(Edit::B0(reading)));
+    }
+    let meaning = match reading {
+        B0Reading::Background => {
+            "The cells are those that differ from the background, as in Golly."
+        }
+        B0Reading::Literal => "The cells are the live ones, and empty space comes alive.",
+    };
+    style::hint(ui, meaning);
 }

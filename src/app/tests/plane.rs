@@ -1,7 +1,7 @@
 //! The window on boards that are endless.
 
 use super::*;
-use crate::space::{Axis, EdgeChoice, FAR, Offset};
+use crate::space::{Axis, B0Reading, EdgeChoice, FAR, Offset};
 
 const GLIDER: [[i64; 2]; 5] = [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]];
 const FAR_AWAY: Point = Point::new(-FAR + 1000, 700_000_000_000_000_003);
@@ -367,4 +367,33 @@ fn a_cut_that_the_clipboard_cannot_hold_clears_nothing() {
     window.harness.event(egui::Event::Cut);
     window.told("at most 255 grains");
     assert_eq!(window.live_cells().len(), 1);
+}
+
+#[test]
+fn b0_keeps_its_meaning_within_new_bounds_until_the_user_chooses_the_other() {
+    let mut window = Window::with_text("x = 1, y = 1, rule = B03/S23\no!");
+    let has_reading = |reading: B0Reading| move |app: &App| app.board.status.world.b0() == reading;
+    let population_at = |window: &mut Window, generation: u64| {
+        window.app().board.send(Command::Step);
+        window.until(|app| app.board.status.generation == generation);
+        window.live_cells().len()
+    };
+    window.click("Board tab");
+    let torus = EdgeChoice::Wrap.around(Size::new(8, 8));
+    window.app().carry_out(Intent::edit(Edit::Topology(torus)));
+    window.until(|app| app.board.status.world.topology == torus);
+    assert_eq!(population_at(&mut window, 1), 9);
+
+    window.click("Literal");
+    window.until(has_reading(B0Reading::Literal));
+    window.click("Reset");
+    window.until(|app| app.board.status.generation == 0);
+    assert_eq!(population_at(&mut window, 1), 55);
+
+    window.click("Plane");
+    window.told("B0 was literal within the bounds");
+    window.until(has_reading(B0Reading::Background));
+    window.click("Undo");
+    window.until(has_reading(B0Reading::Literal));
+    assert_eq!((window.topology(), window.live_cells().len()), (torus, 55));
 }

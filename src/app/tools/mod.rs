@@ -90,7 +90,7 @@ impl Tools {
         made_for: &Rule,
         world: &World,
     ) -> Result<Vec<String>> {
-        let World { rule, topology } = world;
+        let World { rule, topology, .. } = world;
         let extent =
             pattern.extent().ok_or_else(|| Error::Usage("The pattern has no cells.".into()))?;
         if Axis::BOTH.into_iter().any(|axis: Axis| extent.side(axis) > topology.rect().side(axis)) {

@@ -51,7 +51,7 @@ fn soup(rule: &str, size: Size, edges: Edges) -> Result<Board> {
 /// A little soup at the origin, which on a torus spreads over both seams.
 fn patch(rule: &str, topology: Topology) -> Result<Board> {
     let patch = soup(rule, Size::new(40, 30), Dead)?.pattern;
-    Board::new(World { rule: rule.parse()?, topology }, &patch)
+    Board::new(World::new(rule.parse()?, topology), &patch)
 }
 
 /// The options that no tuning has touched, with every cell stepped.
@@ -60,7 +60,7 @@ fn awake() -> Options {
 }
 
 fn check(group: &str, board: Board, options: Options, question: Question) -> Check {
-    let World { rule, topology } = &board.header.world;
+    let World { rule, topology, .. } = &board.header.world;
     let place = match topology {
         Topology::Plane => "plane".into(),
         Topology::Tube { .. } => format!("tube, {}", topology.edges()),

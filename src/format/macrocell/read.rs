@@ -7,10 +7,12 @@ use crate::format::fault::Outcome;
 use crate::format::limits::Gap;
 use crate::format::text::{Line, Text};
 use crate::format::{notes, rule_field};
+use crate::space::B0Reading;
 use crate::space::tree::MOST_LEVEL;
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
     text.line()?;
+    draft.b0 = B0Reading::Background;
     let mut tree = Tree::new();
     let mut empty_nodes = Gap::default();
     while let Some(first) = text.skip_space()? {
@@ -41,7 +43,7 @@ fn take_comment(line: &Line, draft: &mut Draft) -> Outcome {
         draft.generation = generation(line, number)?;
     } else if line.tagged("#FRAMES").is_some() {
         return Err(line.fault(&line.text, "timelines are not supported; save one frame in Golly"));
-    } else {
+    } else if !rule_field::take_literal_b0(draft, line) {
         notes::take(&mut draft.notes, line);
     }
     Ok(())

@@ -16,6 +16,7 @@ pub fn write(out: &mut dyn Write, header: &Header, cells: &dyn CellMap) -> Outco
     if header.generation != 0 {
         writeln!(out, "#G {}", header.generation)?;
     }
+    rule_field::write_literal_b0(out, header)?;
     notes::write(out, &header.notes, &notes::HASH)?;
 
     let mut lines = Lines::new(out, header.world.rule.states() == 2);

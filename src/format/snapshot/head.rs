@@ -7,9 +7,11 @@ use crate::big::{BadNumber, Big};
 use crate::format::draft::Draft;
 use crate::format::fault::{Outcome, quoted};
 use crate::rule::{CellKind, Rule, Table};
-use crate::space::{Axis, EdgeChoice, Header, MAX_SIDE, Topology, World, suffix};
+use crate::space::{Axis, B0Reading, EdgeChoice, Header, MAX_SIDE, Topology, World, suffix};
 
 const KEYS: [&str; 6] = ["rule", "cells", "edges", "width", "height", "generation"];
+/// The line of a bounded board that keeps `B0` against the background. Without it, `B0` is literal.
+const BACKGROUND: &str = "b0 background";
 const ENDLESS: &str = "endless";
 
 /// The file has words of its own, so that a change to the program's does not change it.
@@ -33,7 +35,7 @@ fn kind_words(kind: CellKind) -> String {
 }
 
 pub fn print(header: &Header) -> String {
-    let World { rule, topology } = &header.world;
+    let World { rule, topology, .. } = &header.world;
     let side = |axis: Axis| topology.side(axis).map_or(ENDLESS.into(), |side| side.to_string());
     let values = [
         rule.to_string(),
@@ -46,13 +48,18 @@ pub fn print(header: &Header) -> String {
         side(Axis::Y),
         header.generation.to_string(),
     ];
-    KEYS.iter().zip(values).map(|(key, value)| format!("{key} {value}\n")).collect()
+    let mut text: String =
+        KEYS.iter().zip(values).map(|(key, value)| format!("{key} {value}\n")).collect();
+    if !topology.is_endless() && header.world.b0_in_effect() == Some(B0Reading::Background) {
+        text += &format!("{BACKGROUND}\n");
+    }
+    text
 }
 
 /// The value for each of [`KEYS`].
 fn values(body: &[u8]) -> Outcome<[&str; KEYS.len()]> {
     let mut values = [None; KEYS.len()];
-    for line in sections::text(body)?.split_terminator('\n') {
+    for line in sections::text(body)?.split_terminator('\n').filter(|&line| line != BACKGROUND) {
         let (key, value) = line.split_once(' ').unwrap_or((line, ""));
         let Some(index) = KEYS.iter().position(|known| *known == key) else {
             return Err(needs_newer(&format!("its header has a line {}", quoted(line))));
@@ -109,6 +116,9 @@ pub fn read(body: &[u8], table: Option<Table>, draft: &mut Draft) -> Outcome<Gat
         return Err(needs_newer(&format!("its cells under {rule} are {}", quoted(cells))));
     }
     draft.set_board(topology(edges, width, height)?);
+    if sections::text(body)?.lines().any(|line: &str| line == BACKGROUND) {
+        draft.b0 = B0Reading::Background;
+    }
     draft.generation = Big::from_digits(generation).map_err(|fault: BadNumber| match fault {
         BadNumber::Malformed => damaged("its generation is not a number"),
         BadNumber::TooLarge => needs_newer("its generation is too large"),

@@ -266,7 +266,7 @@ impl Gatherer {
     /// Gives `draft` the file's `rule`. Its topology must be known.
     pub fn new(draft: &mut Draft, rule: Rule) -> Self {
         let kind = rule.kind();
-        let world = World { rule: rule.clone(), topology: draft.topology };
+        let world = World::new(rule.clone(), draft.topology);
         draft.set_own_rule(rule);
         Self { world, kind, pattern: PatternBuilder::new(kind), outside_the_dish: 0 }
     }

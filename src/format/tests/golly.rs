@@ -257,10 +257,11 @@ fn formats_say_what_they_cannot_hold() {
             matches!(format, Format::Rle | Format::Mc),
         );
         assert_eq!(warnings(load(brain).board, format).is_ok(), holds_states);
-        assert_eq!(warnings(load("o!").board, format).unwrap(), "");
+        let plain = load(if golly || format == Format::Cells { "o!" } else { life }).board;
+        assert_eq!(warnings(plain, format).unwrap(), "");
         let (dish, turns) =
             (warnings(in_a_dish(load(life).board), format), warnings(load(schedule).board, format));
-        assert_eq!(dish.unwrap().contains("dish"), golly || format == Format::Cells);
+        assert_eq!(dish.unwrap().contains("dish"), format != Format::Agar);
         assert_eq!(turns.unwrap().contains("schedules"), golly);
     }
 }

@@ -1,7 +1,9 @@
 //! Helpers for the tests of every format.
 
 mod awkward;
+mod b0;
 mod files;
+mod futures;
 mod golly;
 mod grids;
 mod limits;

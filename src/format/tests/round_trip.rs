@@ -44,7 +44,7 @@ fn board(rules: impl Strategy<Value = Rule>) -> impl Strategy<Value = Board> {
             let corner = Point::new(x.unwrap_or(0), y.unwrap_or(0));
             let pattern =
                 Pattern::dense(arena.rule.kind(), corner, cells).unwrap().renumbered().unwrap();
-            let world = World { rule: arena.rule, topology };
+            let world = World::new(arena.rule, topology);
             Board {
                 header: Header {
                     world,

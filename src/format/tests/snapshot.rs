@@ -55,7 +55,7 @@ fn cells(pieces: &[u8]) -> Section {
 fn header(rule: &str, topology: Topology, generation: u64) -> Header {
     Header {
         generation: generation.into(),
-        ..Header::new(World { rule: rule.parse().unwrap(), topology })
+        ..Header::new(World::new(rule.parse().unwrap(), topology))
     }
 }
 

@@ -37,7 +37,7 @@ fn board(rules: impl Strategy<Value = Rule>) -> impl Strategy<Value = Board> {
             cells.extend(soup.cells().unwrap().into_iter().filter_map(placed));
         }
         let pattern = Pattern::from_cells(rule.kind(), cells).unwrap().renumbered().unwrap();
-        Board { header: Header::new(World { rule, topology }), pattern }
+        Board { header: Header::new(World::new(rule, topology)), pattern }
     })
 }
 
@@ -148,7 +148,7 @@ fn two_gliders_cost_little_however_far_apart() {
     ] {
         let other = glider.pattern.shifted(Offset::new(distance, distance));
         let cells = [glider.pattern.cells().unwrap(), other.cells().unwrap()].concat();
-        let world = World { rule: Rule::life(), topology };
+        let world = World::new(Rule::life(), topology);
         let board =
             Board::new(world, &Pattern::from_cells(CellKind::BINARY, cells).unwrap()).unwrap();
         // A tree has a node or two for each doubling of the distance.

@@ -8,7 +8,7 @@ use crate::space::{Edges, Header, Notes, Topology, World};
 fn version_1_opens_with_all_it_holds() {
     let rule = "B2/S345/C4*3|B3/S23/C4".parse().unwrap();
     let header = Header {
-        world: World { rule, topology: Topology::from_sides(None, Some(3), Edges::Wrap) },
+        world: World::new(rule, Topology::from_sides(None, Some(3), Edges::Wrap)),
         generation: 5_000_000_057.into(),
         notes: Notes {
             name: Some("Première".into()),

@@ -201,7 +201,7 @@ fn drawing_far_away_goes_on_both_sides_and_a_difference_there_is_marked() {
 #[test]
 fn a_rival_that_the_board_cannot_hold_is_refused() {
     let topology = Topology::Tube { along: Axis::X, across: 9, joined: false };
-    let tube = Board::empty(World { rule: Rule::life(), topology });
+    let tube = Board::empty(World::new(Rule::life(), topology));
     for (rival, cause) in [
         (Rival::Rule("B03/S23|B3/S23".parse().unwrap()), "has B0"),
         (Rival::Flip(Point::new(5, 9)), "not on the board"),

@@ -4,7 +4,7 @@ use super::outbox::Outbox;
 use crate::error::Result;
 use crate::live::command::Event;
 use crate::rule::Rule;
-use crate::space::{CellMap, Rect, World, each_tile};
+use crate::space::{CellMap, Rect, each_tile};
 use crate::units;
 use crate::universe::Universe;
 use crate::universe::edit::Edit;
@@ -13,7 +13,11 @@ use crate::universe::explorer::Explorer;
 pub fn edit(explorer: &mut Explorer, gesture: u64, edit: &Edit, outbox: &mut Outbox) -> Result<()> {
     let had_later_edits = explorer.has_later_edits();
     let spilt = if let Edit::Rule(rule) = edit { spilt_by(rule, explorer.universe())? } else { 0 };
+    let old = explorer.universe().world().clone();
     let moved_to = explorer.edit(gesture, edit.clone())?;
+    if let Some(change) = explorer.universe().world().change_of_meaning(&old) {
+        outbox.notice(format!("{change}. Undo brings the bounds back."));
+    }
     if edit.is_move() {
         outbox.tell(Event::Moved(moved_to));
     }
@@ -64,7 +68,7 @@ fn spilt_by(rule: &Rule, universe: &Universe) -> Result<u64> {
     if !is_dish || rule.lattice() == old.rule.lattice() {
         return Ok(0);
     }
-    let new = World { rule: rule.clone(), topology: old.topology };
+    let new = old.clone().with_rule(rule.clone());
     let mut spilt = 0;
     each_tile(universe, Rect::EVERYWHERE, |corner, cells| {
         let mut populated = cells.populated(universe.kind())?;

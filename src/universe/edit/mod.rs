@@ -18,7 +18,8 @@ use super::Universe;
 use crate::engine::{Backend, hash};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
-use crate::space::{Axis, Board, CellMap, Lens, Notes, Offset, Rect, Soup, Topology, Tree, World};
+use crate::space::{Axis, B0Reading, Board, CellMap, Lens, Notes, Offset, Rect, Soup};
+use crate::space::{Topology, Tree, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -34,7 +35,9 @@ pub enum Edit {
     /// The cells keep their place about the middle, and a smaller board cuts off what is outside.
     /// An endless axis that gets bounds loses no cell: the pattern is centred, or must fit.
     Topology(Topology),
-    /// Both at once, so that no world in between takes cells away.
+    /// The cells stay, and are read in this way from now on.
+    B0(B0Reading),
+    /// All three at once, so that no world in between takes cells away.
     World(World),
     /// Drawing at the places that are seen through a lens.
     Through(Lens, Box<Edit>),
@@ -53,7 +56,7 @@ impl Edit {
         match self {
             Self::Stamp(_) | Self::Clear(_) | Self::Soup(..) | Self::Move(..) => true,
             Self::ClearOutside(_) | Self::Advance(..) | Self::Notes(_) | Self::Through(..) => true,
-            Self::Rule(_) | Self::Topology(_) | Self::World(_) => false,
+            Self::Rule(_) | Self::Topology(_) | Self::B0(_) | Self::World(_) => false,
         }
     }
 
@@ -103,8 +106,9 @@ impl Edit {
             Self::Notes(notes) => rewriter.annotate(notes),
             Self::Soup(rect, soup, symmetry) => rewriter.fill(*rect, *soup, *symmetry)?,
             Self::Move(rect, motion) => moved_to = rewriter.carry(*rect, *motion)?,
-            Self::Rule(rule) => new.rule = rule.clone(),
-            Self::Topology(topology) => new.topology = *topology,
+            Self::Rule(rule) => new = new.with_rule(rule.clone()),
+            Self::Topology(topology) => new = new.with_topology(*topology),
+            Self::B0(reading) => new = new.asking_b0(*reading)?,
             Self::World(world) => new = world.clone(),
             Self::Through(..) => unreachable!("it has been applied"),
         }
@@ -144,7 +148,8 @@ fn change_world(universe: &mut Universe, new: World) -> Result<Before> {
             new.rule
         )));
     }
-    let (old, shift) = (universe.world().clone(), shift_to(universe, new.topology)?);
+    let old = universe.world().clone();
+    let shift = new.upright(shift_to(universe, new.topology)?, universe)?;
     let is_in_place = universe.set_world(new, shift)?;
     Ok(if is_in_place { Before::World(old) } else { Before::Forgotten })
 }

@@ -143,7 +143,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn fill(&mut self, rect: Rect, soup: Soup, symmetry: Symmetry) -> Result<()> {
-        let World { rule, topology } = self.universe.world().clone();
+        let World { rule, topology, .. } = self.universe.world().clone();
         let Some(part) = rect.intersection(topology.rect()) else { return Ok(()) };
         let pattern = if symmetry == Symmetry::C1 {
             // A seed's soup starts at a bounded axis's first cell, and else at the rectangle's.

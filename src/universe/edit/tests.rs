@@ -27,7 +27,7 @@ fn dense(cells: Cells, x: i64, y: i64) -> Pattern {
 }
 
 fn on(topology: Topology, rule: &str) -> Universe {
-    let world = World { rule: rule.parse().unwrap(), topology };
+    let world = World::new(rule.parse().unwrap(), topology);
     Universe::new(Backend::reference(), &Board::empty(world)).unwrap()
 }
 
@@ -246,5 +246,21 @@ proptest! {
         }
         prop_assert_eq!(selection, start);
         prop_assert_eq!(universe.board().unwrap(), before);
+    }
+}
+
+#[test]
+fn triangles_keep_their_way_up_when_the_board_changes_its_bounds() {
+    let file = include_bytes!("../../../tests/files/saving/tri.rle");
+    let board = crate::format::read(&file[..], "tri", None).unwrap().board;
+    let mut universe = Universe::new(Backend::reference(), &board).unwrap();
+    let way_up = |universe: &Universe| {
+        let corner = universe.bounding_box().unwrap().unwrap().corner();
+        (corner.x + corner.y) & 1
+    };
+    let odd_middle = Topology::bounded(Size::new(42, 40), Edges::Dead);
+    for topology in [odd_middle, Topology::Plane] {
+        Edit::Topology(topology).apply(&mut universe, 0).unwrap();
+        assert_eq!(way_up(&universe), 1, "{topology}");
     }
 }

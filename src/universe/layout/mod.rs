@@ -60,7 +60,7 @@ fn longest_tube(across: u32) -> u32 {
 impl Layout {
     /// For a board whose cells all lie in `occupied`. Refused if no arena is large enough.
     pub fn new(world: &World, occupied: &[Rect], spacing: Spacing) -> Result<Self> {
-        if let Some(arena) = world.arena() {
+        if let Some(arena) = world.stepping_arena() {
             let plots = vec![Plot::whole(world.topology.rect(), Offset::ZERO)];
             return Ok(Self { arena, plots, margin: 0, level: u32::MAX, has_idle_plots: false });
         }

@@ -286,7 +286,7 @@ impl Universe {
         self.parked = None;
         if let Some(atlas) = self.state.atlas_mut() {
             let same = Arena { rule: world.stepping_rule(), ..atlas.arena().clone() };
-            atlas.set_arena(world.arena().unwrap_or(same));
+            atlas.set_arena(world.stepping_arena().unwrap_or(same));
         }
         self.header.world = world;
         self.clearance = 0;
@@ -455,7 +455,7 @@ impl Universe {
         if let State::Hashed(_) = self.state {
             return Ok(());
         }
-        let World { rule, topology } = self.world();
+        let World { rule, topology, .. } = self.world();
         if let Some(atlas) = self.state.atlas() {
             let reach = u64::from(rule.reach());
             let room = if topology.is_endless() { atlas.room(*topology)? } else { u64::MAX };

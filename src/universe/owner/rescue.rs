@@ -133,7 +133,7 @@ mod tests {
     use super::*;
     use crate::engine::rigged::metered;
     use crate::gpu::{Gpu, testing::gpu};
-    use crate::space::{Arena, CellMap, Edges, Offset, Point, Rect, Size, Soup, Topology, World};
+    use crate::space::{Arena, CellMap, Edges, Offset, Point, Rect, Size, Soup, Topology};
 
     /// Under this rule no wrong cell is ever forgotten.
     const PARITY: &str = "B1357/S02468";
@@ -165,7 +165,7 @@ mod tests {
     }
 
     fn change_the_topology(universe: &mut Universe, topology: Topology) {
-        let world = World { topology, ..universe.world().clone() };
+        let world = universe.world().clone().with_topology(topology);
         universe.set_world(world, Offset::ZERO).unwrap();
     }
 

@@ -59,7 +59,7 @@ fn check_pixels(world: &World, camera: Camera, tiled: bool) -> Result<(), TestCa
             }
         }
     }
-    let piles = World { rule: Rule::sandpile(crate::rule::Lattice::Square), topology };
+    let piles = World::new(Rule::sandpile(crate::rule::Lattice::Square), topology);
     let one = Look { blocks: Blocks { size: Size::new(1, 1), ..look.blocks }, ..look };
     let empty = picture(&piles, &gliders(&piles, &[]), one);
     let picture = Picture { look, values: Values::Words(grains), occupancy: None, ..empty };
@@ -101,7 +101,7 @@ proptest! {
     /// A sandpile's samples are not smoothed, so each pixel has the colour of one.
     #[test]
     fn from_afar_each_pixel_shows_its_block(camera in any_camera(), hex: bool, tiled: bool, topology in any_topology(), zoom in 0.0..1.0) {
-        let world = World { rule: Rule::sandpile(life(hex, topology).rule.lattice()), topology };
+        let world = World::new(Rule::sandpile(life(hex, topology).rule.lattice()), topology);
         let (tiled, deepest) = (tiled && can_tile(topology), if topology == Topology::Plane { 40.0 } else { 2.0 });
         let centre = match topology {
             Topology::Bounded { .. } => camera.centre.clamped(topology.rect()),
@@ -135,7 +135,7 @@ fn gliders_at_the_ends_of_an_endless_board_are_seen_together() {
         ("Entropy", Topology::Plane, [Point::new(-far, far), Point::new(far, 5)]),
         ("B3/S23", tube(Axis::X, 20), [Point::new(-far, 2), Point::new(far, 15)]),
     ] {
-        let world = World { rule: rule.parse().unwrap(), topology };
+        let world = World::new(rule.parse().unwrap(), topology);
         let cells = gliders(&world, &corners);
         let camera = Camera::fitting_board(&world, cells.extent(), VIEW);
         let pixels = render(seen(&world, &cells, camera));

@@ -26,7 +26,7 @@ const SIDE: u32 = 64;
 const VIEW: [f64; 2] = [SIDE as f64; 2];
 
 fn life(hex: bool, topology: Topology) -> World {
-    World { rule: if hex { Rule::hex_life() } else { Rule::life() }, topology }
+    World::new(if hex { Rule::hex_life() } else { Rule::life() }, topology)
 }
 
 fn torus(side: u32) -> Topology {

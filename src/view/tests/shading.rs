@@ -23,7 +23,7 @@ fn backends() -> [Backend; 2] {
 
 /// A patch of soup, and a glider far from it. A sandpile has a high pile too.
 fn board(rule: &str, topology: Topology) -> Board {
-    let world = World { rule: rule.parse().unwrap(), topology };
+    let world = World::new(rule.parse().unwrap(), topology);
     let corner = if topology.is_endless() { Point::new(-45, -FAR / 2) } else { Point::ORIGIN };
     let soup = Soup { density: 0.4, seed: 3 }.read(Size::new(70, 40).region()).unwrap();
     let soup = soup.positions().map(|[x, y]| (corner + Offset::new(x.into(), y.into()), 1));

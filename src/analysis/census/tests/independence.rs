@@ -92,7 +92,7 @@ fn a_spaceship_is_followed_through_the_period_that_it_has_with_others() {
 
     let topology = Topology::Bounded { size: Size::new(99, 14), edges: Edges::Dead };
     let pattern = together(&[(&glider, [0, 0]), (&slow, [70, 5])]).pattern;
-    let walled = Board::new(World { rule: Rule::life(), topology }, &pattern).unwrap();
+    let walled = Board::new(World::new(Rule::life(), topology), &pattern).unwrap();
     assert_eq!(periods(&walled), (vec![15], 5));
 }
 

@@ -195,7 +195,7 @@ proptest! {
         }
         expected.values_mut().for_each(|places| places.sort());
         let pattern = Pattern::from_cells(rule.kind(), cells).unwrap();
-        let scattered = Board::new(World { rule, topology }, &pattern).unwrap();
+        let scattered = Board::new(World::new(rule, topology), &pattern).unwrap();
 
         let census = take(whole(&scattered));
         let corners = |sightings: &Sightings| sightings.places.iter().map(|place| place.corner()).collect::<Vec<_>>();
