@@ -10,6 +10,15 @@ use std::time::Instant;
 
 use common::{AGAR, shell, succeed};
 
+/// What a run `said`, without the warning that npy drops its rule and its edges.
+#[cfg(debug_assertions)]
+fn about_the_engine(said: &[u8]) -> String {
+    let said = String::from_utf8_lossy(said);
+    said.split_inclusive('\n')
+        .filter(|line| !line.starts_with("warning: npy cannot hold"))
+        .collect()
+}
+
 #[test]
 #[cfg(debug_assertions)]
 fn a_lost_device_ends_a_run_with_status_3_and_keeps_what_it_wrote() {
@@ -24,7 +33,7 @@ fn a_lost_device_ends_a_run_with_status_3_and_keeps_what_it_wrote() {
                  {run} --engine gpu --sleep off --at 3,1000000000 --stats all.csv --stats-every 99999"
             ),
         );
-        let said = String::from_utf8_lossy(&output.stderr);
+        let said = about_the_engine(&output.stderr);
         assert_eq!(output.status.code(), Some(3), "{rule}: {said}");
         assert!(said.contains("the device was lost") && said.lines().count() == 1, "{said}");
         succeed(folder.path(), &format!("{run} --engine reference --at 3 --out known"));
@@ -45,7 +54,7 @@ mod planted {
     fn with(folder: &Path, fault: &str, command: &str) -> (i32, String) {
         let planted = format!("export AGAR_CACHE_DIR=cache AGAR_FAULT=hardware,{fault}");
         let output = shell(folder, &format!("rm -rf out; {planted}; {command}"));
-        (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+        (output.status.code().unwrap(), about_the_engine(&output.stderr))
     }
 
     fn run(rule: &str, out: &str) -> String {

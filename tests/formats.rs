@@ -254,6 +254,8 @@ fn convert_drops_nothing_from_its_own_input_unless_it_is_told_to() {
     let folder = folder_of_samples();
     let prepare = "cp highlife-torus.rle a.rle; ln -s a.rle link.txt; mkdir sub; cat b0.rle tri.rle > two.rle";
     succeed(folder.path(), prepare);
+    fs::write(folder.path().join("past.agar"), include_bytes!("files/version-2-past.agar"))
+        .unwrap();
     succeed(folder.path(), "agar run b0.rle --at 9 --checkpoint-every 5 --format agar");
     for (kept, arguments) in [
         ("a.rle", "a.rle a.rle --format txt"),
@@ -262,6 +264,7 @@ fn convert_drops_nothing_from_its_own_input_unless_it_is_told_to() {
         ("a.rle", "link.txt \"$PWD\"/a.rle --format npy"),
         ("two.rle", "two.rle two.rle"),
         ("checkpoint.agar", "checkpoint.agar checkpoint.agar"),
+        ("past.agar", "past.agar past.agar"),
         #[cfg(target_os = "linux")]
         ("a.rle", "- a.rle --format txt < a.rle"),
     ] {

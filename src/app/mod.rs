@@ -147,8 +147,8 @@ impl App {
         } = start;
         style::install(context);
         let (preferences, complaint) = Preferences::load(folders.as_ref());
-        let (board, mut opened) = opening::prepare(board, Some(&request), warnings)?;
-        let past = opened.past(None, &board, Some(&request));
+        let (mut board, mut opened) = opening::prepare(board, Some(&request), warnings)?;
+        let past = opened.past(None, &mut board, Some(&request));
         let history = preferences.settings.history_bytes();
         let board = LiveBoard::start(context, backend, engine_options, board, past, history)?;
         let mut app = Self {

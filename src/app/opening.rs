@@ -15,7 +15,7 @@ use crate::rule::Rule;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
 use crate::scene::{framing, piles};
-use crate::space::{BigRect, Board, CellMap, EdgeChoice, World};
+use crate::space::{BigRect, Board, CellMap, EdgeChoice, Header, World};
 use crate::universe::explorer::Past;
 use crate::view::theme::Stock;
 use crate::view::tones::Colouring;
@@ -63,8 +63,8 @@ pub fn open(source: Source, remote: &Remote) -> impl Work<Opened> + use<> {
             Source::Copy(answer) => ((answer.wait_unless(progress)?, Vec::new()), None),
             Source::Orphan(path) => (Request::new(Origin::File(path)).board()?, None),
         };
-        let (board, mut opened) = prepare(board, request.as_ref(), warnings)?;
-        let past = opened.past(orphan.as_deref(), &board, request.as_ref());
+        let (mut board, mut opened) = prepare(board, request.as_ref(), warnings)?;
+        let past = opened.past(orphan.as_deref(), &mut board, request.as_ref());
         progress.check()?;
         remote.send(Command::Run(false));
         Ok(Opened { board: remote.open(board, past).wait()?, ..opened })
@@ -148,7 +148,7 @@ impl Opened {
     pub fn past(
         &mut self,
         orphan: Option<&Path>,
-        board: &Board,
+        board: &mut Board,
         request: Option<&Request>,
     ) -> Option<Past> {
         // A pipe cannot be read again.
@@ -157,7 +157,15 @@ impl Opened {
             Ok(Some(_)) if request.is_some_and(Request::changes_the_world) => {
                 "it is of the board under the file's own rule and bounds".into()
             }
-            Ok(past) => return past,
+            Ok(Some(past)) => {
+                // Only the past has a reading of B0 that the present rule makes no use of.
+                let Header { world, generation, .. } = &mut board.header;
+                if !world.has_background() {
+                    *world = world.clone().with_b0(past.b0_at(generation));
+                }
+                return Some(past);
+            }
+            Ok(None) => return None,
             Err(error) => error.to_string(),
         };
         self.warnings.push(format!("The snapshot's starting pattern is left out: {cause}"));

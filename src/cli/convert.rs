@@ -1,5 +1,7 @@
 //! `agar convert`
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::options::{PictureArgs, WorldArgs};
@@ -42,6 +44,7 @@ pub fn main(args: Args) -> Result<()> {
         file::check_writable(&args.output)?;
     }
     let (board, mut dropped) = args.world.request(Origin::File(args.input.clone()))?.board()?;
+    let input = if args.input == Path::new("-") { Path::new("/dev/stdin") } else { &args.input };
     let header = &board.header;
     terminal::warnings(dropped.iter().cloned().chain(format.check(header)?));
     let options = format::Options { size_line: true, ..args.picture.options(&header.world.rule) };
@@ -49,15 +52,11 @@ pub fn main(args: Args) -> Result<()> {
     if header.view.is_some() && format != Format::Agar {
         dropped.push(format!("{} cannot hold the window's view", format.extension()));
     }
-    if args.input.is_file() && Resumed::read(&args.input).is_ok() {
-        dropped.push(
-            "only the board of a checkpoint is converted; --resume needs the original".into(),
-        );
-    }
+    dropped.extend(beside_the_board(input));
     let is_lossy = format.drops_anything(header) || !dropped.is_empty();
     terminal::warnings(dropped);
     if !to_standard_output {
-        if is_lossy && !args.overwrite && is_input(&args.output, &args.input) {
+        if is_lossy && !args.overwrite && input.is_file() && same_file(input, &args.output) {
             return Err(Error::Usage(format!(
                 "{} is the input, and what the warnings name would be lost; choose another name, \
                  or give --overwrite",
@@ -83,8 +82,21 @@ pub fn main(args: Args) -> Result<()> {
     ))
 }
 
-/// Whether `output` is the file that `input` names, or the one that standard input comes from.
-fn is_input(output: &Path, input: &Path) -> bool {
-    let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
-    output.is_file() && same_file(input, output)
+/// Warnings about what a snapshot holds beside its board, which no conversion keeps.
+fn beside_the_board(input: &Path) -> Vec<String> {
+    let mut warnings: Vec<String> = Vec::new();
+    // A pipe cannot be read again.
+    if !input.is_file() {
+        return warnings;
+    }
+    if Resumed::read(input).is_ok() {
+        warnings.push("only a checkpoint's board is converted; --resume needs the original".into());
+    }
+    let has_past = |file: File| {
+        !format::read_past(BufReader::new(file), "").is_ok_and(|records| records.is_empty())
+    };
+    if File::open(input).is_ok_and(has_past) {
+        warnings.push("the snapshot's starting pattern and edits are dropped".into());
+    }
+    warnings
 }

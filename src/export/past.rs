@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::BufReader;
+use std::ops::Not;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use crate::big::Big;
 use crate::error::{Error, Result, printable, shown};
 use crate::format::{self, PastRecord};
 use crate::rule::{CellKind, Rule, Transition};
-use crate::space::{Board, CellMap, FAR, Header, Lens, Pattern, Rect, Soup, World};
+use crate::space::{B0Reading, Board, CellMap, FAR, Header, Lens, Pattern, Rect, Soup, World};
 use crate::universe::edit::advance::Part;
 use crate::universe::edit::symmetry::{Motion, Symmetry};
 use crate::universe::edit::{Blend, Edit, Stamp};
@@ -25,6 +26,9 @@ type Sides = [i64; 4];
 struct StoredStart {
     /// It fills that board, in place of cells.
     soup: Option<StoredSoup>,
+    /// See [`is_against_background`].
+    #[serde(default, skip_serializing_if = "Not::not")]
+    background: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,6 +45,9 @@ struct StoredSoup {
 struct StoredEntry {
     generation: Big,
     edit: StoredEdit,
+    /// The same for the world of a [`StoredEdit::World`].
+    #[serde(default, skip_serializing_if = "Not::not")]
+    background: bool,
 }
 
 /// An [`Edit`], without what the record's board holds. The names here, and those of the types in
@@ -57,6 +64,8 @@ enum StoredEdit {
     Move(Sides, Motion),
     Rule,
     Topology,
+    LiteralB0,
+    BackgroundB0,
     World,
     Through(Lens, Box<StoredEdit>),
 }
@@ -69,14 +78,28 @@ pub fn past_records(past: &Past) -> Vec<PastRecord> {
     let pattern =
         if soup.is_some() { Pattern::empty(header.world.rule.kind()) } else { pattern.clone() };
     let first = Board { header: Header { view: None, ..header.clone() }, pattern };
-    let start = StoredStart { soup: soup.map(|(soup, _)| soup.into()) };
+    let background = is_against_background(&header.world);
+    let start = StoredStart { soup: soup.map(|(soup, _)| soup.into()), background };
 
     let mut records: Vec<PastRecord> = vec![record(&start, Some(first))];
     for (generation, edit) in &past.edits {
+        let background = matches!(edit, Edit::World(world) if is_against_background(world));
         let (edit, board) = stored(edit);
-        records.push(record(&StoredEntry { generation: generation.clone(), edit }, board));
+        records
+            .push(record(&StoredEntry { generation: generation.clone(), edit, background }, board));
     }
     records
+}
+
+/// Whether a bounded world keeps `B0` against the background. A snapshot's header says so only
+/// under a rule with `B0`, but a later edit may bring such a rule.
+fn is_against_background(world: &World) -> bool {
+    world.b0() == B0Reading::Background && !world.topology.is_endless()
+}
+
+fn against_background(mut board: Board) -> Board {
+    board.header.world = board.header.world.with_b0(B0Reading::Background);
+    board
 }
 
 fn record(words: &impl Serialize, board: Option<Board>) -> PastRecord {
@@ -110,6 +133,8 @@ fn stored(edit: &Edit) -> (StoredEdit, Option<Board>) {
             board.header.world.topology = *topology;
             (StoredEdit::Topology, Some(board))
         }
+        Edit::B0(B0Reading::Literal) => (StoredEdit::LiteralB0, None),
+        Edit::B0(B0Reading::Background) => (StoredEdit::BackgroundB0, None),
         Edit::World(world) => (StoredEdit::World, Some(Board::empty(world.clone()))),
         Edit::Through(lens, inner) => {
             let (inner, board) = stored(inner);
@@ -158,11 +183,12 @@ fn restored_start(PastRecord { json, board }: PastRecord) -> Result<Board, Strin
         let arena = board.header.world.arena().ok_or("its soup has no bounds")?;
         board.pattern = Pattern::soup(soup.restored()?, arena);
     }
-    Ok(board)
+    Ok(if start.background { against_background(board) } else { board })
 }
 
 fn restored_entry(PastRecord { json, board }: PastRecord) -> Result<(Big, Edit), String> {
     let entry: StoredEntry = serde_json::from_str(&json).map_err(|error| error.to_string())?;
+    let board = if entry.background { board.map(against_background) } else { board };
     Ok((entry.generation, restored(entry.edit, board)?))
 }
 
@@ -191,6 +217,8 @@ fn restored(edit: StoredEdit, board: Option<Board>) -> Result<Edit, String> {
         StoredEdit::Move(sides, motion) => Edit::Move(rect(sides)?, motion),
         StoredEdit::Rule => Edit::Rule(board?.header.world.rule),
         StoredEdit::Topology => Edit::Topology(board?.header.world.topology),
+        StoredEdit::LiteralB0 => Edit::B0(B0Reading::Literal),
+        StoredEdit::BackgroundB0 => Edit::B0(B0Reading::Background),
         StoredEdit::World => Edit::World(board?.header.world),
         StoredEdit::Through(lens, inner) => {
             Edit::Through(lens, Box::new(restored(*inner, board.ok())?))
@@ -276,6 +304,26 @@ mod tests {
         }
         let header = read_file(STORED.as_ref(), None).unwrap().board.header;
         assert_eq!(read_past(STORED.as_ref(), &header).unwrap(), Some(sample()));
+    }
+
+    #[test]
+    fn a_past_keeps_each_reading_of_b0_even_under_a_rule_without_it() {
+        use B0Reading::{Background, Literal};
+        let torus = sample().first.header.world.with_b0(Background);
+        let edits = [
+            Edit::B0(Literal),
+            Edit::World(torus.clone()),
+            Edit::B0(Literal),
+            Edit::B0(Background),
+        ];
+        let past =
+            Past { first: Board::empty(torus), edits: (1..).map(Big::from).zip(edits).collect() };
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("b0.agar");
+        let header = save(&path, past_records(&past));
+        let read = read_past(&path, &header).unwrap().unwrap();
+        let readings = [0_u64, 1, 2, 3, 4].map(|generation| read.b0_at(&generation.into()));
+        assert_eq!(readings, [Background, Literal, Background, Literal, Background]);
     }
 
     #[test]

@@ -91,7 +91,11 @@ impl Request {
 
     /// Whether the board may get another rule or other bounds than it comes with.
     pub fn changes_the_world(&self) -> bool {
-        self.rule.is_some() || self.edges.is_some() || self.size.is_some() || self.bounds.is_some()
+        self.rule.is_some()
+            || self.edges.is_some()
+            || self.size.is_some()
+            || self.bounds.is_some()
+            || self.b0.is_some()
     }
 
     /// The seed, if the board depends on it.

@@ -91,7 +91,7 @@ fn plaintext_has_ragged_and_empty_rows_on_the_endless_plane() {
     assert_eq!(start(&board), [Some(1), Some(1)]);
     assert_eq!(
         save_text(&board, Format::Cells),
-        "!Name: Two\n!Author: A. N.\n!\n!  x\n! end\nO.\n..\n.O\n"
+        "!Name: Two\n!Author: A. N.\n!\n!  x\n! end\n!Position: 1,1\nO.\n..\n.O\n"
     );
     for bare in [".O\n..O\nOOO", ".*.\n..*\n***", "#C comment\n.O\n..O\nOOO"] {
         assert_eq!((load(bare).format, drawn(bare)), ("cells", GLIDER.into()));

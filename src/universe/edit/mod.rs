@@ -113,7 +113,8 @@ impl Edit {
             Self::Through(..) => unreachable!("it has been applied"),
         }
         let before = rewriter.before;
-        let before = if new == old { before } else { change_world(universe, new)? };
+        let is_same = new == old && new.b0() == old.b0();
+        let before = if is_same { before } else { change_world(universe, new)? };
         Ok(Applied { before, moved_to })
     }
 }

@@ -19,7 +19,7 @@ use super::edit::{Before, Edit};
 use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
-use crate::space::{Board, Header, Lens, Rect, Seen};
+use crate::space::{B0Reading, Board, Header, Lens, Rect, Seen};
 
 /// Stepping back replays about this much work, where checkpoints are cheap and there is room.
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_millis(150);
@@ -52,6 +52,22 @@ pub struct Past {
     pub first: Board,
     /// In order, each with its generation. Some may lie in the board's future.
     pub edits: Vec<(Big, Edit)>,
+}
+
+impl Past {
+    /// The reading of `B0` that the board has at `generation`, whether or not its rule uses it.
+    pub fn b0_at(&self, generation: &Big) -> B0Reading {
+        let mut reading = self.first.header.world.b0();
+        for (_, edit) in self.edits.iter().take_while(|(at, _)| at <= generation) {
+            match edit {
+                Edit::B0(chosen) => reading = *chosen,
+                Edit::World(world) => reading = world.b0(),
+                Edit::Topology(shape) if shape.is_endless() => reading = B0Reading::Background,
+                _ => {}
+            }
+        }
+        reading
+    }
 }
 
 /// The board as it was loaded, and the edits that make its first generation of that.
