@@ -116,7 +116,8 @@ fn golly_is_recent(folder: &Path, skipped: &str) -> bool {
     let is_recent = shell(folder, "bgolly -a Super -m 1 dot.rle").status.success();
     if !is_recent {
         // The test harness would hide what `eprintln!` says in a test that passes.
-        writeln!(std::io::stderr(), "skipped, as this Golly is older than 4.0: {skipped}").unwrap();
+        let line = format!("skipped, as this Golly is older than 4.0: {skipped}\n");
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
     }
     is_recent
 }
