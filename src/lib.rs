@@ -23,6 +23,7 @@ mod analysis;
 mod api;
 #[cfg(feature = "window")]
 mod app;
+mod archive;
 mod big;
 mod cli;
 mod engine;

@@ -17,3 +17,15 @@ pub fn seeded(cases: u32) -> Config {
         ..defaults
     }
 }
+
+/// A zip of these files, each a name and a text.
+pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    use std::io::Write;
+
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}

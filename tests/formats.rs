@@ -279,3 +279,47 @@ fn convert_drops_nothing_from_its_own_input_unless_it_is_told_to() {
     let told = "agar convert a.rle link.txt --overwrite; head -1 a.rle";
     assert_eq!(succeed(folder.path(), told), "20 30\n");
 }
+
+#[test]
+fn a_users_table_wins_over_a_name_and_changes_no_file_that_agar_wrote() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |command: &str| succeed(folder.path(), command);
+    let write = |name: &str, text: &[u8]| fs::write(folder.path().join(name), text).unwrap();
+    let table = |name: &str| {
+        let settings = "n_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4";
+        format!("@RULE {name}\n@TABLE\n{settings}\n0,1,0,0,0,1\n")
+    };
+    let population = |options: &str| {
+        run(&format!("agar run {options} --engine cpu --at 1 --format rle --overwrite"));
+        let info = run("agar info output1.rle --json");
+        serde_json::from_str::<serde_json::Value>(&info).unwrap()["population"].as_u64().unwrap()
+    };
+    run("mkdir mine");
+    write("dot.rle", b"x = 1, y = 1, rule = Coral\no!");
+    for name in ["Coral", "LifeHistory", "WireWorld"] {
+        write(&format!("mine/{name}.rule"), table(name).as_bytes());
+    }
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file("all/Coral.rule", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(table("Coral").as_bytes()).unwrap();
+    write("mine.zip", zip.finish().unwrap().get_ref());
+
+    assert_eq!(population("dot.rle"), 0);
+    for options in ["--rules mine", "--rules mine.zip", "--rule mine/Coral.rule:T9,9"] {
+        assert_eq!(population(&format!("dot.rle {options}")), 5, "{options}");
+    }
+    // Under the tables, each of these would give 5.
+    for (rule, file, expected) in [
+        ("Coral", "a.agar", 0),
+        ("Coral", "a.rle", 0),
+        ("LifeHistory", "b.agar", 0),
+        ("LifeHistory", "b.rle", 0),
+        ("LifeHistory", "b.mc", 0),
+        ("LifeHistory", "b.cells", 0),
+        ("WireWorld", "c.agar", 1),
+        ("WireWorld", "c.rle", 1),
+    ] {
+        run(&format!("agar convert dot.rle mine/{file} --rule {rule}"));
+        assert_eq!(population(&format!("mine/{file}")), expected, "{file}");
+    }
+}

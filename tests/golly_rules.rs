@@ -83,9 +83,11 @@ fn random_tori_run_as_in_golly() {
 
 /// Has agar's engines and Golly's `algorithm` step `start.rle`, and compares every cell.
 fn agree(folder: &Path, algorithm: &str, engines: &str) {
+    let has_own_table = folder.join("Random.rule").exists();
+    let rules = if has_own_table { "./" } else { "/usr/share/golly/Rules/" };
     for generations in [1, 20] {
         let golly = format!(
-            "bgolly -a '{algorithm}' -s ./ -q -q -m {generations} -i 1 -o golly.rle start.rle"
+            "bgolly -a '{algorithm}' -s {rules} -q -q -m {generations} -i 1 -o golly.rle start.rle"
         );
         let verify = format!(
             "agar verify start.rle --engines {engines} --generations {generations} --against golly.rle"
@@ -276,7 +278,6 @@ fn random_larger_than_life_runs_as_in_golly() {
 fn rules_with_marks_run_as_in_golly() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(2009));
     if !golly_is_recent(folder.path(), "rules with marks other than LifeHistory") {
-        succeed(folder.path(), "cp /usr/share/golly/Rules/LifeHistory.rule .");
         start(folder.path(), &mut rng, "LifeHistory", 7);
         return agree(folder.path(), "RuleLoader", "cpu,gpu,reference");
     }

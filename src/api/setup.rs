@@ -108,7 +108,8 @@ impl Setup {
         })
     }
 
-    /// A rule such as `B36/S23`, `Sandpile` or `Entropy/M2H`, in place of the file's or of Life.
+    /// A rule such as `B36/S23`, `Sandpile` or `Entropy/M2H`, or the path of a `.rule` file, in
+    /// place of the file's or of Life.
     pub fn rule(self, rule: &str) -> Self {
         Self { rule: Some(rule.into()), ..self }
     }
@@ -177,6 +178,6 @@ impl Setup {
         let options = EngineOptions { memory: self.memory, ..Default::default() };
         let backend = kind.open_for(&options, &board, &LIKELY_GENERATIONS.into())?;
         let universe = Universe::for_run(&backend, &board, u64::MAX)?;
-        Ok(Simulation::new(universe, warnings))
+        Ok(Simulation::new(universe, request.file(), warnings))
     }
 }

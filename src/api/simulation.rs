@@ -1,7 +1,7 @@
 //! Stepping, reading, changing and saving a board.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Area, B0, Cell, Error, Integer, Stopper};
@@ -9,6 +9,7 @@ use crate::big::Big;
 use crate::error;
 use crate::export;
 use crate::format::{self, Format};
+use crate::rule::Rule;
 use crate::rule::{CellKind, sandpile};
 use crate::space::{Axis, BigRect, CellMap, FAR, Pattern, Point, Rect, Size, memory};
 use crate::universe::edit::{Blend, Edit, Stamp};
@@ -35,6 +36,8 @@ use crate::view::theme::Theme;
 /// ```
 pub struct Simulation {
     universe: Universe,
+    /// The pattern's, beside which tables are looked for.
+    file: Option<PathBuf>,
     warnings: Vec<String>,
     stopper: Stopper,
 }
@@ -48,9 +51,13 @@ impl fmt::Debug for Simulation {
 }
 
 impl Simulation {
-    pub(super) fn new(mut universe: Universe, mut warnings: Vec<String>) -> Self {
+    pub(super) fn new(
+        mut universe: Universe,
+        file: Option<&Path>,
+        mut warnings: Vec<String>,
+    ) -> Self {
         warnings.extend(universe.take_warning());
-        Self { universe, warnings, stopper: Stopper::new() }
+        Self { universe, file: file.map(Into::into), warnings, stopper: Stopper::new() }
     }
 
     /// Makes this many more generations. If it is stopped, or a pattern with no bounds outgrows
@@ -147,7 +154,8 @@ impl Simulation {
     /// Changes the rule from this generation on. Cells in states that it lacks die, and another
     /// family takes the population as live cells.
     pub fn set_rule(&mut self, rule: &str) -> Result<(), Error> {
-        let rule = rule.parse().map_err(|refusal| Error(error::Error::Rule(refusal)))?;
+        let rule = Rule::typed(rule, self.file.as_deref())
+            .map_err(|refusal| Error(error::Error::Rule(refusal)))?;
         self.edit(Edit::Rule(rule)).map_err(Error)
     }
 

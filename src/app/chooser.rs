@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::time::{Duration, Instant};
 
 use super::jobs::Work;
+use crate::archive;
 use crate::format::Format;
 use crate::progress::Progress;
 
@@ -81,6 +82,11 @@ impl Question {
     /// `document` is the board's own file.
     pub fn new(purpose: Purpose, document: Option<&Path>) -> Self {
         let known = document.unwrap_or(Path::new("board"));
+        // Nothing can be written into a zip, so a file from there is suggested beside it.
+        let known: &Path = match archive::split(known) {
+            Some((zip, _)) => &zip.with_file_name(known.file_name().unwrap_or_default()),
+            None => known,
+        };
         let usual = if purpose == Purpose::Census {
             Some("census.csv")
         } else {

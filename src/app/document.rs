@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::action::Action;
 use super::intent::Intent;
+use crate::archive;
 use crate::big::Big;
 use crate::error::printable;
 use crate::export::same_file;
@@ -63,7 +64,8 @@ pub struct Document {
 
 impl Document {
     pub fn opened(path: Option<PathBuf>, board: u64) -> Self {
-        let may_replace = path.as_deref().and_then(Format::of_path) == Some(Format::Agar);
+        let outside_zips = path.as_deref().filter(|path| archive::split(path).is_none());
+        let may_replace = outside_zips.and_then(Format::of_path) == Some(Format::Agar);
         let design_file = path.clone();
         Self { path, may_replace, saved_drawing: Some(0), design_file, board, ..Self::default() }
     }

@@ -79,7 +79,7 @@ impl Layout<'_> {
         canvas.takes_arrows = !dialogs.is_open() && !input::is_in_widget(ui.ctx());
         panels.follow(status);
 
-        let cx = &mut Context { status, settings, tools, findings, jobs, intents };
+        let cx = &mut Context { status, path: self.path, settings, tools, findings, jobs, intents };
         let menus = Panel::top("menu").frame(bar(8, 5));
         menus.show(ui, |ui: &mut Ui| guarded(notices, || menu::ui(ui, cx)));
         let halvings = canvas.navigator.reach.halvings(canvas.navigator.camera);
@@ -94,7 +94,7 @@ impl Layout<'_> {
         if self.browser.is_shown {
             let side =
                 Panel::left("folder").frame(bar(8, 8)).resizable(false).exact_size(FOLDER_WIDTH);
-            side.show(ui, |ui: &mut Ui| guarded(notices, || self.browser.ui(ui, cx, self.path)));
+            side.show(ui, |ui: &mut Ui| guarded(notices, || self.browser.ui(ui, cx)));
         }
         if let (names @ [_, _, ..], shown) = self.tabs {
             let strip = Panel::top("tabs").frame(bar(8, 3));

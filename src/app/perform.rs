@@ -17,11 +17,14 @@ use super::panels::{self, Tab};
 use super::settings::Appearance;
 use super::tools::Tool;
 use super::{App, checks, clipboard, findings, gesture, rule_watch, saving, sharing};
+use crate::archive;
 use crate::engine::Backend;
 use crate::error::{Error, Result, shown};
+use crate::format::zipped::ZipContents;
 use crate::live::{Command, Leap};
 use crate::progress::Progress;
 use crate::rule::Marks;
+use crate::rule::table::places;
 use crate::scene::request::{Origin, Request};
 use crate::space::{Board, World};
 use crate::universe::edit::Edit;
@@ -327,7 +330,11 @@ impl App {
             Action::Compare => {
                 self.show_tab(Tab::Compare);
                 let centre = self.canvas.centre_cell(&world);
-                self.carry_out(self.panels.compare.start(&self.board.status, centre)?);
+                self.carry_out(self.panels.compare.start(
+                    &self.board.status,
+                    centre,
+                    self.document.path(),
+                )?);
             }
 
             Action::ZoomIn => self.canvas.navigator.zoom_by(2.0, [0.0; 2]),
@@ -467,6 +474,29 @@ impl App {
         self.jobs.start(JobKind::ReadRule, rule_watch::read(path), Outcome::Rule);
     }
 
+    /// The rules of a zip that has no pattern can be chosen from now on. A zip of several patterns
+    /// is shown as a folder too.
+    fn open_zip(&mut self, path: PathBuf) -> Result<()> {
+        // If it cannot be listed, opening it says why.
+        let members = archive::list(&path).unwrap_or_default();
+        let ZipContents { patterns, tables, .. } = ZipContents::of(&members);
+        if patterns.len() > 1 {
+            self.browser.show(Some(&path), None);
+        }
+        if !patterns.is_empty() || tables.is_empty() {
+            self.carry_out(Intent::Open(Request::new(Origin::File(path))));
+            return Ok(());
+        }
+        places::look_in(&path)?;
+        match tables.len() {
+            1 => self.read_rule(path),
+            count => self.notices.tell(format!(
+                "The zip's {count} rules are now found by name, and listed under Rule table."
+            )),
+        }
+        Ok(())
+    }
+
     fn transform(&mut self, motion: Motion) -> Result<()> {
         self.tools.transform(motion, self.board.status.world.rule.lattice(), self.board.remote())
     }
@@ -502,9 +532,10 @@ impl App {
                     sharing::record(&self.board, shot, self.dialogs.share.timing, shading, path);
                 self.jobs.start(JobKind::Share, work, Outcome::Written);
             }
-            Purpose::Open if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("rule")) => {
+            Purpose::Open if archive::has_extension(&path, &places::EXTENSIONS) => {
                 self.read_rule(path)
             }
+            Purpose::Open if archive::has_extension(&path, &["zip"]) => self.open_zip(path)?,
             Purpose::Open => self.carry_out(Intent::Open(Request::new(Origin::File(path)))),
             Purpose::Save => self.save(path, None)?,
             Purpose::Rival => {

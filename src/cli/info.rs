@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<()> {
     args.folders.install()?;
-    let rule = args.rule.map(|text| Rule::beside(&text, args.file.parent())).transpose()?;
+    let rule = args.rule.map(|text| Rule::typed(&text, Some(&args.file))).transpose()?;
     let reading =
         Reading { rule: rule.as_ref(), alive: args.marks.alive.as_ref(), ..Reading::default() };
     let loaded = read_file_with(&args.file, reading)?;

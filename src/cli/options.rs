@@ -7,11 +7,11 @@ use super::terminal;
 use crate::big::Big;
 use crate::engine::Backend;
 use crate::engine::choice::{EngineKind, EngineOptions};
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result};
 use crate::format::Alive;
 use crate::rule::Rule;
 use crate::rule::sandpile::MAX_GRAINS;
-use crate::rule::table::find;
+use crate::rule::table::places;
 use crate::scene::framing;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
@@ -74,7 +74,7 @@ pub struct BoardArgs {
 /// What takes the place of a file's own.
 #[derive(clap::Args)]
 pub struct WorldArgs {
-    /// Such as B36/S23, B2/S34H, B2/S345/C4, LifeHistory, WireWorld, R5,C2,S33-57,B34-45 or Sandpile, perhaps with bounds as in B3/S23:K30*,20 [default: the file's, else B3/S23]
+    /// Such as B36/S23, B2/S34H, B2/S345/C4, LifeHistory, WireWorld, R5,C2,S33-57,B34-45, Sandpile or the path of a .rule file, perhaps with bounds as in B3/S23:K30*,20 [default: the file's, else B3/S23]
     #[arg(long)]
     rule: Option<String>,
 
@@ -125,18 +125,14 @@ impl WorldArgs {
 
 #[derive(clap::Args)]
 pub struct RuleFolders {
-    /// Another folder of .rule files; may be repeated
+    /// Another folder or zip of .rule files; may be repeated
     #[arg(long = "rules", value_name = "DIR")]
     folders: Vec<PathBuf>,
 }
 
 impl RuleFolders {
     pub fn install(&self) -> Result<()> {
-        for folder in &self.folders {
-            folder.read_dir().map_err(|source| Error::Read { file: shown(folder), source })?;
-        }
-        find::look_in(&self.folders);
-        Ok(())
+        self.folders.iter().try_for_each(|folder| places::look_in(folder))
     }
 }
 

@@ -14,6 +14,7 @@ pub fn save(
     cells: &dyn CellMap,
     options: &format::Options,
 ) -> Result<()> {
+    let options = &format::Options { path: Some(path.into()), ..options.clone() };
     file::replace(path, |out| format::write(out, &shown(path), format, header, cells, options))
 }
 

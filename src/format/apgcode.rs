@@ -1,9 +1,12 @@
 //! Catagolue's names for objects, such as `xq4_153`, which spell out their cells.
 
+use std::collections::BTreeMap;
+
 use super::draft::Draft;
 use super::fault::Outcome;
-use super::text::Text;
+use super::text::{Line, Text};
 use super::{rule_field, sequel};
+use crate::rule::Rule;
 use crate::space::{Cells, Point};
 
 const STRIP: i64 = 5;
@@ -26,17 +29,24 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
         Some((_, strips)) if code.starts_with(['x', 'X']) && !strips.is_empty() => strips,
         _ => return Err(line.fault(code, "this apgcode does not spell out any cells")),
     };
+    if strips.contains('_') {
+        draw_layers(&line, strips, draft)?;
+    } else {
+        each_cell(&line, strips, |cell| draft.buffer.stamp(cell, 0, 1))?;
+    }
+    draft.notes.name.get_or_insert(code.to_ascii_lowercase());
+    sequel::read(text, draft, is_one).map(drop)
+}
+
+/// Visits the cells of one layer, whose `strips` are a part of `line`.
+fn each_cell(line: &Line, strips: &str, mut visit: impl FnMut(Point) -> Outcome) -> Outcome {
     let (mut x, mut top) = (0, 0);
     let mut digits = strips.char_indices().map(|(at, c)| (&strips[at..], c.to_digit(36)));
     while let Some((rest, digit)) = digits.next() {
         match digit {
             Some(column @ 0..32) => {
-                for row in 0..STRIP {
-                    draft.buffer.stamp(
-                        Point::new(x, top + row),
-                        0,
-                        u64::from(column >> row & 1),
-                    )?;
+                for row in (0..STRIP).filter(|row| column >> row & 1 == 1) {
+                    visit(Point::new(x, top + row))?;
                 }
                 x += 1;
             }
@@ -50,14 +60,48 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
                 x = 0;
                 top += STRIP;
             }
-            None if rest.starts_with('_') => {
-                return Err(line.fault(rest, "apgcodes of several states are not supported"));
-            }
             None => return Err(line.expected(rest, "a digit or a letter")),
         }
     }
-    draft.notes.name.get_or_insert(code.to_ascii_lowercase());
-    sequel::read(text, draft, is_one).map(drop)
+    Ok(())
+}
+
+/// Under Generations a code has `layers`: the live cells, the dying ones, and then the bits of how
+/// many more generations each of those will be dying for.
+fn draw_layers(line: &Line, layers: &str, draft: &mut Draft) -> Outcome {
+    /// Two, and the bits of a state.
+    const MOST_LAYERS: usize = 10;
+    let rule = draft.own_rule().or(draft.chosen);
+    // Other rules say what their states are, or have more in a cell than a state.
+    let fading =
+        rule.filter(|rule| rule.legend().is_none() && rule.kind().beyond_a_byte().is_none());
+    let Some(states) = fading.map(Rule::states).filter(|&states| states > 2) else {
+        let cause = "an apgcode of several layers needs a Generations rule, as in \
+                     xq1_03_3/g3b2s; give one with --rule";
+        return Err(line.fault(layers, cause));
+    };
+    let mut cells: BTreeMap<(i64, i64), u16> = BTreeMap::new();
+    for (layer, strips) in layers.split('_').enumerate() {
+        if layer == MOST_LAYERS {
+            return Err(line.fault(strips, format!("an apgcode has at most {MOST_LAYERS} layers")));
+        }
+        each_cell(line, strips, |Point { x, y }| {
+            *cells.entry((y, x)).or_default() |= 1 << layer;
+            Ok(())
+        })?;
+    }
+    for ((y, x), bits) in cells {
+        let state = match (bits & 3, bits >> 2) {
+            (1, 0) => 1,
+            (2, left) if left < states - 2 => states - 1 - left,
+            _ => {
+                let cause = format!("these layers give ({x}, {y}) none of the {states} states");
+                return Err(line.fault(layers, cause));
+            }
+        };
+        draft.buffer.run(Point::new(x, y), 1, state as u8)?;
+    }
+    Ok(())
 }
 
 /// What follows the prefix in the code of one plane of these cells, as they lie.

@@ -1,26 +1,29 @@
 //! Finds a file's format from its content, and hands it to that format's reader.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, Cursor, Read};
+use std::path::Path;
 
-use flate2::bufread::GzDecoder;
+use flate2::read::MultiGzDecoder;
 
 use super::draft::{Draft, Loaded};
 use super::fault::{Fault, Outcome};
 use super::limits::MAX_LINE;
 use super::marks::Alive;
-use super::text::{Encoding, Line, Text, after, trim};
+use super::text::{Line, Text, after, trim};
 use super::wrapping::{self, Opening};
 use super::{
-    apgcode, gif, grid, life, lines, macrocell, mcell, notes, npy, plaintext, png, rle, rule_field,
-    rule_file, snapshot,
+    apgcode, coordinates, gif, grid, life, lines, macrocell, mcell, nested, notes, npy, plaintext,
+    png, rle, rule_field, rule_file, snapshot, zipped,
 };
+use crate::archive::{self, Zip};
+use crate::rule::table::places::Nearby;
 
 const FORMATS: &str = "grid text, RLE, plaintext, Life 1.05 and 1.06, Macrocell, MCell, apgcodes, \
-                       PNG, GIF, npy and snapshots";
+                       PNG, GIF, npy, snapshots and zips";
 
 /// Files that people may try, by their first bytes.
 const FOREIGN: [(&[u8], &str); 4] = [
-    (b"PK\x03\x04", "a zip archive (or an npz); unpack it first"),
+    (b"PK\x03\x04", "a zip within another archive; unpack it first"),
     (b"\x1f\x8b", "gzipped twice; unpack it first"),
     (b"\xff\xd8\xff", "a JPEG picture; save it as PNG"),
     (b"{\\rtf", "rich text; save it as plain text"),
@@ -32,6 +35,9 @@ const MAX_TAIL: u64 = 16 << 20;
 /// More text than this above a pattern is some other document, which happens to quote one.
 const MAX_TITLE_LINES: usize = 3;
 
+/// So many lines tell coordinates from a grid.
+const ENOUGH: usize = 64;
+
 /// The first bytes of `input`, and a reader that gives them again.
 fn sample(input: &mut dyn Read) -> io::Result<(Vec<u8>, impl Read)> {
     let mut start = Vec::new();
@@ -39,35 +45,50 @@ fn sample(input: &mut dyn Read) -> io::Result<(Vec<u8>, impl Read)> {
     Ok((start.clone(), Cursor::new(start).chain(input)))
 }
 
-/// The members of a gzip file, one after another. Zeros may follow them, as on a tape.
-struct Gunzip<R>(Option<GzDecoder<R>>);
-
-impl<R: BufRead> Read for Gunzip<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = self.0.as_mut().filter(|_| !buffer.is_empty()) {
-            if let length @ 1.. = member.read(buffer)? {
-                return Ok(length);
-            }
-            let mut skipped = 0;
-            while skipped < MAX_TAIL && member.get_mut().fill_buf()?.first() == Some(&0) {
-                member.get_mut().consume(1);
-                skipped += 1;
-            }
-            let goes_on = !member.get_mut().fill_buf()?.is_empty();
-            self.0 =
-                self.0.take().filter(|_| goes_on).map(|done| GzDecoder::new(done.into_inner()));
-        }
-        Ok(0)
-    }
-}
-
 pub fn read(input: &mut dyn Read, mut draft: Draft) -> Outcome<Loaded> {
     let (start, mut input) = sample(input)?;
-    let format = if start.starts_with(b"\x1f\x8b") {
-        let mut unpacked = Gunzip(Some(GzDecoder::new(BufReader::new(input))));
-        let format = read_unpacked(&mut unpacked, &mut draft)?;
+    let leads_into_a_zip =
+        draft.path.is_some_and(|path| !path.exists() && archive::split(path).is_some());
+    if archive::is_zip(&start) || leads_into_a_zip {
+        return read_zip(&Zip::read(input)?, draft);
+    }
+    draft.nearby = Nearby::folder_of(draft.path);
+    read_file(&mut input, draft)
+}
+
+fn read_zip(zip: &Zip, mut draft: Draft) -> Outcome<Loaded> {
+    let (member, warnings) = zipped::choose(zip, draft.path)?;
+    let outer = draft.path.map(|path| archive::split(path).map_or(path, |(outer, _)| outer));
+    let whole_path = outer.unwrap_or(Path::new("")).join(&member.path);
+    let is_named = draft.path == Some(&whole_path);
+    draft.nearby = Nearby::in_zip(zip, outer, &member.path);
+    let mut draft: Draft = draft;
+    draft.path = Some(&whole_path);
+    draft.warnings = warnings;
+    let loaded = zip.unpack(member, archive::MAX_BYTES, |content| read_file(content, draft));
+    loaded.map_err(|fault| if is_named { fault } else { fault.within(&member.path) })
+}
+
+fn read_gzip(input: &mut dyn Read, draft: &mut Draft) -> Outcome<&'static str> {
+    let mut unpacked = MultiGzDecoder::new(input);
+    let read = || -> Outcome<&'static str> {
+        let format = read_unpacked(&mut unpacked, draft)?;
         io::copy(&mut unpacked.take(MAX_TAIL), &mut io::sink())?;
-        format
+        Ok(format)
+    };
+    read().map_err(|fault| match fault {
+        Fault::Io(error) if error.raw_os_error().is_none() => Fault::Io(io::Error::other(format!(
+            "the gzip is damaged, or other bytes follow it ({error}); gunzip may unpack it"
+        ))),
+        other => other,
+    })
+}
+
+/// Reads anything but a zip.
+fn read_file(input: &mut dyn Read, mut draft: Draft) -> Outcome<Loaded> {
+    let (start, mut input) = sample(input)?;
+    let format = if start.starts_with(b"\x1f\x8b") {
+        read_gzip(&mut input, &mut draft)?
     } else {
         read_unpacked(&mut input, &mut draft)?
     };
@@ -91,15 +112,22 @@ fn read_unpacked(input: &mut dyn Read, draft: &mut Draft) -> Outcome<&'static st
         gif::read(&mut input, draft).map(|()| "gif")
     } else if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {
         Err(Fault::new(format!("this file is {what}")))
-    } else if let Some(encoding) = Encoding::of(&start) {
-        let mut text = Text::new(&mut input, encoding)?;
-        if rule_file::starts(&mut text)? {
-            return rule_file::read(&mut text, draft).map(|()| "rule");
-        }
-        read_text(&mut text, draft).map_err(|fault| fault.at(text.place()))
     } else {
-        Err(Fault::new(format!("this file is damaged or of an unknown kind; agar reads {FORMATS}")))
+        read_any_text(&mut Text::new(&mut input), draft)
     }
+}
+
+fn read_any_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
+    if text.ahead(32)?.iter().take(32).any(|&byte| byte == 0) {
+        return Err(Fault::new(format!(
+            "this file is damaged or of an unknown kind; agar reads {FORMATS}. Text must be UTF-8, \
+             or UTF-16 with a byte-order mark"
+        )));
+    }
+    if rule_file::starts(text)? {
+        return rule_file::read(text, draft).map(|()| "rule");
+    }
+    read_text(text, draft).map_err(|fault| fault.at(text.place()))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -113,8 +141,10 @@ enum Kind {
     Runs,
     Life105,
     Life106,
-    /// The same with no header.
-    Coordinates,
+    /// The same with no header, below so many lines of their number.
+    Coordinates(usize),
+    /// A list of rows or of coordinates, in brackets.
+    Nested,
     Macrocell,
     MCell,
     Apgcode,
@@ -123,8 +153,8 @@ enum Kind {
 /// What ends the lines above a pattern.
 enum Start {
     Pattern(Kind),
-    /// RLE's header, after so many characters of something else.
-    Header(usize),
+    /// The same, after so many characters of something else.
+    Within(Kind, usize),
     Wrapping(Opening),
 }
 
@@ -147,9 +177,9 @@ fn find_pattern(text: &mut Text, draft: &mut Draft) -> Outcome<(Kind, Vec<Line>)
         match start {
             None => {}
             Some(Start::Pattern(kind)) => return Ok((kind, above)),
-            Some(Start::Header(column)) => {
+            Some(Start::Within(kind, column)) => {
                 text.skip_characters(column)?;
-                return Ok((Kind::Rle, above));
+                return Ok((kind, above));
             }
             Some(Start::Wrapping(opening)) => {
                 text.skip_characters(opening.end)?;
@@ -163,7 +193,7 @@ fn find_pattern(text: &mut Text, draft: &mut Draft) -> Outcome<(Kind, Vec<Line>)
 fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
     let (kind, mut above) = find_pattern(text, draft)?;
     let is_announced = above.iter().any(|line| line.text.starts_with('!'));
-    let is_grid = matches!(kind, Kind::Sized(_) | Kind::Rows | Kind::Coordinates);
+    let is_grid = matches!(kind, Kind::Sized(_) | Kind::Rows | Kind::Coordinates(_) | Kind::Nested);
     let is_life_105 = kind == Kind::Rows && above.iter().any(life::is_directive);
     let rule_line = above.iter().rposition(|line| rule_in(line).is_some());
     let rule_line = rule_line.filter(|_| is_grid && !is_life_105).map(|at| above.remove(at));
@@ -174,7 +204,7 @@ fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
     let titles = above.iter().filter(is_plain).count();
     // With no header to confirm it, a title might be cells in some other notation.
     let confirmed = !matches!(kind, Kind::Rows | Kind::Runs | Kind::Apgcode);
-    let has_a_bad_pair = kind == Kind::Coordinates
+    let has_a_bad_pair = matches!(kind, Kind::Coordinates(_))
         && above.iter().filter(is_plain).any(|line| line.text.contains(char::is_numeric));
     if has_a_bad_pair || titles > if confirmed { MAX_TITLE_LINES } else { 0 } {
         let (start, _) = text.place();
@@ -203,9 +233,12 @@ fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
         }
         Kind::Life106 => {
             text.line()?;
-            life::read_106(text, draft, false).map(|()| "life106")
+            life::read_106(text, draft, false).map(|_| "life106")
         }
-        Kind::Coordinates => life::read_coordinates(text, draft, above.last()).map(|()| "life106"),
+        Kind::Coordinates(lines) => {
+            coordinates::read(text, draft, lines, above.last()).map(|()| "life106")
+        }
+        Kind::Nested => read_nested(text, draft),
         Kind::Macrocell => macrocell::read(text, draft).map(|()| "mc"),
         Kind::MCell => mcell::read(text, draft).map(|()| "mcl"),
         Kind::Apgcode => apgcode::read(text, draft).map(|()| "apgcode"),
@@ -222,6 +255,22 @@ fn read_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
         }
     }
     Ok(format)
+}
+
+fn read_nested(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
+    let table = nested::as_table(text, draft)?;
+    let first: Vec<String> = lines::whole_lines(&table, usize::MAX).take(ENOUGH).collect();
+    let first: Vec<&str> = first.iter().map(String::as_str).filter(|it| !it.is_empty()).collect();
+    let are_coordinates = draft.alive.is_none() && lines::are_coordinates(&first);
+    let mut table = &table[..];
+    let mut table = Text::new(&mut table);
+    let format = if are_coordinates {
+        draft.warnings.push("each pair is taken as the x, y coordinates of a live cell".into());
+        life::read_106(&mut table, draft, false).map(|_| "life106")
+    } else {
+        grid::read(&mut table, draft, None, false)
+    };
+    format.map_err(nested::in_the_list)
 }
 
 /// The rule in a line such as `!Rule: B36/S23` or `# rule = HighLife (B36/S23)`. With a space after
@@ -249,11 +298,14 @@ fn classify(head: &[u8], alive: Option<&Alive>, may_be_wrapped: bool) -> (Option
         {
             return (Some(Start::Wrapping(it)), number);
         }
+        if let Some(column) = nested::start_in(&all[number..]) {
+            return (Some(Start::Within(Kind::Nested, column)), number);
+        }
         if let Some(kind) = announced_by(&filled[index..], alive) {
             return (Some(Start::Pattern(kind)), number);
         }
         if !is_comment && let Some(column) = rle::header_within(&all[number]) {
-            return (Some(Start::Header(column)), number);
+            return (Some(Start::Within(Kind::Rle, column)), number);
         }
         if lines::is_prose(line, alive) {
             // A spreadsheet may have empty rows above its title.
@@ -277,8 +329,6 @@ fn classify(head: &[u8], alive: Option<&Alive>, may_be_wrapped: bool) -> (Option
 
 /// The kind of pattern that the first of `lines` is the start of. None of them is blank.
 fn announced_by(lines: &[&str], alive: Option<&Alive>) -> Option<Kind> {
-    /// So many lines tell coordinates from a grid.
-    const ENOUGH: usize = 64;
     let line = lines[0];
     let data = || -> Vec<&str> {
         lines
@@ -291,13 +341,19 @@ fn announced_by(lines: &[&str], alive: Option<&Alive>) -> Option<Kind> {
     if let Some(version) = after(line, "#Life").map(str::trim_start)
         && version.starts_with("1.0")
     {
-        Some(if version.starts_with("1.06") { Kind::Life106 } else { Kind::Life105 })
+        let lists_cells = version.starts_with("1.06") || life::lists_cells(&lines[1..]);
+        Some(if lists_cells { Kind::Life106 } else { Kind::Life105 })
     } else if after(line, "#MCell").is_some() {
         Some(Kind::MCell)
     } else if after(line, "[M2]").is_some() {
         Some(Kind::Macrocell)
     } else if alive.is_none() && lines::pair(line).is_some() && lines::are_coordinates(&data()) {
-        Some(Kind::Coordinates)
+        Some(Kind::Coordinates(0))
+    } else if alive.is_none()
+        && line.starts_with(|c: char| c.is_ascii_digit())
+        && let count @ 1.. = coordinates::counting_lines(&data())
+    {
+        Some(Kind::Coordinates(count))
     } else if let count @ 1.. = lines::size_lines(lines) {
         Some(Kind::Sized(count))
     } else if apgcode::is_one(line) {

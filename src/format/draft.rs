@@ -8,6 +8,7 @@ use super::marks::Alive;
 use super::text::Line;
 use crate::big::Big;
 use crate::error::Error;
+use crate::rule::table::places::Nearby;
 use crate::rule::{CellKind, Rule, Transition, sandpile};
 use crate::space::{Axis, B0Reading, MAX_SIDE, Point, Rect, Size, Topology, World};
 use crate::space::{Board, CellMap, Cells, Edges, FAR, Header, Notes, Offset, Pattern};
@@ -35,8 +36,10 @@ pub struct Draft<'a> {
     /// Whether the user gives other bounds, so that it is no fault if the file's are too small.
     pub is_reframed: bool,
     own_rule: Option<Rule>,
-    /// The file's, if it has one. Tables are looked for beside it.
+    /// The file's, if it has one.
     pub path: Option<&'a std::path::Path>,
+    /// Where its table is looked for first.
+    pub nearby: Nearby,
     pub topology: Topology,
     /// What `B0` means within the file's bounds.
     pub b0: B0Reading,
@@ -82,6 +85,7 @@ impl<'a> Draft<'a> {
             is_reframed: false,
             own_rule: None,
             path: None,
+            nearby: Nearby::default(),
             topology: Topology::Plane,
             b0: B0Reading::Literal,
             generation: Big::ZERO,

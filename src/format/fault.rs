@@ -1,6 +1,7 @@
 //! Errors that do not know their file's name yet.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use crate::error::{Error, printable};
 
@@ -28,6 +29,21 @@ impl Fault {
         match self {
             Self::Content(None, cause) => Self::Content(Some(place), cause),
             placed => placed,
+        }
+    }
+
+    /// Names the file of a zip in which the fault lies.
+    pub fn within(self, member: &Path) -> Self {
+        let member = quoted(&member.to_string_lossy());
+        match self {
+            Self::Content(place, cause) => Self::Content(place, format!("in {member}: {cause}")),
+            Self::Marks(place, cause, marks) => {
+                Self::Marks(place, format!("in {member}: {cause}"), marks)
+            }
+            Self::Io(error) => {
+                Self::Io(io::Error::other(format!("{}: {error}", printable(&member))))
+            }
+            Self::Other(error) => Self::Other(error),
         }
     }
 

@@ -11,7 +11,7 @@ use crate::rule::Rule;
 use crate::space::Point;
 
 fn take_comment(line: &Line, draft: &mut Draft) -> Outcome {
-    if let Some(field) = line.tagged("#R") {
+    if let Some(field) = line.tagged_closely("#R") {
         rule_field::read(draft, line, field)?;
     } else if line.tagged("#N") == Some("") {
         draft.set_own_rule(Rule::life());
@@ -32,7 +32,13 @@ fn is_over(text: &mut Text, draft: &mut Draft) -> Outcome<bool> {
 
 /// Whether `line` places cells or names a rule. Old files have such lines without `#Life`.
 pub fn is_directive(line: &Line) -> bool {
-    line.tagged("#P").or(line.tagged("#R")).is_some()
+    line.tagged_closely("#P").or(line.tagged_closely("#R")).is_some()
+}
+
+/// Whether the `lines` below a `#Life` line list coordinates, as Xlife's versions before 1.05 may.
+pub fn lists_cells(lines: &[&str]) -> bool {
+    let first = lines.iter().find(|line| !line.starts_with('#') || after(line, "#P").is_some());
+    first.is_some_and(|line| lines::pair(line).is_some())
 }
 
 /// Where the next row goes.
@@ -43,7 +49,7 @@ struct Block {
 
 impl Block {
     fn take(&mut self, line: &Line, draft: &mut Draft) -> Outcome {
-        match line.tagged("#P") {
+        match line.tagged_closely("#P") {
             Some("") => *self = Self::default(),
             Some(corner) => *self = Self { next_row: position(line, corner)? },
             None => take_comment(line, draft)?,
@@ -60,13 +66,9 @@ pub fn read_105(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
     while text.skip_space()?.is_some() {
         match text.ahead(3)? {
             // A pattern may have any number of blocks, so these lines are not comments.
-            [b'#', b'P' | b'p', b' ' | b'\t', ..] => {
+            [b'#', b'P' | b'p', b' ' | b'\t' | b'-' | b'0'..=b'9', ..] => {
                 block.take(&text.line()?, draft)?;
                 empty_blocks.widen(1, "blocks")?;
-            }
-            [b'#', b'P' | b'p', b'-' | b'0'..=b'9', ..] => {
-                text.advance(2);
-                return Err(text.expected("a space after #P"));
             }
             [b'#', ..] => {
                 if is_over(text, draft)? {
@@ -96,8 +98,9 @@ pub fn read_105(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
 }
 
 /// Reads what follows `#Life 1.06`, or a list of coordinates. If it `is_by_rows`, y comes first.
-pub fn read_106(text: &mut Text, draft: &mut Draft, is_by_rows: bool) -> Outcome {
-    let mut empty_rows = Gap::default();
+/// Gives the number of pairs.
+pub fn read_106(text: &mut Text, draft: &mut Draft, is_by_rows: bool) -> Outcome<u64> {
+    let (mut empty_rows, mut pairs) = (Gap::default(), 0);
     while let Some(first) = text.skip_space()? {
         if first == b'#' {
             if is_over(text, draft)? {
@@ -121,17 +124,8 @@ pub fn read_106(text: &mut Text, draft: &mut Draft, is_by_rows: bool) -> Outcome
             };
             let cell = if is_by_rows { Point::new(y, x) } else { Point::new(x, y) };
             draft.buffer.run(cell, 1, 1).map_err(|fault| fault.at(line.place_of(&line.text)))?;
+            pairs += 1;
         }
     }
-    Ok(())
-}
-
-/// Reads pairs of numbers that no `#Life` line announces. A `heading` may say that y comes first.
-pub fn read_coordinates(text: &mut Text, draft: &mut Draft, heading: Option<&Line>) -> Outcome {
-    let mut words = heading.iter().flat_map(|line| line.text.split(|c: char| !c.is_alphabetic()));
-    let first = words.find(|word| !word.is_empty()).unwrap_or_default();
-    let is_by_rows = ["y", "row"].iter().any(|word| first.eq_ignore_ascii_case(word));
-    let order = if is_by_rows { "y, x" } else { "x, y" };
-    draft.warnings.push(format!("each line is taken as the {order} coordinates of a live cell"));
-    read_106(text, draft, is_by_rows)
+    Ok(pairs)
 }

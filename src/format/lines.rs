@@ -157,14 +157,17 @@ pub fn pair(line: &str) -> Option<[&str; 2]> {
     (is_inside && numbers.iter().all(is_coordinate)).then_some(numbers)
 }
 
+/// Whether a [`pair`] could be a row of a grid.
+pub fn is_two_cells(pair: &[&str; 2]) -> bool {
+    pair.iter().all(|field| matches!(number(field), Some(0.0 | 1.0)))
+}
+
 /// Whether `lines` are pairs of numbers that cannot be a grid of two columns, with its size or not.
 pub fn are_coordinates(lines: &[&str]) -> bool {
     let pairs: Option<Vec<[&str; 2]>> = lines.iter().map(|line| pair(line)).collect();
-    let is_row =
-        |pair: &[&str; 2]| pair.iter().all(|field| matches!(number(field), Some(0.0 | 1.0)));
     match pairs.as_deref() {
         Some([first, rest @ ..]) if !rest.is_empty() => {
-            !(rest.iter().all(is_row) && (is_row(first) || first[1] == "2"))
+            !(rest.iter().all(is_two_cells) && (is_two_cells(first) || first[1] == "2"))
         }
         _ => false,
     }

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::buffer::CellBuffer;
 use super::fault::{Fault, Outcome, Place, quoted};
+use super::text::NOT_UNICODE;
 use crate::space::Point;
 
 /// The characters that usually stand for a dead cell, and for a live one.
@@ -127,6 +128,10 @@ impl<'a> Marks<'a> {
     }
 
     fn meet(&mut self, name: &str, is_alive: bool, first: Place) -> Outcome<bool> {
+        // All such characters look alike by now.
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(Fault::new(format!("this cell is {NOT_UNICODE}")).at(first));
+        }
         if is_alive {
             self.zeros = None;
         }

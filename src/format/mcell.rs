@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::fault::{Outcome, quoted};
+use super::limits::MAX_LINE;
 use super::runs::{Decoder, Dialect};
 use super::text::{Line, Text};
 use super::{notes, rule_field};
@@ -14,11 +15,31 @@ fn enter_cells(text: &mut Text) -> Outcome<bool> {
     Ok(found)
 }
 
+/// Takes the lines with no tag that follow `line`, if it is a remark. An editor has wrapped it.
+fn wrapped_remark(text: &mut Text, line: &Line) -> Outcome<Vec<Line>> {
+    let mut wrapped = Vec::new();
+    while line.tagged("#D").is_some() && text.skip_space()?.is_some_and(|first| first != b'#') {
+        let next = text.peek_line(MAX_LINE)?.trim_ascii();
+        let is_in_a_run =
+            |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'$' | b'A'..=b'X' | b'a'..=b'j');
+        if next.contains(&b'$') && next.iter().all(is_in_a_run) {
+            break;
+        }
+        let mut rest = text.comment()?;
+        rest.text.insert_str(0, "#D ");
+        wrapped.push(rest);
+    }
+    Ok(wrapped)
+}
+
 pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
     text.line()?;
     let mut header = Vec::new();
     while text.skip_space()? == Some(b'#') && !enter_cells(text)? {
-        header.push(text.comment()?);
+        let line = text.comment()?;
+        let wrapped = wrapped_remark(text, &line)?;
+        header.push(line);
+        header.extend(wrapped);
     }
     take_header(&header, draft)?;
 
@@ -31,6 +52,9 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
                 draft.warnings.dedup();
             }
             take_description(&line, draft);
+            for wrapped in wrapped_remark(text, &line)? {
+                take_description(&wrapped, draft);
+            }
         }
     }
     draft.centre();

@@ -6,6 +6,7 @@
 mod apgcode;
 mod bands;
 mod buffer;
+mod coordinates;
 mod detect;
 mod draft;
 mod extract;
@@ -21,6 +22,7 @@ mod losses;
 mod macrocell;
 mod marks;
 mod mcell;
+mod nested;
 mod notes;
 mod npy;
 mod options;
@@ -46,6 +48,7 @@ mod table;
 mod tests;
 mod text;
 mod wrapping;
+pub mod zipped;
 
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
@@ -310,11 +313,12 @@ fn encode(
     let is_stripped =
         matches!(format, Format::Txt | Format::Cells) && cells.kind().marks().is_some();
     let board = || Extract::board(header, if is_stripped { &stripped } else { cells });
+    let path = options.path.as_deref();
     match format {
         Format::Txt => grid::write(out, &board()?, options.size_line),
-        Format::Rle => rle::write(out, &Extract::population(header, cells)?),
-        Format::Cells => plaintext::write(out, &board()?),
-        Format::Mc => macrocell::write(out, header, cells),
+        Format::Rle => rle::write(out, &Extract::population(header, cells)?, path),
+        Format::Cells => plaintext::write(out, &board()?, path),
+        Format::Mc => macrocell::write(out, header, cells, path),
         Format::Png => png::write(out, &board()?, options),
         Format::Gif => gif::write(out, &board()?, options),
         Format::Npy => npy::write(out, &board()?),

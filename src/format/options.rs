@@ -25,6 +25,8 @@ pub struct PastRecord {
 
 #[derive(Clone, Debug)]
 pub struct Options {
+    /// The file's. A table beside it may hide the name of a rule.
+    pub path: Option<std::path::PathBuf>,
     /// Whether grid text starts with its size.
     pub size_line: bool,
     /// Pixels a cell. With `None` a PNG of squares has 1, other pictures have a scale that fits,
@@ -44,6 +46,7 @@ impl Default for Options {
     fn default() -> Self {
         let colours = vec![[16, 18, 24], [236, 240, 232], [70, 110, 170]];
         Self {
+            path: None,
             size_line: false,
             scale: None,
             colours,

@@ -1,6 +1,7 @@
 //! Plaintext (`.cells`): `!` comments, then ragged rows on the endless plane.
 
 use std::io::Write;
+use std::path::Path;
 
 use super::draft::{Draft, generation, position};
 use super::extract::Extract;
@@ -154,7 +155,7 @@ pub fn read_counted(text: &mut Text, draft: &mut Draft) -> Outcome {
     Ok(())
 }
 
-pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
+pub fn write(out: &mut dyn Write, extract: &Extract, path: Option<&Path>) -> Outcome {
     // Readers know plaintext by its first line, so there is one even for a pattern with no name.
     let notes = &extract.header.notes;
     let named = Notes { name: Some(notes.name.clone().unwrap_or_default()), ..notes.clone() };
@@ -162,7 +163,7 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
     let rule = &extract.header.world.rule;
     // The name of a table that is not well known would only keep the file from loading.
     if *rule != Rule::life() && rule_file::to_carry(extract.header).is_none() {
-        writeln!(out, "!Rule: {rule}")?;
+        writeln!(out, "!Rule: {}", rule.unless_hidden(rule.to_string(), path))?;
     }
     if extract.header.generation != 0 {
         writeln!(out, "{GENERATION} {}", extract.header.generation)?;

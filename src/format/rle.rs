@@ -1,14 +1,17 @@
 //! RLE, with Golly's extensions for the position, the generation and bounds.
 
 use std::io::Write;
+use std::path::Path;
 
 use super::draft::{Draft, generation, position};
 use super::extract::Extract;
-use super::fault::Outcome;
+use super::fault::{Outcome, quoted};
 use super::limits::MAX_LINE;
+use super::rule_field::Pending;
 use super::runs::{Decoder, Dialect};
 use super::text::{Line, Text, after, decode};
 use super::{notes, rule_field, rule_file, run_encoder, sequel};
+use crate::rule::Rule;
 use crate::space::{Axis, B0Reading, FAR, MAX_SIDE, Offset, Point, Topology};
 
 /// What follows `key =` at the start of `text`.
@@ -18,8 +21,21 @@ fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 
 /// The word at the start of `text`, and what follows the `=` after it.
 fn key_and_value(text: &str) -> Option<(&str, &str)> {
-    let key = &text[..text.find(|c: char| !c.is_ascii_alphabetic())?];
+    let key = &text[..text.find(|c: char| !c.is_ascii_alphabetic() && c != '_')?];
     Some((key, value_of(text, key).filter(|_| !key.is_empty())?))
+}
+
+fn starts_a_key(text: &str) -> bool {
+    key_and_value(text).is_some()
+}
+
+/// Whether a header's unknown `key` may be a slip for `rule`.
+fn may_be_a_lost_rule(key: &str, value: &str) -> bool {
+    let value = value.trim_end_matches([',', ';', ' ']);
+    let is_a_rule = |text: &str| Rule::spelt(Rule::split_suffix(text).0).is_ok();
+    let is_a_number = value.parse::<f64>().is_ok();
+    let has_a_rule = is_a_rule(value) || value.split([' ', ',']).take(8).any(is_a_rule);
+    !is_a_number && (key.starts_with(['r', 'R']) || has_a_rule)
 }
 
 /// Whether `line` is a header, or one with a slip in it.
@@ -96,19 +112,18 @@ pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
     let mut preamble = Preamble::default();
     for line in above.iter().chain(&lines) {
         if is_part_of_header(&line.text) {
-            preamble.take_header(line)?;
+            preamble.take_header(line, draft)?;
         } else {
             preamble.take_comment(line, draft)?;
         }
     }
-    let mut late_rule = None;
-    if let Some((line, field)) = preamble.rule {
-        late_rule =
-            rule_field::read_before_cells(text, draft, line, field)?.then_some((line, field));
-    }
+    let pending = match preamble.rule {
+        Some((line, field)) => rule_field::read_before_cells(text, draft, line, field)?,
+        None => Pending::Nothing,
+    };
 
     let dialect =
-        if late_rule.is_some() { Dialect::Rle } else { dialect(text.ahead(MAX_LINE)?, draft) };
+        if pending == Pending::Rule { Dialect::Rle } else { dialect(text.ahead(MAX_LINE)?, draft) };
     let mut decoder = Decoder::new(dialect, draft.topology);
     let closed = loop {
         match decoder.read(text, &mut draft.buffer)? {
@@ -120,8 +135,8 @@ pub fn read(text: &mut Text, draft: &mut Draft, above: &[Line]) -> Outcome {
         text.advance(1);
         read_sequel(text, draft)?;
     }
-    if let Some((line, field)) = late_rule {
-        rule_field::read_after_cells(text, draft, line, field)?;
+    if let Some((line, field)) = preamble.rule {
+        rule_field::read_after_cells(text, draft, line, field, pending)?;
     }
     let [_, height] = preamble.size;
     if !closed && u128::from(decoder.rows()) < height {
@@ -197,7 +212,7 @@ struct Preamble<'a> {
 
 impl<'a> Preamble<'a> {
     fn take_comment(&mut self, line: &'a Line, draft: &mut Draft) -> Outcome {
-        let corner = line.tagged("#P").or(line.tagged("#R"));
+        let corner = line.tagged_closely("#P").or(line.tagged_closely("#R"));
         if let Some(pairs) = line.tagged("#CXRLE") {
             for (at, _) in pairs.match_indices(['P', 'p', 'G', 'g']) {
                 let value = |key: &str| {
@@ -219,7 +234,7 @@ impl<'a> Preamble<'a> {
             }
         } else if let Some(corner) = corner.filter(|part| is_pair(part)) {
             self.position = Some(position(line, corner)?);
-        } else if let Some(field) = line.tagged("#r") {
+        } else if let Some(field) = line.tagged_closely("#r") {
             self.rule = Some((line, field));
         } else if !rule_field::take_literal_b0(draft, line) {
             notes::take(&mut draft.notes, line);
@@ -227,14 +242,15 @@ impl<'a> Preamble<'a> {
         Ok(())
     }
 
-    fn take_header(&mut self, line: &'a Line) -> Outcome {
+    fn take_header(&mut self, line: &'a Line, draft: &mut Draft) -> Outcome {
         let is_gap = |c: char| c == ',' || c == ';' || c.is_whitespace();
         let mut rest = line.text.as_str();
+        let has_a_rule = rest.char_indices().any(|(at, _)| value_of(&rest[at..], "rule").is_some());
         while !rest.is_empty() {
             if let Some(field) = value_of(rest, "rule") {
                 // The field has commas of its own, so it reaches to the next key.
                 let mut commas = field.match_indices(',').map(|(at, _)| at);
-                let end = commas.find(|&at| key_and_value(field[at + 1..].trim_start()).is_some());
+                let end = commas.find(|&at| starts_a_key(field[at + 1..].trim_start()));
                 let (field, tail) = field.split_at(end.unwrap_or(field.len()));
                 self.rule = Some((line, field.trim_end_matches([',', ';'])));
                 rest = tail.trim_start_matches(is_gap);
@@ -242,15 +258,20 @@ impl<'a> Preamble<'a> {
             }
             let not_a_key = || line.expected(rest, "x =, y = or rule =");
             let (key, value) = key_and_value(rest).ok_or_else(not_a_key)?;
-            let (number, tail) = value.split_at(value.find(is_gap).unwrap_or(value.len()));
-            match ["x", "y"].iter().position(|axis| key.eq_ignore_ascii_case(axis)) {
-                Some(axis) => {
-                    let side: i128 = line.parse(number, "a number of cells")?;
-                    self.size[axis] = side.max(0).unsigned_abs();
-                }
-                // Other programs add a view's place or speed. Any other value may be a lost rule.
-                None if number.parse::<f64>().is_ok() => {}
-                None => return Err(not_a_key()),
+            let axis = ["x", "y"].iter().position(|axis| key.eq_ignore_ascii_case(axis));
+            let mut gaps =
+                value.match_indices(is_gap).map(|(at, gap)| (at, &value[at + gap.len()..]));
+            let end = gaps.find(|(_, next)| axis.is_some() || starts_a_key(next));
+            let (value, tail) = value.split_at(end.map_or(value.len(), |(at, _)| at));
+            if let Some(axis) = axis {
+                let side: i128 = line.parse(value, "a number of cells")?;
+                self.size[axis] = side.max(0).unsigned_abs();
+            } else if may_be_a_lost_rule(key, value) && !has_a_rule {
+                return Err(not_a_key());
+            } else if value.contains(char::is_alphabetic) && !value.starts_with('#') {
+                // Numbers are a view's place, speed or colour. Words may be about the board.
+                let pair = quoted(&format!("{key} = {}", value.trim_end_matches(is_gap)));
+                draft.warnings.push(format!("the header's {pair} is passed over"));
             }
             rest = tail.trim_start_matches(is_gap);
         }
@@ -287,7 +308,7 @@ fn is_pair(text: &str) -> bool {
     text.contains([' ', '\t', ',']) && text.bytes().all(|byte| b"0123456789+-, \t".contains(&byte))
 }
 
-pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
+pub fn write(out: &mut dyn Write, extract: &Extract, path: Option<&Path>) -> Outcome {
     let (header, rect) = (extract.header, extract.rect);
     let Point { x, y } = extract.golly_corner();
     if header.generation != 0 {
@@ -302,8 +323,8 @@ pub fn write(out: &mut dyn Write, extract: &Extract) -> Outcome {
         "x = {}, y = {}, rule = {}",
         rect.width(),
         rect.height(),
-        rule_field::print(header)
+        rule_field::print(header, path)
     )?;
     run_encoder::write(out, extract)?;
-    rule_file::write_carried(out, header)
+    rule_file::write_carried(out, header, path)
 }

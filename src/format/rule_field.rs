@@ -4,11 +4,12 @@ use std::io::Write;
 
 use super::draft::Draft;
 use super::fault::{Fault, Outcome, quoted};
+use super::limits::MAX_LINE;
 use super::rule_file;
 use super::text::{Line, Text};
 use crate::error::RuleError;
 use crate::rule::table::find;
-use crate::rule::{Rule, Table, names};
+use crate::rule::{Rule, Table};
 use crate::space::{B0Reading, Edges, Header, Size, Topology, suffix};
 
 /// In RLE and Macrocell, `B0` is kept against the background unless the file has this line. Golly
@@ -16,8 +17,8 @@ use crate::space::{B0Reading, Edges, Header, Size, Topology, suffix};
 const LITERAL_B0: &str = "#B0 literal";
 
 fn parts(field: &str) -> (&str, &str) {
-    let (name, bounds) = field.split_once(':').unwrap_or((field, ""));
-    (name.trim(), bounds.trim())
+    let (name, bounds) = Rule::split_suffix(field);
+    (name.trim(), bounds.unwrap_or_default().trim())
 }
 
 /// Takes the rule and the bounds from `field`, a part of `line`.
@@ -27,26 +28,54 @@ pub fn read(draft: &mut Draft, line: &Line, field: &str) -> Outcome {
     read_bounds(draft, line, bounds)
 }
 
-/// The same in an RLE, whose cells come next in `text`. If the rule may be a table that follows
-/// them, it is left for [`read_after_cells`], and the result is true.
+/// What is left to do about an RLE's rule once its cells have been read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pending {
+    Nothing,
+    /// A table of that name may follow them, and would replace the rule that has been taken.
+    Table,
+    /// The rule has not been taken, as it is likely to be a table that follows them.
+    Rule,
+}
+
+/// As [`read`] in an RLE, whose cells come next in `text`. [`read_after_cells`] does the rest.
 pub fn read_before_cells(
     text: &mut Text,
     draft: &mut Draft,
     line: &Line,
     field: &str,
-) -> Outcome<bool> {
+) -> Outcome<Pending> {
     let (name, bounds) = parts(field);
-    let may_follow = find::is_name(name)
-        && (Rule::spelt(&completed(name)).is_err() || rule_file::is_near(text, name)?);
-    if may_follow { read_bounds(draft, line, bounds) } else { read(draft, line, field) }?;
-    Ok(may_follow)
+    if find::is_name(name) && (Rule::spelt(name).is_err() || rule_file::is_near(text, name)?) {
+        read_bounds(draft, line, bounds)?;
+        return Ok(Pending::Rule);
+    }
+    read(draft, line, field)?;
+    let is_end_in_sight = text.ahead(MAX_LINE)?.len() < MAX_LINE;
+    // With a comma it is Larger than Life, which no table is named as.
+    if is_end_in_sight || !find::is_name(name) || name.contains(',') {
+        return Ok(Pending::Nothing);
+    }
+    // That table may have more states.
+    draft.buffer.kind = draft.chosen.map(|rule| rule.kind());
+    Ok(Pending::Table)
 }
 
-pub fn read_after_cells(text: &mut Text, draft: &mut Draft, line: &Line, field: &str) -> Outcome {
+pub fn read_after_cells(
+    text: &mut Text,
+    draft: &mut Draft,
+    line: &Line,
+    field: &str,
+    pending: Pending,
+) -> Outcome {
+    if pending == Pending::Nothing {
+        return Ok(());
+    }
     let (name, _) = parts(field);
     match rule_file::read_carried(text, name) {
         Ok(Some(table)) => draft.set_own_rule(Rule::Table(table)),
-        Ok(None) => read_rule(draft, line, name)?,
+        Ok(None) if pending == Pending::Rule => read_rule(draft, line, name)?,
+        Ok(None) => {}
         Err(fault) => draft.unsupported(fault)?,
     }
     Ok(())
@@ -56,15 +85,7 @@ fn read_rule(draft: &mut Draft, line: &Line, name: &str) -> Outcome {
     if name.is_empty() {
         return Ok(());
     }
-    if let (Some(here), Some(typed)) = (names::in_a_file(name), names::as_typed(name))
-        && here != typed
-        && draft.chosen.is_none()
-    {
-        draft.warnings.push(format!(
-            "in a file, {name} is {here}, as in LifeViewer; for agar's {name}, give --rule {typed}"
-        ));
-    }
-    match Rule::beside(&completed(name), draft.path.and_then(std::path::Path::parent)) {
+    match Rule::named(name, &draft.nearby) {
         Ok(rule) => {
             translate_marks(draft, &rule);
             draft.set_own_rule(rule);
@@ -88,18 +109,6 @@ fn translate_marks(draft: &mut Draft, own: &Rule) {
             new.map_or(old.is_alive(state).into(), |new| old.as_under(new, state))
         });
     }
-}
-
-fn completed(name: &str) -> String {
-    let name = names::in_a_file(name).unwrap_or(name);
-    // Old files leave out a half that is empty, as in B234.
-    let other_half = match name.as_bytes() {
-        [_, counts @ ..] if !counts.iter().all(u8::is_ascii_digit) => "",
-        [b'B' | b'b', _, ..] => "/S",
-        [b'S' | b's', _, ..] => "/B",
-        _ => "",
-    };
-    format!("{name}{other_half}")
 }
 
 fn read_bounds(draft: &mut Draft, line: &Line, bounds: &str) -> Outcome {
@@ -126,10 +135,11 @@ pub fn set_bounds(draft: &mut Draft, line: &Line, sides: [&str; 2], edges: Edges
     Ok(())
 }
 
-/// The field for a board. It is in Golly's spelling wherever Golly has the rule.
-pub fn print(header: &Header) -> String {
+/// The field for a board in the file at `path`. It is in Golly's spelling wherever Golly has the rule.
+pub fn print(header: &Header, path: Option<&std::path::Path>) -> String {
     let world = &header.world;
     let rule = world.rule.for_golly().unwrap_or_else(|| world.rule.to_string());
+    let rule = world.rule.unless_hidden(rule, path);
     suffix::print(world.topology).map_or_else(|| rule.clone(), |bounds| format!("{rule}:{bounds}"))
 }
 

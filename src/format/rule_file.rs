@@ -1,21 +1,26 @@
 //! Rule tables in files: alone, and after the cells of an RLE.
 
 use std::io::Write;
+use std::path::Path;
 
 use super::draft::Draft;
 use super::fault::{Fault, Outcome};
 use super::limits::MAX_LINE;
 use super::text::{Text, after, decode};
-use crate::rule::table::{MAX_BYTES, Origin};
+use crate::archive;
+use crate::rule::table::{MAX_BYTES, Origin, is_first_setting};
 use crate::rule::{Rule, Table};
 use crate::space::Header;
 
 const START: &str = "@RULE";
 
-/// Whether a rule starts here, after any blank lines.
+/// Whether a rule starts here, after any blank lines and comments.
 pub fn starts(text: &mut Text) -> Outcome<bool> {
-    let ahead = text.ahead(MAX_LINE)?.trim_ascii_start();
-    Ok(ahead.get(..START.len()).is_some_and(|start| start.eq_ignore_ascii_case(START.as_bytes())))
+    let mut lines = text.ahead(MAX_LINE)?.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with(b"#")).unwrap_or_default();
+    let first = decode(&first[..first.len().min(100)]);
+    let is_titled = [START, "@TABLE", "@TREE"].iter().any(|title| after(&first, title).is_some());
+    Ok(is_titled || is_first_setting(&first))
 }
 
 /// Where in `bytes` the line `@RULE name` starts.
@@ -38,25 +43,26 @@ pub fn is_near(text: &mut Text, name: &str) -> Outcome<bool> {
 }
 
 /// Reads the rest of the text as a table.
-fn table(text: &mut Text, origin: Origin) -> Outcome<Table> {
+fn table(text: &mut Text, origin: Origin, file: Option<&Path>) -> Outcome<Table> {
     let (first_line, _) = text.place();
     let rest = text.ahead(MAX_BYTES + 1)?;
     if rest.len() > MAX_BYTES {
         return Err(Fault::new("the rule is past the limit of 32 MiB"));
     }
-    let (length, table) = (rest.len(), Table::read(&decode(rest), origin));
+    let (length, table) = (rest.len(), Table::read_file(&decode(rest), origin, file));
     text.advance(length);
-    table.map_err(|(line, cause)| Fault::new(cause).at((first_line + line as u64 - 1, 1)))
+    table.map_err(|(line, cause)| Fault::new(cause).at((first_line + line.max(1) as u64 - 1, 1)))
 }
 
-/// A `.rule` file is an empty board under its rule.
+/// A `.rule`, `.table` or `.tree` file is an empty board under its rule.
 pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
     text.skip_space()?;
-    let origin = match draft.path {
+    // A path that leads through a zip is no file that could be read again.
+    let origin = match draft.path.filter(|path| archive::split(path).is_none()) {
         Some(path) => Origin::File { path: path.to_owned(), comes_with_golly: false },
         None => Origin::Carried,
     };
-    draft.set_own_rule(Rule::Table(table(text, origin)?));
+    draft.set_own_rule(Rule::Table(table(text, origin, draft.path)?));
     Ok(())
 }
 
@@ -64,7 +70,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Outcome {
 pub fn read_carried(text: &mut Text, name: &str) -> Outcome<Option<Table>> {
     let Some(at) = position_in(text.ahead(MAX_BYTES)?, name) else { return Ok(None) };
     text.advance(at);
-    table(text, Origin::Carried).map(Some)
+    table(text, Origin::Carried, None).map(Some)
 }
 
 /// The board's table, unless its name is enough.
@@ -72,8 +78,11 @@ pub fn to_carry(header: &Header) -> Option<&Table> {
     Table::of(&header.world.rule).filter(|table| !table.is_well_known())
 }
 
-pub fn write_carried(out: &mut dyn Write, header: &Header) -> Outcome {
-    if let Some(table) = to_carry(header) {
+/// Writes the board's table, unless its name is enough in a file at `path`.
+pub fn write_carried(out: &mut dyn Write, header: &Header, path: Option<&Path>) -> Outcome {
+    let rule = &header.world.rule;
+    let hidden = || Table::of(rule).filter(|_| rule.is_hidden_at(path));
+    if let Some(table) = to_carry(header).or_else(hidden) {
         write!(out, "\n{}", table.text())?;
     }
     Ok(())

@@ -1,9 +1,11 @@
-//! A stream of text in which every line ends with LF, whatever the file's encoding and line ends.
+//! A stream of text in which every line ends with LF, whatever the file's line ends.
+//!
+//! It is UTF-8, or UTF-16 after a byte-order mark. A byte that is neither becomes U+FFFD.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::str::FromStr;
 
-use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Decoder, UTF_8};
 
 use super::fault::{Fault, Outcome, Place, quoted};
 use super::limits::{Budget, MAX_LINE};
@@ -16,41 +18,11 @@ const MAX_BLANKS: usize = 16 << 20;
 /// What pasting from a web page leaves: a no-break space, a zero-width one, a byte-order mark.
 const WIDE_BLANKS: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];
 
-pub enum Encoding {
-    /// UTF-8, or Windows-1252 on lines that are not UTF-8.
-    Bytes,
-    Utf16(Decoder),
-}
+pub const NOT_UNICODE: &str = "a character in an old encoding; save the file as UTF-8";
 
-impl Encoding {
-    /// The encoding of a file that begins with `start`, or `None` if it is not text.
-    pub fn of(start: &[u8]) -> Option<Self> {
-        let utf16 = match start {
-            [0xff, 0xfe, 0, 0, ..] => return None,
-            [0xff, 0xfe, ..] | [1..128, 0, 1..128, 0, ..] => UTF_16LE,
-            [0xfe, 0xff, ..] | [0, 1..128, 0, 1..128, ..] => UTF_16BE,
-            _ => return (!start.contains(&0)).then_some(Self::Bytes),
-        };
-        Some(Self::Utf16(utf16.new_decoder_without_bom_handling()))
-    }
-
-    /// The next piece of `input`; empty only at its end.
-    fn chunk(&mut self, input: &mut dyn Read) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(CHUNK as usize);
-        input.take(CHUNK).read_to_end(&mut bytes)?;
-        let Self::Utf16(decoder) = self else { return Ok(bytes) };
-        let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a chunk is small");
-        let mut text = String::with_capacity(room);
-        // With that much room, it takes every byte.
-        let _ = decoder.decode_to_string(&bytes, &mut text, false);
-        Ok(text.into_bytes())
-    }
-}
-
-/// `bytes` as UTF-8 if they are that, and otherwise as Windows-1252.
+/// A piece of a [`Text`], which may have been cut within a character.
 pub fn decode(bytes: &[u8]) -> String {
-    let legacy = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
-    str::from_utf8(bytes).map_or_else(legacy, str::to_owned)
+    String::from_utf8_lossy(bytes).into_owned()
 }
 
 /// White space within a line. DOS editors end a file with Ctrl-Z.
@@ -102,11 +74,22 @@ impl Line {
         let rest = after(&self.text, tag)?;
         rest.chars().next().is_none_or(char::is_whitespace).then(|| rest.trim_start())
     }
+
+    /// The same for a tag of a position or a rule, which old files follow with no blank, as in
+    /// `#P-4 -4` or `#RB36/S23`.
+    pub fn tagged_closely(&self, tag: &str) -> Option<&str> {
+        let rest = after(&self.text, tag)?;
+        match rest.as_bytes() {
+            [b'0'..=b'9', ..]
+            | [b'-' | b'+' | b'/' | b'B' | b'b' | b'S' | b's', b'0'..=b'9', ..] => Some(rest),
+            _ => self.tagged(tag),
+        }
+    }
 }
 
 pub struct Text<'a> {
     input: &'a mut dyn Read,
-    encoding: Encoding,
+    decoder: Decoder,
     ended: bool,
     buffer: Vec<u8>,
     /// The next byte in `buffer`.
@@ -121,10 +104,10 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(input: &'a mut dyn Read, encoding: Encoding) -> Outcome<Self> {
-        let mut text = Self {
+    pub fn new(input: &'a mut dyn Read) -> Self {
+        Self {
             input,
-            encoding,
+            decoder: UTF_8.new_decoder(),
             ended: false,
             buffer: Vec::new(),
             at: 0,
@@ -133,12 +116,19 @@ impl<'a> Text<'a> {
             returns: 0,
             blanks: 0,
             budget: Budget::default(),
-        };
-        if text.ahead(3)?.starts_with("\u{feff}".as_bytes()) {
-            text.at = 3;
-            text.counted = 3;
         }
-        Ok(text)
+    }
+
+    /// The next piece of the input, as UTF-8.
+    fn next_chunk(&mut self) -> Outcome<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(CHUNK as usize);
+        self.input.take(CHUNK).read_to_end(&mut bytes)?;
+        self.ended = bytes.is_empty();
+        let room = self.decoder.max_utf8_buffer_length(bytes.len()).expect("a chunk is small");
+        let mut text = String::with_capacity(room);
+        // With that much room, it takes every byte.
+        let _ = self.decoder.decode_to_string(&bytes, &mut text, self.ended);
+        Ok(text.into_bytes())
     }
 
     #[cold]
@@ -148,8 +138,7 @@ impl<'a> Text<'a> {
         self.at = 0;
         self.counted = 0;
 
-        let chunk = self.encoding.chunk(self.input)?;
-        self.ended = chunk.is_empty();
+        let chunk = self.next_chunk()?;
         let blank = chunk.iter().all(|byte| !byte.is_ascii_graphic());
         self.blanks = if blank { self.blanks + chunk.len() } else { 0 };
         if self.blanks > MAX_BLANKS {
@@ -246,13 +235,11 @@ impl<'a> Text<'a> {
         Ok(())
     }
 
-    /// Passes over the first `count` characters of this line, as [`decode`] counts them.
+    /// Passes over the first `count` characters of this line.
     pub fn skip_characters(&mut self, count: usize) -> Outcome {
         let line = self.peek_line(MAX_LINE)?;
-        self.at += match str::from_utf8(line) {
-            Ok(line) => line.chars().take(count).map(char::len_utf8).sum(),
-            Err(_) => count.min(line.len()),
-        };
+        let length = decode(line).chars().take(count).map(char::len_utf8).sum::<usize>();
+        self.at += length.min(line.len());
         Ok(())
     }
 
@@ -296,6 +283,7 @@ impl<'a> Text<'a> {
             Ok([]) => "the end of the file".into(),
             Ok([b'\n', ..]) => "the end of the line".into(),
             Ok(next) => match next.utf8_chunks().next().and_then(|c| c.valid().chars().next()) {
+                Some(char::REPLACEMENT_CHARACTER) => NOT_UNICODE.into(),
                 Some(c) if !c.is_control() => format!("'{c}'"),
                 _ => format!("the byte {:#04x}", next[0]),
             },

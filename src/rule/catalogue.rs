@@ -56,7 +56,7 @@ pub const RULES: &[NamedRule] = &[
     named("Bloomerang", "B34678/S234/C24", 0.3, "Soft, curling blooms with long tails."),
     named("Fireworks", "B13/S2/C21", 0.0005, "Bursts that cross and set each other off."),
     named("Lava", "B45678/S12345/C8", 0.17, "A crust with glowing, shifting cracks."),
-    named("Hex Life", "B2/S34H", 0.3, "On hexagons: burns down to many small oscillators."),
+    named("Hexagonal Life", "B2/S34H", 0.3, "On hexagons: burns down to many small oscillators."),
     named("Hex Gliders", "B2o/S2m34H", 0.4, "Paul Callahan's isotropic hex rule, with a small spaceship."),
     named("Hex Snowflakes", "B1/S123456H", 0.0001, "Each lone cell grows a six-armed crystal."),
     named("Hex Ripples", "B234/S1235/C8H", 0.005, "Six-sided waves spread from a few sparks, with fire behind them."),

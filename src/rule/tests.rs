@@ -41,6 +41,14 @@ fn every_spelling_has_one_canonical_string() {
         ("345/24/6h", "B24/S345/C6H"),
         ("b13s012v", "B13/S012V"),
         ("B/S", "B/S"),
+        ("B36", "B36/S"),
+        ("s23", "B/S23"),
+        ("B2-a", "B2-a/S"),
+        ("B24H", "B24/SH"),
+        ("B2S23G4", "B2/S23/C4"),
+        ("b2/s23g4h", "B2/S23/C4H"),
+        ("History", "LifeHistory"),
+        ("super", "LifeSuper"),
         ("HighLife", "B36/S23"),
         ("tlife", "B3/S2-i34q"),
         ("DayAndNight", "B3678/S34678"),
@@ -62,7 +70,7 @@ fn a_bad_rule_points_at_the_character_and_says_what_fits() {
         ("", 0, "B or S"),
         ("B39/S23", 2, "from 0 to 8"),
         ("B27/S34H", 2, "from 0 to 6"),
-        ("B3", 2, "/S"),
+        ("B", 1, "/S"),
         ("B3/X23", 3, "/S"),
         ("B2z/S23", 2, "aceikn after 2"),
         ("B2-/S23", 3, "aceikn after 2"),
@@ -78,7 +86,15 @@ fn a_bad_rule_points_at_the_character_and_says_what_fits() {
         ("B3/S23:T8", 6, "bounds"),
         ("MAPARYX", 7, "86 base-64 digits"),
         ("No-such-rule", 0, "no No-such-rule.rule"),
-        ("W31", 1, "odd"),
+        ("W31", 1, "Wolfram's odd rules"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", 0, "Margolus"),
+        ("Critters", 0, "Margolus"),
+        ("PCA_1", 0, "partitioned"),
+        ("B2/S12LE", 0, "triangular neighbourhood of edges"),
+        ("B2/S12/C3LV", 0, "triangular neighbourhood of vertices"),
+        ("B2/S12HT", 0, "tripod"),
+        ("R1,I8,S2-3,B3,NM", 0, "integer rules"),
+        ("Life|Jelly", 5, "cannot be part"),
         ("R501,C2,S1,B1", 1, "from 1 to 500"),
         ("R51,C2,S1,B1,NG", 1, "at most 50"),
         ("R1,C2,S2-9,B3", 9, "from 0 to 8"),
@@ -128,22 +144,39 @@ fn the_catalogue_is_spelt_canonically() {
 }
 
 #[test]
-fn a_name_keeps_its_signs_and_a_typed_one_its_meaning() {
-    for &(name, spelling) in names::WELL_KNOWN {
-        assert_eq!(names::in_a_file(&name.to_uppercase()), Some(spelling));
-        let is_agars_own = ["Hex Life", "HexLife", "Majority"].contains(&name);
-        assert_eq!(canonical(name) != canonical(spelling), is_agars_own, "{name}");
+fn every_name_gives_its_rule_or_names_the_family_that_is_lacking() {
+    let mut refused = 0;
+    for known in names::KNOWN.iter() {
+        match (Rule::spelt(known.name), Rule::spelt(known.spelling)) {
+            (Ok(named), spelt) => assert_eq!(Ok(named), spelt, "{}", known.name),
+            (Err(error), _) => {
+                assert!(error.cause.ends_with("not supported"), "{error}");
+                refused += 1;
+            }
+        }
     }
+    assert_eq!((names::KNOWN.len() - catalogue::RULES.len(), refused), (644, 30));
+}
+
+#[test]
+fn a_name_keeps_its_signs_and_its_case_where_that_matters() {
+    assert_ne!(canonical("BoatLife"), canonical("boatLife"));
+    assert_eq!(canonical("BOATLIFE"), canonical("BoatLife"));
+    assert_eq!(Rule::split_suffix("9:43 at Knight:T9,9"), ("9:43 at Knight", Some("T9,9")));
+    assert_eq!(Rule::split_suffix(r"C:\Mine.rule"), (r"C:\Mine.rule", None));
     for (name, spelling) in [
         ("Conway--", "B3/S2-ei3"),
         ("conway ++", "B3/S234c"),
-        ("HexLife", "B2/S34H"),
-        ("Majority", "B5678/S45678"),
+        ("HexLife", "B3o/S234mp6H"),
+        ("Hex Life", "B2o3m56/S2-p4oH"),
+        ("Majority", "B45678/S5678"),
+        ("bugs r10", "R10,C2,S123-210,B124-164"),
+        ("Jelly", "B3/S135|B2/S5"),
         ("day_&_night", "B3678/S34678"),
         ("star-wars", "B2/S345/C4"),
         ("BriansBrain", "B2/S/C3"),
     ] {
-        assert_eq!(canonical(name), spelling);
+        assert_eq!(canonical(name), canonical(spelling));
     }
     for name in ["Life-", "-Life", "Life+", "Conway-", "Seeds_"] {
         assert!(name.parse::<Rule>().is_err(), "{name}");

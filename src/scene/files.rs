@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use crate::archive;
 use crate::error::{Error, Result, shown};
 use crate::format::{self, Loaded, Reading};
 use crate::rule::Rule;
@@ -19,7 +20,8 @@ pub fn read_file_with(path: &Path, reading: Reading) -> Result<Loaded> {
         return format::read_with(io::stdin().lock(), "standard input", reading);
     }
     let name = shown(path);
-    match File::open(path) {
+    // A path may lead through a zip, to a file in it.
+    match File::open(archive::split(path).map_or(path, |(zip, _)| zip)) {
         Ok(file) => format::read_with(file, &name, Reading { path: Some(path), ..reading }),
         Err(source) => Err(Error::Read { file: name, source }),
     }

@@ -67,9 +67,8 @@ impl Request {
     /// With the rule that `text` names, and the bounds of any suffix such as `:K30*,20`. A table
     /// may lie beside the file.
     pub fn under(self, text: &str) -> Result<Self> {
-        let (name, rest) =
-            text.split_once(':').map_or((text, None), |(name, rest)| (name, Some(rest)));
-        let rule = Rule::beside(name, self.file().and_then(Path::parent))?;
+        let (name, rest) = Rule::split_suffix(text);
+        let rule = Rule::typed(name, self.file())?;
         let bounds =
             rest.map(|rest| suffix::parse(rest.trim())).transpose().map_err(|(_, cause)| {
                 RuleError { text: text.into(), position: name.chars().count() + 1, cause }

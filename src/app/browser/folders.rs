@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::format::file;
+use crate::archive::{self, Member};
+use crate::format::zipped::{ZipContents, may_be_a_pattern};
 
-const EXTENSIONS: [&str; 12] =
-    ["agar", "cells", "csv", "l", "lif", "life", "mc", "mcl", "npy", "png", "rle", "txt"];
 /// A link may lead back to a folder above it.
 const DEEPEST: usize = 12;
 /// How long a walk may spend on folders that it has not read before.
@@ -21,34 +20,41 @@ pub struct Entry {
     pub depth: usize,
 }
 
-fn is_pattern(path: &Path) -> bool {
-    let inner =
-        if file::is_gzip(path) { Path::new(path.file_stem().unwrap_or_default()) } else { path };
-    inner.extension().is_some_and(|extension| {
-        EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-    })
-}
-
-/// Folders first, and each sort by name. One that cannot be read is empty.
-fn read(folder: &Path) -> Vec<Entry> {
+/// What is in a folder on the disk. A zip counts as a folder.
+fn on_the_disk(folder: &Path) -> Vec<Entry> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let is_hidden = |path: &Path| {
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
-    let mut entries: Vec<Entry> = paths
-        .filter(|path| !is_hidden(path))
-        .filter_map(|path: PathBuf| {
-            let is_folder = path.is_dir();
-            (is_folder || is_pattern(&path) && path.is_file()).then_some(Entry {
-                path,
-                is_folder,
-                depth: 0,
-            })
-        })
-        .collect();
+    let entry = |path: PathBuf| {
+        let is_folder = path.is_dir() || archive::has_extension(&path, &["zip"]);
+        let is_wanted = is_folder || may_be_a_pattern(&path) && path.is_file();
+        is_wanted.then_some(Entry { path, is_folder, depth: 0 })
+    };
+    paths.filter(|path| !is_hidden(path)).filter_map(entry).collect()
+}
+
+/// The patterns in the folder `inner` of a `zip`, and the folders there that lead to some.
+fn in_a_zip(zip: &Path, inner: &Path) -> Vec<Entry> {
+    let members = archive::list(zip).unwrap_or_default();
+    let entry = |pattern: &Member| {
+        let mut parts = pattern.path.strip_prefix(inner).ok()?.iter();
+        let path = zip.join(inner).join(parts.next()?);
+        Some(Entry { path, is_folder: parts.next().is_some(), depth: 0 })
+    };
+    ZipContents::of(&members).patterns.into_iter().filter_map(entry).collect()
+}
+
+/// Folders first, and each sort by name. One that cannot be read is empty.
+fn read(folder: &Path) -> Vec<Entry> {
+    let mut entries = match archive::split(folder) {
+        Some((zip, inner)) => in_a_zip(zip, inner),
+        None => on_the_disk(folder),
+    };
     entries.sort_by_cached_key(|entry| {
         (!entry.is_folder, entry.path.to_string_lossy().to_lowercase())
     });
+    entries.dedup();
     entries
 }
 

@@ -15,7 +15,7 @@ use super::panels::Context;
 use super::style;
 use crate::error::printable;
 use crate::format::file;
-use crate::rule::table::find::gollys_folders;
+use crate::rule::table::places::gollys_folders;
 use crate::space::Notes;
 
 /// Golly's own collection, if that is installed.
@@ -56,7 +56,7 @@ impl Browser {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>, current: Option<&Path>) {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         ui.horizontal(|ui| {
             cx.control(ui, Action::OpenFolder, egui::Button::new("Folder…"));
             if let Some(golly) = &self.golly
@@ -88,7 +88,7 @@ impl Browser {
                 .auto_shrink(false)
                 .show(ui, |ui| notes(ui, &cx.status.notes));
         });
-        let current = current.and_then(|path| std::path::absolute(path).ok());
+        let current = cx.path.and_then(|path| std::path::absolute(path).ok());
         if let Some(tree) = &mut self.tree
             && let Some(entry) = tree.ui(ui, current.as_deref(), &cx.settings.theme)
             && !entry.is_folder

@@ -9,6 +9,7 @@ use super::folders::{Entry, Folders};
 use crate::app::style;
 use crate::app::thumbnails::Thumbnails;
 use crate::app::widgets::{Icon, named};
+use crate::archive;
 use crate::error::{Error, Result, shown};
 use crate::format::file;
 use crate::scene::request::{Origin, Request};
@@ -22,8 +23,9 @@ const OPEN: Icon = &[&[[-4.0, -2.5], [4.0, -2.5], [0.0, 3.0]]];
 
 /// A large file is not worth reading for a thumbnail.
 fn small_board(path: PathBuf) -> Result<Board> {
-    let most: u64 = if file::is_gzip(&path) { 1 << 18 } else { 1 << 21 };
-    if !path.metadata().is_ok_and(|found| found.len() <= most) {
+    let zip = archive::split(&path).map(|(zip, _)| zip);
+    let most: u64 = if zip.is_some() || file::is_gzip(&path) { 1 << 18 } else { 1 << 21 };
+    if !zip.unwrap_or(&path).metadata().is_ok_and(|found| found.len() <= most) {
         return Err(Error::Cancelled);
     }
     Ok(Request::new(Origin::File(path)).board()?.0)

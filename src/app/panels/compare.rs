@@ -1,6 +1,8 @@
 //! Running a second side beside the board, and verifying against the reference engine.
 
 use clap::ValueEnum;
+use std::path::Path;
+
 use egui::{Button, DragValue, Ui};
 
 use super::context::Context;
@@ -16,6 +18,7 @@ use crate::app::widgets::{choice, field};
 use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result};
 use crate::live::{Command, Report, Rival, Status};
+use crate::rule::Rule;
 use crate::space::{BigPoint, Point};
 use crate::units;
 
@@ -98,7 +101,7 @@ impl ComparePanel {
     }
 
     /// What starts the comparison that the form describes.
-    pub fn start(&self, status: &Status, centre: Point) -> Result<Intent> {
+    pub fn start(&self, status: &Status, centre: Point, pattern: Option<&Path>) -> Result<Intent> {
         let rival = match self.side {
             Side::File => return Ok(Intent::Choose(Purpose::Rival)),
             Side::Engine => match self.second_engine(status) {
@@ -106,7 +109,7 @@ impl ComparePanel {
                 kind => return Ok(Intent::CompareWith(kind)),
             },
             Side::Patches => Rival::Patches,
-            Side::Rule => Rival::Rule(self.rule.parse().map_err(Error::Rule)?),
+            Side::Rule => Rival::Rule(Rule::typed(&self.rule, pattern).map_err(Error::Rule)?),
             Side::Flip => Rival::Flip(centre),
         };
         Ok(Intent::Send(Command::Compare(Some(rival))))
@@ -159,7 +162,8 @@ impl ComparePanel {
             ui.radio_value(&mut self.side, Side::Patches, "the reference, on random patches only");
         }
         ui.radio_value(&mut self.side, Side::Flip, "a copy with the central cell flipped");
-        let is_unfit = || self.rule.parse().is_ok_and(|rule| !world.rule.is_same_family(&rule));
+        let is_unfit =
+            || Rule::typed(&self.rule, cx.path).is_ok_and(|rule| !world.rule.is_same_family(&rule));
         if ui.radio_value(&mut self.side, Side::Rule, "a copy under another rule").clicked()
             && is_unfit()
         {

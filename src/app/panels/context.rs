@@ -44,6 +44,8 @@ pub fn is_on(
 
 pub struct Context<'a> {
     pub status: &'a Status,
+    /// The board's own file, beside which tables are looked for.
+    pub path: Option<&'a std::path::Path>,
     pub settings: &'a Settings,
     pub tools: &'a Tools,
     pub findings: &'a Findings,

@@ -92,8 +92,10 @@ impl RulePanel {
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let mut next = self.family(ui);
+        let path = cx.path;
         let mut text = |ui: &mut Ui, next: &mut Option<Rule>| {
-            let (response, entered) = self.text.ui(ui, f32::INFINITY, str::parse);
+            let (response, entered) =
+                self.text.ui(ui, f32::INFINITY, |text| Rule::typed(text, path));
             *next = next.take().or(entered);
             response
         };
@@ -129,7 +131,7 @@ impl RulePanel {
                 let changed = LifePanel::toggles(ui, &plain, 0).map(Rule::Life);
                 next = next.or(changed.and_then(|rule| rule.with_marks(Some(marked.marks))));
             }
-            Rule::Table(ref table) => next = next.or(self.table.ui(ui, table)),
+            Rule::Table(ref table) => next = next.or(self.table.ui(ui, table, path)),
             Rule::Ranged(ref rule) => next = next.or(ranged::ui(ui, rule).map(Rule::Ranged)),
             Rule::Sandpile(_) => self.sandpile.ui(ui, cx, &self.rule),
             Rule::Entropy(mut entropy) => {

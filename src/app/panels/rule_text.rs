@@ -10,12 +10,14 @@ use crate::rule::Rule;
 #[derive(Default)]
 pub struct RuleText {
     text: String,
+    /// Until the text is edited it stands for the rule on show, though its name may mean another.
+    is_edited: bool,
     error: Option<RuleError>,
 }
 
 impl RuleText {
     pub fn new(rule: &Rule) -> Self {
-        Self { text: rule.to_string(), error: None }
+        Self { text: rule.to_string(), is_edited: false, error: None }
     }
 
     /// The field alone. Returns its response, and what `parse` makes of the text once it is entered and sound.
@@ -30,11 +32,13 @@ impl RuleText {
                 .font(egui::TextStyle::Monospace)
                 .desired_width(width),
         );
+        self.is_edited |= response.changed();
+        let is_entered = response.lost_focus() && self.is_edited;
         // An error shows once the text is entered, and from then on follows the typing.
-        if response.lost_focus() || response.changed() && self.error.is_some() {
+        if is_entered || response.changed() && self.error.is_some() {
             self.error = parse(&self.text).err();
         }
-        let rule = response.lost_focus().then(|| parse(&self.text).ok()).flatten();
+        let rule = is_entered.then(|| parse(&self.text).ok()).flatten();
         (response, rule)
     }
 

@@ -189,3 +189,36 @@ fn a_scene_under_another_rule_tells_no_story() {
         assert_eq!(window.app().cards.story, story);
     }
 }
+
+#[test]
+fn a_zip_is_browsed_as_a_folder_and_lends_its_rules() {
+    let table = |name: &str| {
+        format!("@RULE {name}\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n")
+    };
+    let folder = collection();
+    let patterns = crate::testing::zipped(&[
+        ("Coral.rule", &table("Coral")),
+        ("one.rle", "x = 1, y = 1, rule = Coral\nB!"),
+        ("two.rle", "x = 2, y = 1, rule = Coral\nAB!"),
+    ]);
+    let rules = [("Lent-1.rule", &table("Lent-1")[..]), ("Lent-2.rule", &table("Lent-2"))];
+    fs::write(folder.path().join("patterns.zip"), patterns).unwrap();
+    fs::write(folder.path().join("rules.zip"), crate::testing::zipped(&rules)).unwrap();
+    let mut window = on_file(folder, "a.rle");
+    let open = |window: &mut Window, name: &str| {
+        let path = PathBuf::from(window.path(name));
+        window.app().carry_out(Intent::Use(chooser::Purpose::Open, path));
+    };
+
+    open(&mut window, "patterns.zip");
+    window.has_rule("Coral");
+    window.click("two.rle");
+    window.until(|app| app.title() == "two.rle - agar");
+
+    open(&mut window, "rules.zip");
+    window.told("2 rules are now found");
+    window.enter("Rule text", "Lent-2");
+    window.has_rule("Lent-2");
+    window.enter("Rule text", "Coral");
+    window.has_rule("Coral");
+}

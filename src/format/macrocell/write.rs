@@ -1,6 +1,7 @@
 //! Writes a file's header, and the tree of a pattern on the plane.
 
 use std::io::Write;
+use std::path::Path;
 
 use super::lines::{Leaf, Lines};
 use super::{CENTRE, LEAF_LEVEL, QUADRANTS, bands};
@@ -10,9 +11,14 @@ use crate::format::{notes, rule_field};
 use crate::space::tree::{self, FastMap, Node, Plane, children_of, fold};
 use crate::space::{BigPoint, CellMap, Header, Topology, Tree};
 
-pub fn write(out: &mut dyn Write, header: &Header, cells: &dyn CellMap) -> Outcome {
+pub fn write(
+    out: &mut dyn Write,
+    header: &Header,
+    cells: &dyn CellMap,
+    path: Option<&Path>,
+) -> Outcome {
     writeln!(out, "[M2] (agar {})", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}", rule_field::print(header))?;
+    writeln!(out, "#R {}", rule_field::print(header, path))?;
     if header.generation != 0 {
         writeln!(out, "#G {}", header.generation)?;
     }

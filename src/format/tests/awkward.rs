@@ -57,7 +57,7 @@ fn the_samples_load() {
         ("cells-rule.cells", "..111/.1..1/1...1/1..1./111..", "B36/S23", ""),
         ("lv-paste.rle", ".", LIFE, "PASTE is not run"),
         ("conway-minus.rle", "111", "B3/S2-ei3", ""),
-        ("hexlife.rle", "111./.111", "B3o/S234-o6H", "give --rule B2/S34H"),
+        ("hexlife.rle", "111./.111", "B3o/S234-o6H", ""),
     ] {
         let board = assert_loads(sample(name), cells, words);
         assert_eq!(board.header.world.rule, rule.parse().unwrap(), "{name}");

@@ -127,7 +127,6 @@ fn life_106_lists_cells_anywhere() {
     assert_refusals(&[
         ("#Life 1.06\n1 2\n3\n", "line 3, column 1: expected two coordinates"),
         ("#Life 1.06\n1 2.5\n", "line 2, column 3: expected a whole coordinate"),
-        ("#Life 1.05\n#P-1 2\n*", "line 2, column 3: expected a space after #P"),
         ("#Life 1.05\n#P 1\n*", "line 2, column 4: expected two coordinates"),
     ]);
 }
@@ -141,7 +140,7 @@ fn apgcodes_spell_strips_of_five_rows() {
     assert_eq!(load("xs4_33/b36s23").board.header.world.rule.to_string(), "B36/S23");
     assert_refusals(&[
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "does not spell out any cells"),
-        ("xq1_3_03", "column 6: apgcodes of several states are not supported"),
+        ("xq1_3_03", "column 5: an apgcode of several layers needs a Generations rule"),
         ("xs4_33y", "column 8: expected a digit or a letter after y"),
     ]);
 }

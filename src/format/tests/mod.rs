@@ -8,12 +8,14 @@ mod golly;
 mod grids;
 mod limits;
 mod npy;
+mod ordinary;
 mod pictures;
 mod round_trip;
 mod snapshot;
 mod sparse;
 mod variants;
 mod version_1;
+mod zips;
 
 use std::io::Write;
 

@@ -40,8 +40,6 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
     let encodings = [
         utf16(&marked.replace('\n', "\r\n"), u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-        text.chars().map(|c| c as u8).collect(),
         gzip(text.as_bytes()),
         gzip(&utf16(&marked, u16::to_le_bytes)),
         [gzip(&text.as_bytes()[..5]), gzip(&text.as_bytes()[5..])].concat(),
@@ -59,6 +57,9 @@ fn encodings_line_ends_and_blanks_change_nothing() {
             assert_eq!((loaded.format, &loaded.board), (format, &clean.board), "{variant:?}");
             assert_eq!(loaded.warnings, [""; 0]);
         }
+        let windows_1252 = load(text.chars().map(|c| c as u8).collect::<Vec<u8>>()).board;
+        assert_eq!(windows_1252.pattern, clean.board.pattern);
+        assert_eq!(windows_1252.header.world, clean.board.header.world);
     }
 }
 
@@ -128,7 +129,10 @@ fn other_files_are_refused_by_kind() {
         (b" \n\n", "found no pattern"),
         (b"#C only a comment\n", "found no pattern"),
         (b"Dear reader,\nthere is no pattern here.\n", "found no pattern"),
-        (b"PK\x03\x04....", "zip archive"),
+        (b"PK\x03\x04....", "the zip is damaged"),
+        (&utf16("x = 1, y = 1\no!", u16::to_le_bytes), "UTF-16 with a byte-order mark"),
+        (b"\xb7\xd7\xb7\n\xb7\xb7\xd7\n", "save the file as UTF-8"),
+        (b"x = 2, y = 1\no\xa0o!", "save the file as UTF-8"),
         (b"GIF89a....", "GIF is damaged"),
         (b"@RULE WireWorld\n", "no @TABLE"),
         (b"\x7fELF\x02\x01\x01\0\0\0", "unknown kind"),
@@ -156,8 +160,8 @@ fn notes_stay_text_in_every_format() {
 }
 
 #[test]
-fn gzip_may_have_several_members_and_be_padded_with_zeros() {
+fn gzip_may_have_several_members_and_nothing_after_them() {
     let members = [gzip(b"x = 3, y = 3\nbo$2b"), gzip(b"o$3o!")].concat();
-    assert_eq!(drawn([&members[..], &[0; 700]].concat()), GLIDER);
-    assert_refusals(&[([&members[..], &[0; 700], b"and then something else"].concat(), "gzip")]);
+    assert_eq!(drawn(&members), GLIDER);
+    assert_refusals(&[([&members[..], &[0; 700]].concat(), "other bytes follow it")]);
 }

@@ -1,8 +1,8 @@
 //! The spellings of Sandpile, Entropy and rules with marks.
 
-use super::{Cursor, Fault, NOT_IN_A_SCHEDULE};
+use super::{Cursor, Fault, NOT_IN_A_SCHEDULE, lacking};
 use crate::rule::entropy::Shares;
-use crate::rule::{Entropy, Lattice, Marked, Marks, Rule, map, names};
+use crate::rule::{Entropy, Lattice, Marked, Marks, Rule, Transition, map, names};
 
 /// Reads what lies between a family's name and a last `H`.
 type Parameters = fn(&mut Cursor<'_>, Lattice) -> Result<Rule, Fault>;
@@ -28,14 +28,17 @@ impl Cursor<'_> {
 
     fn unmarked_family(&mut self) -> Option<Result<Rule, Fault>> {
         let text: String = self.rest().iter().collect();
-        if let Some(named) = names::as_typed(&text) {
+        if let Some(named) = names::spelling_of(&text) {
             let chars: Vec<char> = named.chars().collect();
             return Cursor::new(&chars, 0..chars.len()).larger_than_life();
+        }
+        if let Some(family) = lacking::family_of(&text) {
+            return Some(Err((self.at, format!("{family} not supported"))));
         }
         self.named_family().or_else(|| self.larger_than_life())
     }
 
-    /// A rule of two states, and then the name of some marks.
+    /// A rule of two states, which is Life if it is left out, and then the name of some marks.
     fn marked(&mut self) -> Option<Result<Rule, Fault>> {
         let text = self.rest().iter().collect::<String>().to_ascii_lowercase();
         let marks =
@@ -44,6 +47,9 @@ impl Cursor<'_> {
             return Some(Err((self.at + at, NOT_IN_A_SCHEDULE.into())));
         }
         let mut plain = Cursor::new(self.chars, self.at..self.end - marks.name().len());
+        if plain.peek().is_none() {
+            return Some(Ok(Rule::Marked(Marked { transition: Transition::life(), marks })));
+        }
         let unfit =
             (plain.end, format!("only Life-like rules of two states have a {} form", marks.name()));
         if plain.clone().unmarked_family().is_some() {

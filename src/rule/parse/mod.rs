@@ -1,13 +1,11 @@
 //! Every spelling of a rule, with errors that point at the character.
 
 mod families;
+mod lacking;
 mod ranged;
 
 use std::ops::Range;
-use std::path::Path;
-use std::str::FromStr;
 
-use super::table::find;
 use super::{
     CENTRE, MAX_PHASES, MAX_STATES, Neighbourhood, Phase, Rule, Schedule, Transition, isotropic,
     map, names,
@@ -17,40 +15,21 @@ use crate::error::{RuleError, printable};
 /// A position in the text, and what is wrong there.
 type Fault = (usize, String);
 
-const NO_SUCH_NAME: &str = "no Life-like rule has this name; expected a rule such as B3/S23";
+pub(super) const NO_SUCH_NAME: &str =
+    "no Life-like rule has this name; expected a rule such as B3/S23";
 const NOT_IN_A_SCHEDULE: &str = "only Life-like and Generations rules can be part of a schedule";
-
-impl FromStr for Rule {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        Self::beside(text, None)
-    }
-}
 
 impl Rule {
     /// The rule that `text` spells, without looking for a table.
     pub fn spelt(text: &str) -> Result<Self, RuleError> {
+        let refusal = |position, cause| RuleError { text: text.to_owned(), position, cause };
+        if let Some(spelling) = names::spelling_of(text.trim()) {
+            return Self::spelt(spelling).map_err(|error| refusal(0, error.cause));
+        }
         let chars: Vec<char> = text.chars().collect();
         let mut cursor = Cursor::new(&chars, 0..chars.len());
         let rule = cursor.other_family().unwrap_or_else(|| schedule(&chars));
-        rule.map_err(|(position, cause)| RuleError { text: text.to_owned(), position, cause })
-    }
-
-    /// As `parse`, for a pattern in `folder`, which is the first place to look for a table.
-    pub fn beside(text: &str, folder: Option<&Path>) -> Result<Self, RuleError> {
-        let (name, misspelt) = match Self::spelt(text) {
-            Ok(rule) => return Ok(rule),
-            Err(misspelt) => (text.trim(), misspelt),
-        };
-        let refusal = |cause: String| RuleError { text: text.to_owned(), position: 0, cause };
-        let found =
-            if find::is_name(name) { find::find(name, folder).map_err(refusal)? } else { None };
-        match found {
-            Some(table) => Ok(Self::Table(table)),
-            None if misspelt.cause == NO_SUCH_NAME => Err(refusal(find::missing(name, folder))),
-            None => Err(misspelt),
-        }
+        rule.map_err(|(position, cause)| refusal(position, cause))
     }
 }
 
@@ -179,9 +158,10 @@ impl<'a> Cursor<'a> {
     /// One rule, without a length.
     fn rule(&mut self) -> Result<(Transition, u16), Fault> {
         let text: String = self.rest().iter().collect();
-        if let Some(named) = names::as_typed(&text) {
+        if let Some(named) = names::spelling_of(&text) {
             let chars: Vec<char> = named.chars().collect();
-            return Cursor::new(&chars, 0..chars.len()).rule();
+            let unfit = |_| (self.at, format!("{text} is {named}, which cannot be part of a rule"));
+            return Cursor::new(&chars, 0..chars.len()).rule().map_err(unfit);
         }
         if text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
             self.at += 3;
@@ -193,9 +173,6 @@ impl<'a> Cursor<'a> {
                 self.at += 1;
                 self.wolfram()
             }
-            [b'm', b'0'..=b'9' | b's', rest @ ..] if rest.contains(&b',') => {
-                Err((start, "the Margolus neighbourhood is not supported".into()))
-            }
             _ if is_a_name(&text) => {
                 self.conditions_and_states().map_err(|_| (start, NO_SUCH_NAME.into()))
             }
@@ -206,7 +183,10 @@ impl<'a> Cursor<'a> {
     fn wolfram(&mut self) -> Result<(Transition, u16), Fault> {
         let (at, number) = (self.at, self.number("Wolfram's number", 0, 255)?);
         if number % 2 == 1 {
-            return Err((at, "an odd one of Wolfram's rules would fill all of empty space".into()));
+            return Err((
+                at,
+                "Wolfram's odd rules, which fill empty space, are not supported".into(),
+            ));
         }
         Ok((Transition::wolfram(number as u8), 2))
     }
@@ -235,7 +215,7 @@ impl<'a> Cursor<'a> {
         Ok((map::as_listed(transition, states), states))
     }
 
-    /// `B3/S23`, `S23/B3`, `b3s23`, `23/3`, `B2/S345/C4`, `345/2/4` or `g4b2s345`.
+    /// `B3/S23`, `S23/B3`, `b3s23`, `23/3`, `B2/S345/C4`, `345/2/4`, `g4b2s345`, `b2s345g4` or `B3`.
     fn conditions_and_states(&mut self) -> Result<(Transition, u16), Fault> {
         let neighbourhood = match self.rest().last().map(char::to_ascii_lowercase) {
             Some('h') => Neighbourhood::Hex,
@@ -252,11 +232,13 @@ impl<'a> Cursor<'a> {
         let (birth, survival);
         match self.peek() {
             Some(first @ ('b' | 's')) => {
-                let second = if first == 'b' { 's' } else { 'b' };
+                let (start, second) = (self.at, if first == 'b' { 's' } else { 'b' });
                 self.at += 1;
                 let one = self.conditions(neighbourhood)?;
+                // A half that is empty may be left out, as in B234.
+                let is_alone = self.peek().is_none() && self.at > start + 1;
                 self.separator();
-                if !self.eat(second) {
+                if !is_alone && !self.eat(second) {
                     let second = second.to_ascii_uppercase();
                     return Err(self.expected(&format!("a neighbour count or /{second}")));
                 }
@@ -278,7 +260,7 @@ impl<'a> Cursor<'a> {
             }
             _ => return Err(self.expected("B or S, as in B3/S23")),
         }
-        if states.is_none() && self.separator() {
+        if states.is_none() && (self.separator() || self.peek() == Some('g')) {
             let _ = self.eat('c') || self.eat('g');
             states = Some(self.states()?);
             self.finish("H, V or the end of the rule")?;

@@ -2,6 +2,7 @@
 
 pub mod find;
 mod matcher;
+pub mod places;
 mod sections;
 #[cfg(test)]
 pub mod tests;
@@ -13,8 +14,8 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use sections::Fault;
 use sections::Sections;
+pub use sections::{Fault, is_first_setting};
 
 use super::diagram::Diagram;
 use super::{CellKind, Family, Lattice, Legend, Rule};
@@ -29,7 +30,7 @@ pub enum Origin {
         path: PathBuf,
         comes_with_golly: bool,
     },
-    /// Within a pattern or a snapshot, or text that had no file.
+    /// Within a pattern, a snapshot or a zip, or text that had no file.
     Carried,
 }
 
@@ -68,8 +69,13 @@ impl Table {
 
     /// From the text of a `.rule` file.
     pub fn read(text: &str, origin: Origin) -> Result<Self, Fault> {
+        Self::read_file(text, origin, None)
+    }
+
+    /// The same for the text of `file`. A `.table` or a `.tree` is named after that.
+    pub fn read_file(text: &str, origin: Origin, file: Option<&Path>) -> Result<Self, Fault> {
         let sections = Sections::of(text);
-        let name = sections.name.clone().unwrap_or_default();
+        let name = sections.name.clone().unwrap_or_else(|| find::name_after(file));
         if !find::is_name(&name) {
             return Err(sections::expected(
                 1,

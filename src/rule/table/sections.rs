@@ -1,5 +1,7 @@
 //! Cuts a `.rule` file into its sections, and reads the two that describe its states.
 
+use std::iter::Peekable;
+
 use crate::error::printable;
 use crate::rule::Legend;
 
@@ -10,7 +12,7 @@ pub type Fault = (usize, String);
 pub struct Section {
     /// Such as `@TABLE`.
     pub title: &'static str,
-    /// The number of the title's line.
+    /// The number of the title's line, or 0 if there is none.
     pub line: usize,
     pub body: String,
 }
@@ -28,10 +30,32 @@ pub fn expected(line: usize, what: &str, found: &str) -> Fault {
     (line, format!("expected {what}, found \"{:.60}\"", printable(found)))
 }
 
-/// A number from `least` to `most`.
+/// A number from `least` to `most`. Golly passes over what follows its digits, so tables with
+/// slips such as `1]` and `1;` are in use. But Golly would take a range for its first number.
 pub fn number(line: usize, word: &str, what: &str, least: u32, most: u32) -> Result<u32, Fault> {
-    let found = word.trim().parse().ok().filter(|number| (least..=most).contains(number));
-    found.ok_or_else(|| expected(line, &format!("{what} from {least} to {most}"), word.trim()))
+    let word = word.trim();
+    let unsigned = word.strip_prefix('+').unwrap_or(word);
+    let slip = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_range = (slip.strip_prefix('-').or(slip.strip_prefix("..")))
+        .is_some_and(|last| last.starts_with(|c: char| c.is_ascii_digit()));
+    let digits = &unsigned[..unsigned.len() - slip.len()];
+    let found = digits.parse().ok().filter(|number| (least..=most).contains(number) && !is_range);
+    found.ok_or_else(|| expected(line, &format!("{what} from {least} to {most}"), word))
+}
+
+/// The title of the section that can start with `line`.
+fn title_for(line: &str) -> Option<&'static str> {
+    let (key, _) = line.split_once([':', '='])?;
+    match key.trim().to_ascii_lowercase().as_str() {
+        "n_states" | "neighborhood" | "neighbourhood" | "symmetries" => Some("@TABLE"),
+        "num_states" | "num_neighbors" | "num_nodes" => Some("@TREE"),
+        _ => None,
+    }
+}
+
+/// Whether a `.table` or a `.tree` can start with `line`. Those are one section with no title.
+pub fn is_first_setting(line: &str) -> bool {
+    title_for(line).is_some()
 }
 
 /// Icons and the description are left out.
@@ -45,17 +69,30 @@ pub struct Sections {
     pub colours: Option<Section>,
 }
 
+/// Takes the `lines` up to the next title.
+fn body_from<'a>(lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>) -> String {
+    let mut body = String::new();
+    while let Some((_, text)) = lines.next_if(|(_, text)| !text.starts_with('@')) {
+        body.extend([text, "\n"]);
+    }
+    body
+}
+
 impl Sections {
     pub fn of(text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let mut sections = Self::default();
         let mut lines = (1..).zip(text.lines().map(str::trim)).peekable();
+        let first = text.lines().map(str::trim).find(|it| !it.is_empty() && !it.starts_with('#'));
+        if let Some(title) = first.and_then(title_for) {
+            sections.logic = Some(Section { title, line: 0, body: body_from(&mut lines) });
+        }
         while let Some((line, heading)) = lines.next() {
             let mut words = heading.split_whitespace();
             let (title, place) = match words.next().map(str::to_ascii_uppercase).as_deref() {
                 Some("@RULE") if sections.name.is_some() => break,
                 Some("@RULE") => {
-                    sections.name = words.next().map(Into::into);
+                    sections.name = Some(words.next().unwrap_or_default().into());
                     continue;
                 }
                 Some("@TABLE") => ("@TABLE", &mut sections.logic),
@@ -64,11 +101,7 @@ impl Sections {
                 Some("@COLORS" | "@COLOURS") => ("@COLORS", &mut sections.colours),
                 _ => continue,
             };
-            let mut body = String::new();
-            while let Some((_, text)) = lines.next_if(|(_, text)| !text.starts_with('@')) {
-                body.extend([text, "\n"]);
-            }
-            place.get_or_insert(Section { title, line, body });
+            place.get_or_insert(Section { title, line, body: body_from(&mut lines) });
         }
         sections
     }

@@ -2,7 +2,8 @@ use std::fmt::Write as _;
 
 use fastrand::Rng;
 
-use super::{Origin, Table, find};
+use super::places::{BUILT_IN, Nearby};
+use super::{Origin, Table};
 use crate::rule::{Family, Rule};
 use crate::space::suffix;
 
@@ -62,7 +63,7 @@ fn the_first_match_wins_and_no_match_keeps_the_cell() {
 
 #[test]
 fn wireworld_is_as_defined() {
-    let table = read(find::BUILT_IN[0].1).unwrap();
+    let table = read(BUILT_IN[0].1).unwrap();
     for number in 0..1_u32 << 18 {
         let block: [u8; 9] = std::array::from_fn(|cell| (number >> (2 * cell) & 3) as u8);
         let heads = block.iter().filter(|&&state| state == 1).count();
@@ -93,7 +94,8 @@ fn a_bad_file_names_its_line() {
         (format!("{START}0,1,x,0,1,1"), 6, "a variable that has been defined"),
         (format!("{START}var a={{}}"), 6, "some states"),
         (format!("{START}var a={{0,1}}\n0,0,0,0,0,a"), 7, "among the inputs"),
-        (format!("{START}000001\nsymmetries:none"), 7, "settings come first"),
+        (format!("{START}000001\nn_states:2"), 7, "settings come first"),
+        (format!("{START}var a={{0-2}}"), 6, "found \"0-2\""),
         (huge, 9, "limit of 1048576 transitions"),
         (format!("{tree}1 0 2"), 6, "a state from 0 to 1"),
         (format!("{tree}1 0 1\n3 0 0"), 7, "an earlier node of level 2"),
@@ -115,7 +117,8 @@ fn a_table_is_found_beside_its_pattern_and_borrows_shared_colours() {
     write("Worms-shared.rule", b"@RULE Worms-shared\n@COLORS\n0 0 0 200 100 0 fade\n7 1 1 1");
     write("WireWorld.rule", b"@RULE WireWorld\n@COLORS\n3 1 2 3");
     write("Broken.rule", b"@RULE Broken\n@TABLE\nn_states:1");
-    let find = |name: &str| Rule::beside(name, Some(folder.path()));
+    let nearby = Nearby::folder_of(Some(&folder.path().join("a.rle")));
+    let find = |name: &str| Rule::named(name, &nearby);
 
     let worms = find("worms-1").unwrap();
     let legend = worms.legend().unwrap();
@@ -130,8 +133,61 @@ fn a_table_is_found_beside_its_pattern_and_borrows_shared_colours() {
     assert!(find("JvN29").unwrap_err().cause.contains("built-in rule JvN29"));
     let inner = folder.path().join("inner");
     std::fs::create_dir(&inner).unwrap();
-    assert!(Rule::beside("../Worms-1", Some(&inner)).is_err());
+    assert!(Rule::typed("../Worms-1", Some(&inner.join("a.rle"))).is_err());
     assert!(folder.path().join("Worms-1").to_str().unwrap().parse::<Rule>().is_err());
+}
+
+#[test]
+fn slips_that_golly_passes_over_change_nothing() {
+    let clean = read(&format!("{START}var a={{1,2}}\n0,a,0,0,0,1\n110002")).unwrap();
+    for slipped in [
+        format!("{START}var a={{1,2]\n0,a,0,0,0,1;\n110002;"),
+        format!("{}var a={{1.,2}}\n0,a,0,0,0,1//born\n1100029", START.replace(":3", ":3;")),
+        format!(
+            "{}var a={{1,2}}\n0,a,0,0,0,1\nn_states:3\nsymmetries:rotate4\n110002",
+            START.replace("rotate4", "none")
+        ),
+    ] {
+        let table = read(&slipped).unwrap();
+        for number in 0..3_u32.pow(9) {
+            let block = std::array::from_fn(|cell| (number / 3_u32.pow(cell as u32) % 3) as u8);
+            assert_eq!(table.diagram().next(block), clean.diagram().next(block), "{slipped}");
+        }
+    }
+}
+
+#[test]
+fn a_users_table_wins_over_a_name_but_not_over_a_notation() {
+    let folder = tempfile::tempdir().unwrap();
+    let pattern = folder.path().join("a.rle");
+    let is_table = |text: &str| Table::of(&Rule::typed(text, Some(&pattern)).unwrap()).is_some();
+    let names = ["Coral", "Life", "Dragon", "LifeHistory", "History", "Sandpile", "Critters"];
+    let notations = ["W30", "b3s23", "R1,C2,S2,B3"];
+    for name in names.iter().chain(&notations) {
+        std::fs::write(folder.path().join(format!("{name}.rule")), START).unwrap();
+    }
+    std::fs::write(folder.path().join("Maze.rule"), "@RULE Maze\n@COLORS\n1 2 3 4").unwrap();
+    assert!(names.into_iter().all(is_table));
+    assert!(!notations.into_iter().chain(["Maze"]).any(is_table));
+}
+
+#[test]
+fn a_path_is_taken_only_when_it_is_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let bare = "# no title\nn_states:3\nneighborhood:Moore\nsymmetries:none\n";
+    let tree = "num_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n";
+    for (file, text, name) in
+        [("a b.RULE", START, "T"), ("Old one.table", bare, "Old_one"), ("Oak.tree", tree, "Oak")]
+    {
+        let path = folder.path().join(file).to_str().unwrap().to_owned();
+        std::fs::write(&path, text).unwrap();
+        let rule: Rule = path.parse().unwrap();
+        assert_eq!(rule.to_string(), name);
+        assert_eq!(read(Table::of(&rule).unwrap().text()).ok().as_ref(), Table::of(&rule));
+        assert!(Rule::named(&path, &Nearby::default()).is_err());
+    }
+    assert!(Rule::typed("oak", Some(&folder.path().join("a.rle"))).is_ok());
+    assert!("Absent.rule".parse::<Rule>().unwrap_err().cause.contains("cannot read Absent.rule"));
 }
 
 /// `AGAR_FUZZ_SECONDS` makes it go on for that long.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::matcher::{Matcher, Set};
-use super::sections::{Fault, Section, expected, number};
+use super::sections::{Fault, Section, expected, is_first_setting, number};
 use crate::rule::MAX_STATES;
 use crate::rule::diagram::Diagram;
 
@@ -124,10 +124,8 @@ impl<'a> Reader<'a> {
         let mut entries = words(text, ",");
         // With 10 states at most, the commas may be left out.
         let first = entries.first().copied().unwrap_or_default();
-        if self.states <= 10
-            && first.len() == count + 1
-            && first.bytes().all(|b| b.is_ascii_digit())
-        {
+        let digits = first.bytes().take_while(u8::is_ascii_digit).count();
+        if self.states <= 10 && digits > count && !self.variables.contains_key(first) {
             entries = (0..=count).map(|at| &first[at..=at]).collect();
         }
         // Golly takes whatever follows the output for a comment.
@@ -209,6 +207,14 @@ pub fn read(section: &Section) -> Result<(Diagram, u16), Fault> {
         let line = lines.peek().map_or(section.line, |&(line, _)| line);
         return Err((line, "n_states, neighborhood and symmetries must all come first".into()));
     };
+    // Golly lets a later line set the symmetries, for the transitions above it too.
+    let later = section.lines().filter_map(|(line, it)| Some((line, setting(it, "symmetries")?)));
+    let (line, symmetry) = later.last().unwrap_or((line, symmetry));
+    let repeats_a_setting = |text: &str| {
+        setting(text, "symmetries").is_some()
+            || setting(text, "n_states") == Some(&states.to_string())
+            || setting(text, "neighborhood") == Some(neighbourhood.name)
+    };
     let mut reader = Reader {
         states,
         neighbourhood,
@@ -222,7 +228,8 @@ pub fn read(section: &Section) -> Result<(Diagram, u16), Fault> {
             Some((first, rest)) if first.eq_ignore_ascii_case("var") => {
                 reader.define(line, rest)?
             }
-            _ if text.contains(':') && !text.contains(',') => {
+            _ if repeats_a_setting(text) => {}
+            _ if is_first_setting(text) => {
                 return Err(expected(
                     line,
                     "a variable or a transition, as settings come first",
