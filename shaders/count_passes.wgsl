@@ -1,4 +1,4 @@
-// Adds one to the count of submissions that ran to their end. It is the last pass of each.
+// Adds one to the count of passes that ran to their end. It is the last dispatch of each.
 
 @group(0) @binding(0) var<storage, read_write> finished: u32;
 

@@ -10,7 +10,7 @@
 // After it comes a `kernel` that calls one of the functions at the end. ALIGNED says that
 // `job.first` starts a column, and COUNTS that the kernel wants populated cells and not a plane's.
 
-struct Job {
+struct SurveyJob {
     // The arena's cell at the top left of the invocations' grid. It may lie outside the part.
     first: vec2i,
     // The part's first cell, and the one past its last.
@@ -32,7 +32,7 @@ struct Job {
     factor: u32,
 }
 
-@group(1) @binding(0) var<uniform> job: Job;
+@group(1) @binding(0) var<uniform> job: SurveyJob;
 @group(1) @binding(1) var<storage, read_write> results: array<atomic<u32>>;
 
 const WORD_STARTS = vec4i(0, 32, 64, 96);

@@ -43,7 +43,7 @@ fn a_planted_fault_fails_its_checks_and_the_others_still_run() {
     let each_fails = &[true, false, false, false, false][..];
     for (fault, cause, passed) in [
         ("wrong-kernel", "wrong cells", each_fails),
-        ("refused-shader", "life step", each_fails),
+        ("refused-shader", "board step", each_fails),
         ("skipped-pass", "failed", &[true, false, true, true, true]),
         ("no-device", "cannot open", &[false]),
     ] {

@@ -86,9 +86,9 @@ mod planted {
         // The first sound run leaves a verdict, so the later faults meet the board itself.
         for (fault, cause) in [
             ("no-device", "cannot open"),
-            ("refused-shader", "life step"),
+            ("refused-shader", "board step"),
             ("skipped-pass AGAR_FAULT_AT=out/output3.npy", "did not run"),
-            ("refused-shader", "life step"),
+            ("refused-shader", "board step"),
             ("no-memory", "70 × 70 board needs"),
         ] {
             auto_survives(folder.path(), RULES[0], fault, cause);

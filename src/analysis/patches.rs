@@ -14,7 +14,7 @@ use crate::space::{
     Arena, BigPoint, Board, CellMap, Offset, Pattern, Point, Rect, TILE, Tree, World,
 };
 use crate::units;
-use crate::universe::Universe;
+use crate::universe::{Run, Universe};
 
 const SIDE: u32 = 64;
 /// The most generations of a light cone, under a rule that reaches one cell.
@@ -206,7 +206,7 @@ impl Round {
         rng: &mut fastrand::Rng,
     ) -> Result<Self> {
         check_possible(universe.world())?;
-        let patches = match universe.tree()?.filter(|_| universe.backend().hash.is_some()) {
+        let patches = match universe.tree()?.filter(|_| universe.backend().is_hash()) {
             Some(tree) => choose_in_tree(&tree, patches, rng),
             None => choose(universe, patches, rng)?
                 .into_iter()
@@ -236,11 +236,15 @@ impl Round {
     }
 
     /// The first difference between `universe` and the forecasts.
-    pub fn check(self, universe: &Universe, coverage: &mut Coverage) -> Result<Option<Difference>> {
+    pub fn check(
+        &self,
+        universe: &Universe,
+        coverage: &mut Coverage,
+    ) -> Result<Option<Difference>> {
         // On an endless board, patches may reach out of what is occupied.
         let area = area(universe.world(), universe)?.max(self.patches().map(Rect::area).sum());
         coverage.total += area as f64 * self.generations as f64;
-        for forecast in self.forecasts {
+        for forecast in &self.forecasts {
             coverage.patches += 1;
             coverage.checked += forecast.patch.area() as f64 * self.generations as f64;
             if let Some(found) = forecast.check(universe)? {
@@ -255,19 +259,19 @@ impl Round {
 /// short of that, which is reached by other steps than the stride will take, so a fault in a long
 /// step shows too.
 fn round_at_end_of(
-    run: &mut Universe,
+    run: &mut Run,
     stride: &Big,
     patches: u64,
     rng: &mut fastrand::Rng,
     progress: &Progress,
 ) -> Result<Round> {
-    let cone = (CONE / u64::from(run.world().rule.reach())).max(1);
+    let cone = (CONE / u64::from(run.header().world.rule.reach())).max(1);
     if *stride <= cone || patches == 0 {
-        return Round::new(run, patches, stride.saturating_u64(), rng);
+        return run.ask(|board| Round::new(board, patches, stride.saturating_u64(), rng));
     }
-    let (start, (done, total)) = (run.board()?, progress.exactly());
+    let (start, (done, total)) = (run.ask(Universe::board)?, progress.exactly());
     run.step(stride - cone, progress)?;
-    let round = Round::new(run, patches, cone, rng)?;
+    let round = run.ask(|board| Round::new(board, patches, cone, rng))?;
     run.restore(&start)?;
     progress.begin(total);
     progress.add(done);
@@ -286,12 +290,12 @@ pub fn verify(
     check_possible(&board.header.world)?;
     let generations: Big = generations.into();
     progress.begin(&generations);
-    let mut run = Universe::for_run(backend, board, &generations)?;
+    let mut run = Run::new(backend, board, &generations)?;
     let (mut verdict, mut coverage) = (Verdict::default(), Coverage::default());
     let (mut rng, mut stepped) = (fastrand::Rng::with_seed(seed), Big::ZERO);
     // The hash engine is checked in strides of its own, as it could not take short ones all the way.
     let rounds = patches.min(HASH_ROUNDS);
-    let is_long = run.backend().hash.is_some() && generations > rounds * CONE;
+    let is_long = run.backend().is_hash() && generations > rounds * CONE;
     let strides: Box<dyn Iterator<Item = Big>> = if is_long {
         let stop = |round: u64| &generations * round / rounds;
         Box::new((0..rounds).map(move |round: u64| stop(round + 1) - stop(round)))
@@ -304,8 +308,13 @@ pub fn verify(
         let round = round_at_end_of(&mut run, &stride, due - coverage.patches, &mut rng, progress)?;
         run.step(&stride, progress)?;
         let unseen = stride.saturating_sub(round.generations).to_f64();
-        coverage.total += area(run.world(), &run)? as f64 * unseen;
-        verdict.difference = round.check(&run, &mut coverage)?.map(|found| (found, [0, 1]));
+        coverage.total += run.ask(|board| area(board.world(), board))? as f64 * unseen;
+        let checked = |board: &Universe| {
+            let mut so_far = coverage;
+            Ok((round.check(board, &mut so_far)?, so_far))
+        };
+        let (found, so_far) = run.ask(checked)?;
+        (verdict.difference, coverage) = (found.map(|found| (found, [0, 1])), so_far);
         if verdict.difference.is_some() {
             break;
         }
@@ -315,9 +324,8 @@ pub fn verify(
             "no patch was checked; step further, or verify without --sample".into(),
         ));
     }
-    verdict.population = run.exact_population()?;
-    verdict.warnings.extend(run.take_warning());
-    verdict.engines = vec![run.backend().name, Backend::reference().name];
+    verdict.note_end_of(&mut [run])?;
+    verdict.engines.push(Backend::reference().name());
     Ok((verdict, coverage))
 }
 

@@ -1,6 +1,5 @@
 //! Comparing engines, with one that is rigged on either side.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -51,7 +50,7 @@ fn changing(first: Backend, later: Backend) -> Backend {
     let made = AtomicU32::new(0);
     let make =
         move |arena| [&first, &later][made.fetch_add(1, Relaxed).min(1) as usize].engine(arena);
-    Backend { make: Arc::new(make), ..cpu() }
+    cpu().making(make)
 }
 
 #[test]
@@ -120,7 +119,7 @@ fn a_fault_that_does_not_come_again_is_said_to_be_one_and_still_judged() {
 
 #[test]
 fn what_cannot_be_traced_is_still_told_and_no_side_is_blamed() {
-    let refusing = Backend { make: Arc::new(|_| Err(Error::Device("no room".into()))), ..cpu() };
+    let refusing = cpu().making(|_| Err(Error::Device("no room".into())));
     for (later, cause) in [(refusing, "no room"), (faulty_cpu(2, [9, 9]), "had agreed before")] {
         let finding = finding([changing(faulty_cpu(7, [3, 3]), later), cpu()], &small(), 40);
         assert_eq!((finding.difference.in_brief().0, finding.wrong([0, 1])), (21, None));
@@ -174,7 +173,7 @@ impl Engine for WrongWhenDeep {
 #[test]
 fn a_fault_in_long_steps_is_found_at_the_shortest_that_has_it() {
     let make = |arena| Ok(Box::new(WrongWhenDeep(cpu().engine(arena)?)) as Box<dyn Engine>);
-    let backends = [cpu(), Backend { make: Arc::new(make), ..cpu() }];
+    let backends = [cpu(), cpu().making(make)];
     let finding = finding(backends, &small(), 40);
     assert_eq!(
         (finding.difference.in_brief().0, finding.difference.cell.clamped()),
@@ -199,7 +198,7 @@ fn the_way_back_goes_from_the_last_copy_and_through_edits() {
         trail.edited(&edit);
         if round == 0 {
             trail.start_from(&runs[1]);
-            assert_eq!((trail.start().header.clock(), trail.is_empty()), (6, true));
+            assert_eq!((trail.start().unwrap().header.clock(), trail.is_empty()), (6, true));
         }
     }
     for run in &mut runs {

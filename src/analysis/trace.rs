@@ -121,7 +121,7 @@ impl Mismatch {
 
     /// Returns the reference's state, unless there is no board that agrees to start from.
     fn find_and_judge(&self, finding: &mut Finding, progress: &Progress) -> Result<Option<u64>> {
-        let (start, agreed) = (self.trail.start(), self.trail.generation());
+        let (start, agreed) = (&self.trail.start()?, self.trail.generation());
         let generations = &self.seen.generation - &start.header.generation;
         progress.begin(&generations * 2);
         let load = |backend: &Backend| -> Result<Universe> {

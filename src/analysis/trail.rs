@@ -1,6 +1,6 @@
 //! The way back to the last board on which two engines agreed.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::big::Big;
 use crate::error::Result;
@@ -8,43 +8,33 @@ use crate::progress::Progress;
 use crate::space::Board;
 use crate::universe::Universe;
 use crate::universe::edit::Edit;
+use crate::universe::log::{Log, Renewal};
 
-/// A new copy of the board is made no sooner than this, nor than so many times what the last cost.
-const BETWEEN_COPIES: Duration = Duration::from_secs(5);
-const TIMES_ITS_COST: u32 = 50;
-
-enum Move {
-    Step(u64),
-    Edit(Edit),
-}
-
-/// A copy of an earlier board that both sides had, and what has been done to them since. A copy at
-/// every check would cost more than the check does.
+/// A log that starts from an earlier board that both sides had. A copy at every check would cost
+/// more than the check does.
 pub struct Trail {
-    start: Board,
-    moves: Vec<Move>,
-    /// Where the moves end.
-    generation: Big,
-    next_copy: Instant,
+    log: Log,
+    /// The later generations at which the sides were compared.
+    checks: Vec<Big>,
+    renewal: Renewal,
+    last_check: Instant,
 }
 
 impl Trail {
     pub fn new(start: Board) -> Self {
-        let (generation, next_copy) =
-            (start.header.generation.clone(), Instant::now() + BETWEEN_COPIES);
-        Self { start, moves: Vec::new(), generation, next_copy }
+        let (log, renewal) = (Log::unlimited(start), Renewal::default());
+        Self { log, checks: Vec::new(), renewal, last_check: Instant::now() }
     }
 
     /// Notes that the two sides have been compared, and are the same.
     pub fn agreed(&mut self, sides: [&Universe; 2]) {
-        let generation = sides[0].generation();
-        if generation > self.generation {
-            self.moves.push(Move::Step(sides[0].since(&self.generation)));
-            self.generation = generation;
+        if sides[0].generation() > self.generation() {
+            self.checks.push(sides[0].generation());
         }
-        if Instant::now() >= self.next_copy && !self.moves.is_empty() {
+        self.renewal.note_work(std::mem::replace(&mut self.last_check, Instant::now()).elapsed());
+        if self.renewal.is_due(0) && !self.is_empty() {
             // A device is the slower to read.
-            self.start_from(sides[usize::from(sides[0].backend().device.is_some())]);
+            self.start_from(sides[usize::from(sides[0].backend().device().is_some())]);
         }
     }
 
@@ -55,32 +45,31 @@ impl Trail {
             Ok(board) => *self = Self::new(board),
             Err(error) => tracing::debug!(%error, "the board that agreed was not copied"),
         }
-        self.next_copy = Instant::now() + BETWEEN_COPIES.max(TIMES_ITS_COST * started.elapsed());
+        self.renewal.note_copy(started.elapsed());
     }
 
     /// Notes an edit that both sides got at the generation at which they last agreed.
     pub fn edited(&mut self, edit: &Edit) {
-        self.moves.push(Move::Edit(edit.clone()));
+        self.log.note(self.generation(), edit.clone());
     }
 
-    pub fn start(&self) -> &Board {
-        &self.start
+    pub fn start(&self) -> Result<Board> {
+        self.log.first().board()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.moves.is_empty()
+        self.checks.is_empty() && self.log.entries.is_empty()
     }
 
     /// The generation at which the sides last agreed.
     pub fn generation(&self) -> Big {
-        self.generation.clone()
+        self.checks.last().unwrap_or(self.log.start()).clone()
     }
 
     /// Takes `universe` from the [start](Self::start) to the end, in the same strides as before.
     pub fn replay(&self, universe: &mut Universe, progress: &Progress) -> Result<()> {
-        self.moves.iter().try_for_each(|next: &Move| match next {
-            Move::Step(generations) => universe.step(*generations, progress),
-            Move::Edit(edit) => edit.apply(universe, 0).map(drop),
-        })
+        let mut log = self.log.stretch_from(self.log.start())?;
+        log.make_due_edits(universe)?;
+        self.checks.iter().try_for_each(|check: &Big| log.step_to(universe, check, progress))
     }
 }

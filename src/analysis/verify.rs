@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::format::Loaded;
 use crate::progress::Progress;
 use crate::space::{Board, CellMap, Offset, Rect};
-use crate::universe::Universe;
+use crate::universe::{Run, Universe};
 
 #[derive(Debug, Default)]
 pub struct Verdict {
@@ -28,6 +28,16 @@ pub struct Verdict {
     /// Between engines: the time that each took to step, and the time spent on comparing them.
     pub stepping: Vec<Duration>,
     pub checking: Duration,
+}
+
+impl Verdict {
+    /// Takes down how the sides' `runs` stand.
+    pub(super) fn note_end_of(&mut self, runs: &mut [Run]) -> Result<()> {
+        self.population = runs[0].ask(Universe::exact_population)?;
+        self.warnings.extend(runs.iter_mut().filter_map(Run::take_warning));
+        self.engines = runs.iter().map(|run: &Run| run.backend().name()).collect();
+        Ok(())
+    }
 }
 
 /// The most generations between two comparisons of fast engines.
@@ -83,8 +93,8 @@ fn in_strides(
     progress: &Progress,
 ) -> Result<Verdict> {
     progress.begin(generations.saturating_mul(backends.len() as u64));
-    let mut runs: Vec<Universe> =
-        backends.iter().map(|b| Universe::for_run(b, board, generations)).collect::<Result<_>>()?;
+    let mut runs: Vec<Run> =
+        backends.iter().map(|b| Run::new(b, board, generations)).collect::<Result<_>>()?;
     let mut verdict = Verdict { stepping: vec![Duration::ZERO; runs.len()], ..Verdict::default() };
     let mut trail = Trail::new(board.clone());
     for stride in std::iter::once(0).chain(strides_up_to(longest, generations)) {
@@ -93,14 +103,14 @@ fn in_strides(
             run.step(stride, progress)?;
             *time += started.elapsed();
         }
-        verdict.warnings.extend(runs.iter_mut().filter_map(Universe::take_warning));
         let started = Instant::now();
         for other in 1..runs.len() {
-            if let Some(seen) = compare(&runs[0], &runs[other])? {
+            let [ours, theirs] = runs.get_disjoint_mut([0, other]).expect("they are two sides");
+            if let Some(seen) = ours.ask(|ours| theirs.ask(|theirs| compare(ours, theirs)))? {
                 verdict.checking += started.elapsed();
-                verdict.engines = names(&runs);
-                verdict.population = runs[0].exact_population()?;
-                let mismatch = Mismatch::new([&runs[0], &runs[other]], trail, seen);
+                verdict.note_end_of(&mut runs)?;
+                let sides = [0, other].map(|side: usize| runs[side].universe());
+                let mismatch = Mismatch::new(sides, trail, seen);
                 // Tracing needs their memory.
                 drop(runs);
                 let finding = mismatch.trace(progress)?;
@@ -109,16 +119,11 @@ fn in_strides(
                 return Ok(verdict);
             }
         }
-        trail.agreed([&runs[0], &runs[runs.len() - 1]]);
+        trail.agreed([0, runs.len() - 1].map(|side: usize| runs[side].universe()));
         verdict.checking += started.elapsed();
     }
-    verdict.population = runs[0].exact_population()?;
-    verdict.engines = names(&runs);
+    verdict.note_end_of(&mut runs)?;
     Ok(verdict)
-}
-
-fn names(runs: &[Universe]) -> Vec<&'static str> {
-    runs.iter().map(|run: &Universe| run.backend().name).collect()
 }
 
 /// Steps `board` on every backend, and compares the last generation with a saved board.
@@ -137,7 +142,7 @@ pub fn against(
     }
     let placed = saved.placed && (sizes.is_some() || theirs.is_endless());
     let mut verdict = Verdict { warnings: saved.warnings.clone(), ..Verdict::default() };
-    verdict.engines = backends.iter().map(|backend: &Backend| backend.name).collect();
+    verdict.engines = backends.iter().map(|backend: &Backend| backend.name()).collect();
     if !placed {
         verdict.warnings.push(
             "the file does not say where its pattern lies, so only the shapes are compared".into(),
@@ -145,19 +150,19 @@ pub fn against(
     }
     progress.begin(generations * backends.len() as u64);
     for (side, backend) in backends.iter().enumerate() {
-        let mut run = Universe::for_run(backend, board, generations)?;
+        let mut run = Run::new(backend, board, generations)?;
         run.step(generations, progress)?;
-        verdict.population = run.exact_population()?;
-        verdict.warnings.extend(run.take_warning());
-        verdict.engines[side] = run.backend().name;
-
+        verdict.population = run.ask(Universe::exact_population)?;
         let shift = if placed {
             ours.middle() - theirs.middle()
         } else {
-            let boxes = run.bounding_box()?.zip(saved.board.pattern.extent());
+            let boxes = run.ask(Universe::bounding_box)?.zip(saved.board.pattern.extent());
             boxes.map_or(Offset::ZERO, |(ours, theirs)| ours.corner() - theirs.corner())
         };
-        if let Some(found) = compare(&run, &saved.board.pattern.shifted(shift))? {
+        let found = run.ask(|cells| compare(cells, &saved.board.pattern.shifted(shift)))?;
+        verdict.warnings.extend(run.take_warning());
+        verdict.engines[side] = run.backend().name();
+        if let Some(found) = found {
             verdict.difference = Some((found, [side, backends.len()]));
             break;
         }

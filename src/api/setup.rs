@@ -8,7 +8,7 @@ use crate::error;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
 use crate::space::{EdgeChoice, Size};
-use crate::universe::Universe;
+use crate::universe::Run;
 
 /// What lies beyond a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,7 +177,7 @@ impl Setup {
         };
         let options = EngineOptions { memory: self.memory, ..Default::default() };
         let backend = kind.open_for(&options, &board, &LIKELY_GENERATIONS.into())?;
-        let universe = Universe::for_run(&backend, &board, u64::MAX)?;
-        Ok(Simulation::new(universe, request.file(), warnings))
+        let run = Run::new(&backend, &board, u64::MAX)?;
+        Ok(Simulation::new(run, request.file(), warnings))
     }
 }

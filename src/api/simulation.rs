@@ -1,5 +1,6 @@
 //! Stepping, reading, changing and saving a board.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,9 +12,9 @@ use crate::export;
 use crate::format::{self, Format};
 use crate::rule::Rule;
 use crate::rule::{CellKind, sandpile};
-use crate::space::{Axis, BigRect, CellMap, FAR, Pattern, Point, Rect, Size, memory};
+use crate::space::{Axis, BigRect, CellMap, FAR, Pattern, Point, Rect, Size, World, memory};
 use crate::universe::edit::{Blend, Edit, Stamp};
-use crate::universe::{Universe, end_of};
+use crate::universe::{Run, Universe, end_of};
 use crate::view::theme::Theme;
 
 /// A board in an engine, made by [`Setup::start`](super::Setup::start).
@@ -35,7 +36,8 @@ use crate::view::theme::Theme;
 /// # Ok::<(), agar::Error>(())
 /// ```
 pub struct Simulation {
-    universe: Universe,
+    /// Even a read may find that the GPU has failed, and have the processor take over.
+    run: RefCell<Run>,
     /// The pattern's, beside which tables are looked for.
     file: Option<PathBuf>,
     warnings: Vec<String>,
@@ -45,26 +47,30 @@ pub struct Simulation {
 impl fmt::Debug for Simulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("Simulation").field("rule", &self.rule()).field("area", &self.area()))
-            .field("generation", &format_args!("{}", self.universe.generation()))
+            .field("generation", &format_args!("{}", self.run.borrow().generation()))
             .finish_non_exhaustive()
     }
 }
 
 impl Simulation {
-    pub(super) fn new(
-        mut universe: Universe,
-        file: Option<&Path>,
-        mut warnings: Vec<String>,
-    ) -> Self {
-        warnings.extend(universe.take_warning());
-        Self { universe, file: file.map(Into::into), warnings, stopper: Stopper::new() }
+    pub(super) fn new(mut run: Run, file: Option<&Path>, mut warnings: Vec<String>) -> Self {
+        warnings.extend(run.take_warning());
+        Self { run: run.into(), file: file.map(Into::into), warnings, stopper: Stopper::new() }
+    }
+
+    fn ask<T>(&self, question: impl FnMut(&Universe) -> error::Result<T>) -> Result<T, Error> {
+        self.run.borrow_mut().ask(question).map_err(Error)
+    }
+
+    fn world(&self) -> World {
+        self.run.borrow().header().world.clone()
     }
 
     /// Makes this many more generations. If it is stopped, or a pattern with no bounds outgrows
     /// the machine, the board is left whole at the last one that was made.
     /// It refuses to go past the last generation that [`generation`](Self::generation) can tell.
     pub fn step(&mut self, generations: u64) -> Result<(), Error> {
-        let now = self.universe.generation();
+        let now = self.run.borrow().generation();
         if &now + generations > u64::MAX {
             return Err(Error(error::Error::Usage(format!(
                 "{generations} generations after generation {now} is past the limit of 2⁶⁴ − 1; \
@@ -89,19 +95,20 @@ impl Simulation {
     /// ```
     pub fn step_exact(&mut self, generations: impl Into<Integer>) -> Result<(), Error> {
         let stepped = generations.into().count().and_then(|count: Big| self.advance(count));
-        self.warnings.extend(self.universe.take_warning());
+        self.warnings.extend(self.run.get_mut().take_warning());
         stepped.map_err(Error)
     }
 
     fn advance(&mut self, generations: Big) -> error::Result<()> {
         const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
-        self.universe.check_length(&generations)?;
-        let end = end_of(self.universe.header(), generations)?;
-        while self.universe.generation() < end {
+        let run = self.run.get_mut();
+        run.universe().check_length(&generations)?;
+        let end = end_of(run.header(), generations)?;
+        while run.generation() < end {
             if self.stopper.take() {
                 return Err(error::Error::Cancelled);
             }
-            self.universe.advance_to(&end, BETWEEN_LOOKS)?;
+            run.advance_to(&end, BETWEEN_LOOKS)?;
         }
         Ok(())
     }
@@ -113,7 +120,7 @@ impl Simulation {
 
     /// Counted from 0, or on from the file's. It is an error if that is past 2⁶⁴ − 1.
     pub fn generation(&self) -> Result<u64, Error> {
-        let generation = self.universe.generation();
+        let generation = self.run.borrow().generation();
         generation.to_u64().ok_or_else(|| {
             Error(error::Error::Usage(format!(
                 "generation {} is past the limit of 2⁶⁴ − 1; exact_generation has none",
@@ -124,17 +131,17 @@ impl Simulation {
 
     /// The [`generation`](Self::generation), of any size.
     pub fn exact_generation(&self) -> Integer {
-        Integer::of(self.universe.generation())
+        Integer::of(self.run.borrow().generation())
     }
 
     /// The [`population`](Self::population), of any size.
     pub fn exact_population(&self) -> Result<Integer, Error> {
-        self.universe.exact_population().map(Integer::of).map_err(Error)
+        self.ask(Universe::exact_population).map(Integer::of)
     }
 
     /// The x, y, width and height of the [`bounding_box`](Self::bounding_box), of any size.
     pub fn exact_bounding_box(&self) -> Result<Option<[Integer; 4]>, Error> {
-        let bounds = self.universe.exact_bounds().map_err(Error)?;
+        let bounds = self.ask(Universe::exact_bounds)?;
         Ok(bounds.map(|bounds: BigRect| {
             let [width, height] = Axis::BOTH.map(|axis: Axis| Integer::of(bounds.side(axis)));
             [Integer(bounds.first.x), Integer(bounds.first.y), width, height]
@@ -143,12 +150,12 @@ impl Simulation {
 
     /// In its canonical spelling.
     pub fn rule(&self) -> String {
-        self.universe.world().rule.to_string()
+        self.world().rule.to_string()
     }
 
     /// How the rule's `B0` is read; `None` if empty space stays empty.
     pub fn b0(&self) -> Option<B0> {
-        self.universe.world().b0_in_effect().map(B0::of)
+        self.world().b0_in_effect().map(B0::of)
     }
 
     /// Changes the rule from this generation on. Cells in states that it lacks die, and another
@@ -160,28 +167,28 @@ impl Simulation {
     }
 
     fn edit(&mut self, edit: Edit) -> error::Result<()> {
-        let applied = edit.apply(&mut self.universe, 0);
-        self.warnings.extend(self.universe.take_warning());
-        applied.map(drop)
+        let applied = self.run.get_mut().edit(edit);
+        self.warnings.extend(self.run.get_mut().take_warning());
+        applied
     }
 
     /// The whole board. For a pattern with no bounds, a part of the plane that holds all of it, or
     /// as much as an [`Area`] can.
     pub fn area(&self) -> Area {
         // Only a GPU that has failed cannot tell, and then nothing can be read of any area.
-        let frame = self.universe.header().exact_frame(&self.universe).map(|all| all.clamped());
-        Area::start_of(frame.unwrap_or(self.universe.world().topology.frame(None)))
+        let frame = self.ask(|board| Ok(board.header().exact_frame(board)?.clamped()));
+        Area::start_of(frame.unwrap_or(self.world().topology.frame(None)))
     }
 
     /// The cells whose [`state`](Cell::state) is not 0. It is an error if they are too many.
     pub fn population(&self) -> Result<u64, Error> {
-        self.universe.population().map_err(Error)
+        self.ask(Universe::population)
     }
 
     /// The smallest area that holds every cell other than [`Cell::default`]. It is an error if no
     /// [`Area`] is that large; [`occupied_cells`](Self::occupied_cells) has no such limit.
     pub fn bounding_box(&self) -> Result<Option<Area>, Error> {
-        match self.universe.bounding_box().map_err(Error)? {
+        match self.ask(Universe::bounding_box)? {
             Some(rect) if rect.width().max(rect.height()) > u32::MAX.into() => {
                 let cause = format!("the pattern is {rect}, and an Area's sides have 32 bits");
                 Err(Error(error::Error::Usage(cause)))
@@ -192,20 +199,20 @@ impl Simulation {
 
     /// The cells of `area`, row by row. Those off the board are dead, on a torus too.
     pub fn cells(&self, area: Area) -> Result<Vec<Cell>, Error> {
-        self.read(area).map_err(Error)
+        self.ask(|board| Self::read(board, area))
     }
 
-    fn read(&self, area: Area) -> error::Result<Vec<Cell>> {
+    fn read(board: &Universe, area: Area) -> error::Result<Vec<Cell>> {
         if area.width == 0 || area.height == 0 {
             return Ok(Vec::new());
         }
-        let (size, kind) = (Size::checked(area.width, area.height)?, self.universe.kind());
+        let (size, kind) = (Size::checked(area.width, area.height)?, board.kind());
         memory::check(size.area() * size_of::<Cell>() as u64, || {
             format!("a copy of {size} cells")
         })?;
         let is_near = |at: i64, side: u32| (-FAR..=FAR + 1 - i64::from(side)).contains(&at);
         if !(is_near(area.x, area.width) && is_near(area.y, area.height))
-            && let Some(tree) = self.universe.tree()?
+            && let Some(tree) = board.tree()?
         {
             let cells =
                 tree.about(&Point::new(area.x, area.y).into())?.read(size.region().into())?;
@@ -219,7 +226,7 @@ impl Simulation {
         let corner = Point::new(area.x.clamp(-2 * FAR, 2 * FAR), area.y.clamp(-2 * FAR, 2 * FAR));
         let mut cells: Vec<Cell> = Vec::with_capacity(size.area() as usize);
         for band in size.region().bands_of(kind.planes()) {
-            self.universe.read(Rect::from(band) + corner.offset())?.each_row(|_, states| {
+            board.read(Rect::from(band) + corner.offset())?.each_row(|_, states| {
                 cells.extend(states.iter().map(|&state| Cell::unpacked(kind, state)));
             });
         }
@@ -229,8 +236,8 @@ impl Simulation {
     /// Every cell other than [`Cell::default`], after its x and y, in reading order. This costs
     /// those cells, however far apart they lie.
     pub fn occupied_cells(&self) -> Result<Vec<(i64, i64, Cell)>, Error> {
-        let cells = self.universe.board().and_then(|board| board.pattern.cells()).map_err(Error)?;
-        let kind = self.universe.kind();
+        let cells = self.ask(|board| board.board()?.pattern.cells())?;
+        let kind = self.world().rule.kind();
         Ok(cells.into_iter().map(|(at, state)| (at.x, at.y, Cell::unpacked(kind, state))).collect())
     }
 
@@ -255,7 +262,7 @@ impl Simulation {
     }
 
     fn write(&mut self, cells: Vec<(Point, u64)>) -> error::Result<()> {
-        let (world, kind) = (self.universe.world(), self.universe.kind());
+        let (world, kind) = (self.world(), self.world().rule.kind());
         let highest = match kind {
             CellKind::Grains => u64::from(sandpile::MAX_GRAINS),
             CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => {
@@ -283,19 +290,20 @@ impl Simulation {
     /// Replaces the file whole, or leaves it as it was. The extension names the format; `.agar`
     /// holds everything.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, header) = (path.as_ref(), self.universe.header());
+        let (path, header) = (path.as_ref(), &self.run.get_mut().header().clone());
         let format = Format::named_by(path).map_err(Error)?;
         self.warnings.extend(format.check(header).map_err(Error)?);
         let colours = Theme::default().export_options(&header.world.rule, None);
         let options = format::Options { size_line: true, ..colours };
-        self.warnings.extend(format.caveat(header, &self.universe, &options).map_err(Error)?);
-        export::save(path, format, header, &self.universe, &options).map_err(Error)
+        let caveat = self.ask(|board| format.caveat(header, board, &options))?;
+        self.warnings.extend(caveat);
+        self.ask(|board| export::save(path, format, header, board, &options))
     }
 
     /// What has been dropped or changed in loading, stepping and saving, since the last call, and
     /// why [`Engine::Auto`](super::Engine::Auto) has left the GPU, if it has.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        self.warnings.extend(self.universe.take_warning());
+        self.warnings.extend(self.run.get_mut().take_warning());
         std::mem::take(&mut self.warnings)
     }
 }

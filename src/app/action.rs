@@ -90,7 +90,7 @@ actions! {
     PasteCopy: Edit 2, "Paste as copy", [], "A placed pattern replaces all that is in its bounding box";
     PasteXor: Edit 2, "Paste as xor", [], "A placed pattern adds its cells, and kills those that were there already";
     PasteAnd: Edit 2, "Paste as and", [], "Under a placed pattern, only the cells that it has too stay alive";
-    NextPasteMode: Edit 2, "Next way to paste", [SHIFT V], "Go round or, copy, xor and and";
+    NextPasteMode: Edit 2, "Next way to paste", [SHIFT V], "Go round Or, Copy, Xor and And";
     Notes: Edit 3, "About this pattern…", [CMD I], "Read and change its name, author and comments";
 
     SelectAll: Selection 0, "Select all", [CMD A], "Select the whole board, or all the cells of an endless one";

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Frame, Margin, RichText, Ui, Vec2};
 
-use super::{advice, style};
+use super::advice;
+use super::look::style;
 use crate::error::Error;
 
 const LIFETIME: Duration = Duration::from_secs(7);

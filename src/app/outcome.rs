@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::checks::{Found, Verdict};
 use super::chooser::Answer;
 use super::clipboard::Pasted;
 use super::dialogs::MarksPrompt;
 use super::dilemma::Dilemma;
-use super::document::Saved;
-use super::findings::Dated;
+use super::files::document::Saved;
+use super::files::opening::Opened;
 use super::intent::Intent;
-use super::opening::Opened;
-use super::tracer::Traced;
+use super::questions::checks::{Found, Verdict};
+use super::questions::findings::Dated;
+use super::questions::tracer::Traced;
 use crate::analysis::census::{Census, Sightings};
 use crate::analysis::identify::Identity;
 use crate::engine::Backend;

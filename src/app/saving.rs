@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::dilemma::{Dilemma, Moment};
-use super::document::{Occupant, Saved};
+use super::files::document::{Occupant, Saved};
+use super::files::saved_view::SavedView;
 use super::intent::Intent;
 use super::jobs::Work;
 use super::live_board::LiveBoard;
 use super::outcome::Outcome;
-use super::saved_view::SavedView;
 use crate::big::Big;
 use crate::error::{Error, Result, shown};
 use crate::export::{self, Event, Export};

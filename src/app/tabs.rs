@@ -5,13 +5,13 @@ use std::mem::swap;
 
 use super::App;
 use super::canvas::Canvas;
-use super::document::Document;
-use super::findings::Findings;
+use super::files::document::Document;
+use super::files::recovery::Recovery;
 use super::jobs::{JobKind, Jobs};
 use super::live_board::LiveBoard;
 use super::outcome::Outcome;
 use super::panels::Panels;
-use super::recovery::Recovery;
+use super::questions::findings::Findings;
 use crate::error::{Error, Result};
 use crate::live::Command;
 use crate::space::{Board, Rect};

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use egui::{Color32, ColorImage, TextureHandle, Ui};
 
-use super::style::colour;
+use super::look::style::colour;
 use crate::error::Result;
 use crate::rule::entropy::Cell;
 use crate::space::{Blocks, Board, CellMap, shade};

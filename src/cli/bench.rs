@@ -104,7 +104,7 @@ fn frames(mut args: Args) -> Result<()> {
     start.is_welcome = false;
     start.board = options::within_bounds(start.board)?;
     let (board, EngineArgs { engine, setup }) = (start.board.clone(), &args.engine);
-    let times = crate::app::frames::measure(display, start)?;
+    let times = crate::app::display::frames::measure(display, start)?;
     crate::engine::gpu::finish_compiling();
     let bench = Bench::open(*engine, &setup.setup())?;
     let headless = suite::best(&bench, std::slice::from_ref(&board))?.remove(0);

@@ -17,7 +17,7 @@ use crate::progress::Progress;
 use crate::scene::request::Origin;
 use crate::space::{CellMap, FAR, Rect};
 use crate::units;
-use crate::universe::Universe;
+use crate::universe::Run;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no board named, reads input.txt.")]
@@ -74,25 +74,26 @@ pub fn main(args: Args) -> Result<()> {
         }
         check_writable(path)?;
     }
-    let mut stepped: Option<Universe> = None;
-    if args.at > 0 {
+    let threads = Threads::new(args.engine.setup.setup().threads);
+    let timed_census = |cells: &dyn CellMap| -> Result<(Census, f64)> {
+        let scope = Scope { cells, world, within: args.within.unwrap_or(Rect::EVERYWHERE) };
+        let (start, progress) = (Instant::now(), Progress::default());
+        let take = || Census::take(scope, args.places.max(1), &threads, &progress);
+        let census = terminal::with_bar_of("parts of the board", &progress, take)?;
+        Ok((census, start.elapsed().as_secs_f64()))
+    };
+    let generation = &board.header.generation + &args.at;
+    let (census, seconds) = if args.at > 0 {
         let backend = args.engine.setup.open(args.engine.engine, &board, &args.at)?;
-        let universe = stepped.insert(Universe::for_run(&backend, &board, &args.at)?);
-        let progress = Progress::default();
+        let (mut run, progress) = (Run::new(&backend, &board, &args.at)?, Progress::default());
         progress.begin(&args.at);
-        terminal::with_bar(&progress, || universe.step(&args.at, &progress))?;
-        terminal::warnings(universe.take_warning());
-    }
-    let cells = stepped.as_ref().map_or(&board.pattern as &dyn CellMap, |universe| universe);
-    let generation = &stepped.as_ref().map_or(&board.header, Universe::header).generation;
-
-    let scope = Scope { cells, world, within: args.within.unwrap_or(Rect::EVERYWHERE) };
-    let (threads, progress) =
-        (Threads::new(args.engine.setup.setup().threads), Progress::default());
-    let start = Instant::now();
-    let take = || Census::take(scope, args.places.max(1), &threads, &progress);
-    let census = terminal::with_bar_of("parts of the board", &progress, take)?;
-    let seconds = start.elapsed().as_secs_f64();
+        terminal::with_bar(&progress, || run.step(&args.at, &progress))?;
+        let taken = run.ask(|cells| timed_census(cells));
+        terminal::warnings(run.take_warning());
+        taken?
+    } else {
+        timed_census(&board.pattern)?
+    };
     if let Some(path) = &args.csv {
         census.save(path)?;
     }

@@ -19,6 +19,7 @@ mod run;
 mod search;
 mod signals;
 mod suite;
+mod suite_tables;
 mod terminal;
 #[cfg(all(test, feature = "window"))]
 mod tests;

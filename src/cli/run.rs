@@ -250,8 +250,8 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         return unprinted.map_or(Ok(()), Err);
     }
     let object = json!({
-        "engine": backend.name,
-        "adapter": backend.adapter,
+        "engine": backend.name(),
+        "adapter": backend.adapter(),
         "rule": header.world.rule.to_string(),
         "edges": header.world.topology.edges().name(),
         "width": frame.side(Axis::X),

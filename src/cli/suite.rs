@@ -5,19 +5,19 @@ use std::env::consts;
 use serde_json::json;
 
 use super::timing::{Bench, Timing};
-use super::{adapters, terminal};
+use super::{adapters, suite_tables, terminal};
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error::Result;
 use crate::gpu;
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleTable};
 use crate::scene::request::{Origin, Request};
 use crate::space::Edges::{self, Dead, Dish, Wrap};
-use crate::space::{Arena, Board, Size, Soup};
+use crate::space::{Arena, Board, Cells, Pattern, Point, Size, Soup};
 
 /// A name, a rule, edges and a side.
 pub type Case = (&'static str, &'static str, Edges, u32);
 
-/// The others are measured against the first.
+/// Each is measured against the last case above it whose name starts with "Life".
 #[rustfmt::skip]
 pub const CASES: &[Case] = &[
     ("Life", "B3/S23", Wrap, 8192),
@@ -41,6 +41,14 @@ pub const CASES: &[Case] = &[
     ("Large board", "B3/S23", Wrap, 32768),
     ("Sandpile", "Sandpile", Wrap, 2048),
     ("Entropy", "Entropy", Wrap, 1024),
+    ("Life, for the rules below", "B3/S23", Wrap, 2048),
+    ("Counting table", "WireWorld", Wrap, 2048),
+    ("Forest fire", "Fire", Wrap, 2048),
+    ("Cyclic automaton", "Cyclic14", Wrap, 2048),
+    ("Lattice gas", "HPP", Wrap, 2048),
+    ("History", "LifeHistory", Wrap, 2048),
+    ("Super", "LifeSuper", Wrap, 2048),
+    ("Bosco's rule", "R5,C2,S33-57,B34-45", Wrap, 2048),
 ];
 
 /// Times a run that lasts at least a third of a second.
@@ -48,7 +56,7 @@ pub fn long_enough(bench: &Bench, board: &Board) -> Result<Timing> {
     const SECONDS: f64 = 1.0 / 3.0;
     let area = board.frame().area() as u64;
     let first_try = match board.header.world.rule {
-        _ if bench.backend.name == "reference" => 1,
+        _ if bench.backend.name() == "reference" => 1,
         Rule::Life(_) => ((1 << 34) / area).clamp(32, 1 << 14),
         Rule::Sandpile(_)
         | Rule::Entropy(_)
@@ -80,9 +88,18 @@ pub fn best(bench: &Bench, boards: &[Board]) -> Result<Vec<Timing>> {
     Ok(timings)
 }
 
+/// A half-full soup. Under a table it has every state, as two might leave most lines unused.
 pub fn soup((_, rule, edges, side): Case) -> Result<Board> {
-    let arena = Arena { size: Size::new(side, side), rule: rule.parse()?, edges };
-    Ok(Board::soup(arena, Soup { density: 0.5, seed: 1 }))
+    let rule: Rule = suite_tables::table(rule).map_or_else(|| rule.parse(), Ok)?;
+    let arena = Arena { size: Size::new(side, side), rule, edges };
+    if RuleTable::of(&arena.rule).is_none() {
+        return Ok(Board::soup(arena, Soup { density: 0.5, seed: 1 }));
+    }
+    let (kind, mut rng) = (arena.rule.kind(), fastrand::Rng::with_seed(1));
+    let cells = Cells::from_rows(arena.size, kind.planes(), |_, states| {
+        states.fill_with(|| rng.u64(..u64::from(kind.states())));
+    })?;
+    Board::new(arena.into(), &Pattern::dense(kind, Point::ORIGIN, cells)?)
 }
 
 /// A glider gun on a huge board, which is nearly all asleep.
@@ -118,8 +135,8 @@ pub fn adapter_facts(adapter: &wgpu::Adapter) -> [Fact; 5] {
 
 fn facts(bench: &Bench) -> Result<Vec<Fact>> {
     let mut facts = system_facts();
-    facts.push(("Engine", "engine", bench.backend.name.into()));
-    facts.push(("Adapter", "adapter", bench.backend.adapter.clone()));
+    facts.push(("Engine", "engine", bench.backend.name().into()));
+    facts.push(("Adapter", "adapter", bench.backend.adapter()));
     if let Some(adapter) = bench.adapter() {
         let shape = |side: u32| -> Result<String> {
             let arena = Arena { size: Size::new(side, side), rule: Rule::life(), edges: Wrap };
@@ -137,14 +154,16 @@ pub fn fact_list(facts: &[Fact]) -> String {
 }
 
 pub fn table(rows: &[(Case, Timing)]) -> String {
-    let life = rows.iter().find(|(case, _)| *case == CASES[0]);
-    let life = life.map(|(_, timing)| timing.cell_updates_per_second);
+    let mut life: Option<f64> = None;
     let mut lines = vec![
         "| Case | Rule | Edges | Side | Figure | G cell updates/s | Of Life |".to_owned(),
         "| --- | --- | --- | ---: | --- | ---: | ---: |".into(),
     ];
     for ((name, rule, edges, side), timing) in rows {
         let (rule, rate) = (rule.replace('|', "\\|"), timing.cell_updates_per_second);
+        if name.starts_with("Life") {
+            life = Some(rate);
+        }
         let of_life = life.map(|life| format!("{:.2}", rate / life)).unwrap_or_default();
         let decimals: usize = if rate < 1e9 { 3 } else { 1 };
         lines.push(format!(

@@ -9,7 +9,7 @@ use crate::big::Big;
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::engine::gpu::Shape;
 use crate::engine::gpu::tune::Tuner;
-use crate::engine::{Backend, cpu};
+use crate::engine::{Backend, BackendKind, cpu};
 use crate::error::Result;
 use crate::gpu;
 use crate::progress::Progress;
@@ -67,8 +67,8 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(backend: Backend, setup: &EngineOptions) -> Self {
-        let sleeps = setup.sleep && backend.name != "reference";
-        // A timing must not change engines on the way, nor keep spare copies for that.
+        let sleeps = setup.sleep && !matches!(backend.kind, BackendKind::Reference);
+        // A timing must not change engines on the way, nor keep copies for that.
         let backend = backend.alone();
         Self { backend, sleeps, may_tune: true, progress: Progress::default() }
     }
@@ -81,20 +81,16 @@ impl Bench {
 
     /// Of the `gpu` engine.
     pub fn adapter(&self) -> Option<&wgpu::Adapter> {
-        self.backend.device.as_ref().map(|(gpu, _)| &gpu.adapter)
+        self.backend.device().map(|gpu| &gpu.adapter)
     }
 
-    /// The shape of the kernel that steps `arena`, where there is a choice. An adapter that has
+    /// The shape that the kernel for `arena` is fitted from, where there is a choice. An adapter that has
     /// not been tuned is tuned now, unless the board is so small that this would be most of the wait.
     pub fn shape(&self, arena: &Arena) -> Result<Option<String>> {
         const WORTH_TUNING: u64 = 1 << 24;
         let has_shapes = match arena.rule {
-            Rule::Life(_) => true,
-            Rule::Sandpile(_)
-            | Rule::Entropy(_)
-            | Rule::Table(_)
-            | Rule::Ranged(_)
-            | Rule::Marked(_) => false,
+            Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => true,
+            Rule::Sandpile(_) | Rule::Entropy(_) => false,
         };
         let Some(adapter) = self.adapter().filter(|_| has_shapes) else { return Ok(None) };
         let tuner = Tuner::install();
@@ -127,8 +123,8 @@ impl Bench {
             universe.step(generations, progress).map(|()| submitted.elapsed().as_secs_f64())
         })?;
         Ok(Timing {
-            engine: universe.backend().name,
-            adapter: universe.backend().adapter.clone(),
+            engine: universe.backend().name(),
+            adapter: universe.backend().adapter(),
             rule: world.rule.to_string(),
             edges: world.topology.edges().name(),
             width: frame.width(),
@@ -139,7 +135,8 @@ impl Bench {
             sleep: self.sleeps,
             figure: if self.sleeps { "sleeping" } else { "dense" },
             shape,
-            kernel: (universe.backend().name == "cpu").then(|| cpu::kernel_name(&world.rule)),
+            kernel: matches!(universe.backend().kind, BackendKind::Cpu(..))
+                .then(|| cpu::kernel_name(&world.rule)),
             population: universe.exact_population()?,
             load_seconds: (loaded - tuned).as_secs_f64(),
             compile_seconds,

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{adapters, terminal};
 use crate::engine::choice::{EngineKind, EngineOptions};
-use crate::engine::gpu::tune::{Outcome, Row, Table, Tuner};
+use crate::engine::gpu::tune::{Outcome, Row, TrialTable, Tuner};
 use crate::error::{Error, Result, printable};
 use crate::gpu;
 use crate::progress::Progress;
@@ -46,7 +46,7 @@ pub fn fault(outcome: &Outcome) -> Option<String> {
     }
 }
 
-pub fn table_object(table: &Table) -> Value {
+pub fn table_object(table: &TrialTable) -> Value {
     json!({
         "sides": table.sides,
         "shapes": table.rows.iter().map(row_object).collect::<Vec<Value>>(),
@@ -60,7 +60,7 @@ fn row_object(Row { shape, outcome }: &Row) -> Value {
 }
 
 /// A GPU has six rows for each kernel. This keeps those that are its best on either board.
-pub fn measured_briefly(table: &Table) -> String {
+pub fn measured_briefly(table: &TrialTable) -> String {
     let rate = |row: &Row, board: usize| match row.outcome {
         Outcome::Timed(rates) => rates[board],
         Outcome::Wrong | Outcome::Refused(_) => 0.0,
@@ -71,7 +71,7 @@ pub fn measured_briefly(table: &Table) -> String {
     })
 }
 
-fn measured(table: &Table, is_shown: impl Fn(&Row) -> bool) -> String {
+fn measured(table: &TrialTable, is_shown: impl Fn(&Row) -> bool) -> String {
     let ([medium, large], winners) = (table.sides, table.winners().ok());
     let mut lines = vec![
         "Measured: Life on a torus, dense, in G cell updates a second. The winners are in bold.\n"

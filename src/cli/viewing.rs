@@ -6,11 +6,12 @@ use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result, shown};
 use crate::export::{Event, Export, Goal};
-use crate::format::{Format, file, screenshot};
+use crate::format::images::screenshot;
+use crate::format::{Format, file};
 use crate::gpu::{self, Gpu};
 use crate::progress::Progress;
 use crate::space::{Board, CellMap, FAR, Point, Rect, Size};
-use crate::universe::Universe;
+use crate::universe::{Run, Universe};
 use crate::view::camera::Camera;
 use crate::view::draw::SharedShading;
 use crate::view::place::Place;
@@ -84,10 +85,10 @@ impl Viewing {
     ) -> Result<Camera> {
         let (world, mut extent) = (&board.header.world, None);
         if world.topology.is_endless() && (self.args.centre.is_none() || self.scale.is_none()) {
-            let mut scout = Universe::for_run(backend, board, &stops[stops.len() - 1])?;
+            let mut scout = Run::new(backend, board, &stops[stops.len() - 1])?;
             for (_, stride) in strides(stops) {
                 scout.step(stride, progress)?;
-                extent = Rect::hull(extent.into_iter().chain(scout.bounding_box()?));
+                extent = Rect::hull(extent.into_iter().chain(scout.ask(Universe::bounding_box)?));
             }
         }
         let fitted = Camera::fitting_board(world, extent, self.size.sides().map(f64::from));
@@ -111,8 +112,8 @@ impl Viewing {
         if let Some(warning) = claims.iter().find_map(|claim| claim.warning.clone()) {
             report(Event::Warning(warning));
         }
-        let gpu = match &backend.device {
-            Some((gpu, _)) => Gpu::open(&gpu.adapter)?,
+        let gpu = match backend.device() {
+            Some(gpu) => Gpu::open(&gpu.adapter)?,
             None => Gpu::open(&gpu::choose(None)?)?,
         };
         let camera = self.camera(backend, &board, stops.all(), progress)?;
@@ -129,16 +130,16 @@ impl Viewing {
             tiled: false,
         };
         let mut recorder = Recorder::new(SharedShading::new(&gpu), shot, &board.header.world)?;
-        let mut universe = Universe::for_run(backend, &board, stops.last())?;
+        let mut run = Run::new(backend, &board, stops.last())?;
         progress.begin(stops.last());
-        let mut wrote = |path: PathBuf, universe: &mut Universe| -> Result<()> {
-            if let Some(warning) = universe.take_warning() {
+        let mut wrote = |path: PathBuf, run: &mut Run| -> Result<()> {
+            if let Some(warning) = run.take_warning() {
                 report(Event::Warning(warning));
             }
             report(Event::Wrote {
                 path,
-                generation: universe.generation(),
-                population: universe.exact_population()?,
+                generation: run.generation(),
+                population: run.ask(Universe::exact_population)?,
             });
             Ok(())
         };
@@ -147,20 +148,19 @@ impl Viewing {
             let next = || {
                 strides
                     .next()
-                    .map(|(_, stride)| recorder.frame(&mut universe, stride, progress))
+                    .map(|(_, stride)| recorder.frame(&mut run, stride, progress))
                     .transpose()
             };
             file::replace(&path, |out| {
                 screenshot::write_gif(out, &shown(&path), size, FRAMES_PER_SECOND, next)
             })?;
-            wrote(path, &mut universe)?;
+            wrote(path, &mut run)?;
         }
         for (stop, stride) in strides {
-            let (path, pixels) =
-                (export.output(stop), recorder.frame(&mut universe, stride, progress)?);
+            let (path, pixels) = (export.output(stop), recorder.frame(&mut run, stride, progress)?);
             file::replace(&path, |out| screenshot::write_png(out, &shown(&path), size, &pixels))?;
-            wrote(path, &mut universe)?;
+            wrote(path, &mut run)?;
         }
-        Ok(universe.backend().clone())
+        Ok(run.backend().clone())
     }
 }

@@ -7,7 +7,7 @@ use super::options::{BoardArgs, EngineArgs};
 use crate::error::Result;
 #[cfg(feature = "window")]
 use crate::{
-    app::{Folders, Start, shell::Display},
+    app::{Folders, Start, display::shell::Display},
     engine::choice::EngineOptions,
     error::Error,
     priority::giving_way,

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use super::twisted::Twisted;
 use super::{Engine, cpu, gpu, hash, reference};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Notice};
 use crate::rule::Rule;
 use crate::space::{Arena, World};
-
-type Maker = dyn Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync;
 
 type Opener = dyn Fn() -> Result<Backend> + Send + Sync;
 
@@ -17,95 +15,101 @@ type Opener = dyn Fn() -> Result<Backend> + Send + Sync;
 /// backend for that. It gives `None` while the work is too little to choose again.
 type Promoter = dyn Fn(u128) -> Option<Result<Backend>> + Send + Sync;
 
-/// The fast engines know no twisted edges, and are wrapped for them.
-fn with_twists(
-    is_on_device: bool,
-    make: impl Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync + 'static,
-) -> Arc<Maker> {
-    Arc::new(move |arena: Arena| match arena.edges.twist() {
-        Some(_) => Ok(Box::new(Twisted::new(arena, is_on_device, &make)?)),
-        None => make(arena),
-    })
+/// What makes a test's own engines.
+#[cfg(test)]
+type Maker = dyn Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync;
+
+#[derive(Clone)]
+pub enum BackendKind {
+    Reference,
+    Cpu(cpu::Threads, cpu::Options),
+    Gpu(Gpu, gpu::Options),
+    /// HashLife holds a tree of the whole plane, and no arena.
+    Hash(hash::Options),
 }
 
-/// A kind of engine, ready to make one for any arena.
+/// A kind of engine, ready to take a board, and those that may take the board over under `auto`.
 #[derive(Clone)]
 pub struct Backend {
-    pub name: &'static str,
-    /// What the engine runs on.
-    pub adapter: String,
-    pub make: Arc<Maker>,
-    pub device: Option<(Gpu, gpu::Options)>,
-    /// Whether, under a rule, empty space takes neither time nor memory until something reaches it.
-    pub spares_empty_space: fn(&Rule) -> bool,
-    /// What takes over a board that this one refuses or fails on, where the user left the choice open.
+    pub kind: BackendKind,
+    /// What takes over a board that this one refuses or fails on.
     pub fallback: Option<Box<Backend>>,
-    /// `Some` for the `hash` engine, which holds a tree and makes no engine for an arena.
-    pub hash: Option<hash::Options>,
-    /// Under `auto`, opens the engine that this one takes turns with. One of the two is `hash`.
+    /// Opens the engine that this one takes turns with. One of the two is `hash`.
     pub alternative: Option<Arc<Opener>>,
-    /// Under `auto`, for a pattern that would repay a GPU only if it grew.
+    /// For a pattern that would repay a GPU only if it grew.
     pub promotion: Option<Arc<Promoter>>,
     /// What the user has yet to hear, such as why this is not the GPU.
     pub notice: Notice,
+    /// A name and engines that stand in for those of the kind.
+    #[cfg(test)]
+    pub stand_in: Option<(&'static str, Arc<Maker>)>,
 }
 
 impl Backend {
-    pub fn gpu(gpu: Gpu, options: gpu::Options) -> Self {
+    fn new(kind: BackendKind) -> Self {
         Self {
-            name: "gpu",
-            adapter: gpu.name(),
-            device: Some((gpu.clone(), options)),
-            spares_empty_space: |_| false,
+            kind,
             fallback: None,
-            hash: None,
             alternative: None,
             promotion: None,
-            notice: gpu.notice.clone(),
-            make: with_twists(true, move |arena| gpu::engine(gpu.clone(), options, arena)),
+            notice: Notice::default(),
+            #[cfg(test)]
+            stand_in: None,
         }
+    }
+
+    pub fn gpu(gpu: Gpu, options: gpu::Options) -> Self {
+        Self { notice: gpu.notice.clone(), ..Self::new(BackendKind::Gpu(gpu, options)) }
     }
 
     pub fn cpu(options: cpu::Options) -> Self {
-        let threads = cpu::Threads::new(options.threads);
-        Self {
-            name: "cpu",
-            adapter: cpu::describe(&threads),
-            device: None,
-            spares_empty_space: if options.sleep { cpu::spares_empty_space } else { |_| false },
-            fallback: None,
-            hash: None,
-            alternative: None,
-            promotion: None,
-            notice: Notice::default(),
-            make: with_twists(false, move |arena| cpu::engine(threads.clone(), options, arena)),
-        }
+        Self::new(BackendKind::Cpu(cpu::Threads::new(options.threads), options))
     }
 
     pub fn reference() -> Self {
-        Self {
-            name: "reference",
-            adapter: "CPU".into(),
-            device: None,
-            spares_empty_space: |_| false,
-            fallback: None,
-            hash: None,
-            alternative: None,
-            promotion: None,
-            notice: Notice::default(),
-            make: Arc::new(reference::engine),
-        }
+        Self::new(BackendKind::Reference)
     }
 
     pub fn hash(options: hash::Options) -> Self {
-        let threads = if options.threads == 1 { "thread" } else { "threads" };
-        Self {
-            name: "hash",
-            adapter: format!("CPU, {} {threads}", options.threads),
-            hash: Some(options),
-            make: Arc::new(|arena| Err(hash::check(&arena.into()).expect_err("it has edges"))),
-            ..Self::reference()
+        Self::new(BackendKind::Hash(options))
+    }
+
+    pub fn name(&self) -> &'static str {
+        #[cfg(test)]
+        if let Some((name, _)) = self.stand_in {
+            return name;
         }
+        match self.kind {
+            BackendKind::Reference => "reference",
+            BackendKind::Cpu(..) => "cpu",
+            BackendKind::Gpu(..) => "gpu",
+            BackendKind::Hash(_) => "hash",
+        }
+    }
+
+    /// What the engine runs on.
+    pub fn adapter(&self) -> String {
+        match &self.kind {
+            BackendKind::Reference => "CPU".into(),
+            BackendKind::Cpu(threads, _) => cpu::describe(threads),
+            BackendKind::Gpu(gpu, _) => gpu.name(),
+            BackendKind::Hash(hash::Options { threads: 1, .. }) => "CPU, 1 thread".into(),
+            BackendKind::Hash(hash::Options { threads, .. }) => format!("CPU, {threads} threads"),
+        }
+    }
+
+    pub fn device(&self) -> Option<&Gpu> {
+        if let BackendKind::Gpu(gpu, _) = &self.kind { Some(gpu) } else { None }
+    }
+
+    pub fn is_hash(&self) -> bool {
+        matches!(self.kind, BackendKind::Hash(_))
+    }
+
+    /// Whether, under `rule`, empty space takes neither time nor memory until something reaches it.
+    pub fn spares_empty_space(&self, rule: &Rule) -> bool {
+        matches!(self.kind, BackendKind::Cpu(_, cpu::Options { sleep: true, .. }))
+            && cpu::spares_empty_space(rule)
     }
 
     /// This engine, taking turns with `other`.
@@ -113,15 +117,20 @@ impl Backend {
         Self { alternative: Some(Arc::new(move || Ok(other.clone()))), ..self }
     }
 
-    /// The [alternative](Self::alternative), with this one as its own.
-    pub fn swapped(&self) -> Option<Result<Self>> {
-        let back = Self { alternative: None, ..self.clone() };
-        Some(self.alternative.as_ref()?().map(|other: Self| other.alternating_with(back)))
+    /// The [alternative](Self::alternative), with this one as its own. Without one, it is this one.
+    pub fn swapped(self) -> Result<Self> {
+        let Some(open) = self.alternative.clone() else { return Ok(self) };
+        Ok(open()?.alternating_with(Self { alternative: None, ..self }))
     }
 
     /// Whether this is the `hash` engine or takes turns with it, and that steps `world`.
     pub fn may_hash(&self, world: &World) -> bool {
-        (self.hash.is_some() || self.alternative.is_some()) && hash::refusal(world).is_none()
+        (self.is_hash() || self.alternative.is_some()) && hash::refusal(world).is_none()
+    }
+
+    /// Whether a board may come to be on a GPU that has a fallback.
+    pub fn may_fall_back(&self) -> bool {
+        self.fallback.is_some() || self.is_hash() && self.alternative.is_some()
     }
 
     /// This engine, with none to take over from it.
@@ -131,18 +140,18 @@ impl Backend {
 
     /// Fails once the device is lost or has run out of memory. Its engines are then of no use.
     pub fn check(&self) -> Result<()> {
-        self.device.as_ref().map_or(Ok(()), |(gpu, _)| gpu.probe())
+        self.device().map_or(Ok(()), Gpu::probe)
     }
 
     /// Whether the device has been found to give wrong cells, which a new one would too.
     pub fn is_untrusted(&self) -> bool {
-        self.device.as_ref().is_some_and(|(gpu, _)| gpu.is_untrusted())
+        self.device().is_some_and(Gpu::is_untrusted)
     }
 
     /// The same on a new device. All that is on the old one is freed.
     pub fn renewed(&self) -> Result<Self> {
-        let Some((old, options)) = &self.device else { return Ok(self.clone()) };
-        tracing::info!(adapter = self.adapter, "replacing the device");
+        let BackendKind::Gpu(old, options) = &self.kind else { return Ok(self.clone()) };
+        tracing::info!(adapter = old.name(), "replacing the device");
         let (fallback, alternative) = (self.fallback.clone(), self.alternative.clone());
         Ok(Self { fallback, alternative, ..Self::gpu(old.renewed()?, *options) })
     }
@@ -150,6 +159,24 @@ impl Backend {
     /// An engine with an empty board at generation 0.
     pub fn engine(&self, arena: Arena) -> Result<Box<dyn Engine>> {
         arena.check()?;
-        (self.make)(arena)
+        #[cfg(test)]
+        if let Some((_, make)) = &self.stand_in {
+            return make(arena);
+        }
+        // The fast engines know no twisted edges, and are wrapped for them.
+        if arena.edges.twist().is_some() && !matches!(self.kind, BackendKind::Reference) {
+            let make = |arena: Arena| self.bare_engine(arena);
+            return Ok(Box::new(Twisted::new(arena, self.device().is_some(), make)?));
+        }
+        self.bare_engine(arena)
+    }
+
+    fn bare_engine(&self, arena: Arena) -> Result<Box<dyn Engine>> {
+        match &self.kind {
+            BackendKind::Reference => reference::engine(arena),
+            BackendKind::Cpu(threads, options) => cpu::engine(threads.clone(), *options, arena),
+            BackendKind::Gpu(gpu, options) => gpu::engine(gpu.clone(), *options, arena),
+            BackendKind::Hash(_) => Err(Error::Usage("the hash engine takes no bounds".into())),
+        }
     }
 }

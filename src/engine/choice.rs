@@ -145,7 +145,12 @@ impl EngineKind {
             |dense: Backend| if may_choose { dense.alternating_with(hash()) } else { dense };
         let cpu = || with_hash(Backend::cpu(engine::cpu::Options { threads, sleep }));
         let chosen = |backend: Backend, why: &str| {
-            tracing::info!(backend.name, backend.adapter, why, "chose an engine");
+            tracing::info!(
+                backend.name = backend.name(),
+                backend.adapter = backend.adapter(),
+                why,
+                "chose an engine"
+            );
             Ok(backend)
         };
         match self {

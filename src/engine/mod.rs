@@ -17,8 +17,10 @@ mod twisted;
 
 use std::time::Duration;
 
-pub use backend::Backend;
+pub use backend::{Backend, BackendKind};
 pub use groups::{Groups, Tally, Unit};
+#[cfg(test)]
+pub use reference::table::next_state;
 
 use crate::error::Result;
 use crate::space::tile_hash::TileHash;

@@ -19,7 +19,22 @@ fn rigged(sound: Backend, fault: Fault, moved: Arc<AtomicU64>, full_row: Option<
         Ok(Box::new(Rigged { inner: sound.engine(arena)?, fault, moved: moved.clone(), full_row })
             as Box<dyn Engine>)
     };
-    Backend { name: "rigged", make: Arc::new(make), ..Backend::reference() }
+    Backend::reference().making(make).named("rigged")
+}
+
+impl Backend {
+    /// This backend, but with the engines that `make` makes.
+    pub fn making(
+        self,
+        make: impl Fn(Arena) -> Result<Box<dyn Engine>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { stand_in: Some((self.name(), Arc::new(make))), ..self }
+    }
+
+    /// Another name for a backend whose engines are [a test's own](Self::making).
+    pub fn named(self, name: &'static str) -> Self {
+        Self { stand_in: self.stand_in.map(|(_, make)| (name, make)), ..self }
+    }
 }
 
 /// The `gpu` engine, but it flips `cell` whenever it steps to `generation`.

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::progress::Progress;
 use crate::space::{Board, CellMap};
-use crate::universe::Universe;
+use crate::universe::{Run, Universe};
 
 pub enum Event {
     Wrote {
@@ -43,7 +43,7 @@ impl Export {
         progress: &Progress,
         report: &mut dyn FnMut(Event),
     ) -> Result<Backend> {
-        let mut job = Job::start(self, backend, board, progress, report)?;
+        let mut job = ExportJob::start(self, backend, board, progress, report)?;
         let outcome = match &self.goal {
             Goal::At(stops) => job.export_stops(stops),
             Goal::Stable { within } => job.export_stable(*within),
@@ -52,7 +52,7 @@ impl Export {
         if let Err(cause) = outcome {
             return Err(job.stop(cause));
         }
-        let backend = job.universe.backend().clone();
+        let backend = job.run.backend().clone();
         if let Err(error) = job.snapshots.mark_as_finished() {
             let warning = format!("later runs will take the checkpoint as unfinished: {error}");
             (job.report)(Event::Warning(warning));
@@ -63,9 +63,9 @@ impl Export {
     }
 }
 
-struct Job<'a> {
+struct ExportJob<'a> {
     export: &'a Export,
-    universe: Universe,
+    run: Run,
     /// The generation that the run started from, before any interruption.
     first: Big,
     /// The checksum of the goal.
@@ -84,7 +84,7 @@ struct Job<'a> {
     report: &'a mut dyn FnMut(Event),
 }
 
-impl<'a> Job<'a> {
+impl<'a> ExportJob<'a> {
     fn start(
         export: &'a Export,
         backend: &Backend,
@@ -103,7 +103,7 @@ impl<'a> Job<'a> {
         for warning in lacks_locks.into_iter().chain(snapshots.change_of_name()) {
             report(Event::Warning(warning));
         }
-        let universe = Universe::for_run(backend, &board, generations)?;
+        let run = Run::new(backend, &board, generations)?;
 
         let frames = export.animation().map(|path| {
             Frames::open(path, &board, &export.options, earlier.and_then(|it| it.frames))
@@ -113,7 +113,7 @@ impl<'a> Job<'a> {
             .map(|(path, every)| Stats::open(path, *every, earlier.and_then(|it| it.stats)));
         Ok(Self {
             export,
-            universe,
+            run,
             first,
             goal: export.goal.checksum(),
             exported: earlier.map_or(0, |earlier| earlier.exported),
@@ -129,7 +129,7 @@ impl<'a> Job<'a> {
     }
 
     fn stepped(&self) -> Big {
-        self.universe.generation() - &self.first
+        self.run.generation() - &self.first
     }
 
     fn export_stops(&mut self, stops: &Stops) -> Result<()> {
@@ -138,7 +138,7 @@ impl<'a> Job<'a> {
         for stop in &stops.all()[self.exported..] {
             self.step_to(stop)?;
             match &mut self.frames {
-                Some(frames) => frames.add(&self.progress.watch(&self.universe))?,
+                Some(frames) => self.run.ask(|board| frames.add(&self.progress.watch(board)))?,
                 None => self.write(self.export.output(stop))?,
             }
             self.exported += 1;
@@ -156,7 +156,7 @@ impl<'a> Job<'a> {
     fn export_stable(&mut self, within: u64) -> Result<()> {
         self.pass_on_warning();
         let within = within.saturating_sub(self.stepped().saturating_u64());
-        let found = stable::find(&mut self.universe, within, self.progress);
+        let found = stable::find(&mut self.run, within, self.progress);
         self.is_futile = matches!(found, Err(Error::Usage(_)));
         self.pass_on_warning();
         if let Some(warning) = found? {
@@ -167,7 +167,7 @@ impl<'a> Job<'a> {
 
     fn write(&mut self, mut path: PathBuf) -> Result<()> {
         let (export, mut format) = (self.export, self.export.format);
-        if let Err(refusal) = format.fits(self.universe.header(), &self.universe) {
+        if let Err(refusal) = self.run.ask(|board| format.fits(board.header(), board)) {
             if !export.falls_back_to_snapshot {
                 return Err(refusal);
             }
@@ -178,20 +178,20 @@ impl<'a> Job<'a> {
         }
         if !self.has_given_caveat
             && let Some(caveat) =
-                format.caveat(self.universe.header(), &self.universe, &export.options)?
+                self.run.ask(|board| format.caveat(board.header(), board, &export.options))?
         {
             self.has_given_caveat = true;
             (self.report)(Event::Warning(caveat));
         }
-        let cells = self.progress.watch(&self.universe);
-        save(&path, format, self.universe.header(), &cells, &export.options)?;
-        drop(cells);
+        self.run.ask(|board: &Universe| {
+            save(&path, format, board.header(), &self.progress.watch(board), &export.options)
+        })?;
         self.report_written(path)
     }
 
     fn report_written(&mut self, path: PathBuf) -> Result<()> {
         let (generation, population) =
-            (self.universe.generation(), self.universe.exact_population()?);
+            (self.run.generation(), self.run.ask(Universe::exact_population)?);
         (self.report)(Event::Wrote { path, generation, population });
         Ok(())
     }
@@ -207,7 +207,7 @@ impl<'a> Job<'a> {
             let before = self.stepped();
             let next_pauses = pauses.iter().flatten().map(|&every| (&before / every + 1) * every);
             let end = next_pauses.fold(stop.clone(), Big::min) + &self.first;
-            self.universe.advance_to(&end, Duration::from_millis(200))?;
+            self.run.advance_to(&end, Duration::from_millis(200))?;
             self.progress.add(self.stepped() - &before);
             if self.stepped() > before {
                 self.pass_on_warning();
@@ -219,18 +219,20 @@ impl<'a> Job<'a> {
     }
 
     fn pass_on_warning(&mut self) {
-        if let Some(warning) = self.universe.take_warning() {
+        if let Some(warning) = self.run.take_warning() {
             (self.report)(Event::Warning(warning));
         }
     }
 
     /// Adds this generation's row to the statistics, if it is to have one.
     fn count(&mut self) -> Result<()> {
-        let (stepped, board) = (self.stepped(), &self.universe);
+        let stepped = self.stepped();
         let Some(stats) = &mut self.stats else { return Ok(()) };
         if stats.is_due(stepped) {
-            let area = board.header().exact_frame(board)?.area();
-            stats.add(&stats_row(&board.generation(), &board.exact_population()?, Some(area)));
+            stats.add(&self.run.ask(|board: &Universe| {
+                let area = board.header().exact_frame(board)?.area();
+                Ok(stats_row(&board.generation(), &board.exact_population()?, Some(area)))
+            })?);
         }
         stats.write_if_due()
     }
@@ -240,7 +242,7 @@ impl<'a> Job<'a> {
             return Ok(());
         }
         let bookmark = self.bookmark()?;
-        let path = self.snapshots.save_checkpoint(&self.universe, &bookmark)?;
+        let path = self.run.ask(|board| self.snapshots.save_checkpoint(board, &bookmark))?;
         if !self.has_checkpoint {
             self.has_checkpoint = true;
             (self.report)(Event::FirstCheckpoint(path));
@@ -273,7 +275,9 @@ impl<'a> Job<'a> {
         };
         let mut saved = Ok(());
         if self.export.checkpoint_on_stop && is_worth_a_snapshot {
-            saved = self.bookmark().and_then(|it| self.snapshots.save_on_stop(&self.universe, it));
+            saved = self.bookmark().and_then(|bookmark: Bookmark| {
+                self.run.ask(|board| self.snapshots.save_on_stop(board, bookmark.clone()))
+            });
         }
         let counted = self.stats.as_mut().map_or(Ok(()), Stats::finish);
         match self.snapshots.latest.take() {

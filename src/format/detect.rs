@@ -5,16 +5,17 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
-use super::draft::{Draft, Loaded};
 use super::fault::{Fault, Outcome};
-use super::limits::MAX_LINE;
-use super::marks::Alive;
-use super::text::{Line, Text, after, trim};
-use super::wrapping::{self, Opening};
-use super::{
-    apgcode, coordinates, gif, grid, life, lines, macrocell, mcell, nested, notes, npy, plaintext,
-    png, rle, rule_field, rule_file, snapshot, zipped,
-};
+use super::grids::{coordinates, grid, nested, npy};
+use super::images::{gif, png};
+use super::patterns::wrapping::{self, Opening};
+use super::patterns::{apgcode, life, macrocell, mcell, plaintext, rle, rule_field, rule_file};
+use super::reading::draft::{Draft, Loaded};
+use super::reading::limits::MAX_LINE;
+use super::reading::marks::Alive;
+use super::reading::text::{Line, Text, after, trim};
+use super::reading::{lines, notes};
+use super::{snapshot, zipped};
 use crate::archive::{self, Zip};
 use crate::rule::table::places::Nearby;
 

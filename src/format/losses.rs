@@ -1,6 +1,7 @@
 //! What a board loses when it is written in a format, and the warning that names it.
 
-use super::{Format, rule_file};
+use super::Format;
+use super::patterns::rule_file;
 use crate::rule::{Lattice, Rule};
 use crate::space::{B0Reading, Edges, Header, Topology, World};
 

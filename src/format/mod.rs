@@ -3,72 +3,44 @@
 //! A reader fills in a [`draft::Draft`], which holds the rules that all formats share. A writer
 //! goes over what is occupied with [`bands`], or over every row of an [`extract::Extract`].
 
-mod apgcode;
-mod bands;
-mod buffer;
-mod coordinates;
 mod detect;
-mod draft;
-mod extract;
 mod fault;
 pub mod file;
-mod gif;
 mod golly;
-mod grid;
-mod life;
-mod limits;
-mod lines;
+mod grids;
+pub mod images;
 mod losses;
-mod macrocell;
-mod marks;
-mod mcell;
-mod nested;
-mod notes;
-mod npy;
 mod options;
-mod overview;
-mod picture;
-mod pixels;
-mod plaintext;
-mod png;
-mod renumbered;
-mod rle;
-mod rows;
-mod rule_field;
-mod rule_file;
-mod run_encoder;
-mod runs;
-pub mod screenshot;
-mod sequel;
-mod shaded;
+mod patterns;
+mod reading;
 mod snapshot;
-mod stripped;
-mod table;
 #[cfg(test)]
 mod tests;
-mod text;
-mod wrapping;
+mod writing;
 pub mod zipped;
 
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
-pub use self::gif::Animation;
-pub use apgcode::strips as apgcode_strips;
-pub use draft::Loaded;
-pub use marks::Alive;
+pub use images::gif::Animation;
+pub use images::picture::fitting_scale;
 pub use options::{Options, PastRecord, Reading};
-pub use picture::fitting_scale;
+pub use patterns::apgcode::strips as apgcode_strips;
+pub use reading::draft::Loaded;
+pub use reading::marks::Alive;
 pub use snapshot::{copy_with_bookmark, read_bookmark, read_past};
 
 use crate::error::{Error, Result};
 use crate::rule::{CellKind, Rule};
 use crate::space::{CellMap, Header, MAX_SIDE, Point, Rect, World};
-use draft::Draft;
-use extract::Extract;
 use fault::{FirstFailure, Outcome};
-use renumbered::Renumbered;
-use stripped::Stripped;
+use grids::{grid, npy};
+use images::{gif, picture, png};
+use patterns::{macrocell, plaintext, rle};
+use reading::draft::Draft;
+use writing::extract::Extract;
+use writing::renumbered::Renumbered;
+use writing::stripped::Stripped;
 
 /// The formats that are written. More are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -1,6 +1,6 @@
 //! The choices that readers and writers leave open.
 
-use super::marks::Alive;
+use super::reading::marks::Alive;
 use crate::rule::Rule;
 use crate::space::Board;
 

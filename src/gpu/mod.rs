@@ -4,10 +4,10 @@
 //! driver and capture tools see the labels too.
 
 mod adapter;
+mod commands;
 mod driver;
 pub mod layout;
 mod notice;
-mod passes;
 mod pool;
 mod readback;
 mod resources;
@@ -27,8 +27,9 @@ use std::time::Duration;
 
 pub use adapter::{adapters, check_memory, check_room_for_drivers, choose, class};
 pub use adapter::{kind_name, may_have_hardware, subgroup_sizes};
+use commands::PassCounter;
+pub use commands::{Commands, CountedPass};
 pub use notice::Notice;
-use passes::Passes;
 pub use pool::Lease;
 pub use readback::Later;
 pub use resources::{Triangles, WorkgroupMemory, compute_pass, render_pass};
@@ -37,6 +38,10 @@ pub use stopwatch::{Lap, Stopwatch};
 
 use crate::error::{Error, Result};
 use crate::unwind;
+
+/// The most bytes that go to or from a board at a time. Without resizable BAR, all such buffers
+/// share a heap of 256 MB.
+pub const MOST_TRANSFER_BYTES: u64 = 8 << 20;
 
 /// A device and its queue. Clones share them.
 #[derive(Clone)]
@@ -57,7 +62,7 @@ pub struct Gpu {
 struct Shared {
     /// Whether no result from before the fault can be trusted either.
     is_untrusted: AtomicBool,
-    passes: OnceLock<Passes>,
+    counter: OnceLock<PassCounter>,
     /// How many passes have been counted. It is held while submitting, which keeps it in the
     /// queue's order.
     submitted: Mutex<u32>,
@@ -66,6 +71,8 @@ struct Shared {
     pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
     bytes_read: AtomicU64,
     made: AtomicU64,
+    /// Whether a test has stopped the clock at zero.
+    has_dead_clock: AtomicBool,
 }
 
 /// The registry of shared devices is part of the window.
@@ -159,16 +166,16 @@ impl Gpu {
     /// From now on, every read checks that all that was [submitted](Self::submit) before it has run.
     pub fn count_passes(&self) -> Result<()> {
         const LABEL: &str = "count of passes";
-        if self.shared.passes.get().is_some() {
+        if self.shared.counter.get().is_some() {
             return Ok(());
         }
         let layout = layout::pipeline(self, LABEL, &[&[layout::RESULTS]]);
-        let pipeline = self.compute_pipeline(LABEL, passes::SOURCE, &layout)?;
+        let pipeline = self.compute_pipeline(LABEL, commands::SOURCE, &layout)?;
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
-        let finished = self.buffer_of(LABEL, &passes::FIRST.to_le_bytes(), usage);
+        let finished = self.buffer_of(LABEL, &commands::FIRST.to_le_bytes(), usage);
         let group = layout::group(self, LABEL, &[layout::RESULTS]);
         let group = self.bind(LABEL, &group, &[finished.as_entire_binding()]);
-        self.shared.passes.get_or_init(|| Passes { pipeline, group, finished });
+        self.shared.counter.get_or_init(|| PassCounter { pipeline, group, finished });
         Ok(())
     }
 
@@ -252,29 +259,51 @@ impl Gpu {
         errors.into_iter().next().map_or(Ok(created), Err)
     }
 
-    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
-        self.submit_counted(encoder, |_, _| {}).0
+    /// As [`attempt`](Self::attempt), for what a board is kept in. The buffers that carry cells to
+    /// and from it come out of the same budget, and wgpu loses a device that cannot make one. So
+    /// the board is refused unless there is room for those beside it.
+    pub fn attempt_board<T>(&self, create: impl FnOnce() -> T) -> Result<T, wgpu::Error> {
+        use wgpu::BufferUsages as Usages;
+        self.attempt(|_| {
+            let board = create();
+            let ways = [Usages::MAP_WRITE | Usages::COPY_SRC, Usages::MAP_READ | Usages::COPY_DST];
+            let room =
+                |usage| self.zeroed_buffer("room for transfers", 2 * MOST_TRANSFER_BYTES, usage);
+            drop(ways.map(room));
+            board
+        })
     }
 
-    /// Submits, with a pass that is counted if passes are, and then what `finish` adds. That is
-    /// given the device's count, which ought to be the one that is returned.
+    /// An encoder whose passes are counted, once [`count_passes`](Self::count_passes) is called.
+    pub fn commands(&self, label: &str) -> Commands {
+        let counter = self.shared.counter.get().cloned();
+        Commands { counter, ..Commands::uncounted(self.encoder(label)) }
+    }
+
+    pub fn submit(&self, commands: Commands) -> wgpu::SubmissionIndex {
+        self.submit_counted(commands, |_, _| {}).0
+    }
+
+    /// Submits `commands`, and then what `finish` adds. That is given the device's count of passes,
+    /// which ought to be the one that is returned.
     fn submit_counted(
         &self,
-        mut encoder: wgpu::CommandEncoder,
+        mut commands: Commands,
         finish: impl FnOnce(&mut wgpu::CommandEncoder, Option<&wgpu::Buffer>),
     ) -> (wgpu::SubmissionIndex, Option<u32>) {
-        let passes = self.shared.passes.get();
-        if let Some(passes) = passes {
-            passes.record(&mut compute_pass("count of passes", &mut encoder));
-            if sabotage::skips_pass() {
-                encoder = self.encoder("skipped");
-            }
+        // Copies alone have no pass to count them.
+        if commands.passes == 0 && commands.counter.is_some() {
+            drop(commands.compute_pass("count of passes"));
         }
-        finish(&mut encoder, passes.map(|passes| &passes.finished));
-        let commands = encoder.finish();
+        let Commands { mut encoder, counter, passes } = commands;
+        if passes > 0 && sabotage::skips_pass() {
+            encoder = self.encoder("skipped");
+        }
+        finish(&mut encoder, counter.as_ref().map(|counter| &counter.finished));
+        let finished = encoder.finish();
         let mut submitted = self.hold_queue();
-        *submitted = submitted.wrapping_add(passes.is_some().into());
-        (self.queue.submit([commands]), passes.map(|_| submitted.wrapping_add(passes::FIRST)))
+        *submitted = submitted.wrapping_add(passes);
+        (self.queue.submit([finished]), counter.map(|_| submitted.wrapping_add(commands::FIRST)))
     }
 
     /// Submits work on which no cell depends, such as a frame.
@@ -293,13 +322,20 @@ impl Gpu {
             self.device.destroy();
         }
         self.check()?;
-        let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
-        self.guarded(|| self.device.poll(until))?.map(drop).map_err(|error| self.failure(error))
+        // A wait holds a lock that showing a frame needs, so beside a window it is made in slices.
+        let timeout = self.is_for_window.then_some(Duration::from_millis(1));
+        loop {
+            let submission_index = Some(submission.clone());
+            let until = wgpu::PollType::Wait { submission_index, timeout };
+            match self.guarded(|| self.device.poll(until))? {
+                Err(wgpu::PollError::Timeout) => std::thread::yield_now(),
+                outcome => return outcome.map(drop).map_err(|error| self.failure(error)),
+            }
+        }
     }
 
     /// Waits for all that has been submitted so far.
     pub fn wait_until_idle(&self) -> Result<()> {
-        let polled = self.guarded(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
-        polled.map(drop).map_err(|error| self.failure(error))
+        self.wait(self.submit_uncounted(self.encoder("nothing").finish()))
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
-use wgpu::{Buffer, BufferUsages, CommandEncoder};
+use wgpu::{Buffer, BufferUsages};
 
 use super::Gpu;
+use super::commands::Commands;
 use super::pool::Lease;
 use crate::error::Result;
 use crate::space::Size;
@@ -29,9 +30,9 @@ fn count_offset(size: u64) -> u64 {
 impl Reading {
     fn start(
         gpu: &Gpu,
-        mut encoder: CommandEncoder,
+        mut encoder: Commands,
         size: u64,
-        fill: impl FnOnce(&mut CommandEncoder, &Buffer),
+        fill: impl FnOnce(&mut Commands, &Buffer),
     ) -> Self {
         let usage = BufferUsages::COPY_DST | BufferUsages::MAP_READ;
         let buffer = gpu.lease("read-back", count_offset(size) + 4, usage);
@@ -115,17 +116,17 @@ impl Gpu {
         &self,
         label: &str,
         size: u64,
-        fill: impl FnOnce(&mut CommandEncoder, &Buffer),
+        fill: impl FnOnce(&mut Commands, &Buffer),
         take: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
-        Reading::start(self, self.encoder(label), size, fill).finish(take)
+        Reading::start(self, self.commands(label), size, fill).finish(take)
     }
 
     /// The top left of a texture whose texels have four bytes, row by row.
     pub fn read_texels(&self, view: &wgpu::TextureView, size: Size) -> Result<Vec<[u8; 4]>> {
         let Size { width, height } = size;
         let pitch = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let copy = |encoder: &mut CommandEncoder, buffer: &Buffer| {
+        let copy = |encoder: &mut Commands, buffer: &Buffer| {
             let layout =
                 wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
             let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
@@ -141,7 +142,7 @@ impl Gpu {
     /// Submits `encoder`, and does not wait for the first `size` bytes that it leaves in `source`.
     pub fn read_later<T>(
         &self,
-        encoder: CommandEncoder,
+        encoder: Commands,
         source: &Buffer,
         size: u64,
         decode: impl FnOnce(&[u8]) -> T + Send + 'static,

@@ -83,8 +83,8 @@ pub(super) fn of_second_side(error: Error) -> Error {
 }
 
 fn engine_names(ours: &Backend, theirs: &Backend) -> [String; 2] {
-    let second = if ours.name == theirs.name { "the second " } else { "" };
-    [ours.name.into(), format!("{second}{}", theirs.name)]
+    let second = if ours.name() == theirs.name() { "the second " } else { "" };
+    [ours.name().into(), format!("{second}{}", theirs.name())]
 }
 
 fn copy(ours: &Universe) -> Result<Universe> {

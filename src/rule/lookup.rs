@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::parse::NO_SUCH_NAME;
 use super::table::find;
 use super::table::places::{Nearby, Reach};
-use super::{Rule, Table, names};
+use super::{Rule, RuleTable, names};
 use crate::error::RuleError;
 
 impl FromStr for Rule {
@@ -70,7 +70,7 @@ impl Rule {
     pub fn is_hidden_at(&self, path: Option<&Path>) -> bool {
         let found = find::by_name(&self.to_string(), &Nearby::folder_of(path), Reach::AgarsPlaces);
         match found {
-            Ok(Some(table)) => !table.is_well_known() && Table::of(self) != Some(&table),
+            Ok(Some(table)) => !table.is_well_known() && RuleTable::of(self) != Some(&table),
             Ok(None) => false,
             // A broken table would keep the file from loading.
             Err(_) => true,

@@ -135,38 +135,6 @@ impl Marks {
             Self::Investigator => with_devices(state, around, lives),
         }
     }
-
-    /// A set that a cell in `state` cannot tell from `around`, whatever else joins both. Few such
-    /// sets keep a diagram small.
-    pub fn simplified(self, state: u8, around: States) -> States {
-        let one_of = |alike: States| if around & alike == 0 { 0 } else { 1 << alike.ilog2() };
-        if self == Self::Investigator {
-            return match state {
-                0 => one_of(EGGS) | one_of(CATALYSTS) | around & 1 << 1,
-                1 => one_of(KILLERS),
-                _ => 0,
-            };
-        }
-        let wall = around & 1 << WALL;
-        if state % 2 == 1 || [4, WALL, 8].contains(&state) {
-            return wall;
-        }
-        let colours =
-            if (around & NO_TRAIL).count_ones() > 1 { NO_TRAIL } else { around & NO_TRAIL };
-        let labels = match state {
-            16 => 1 << 14,
-            18 => 1 << 22,
-            20 => 1 << 18,
-            22 => 1 << 20,
-            24 => set_of(&[14, 18]),
-            _ => 0,
-        };
-        let parents = match one_of(set_of(&[1, 5])) {
-            0 => colours | around & set_of(&[3, 7, 9, 11]),
-            plain => plain,
-        };
-        parents | around & labels | if state >= 13 { wall } else { 0 }
-    }
 }
 
 /// History is Super's first seven states.

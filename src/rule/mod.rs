@@ -7,6 +7,7 @@ pub mod diagram;
 pub mod entropy;
 mod family;
 mod isotropic;
+pub mod kernel;
 mod kind;
 mod lattice;
 mod legend;
@@ -20,6 +21,7 @@ mod print;
 pub mod ranged;
 pub mod sandpile;
 mod schedule;
+mod state_set;
 #[cfg(test)]
 pub mod strategy;
 pub mod table;
@@ -40,7 +42,8 @@ pub use marks::Marks;
 pub use ranged::Ranged;
 pub use sandpile::Sandpile;
 pub use schedule::{MAX_PHASES, MAX_STATES, Phase, Schedule};
-pub use table::Table;
+pub use state_set::StateSet;
+pub use table::RuleTable;
 pub use transition::{CENTRE, Neighbourhood, Transition};
 
 /// A rule of any family. It answers the questions of [`Family`], and `Display` gives the
@@ -51,7 +54,7 @@ pub enum Rule {
     Life(Schedule),
     Sandpile(Sandpile),
     Entropy(Entropy),
-    Table(Table),
+    Table(RuleTable),
     /// Larger than Life.
     Ranged(Ranged),
     /// History, Super and Investigator rules.

@@ -8,8 +8,8 @@ use super::ranged::{Conditions, Counts};
 use super::table::Origin;
 use super::table::tests::{counting_text, random_text};
 use super::{
-    CENTRE, Entropy, Lattice, Marked, Marks, Neighbourhood, Phase, Ranged, Rule, Schedule, Table,
-    Transition, isotropic,
+    CENTRE, Entropy, Lattice, Marked, Marks, Neighbourhood, Phase, Ranged, Rule, RuleTable,
+    Schedule, Transition, isotropic,
 };
 
 pub fn neighbourhood() -> impl Strategy<Value = Neighbourhood> {
@@ -168,6 +168,6 @@ pub fn table(states: u16) -> impl Strategy<Value = Rule> {
     any::<u64>().prop_map(move |seed| {
         let make = if seed % 3 == 0 && states < 20 { counting_text } else { random_text };
         let text = make(&mut fastrand::Rng::with_seed(seed), states);
-        Rule::Table(Table::read(&text, Origin::Carried).unwrap())
+        Rule::Table(RuleTable::read(&text, Origin::Carried).unwrap())
     })
 }

@@ -276,18 +276,3 @@ fn the_neighbourhoods_have_their_sizes() {
         assert_eq!(Ranged::of(&rule).shape.limits(), [0, size], "{letter}");
     }
 }
-
-/// Engines see few blocks with only two or three kinds of mark, where the colours are decided.
-#[test]
-fn a_diagram_does_as_its_marks_do() {
-    let mut rng = fastrand::Rng::with_seed(1);
-    for marks in Marks::ALL {
-        let rule = *Marked::of(&format!("B2-a3/S1e23{}", marks.name()).parse().unwrap());
-        let diagram = rule.diagram();
-        for _ in 0..50_000 {
-            let few = [0; 4].map(|_| rng.u8(..marks.states() as u8));
-            let block = [0; 9].map(|_| if rng.bool() { few[rng.usize(..4)] } else { 0 });
-            assert_eq!(diagram.next(block), rule.next(block), "{rule}: {block:?}");
-        }
-    }
-}

@@ -58,8 +58,15 @@ impl Arena {
     pub fn can_become(&self, new: &Self) -> bool {
         match (self.edges.twist(), new.edges.twist()) {
             (Some(_), Some(_)) => self.rule.reach() == new.rule.reach(),
-            (old, new) => old.or(new).is_none(),
+            (None, None) => Self::keeps_halo(&self.rule, &new.rule),
+            (Some(_), None) | (None, Some(_)) => false,
         }
+    }
+
+    /// Whether the rows that a GPU's slabs share for the `old` rule serve the `new` one. They are
+    /// its reach, and at least 16.
+    pub fn keeps_halo(old: &Rule, new: &Rule) -> bool {
+        new.reach() <= old.reach().max(16)
     }
 
     /// Refuses a size or edges that the rule is not defined on.

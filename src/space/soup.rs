@@ -1,4 +1,4 @@
-//! Random boards. `shaders/soup.wgsl` is the twin of this file.
+//! Random boards. `shaders/board/soup.wgsl` is the twin of this file.
 //!
 //! A seed must give the same soup on every engine, machine and release: nothing here may change.
 

@@ -10,7 +10,7 @@
 //!
 //! Scrambling, rotating and multiplying by an odd number can all be undone, so a change to one word
 //! always changes both sums. Empty words add nothing, and the order of adding does not matter.
-//! `shaders/tile_hash.wgsl` is the twin of this file.
+//! `shaders/board/tile_hash.wgsl` is the twin of this file.
 
 use super::{Cells, Point, Rect, Region, Size};
 

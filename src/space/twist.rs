@@ -21,7 +21,7 @@ pub enum Twist {
 
 /// How a copy of the board lies. From a position in the copy, it gives the board's own cell.
 #[derive(Clone, Copy, Default)]
-struct Tile {
+struct BoardImage {
     /// First x and y change places,
     is_transposed: bool,
     /// then each axis may be mirrored,
@@ -32,9 +32,9 @@ struct Tile {
 
 impl Twist {
     /// The copy that is so many boards right and down.
-    fn copy(self, across: i64, down: i64) -> Tile {
+    fn copy(self, across: i64, down: i64) -> BoardImage {
         let is_odd = |count: i64| count.rem_euclid(2) == 1;
-        let mut copy = Tile::default();
+        let mut copy = BoardImage::default();
         match self {
             Self::Shifted { along, by } => {
                 copy.shift[along as usize] = along.pick(down, across) * i64::from(by)

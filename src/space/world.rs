@@ -174,7 +174,7 @@ impl World {
                     && old.can_become(&new)
                     && (same_mask || !new.edges.is_masked())
             }
-            _ => self.topology == old.topology,
+            _ => self.topology == old.topology && Arena::keeps_halo(&old.rule, &self.rule),
         };
         same_shape && self.rule.is_same_family(&old.rule) && self.rule.kind() == old.rule.kind()
     }

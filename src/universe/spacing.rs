@@ -2,7 +2,7 @@
 //! cannot give that much.
 
 use super::atlas::Atlas;
-use super::idle::{self, Parts};
+use super::idle::IdleCells;
 use super::layout::{Layout, Spacing};
 use crate::engine::Backend;
 use crate::error::Result;
@@ -14,35 +14,34 @@ const WHERE_SPACE_IS_FREE: u64 = 4096;
 const ON_A_GPU: u64 = 256;
 const OTHERWISE: u64 = 64;
 
-/// Loads `pattern` in the first of the [`layouts`] that an engine takes. The `old` engine is used
-/// again if it suits, and is otherwise freed before a new one is made. `occupied` includes the
-/// places that are `wanted` for writing.
+/// Loads `pattern`, and the `idle` cells near it, in the first of the [`layouts`] that an engine
+/// takes. The `old` engine is used again if it suits, and is otherwise freed before a new one is
+/// made. `occupied` includes the places that are wanted for writing.
 pub fn load(
     backend: &Backend,
     mut old: Option<Atlas>,
     world: &World,
-    pattern: &Pattern,
+    (pattern, idle): (&Pattern, &mut IdleCells),
     occupied: &[Rect],
-    wanted: &[Rect],
     generations: u64,
 ) -> Result<Atlas> {
-    let parts = match idle::parts(world, pattern, occupied)? {
-        Some(Parts { busy, idle }) => Parts { busy: [&busy, wanted].concat(), idle },
-        None => Parts { busy: occupied.into(), idle: Vec::new() },
-    };
     let mut refusal = None;
-    for layout in layouts_with_idle(backend, world, &parts.busy, &parts.idle, generations) {
+    for layout in layouts(backend, world, occupied, generations) {
         let loaded = layout.and_then(|layout| {
             let old = old.take().filter(|old| old.takes(&layout, world.topology));
             tracing::debug!(
                 arena = %layout.arena.size,
                 plots = layout.plots.len(),
                 margin = layout.margin,
-                engine = backend.name,
+                engine = backend.name(),
                 is_new = old.is_none(),
                 "loading the board"
             );
-            Atlas::load(backend, old, layout, world, pattern)
+            let slots = layout.slots();
+            let atlas =
+                Atlas::load(backend, old, layout, world, &idle.joined_with(pattern, &slots)?)?;
+            slots.into_iter().for_each(|slot| idle.forget(slot));
+            Ok(atlas)
         });
         match loaded {
             Ok(atlas) => return Ok(atlas),
@@ -61,29 +60,15 @@ pub fn layouts<'a>(
     occupied: &'a [Rect],
     generations: u64,
 ) -> impl Iterator<Item = Result<Layout>> + use<'a> {
-    layouts_with_idle(backend, world, occupied, &[], generations)
-}
-
-fn layouts_with_idle<'a>(
-    backend: &Backend,
-    world: &'a World,
-    occupied: &'a [Rect],
-    idle: &'a [Rect],
-    generations: u64,
-) -> impl Iterator<Item = Result<Layout>> + use<'a> {
-    let is_free = (backend.spares_empty_space)(&world.stepping_rule());
-    let usual = match (is_free, &backend.device) {
+    let is_free = backend.spares_empty_space(&world.stepping_rule());
+    let usual = match (is_free, backend.device()) {
         (true, _) => WHERE_SPACE_IS_FREE,
         (false, Some(_)) => ON_A_GPU,
         (false, None) => OTHERWISE,
     };
-    let [busy_area, idle_area]: [u128; 2] =
-        [occupied, idle].map(|rects| rects.iter().map(|rect| rect.area()).sum());
     // Moving a large pattern takes long, and a margin in proportion to it adds little.
-    let side = (busy_area + idle_area).isqrt();
-    // Idle parts have no margin but are moved all the same, so margins may take as much room.
-    let beside_idle = (idle_area / occupied.len().max(1) as u128).isqrt() / 2;
-    let cells = usual.max((side / 8).max(beside_idle).min(1 << 15) as u64);
+    let side = occupied.iter().map(|rect| rect.area()).sum::<u128>().isqrt();
+    let cells = usual.max((side / 8).min(1 << 15) as u64);
     let roomy = (cells / u64::from(world.rule.reach())).max(2).min(generations) as u32;
     let narrower =
         |&room: &u32| (room > 1 && world.topology.is_endless()).then(|| room.div_ceil(4));
@@ -94,8 +79,7 @@ fn layouts_with_idle<'a>(
                 world,
                 occupied,
                 Spacing { margin: room * world.rule.reach(), cuts_through, is_space_free: is_free },
-            )?
-            .with_idle(idle)
+            )
         };
         if !is_free {
             return Some(layout(true));

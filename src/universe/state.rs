@@ -21,6 +21,15 @@ impl State {
         })
     }
 
+    /// A copy of the cells, unless that would take more than `bytes`.
+    pub fn pattern(&self, bytes: u64) -> Result<Option<Pattern>> {
+        match self {
+            Self::Loaded(atlas) => atlas.pattern(bytes),
+            Self::Hashed(engine) => Ok(Some(engine.tree()?.clone().into())),
+            Self::Resting(pattern) => Ok(Some(pattern.clone())),
+        }
+    }
+
     pub fn is_resting(&self) -> bool {
         matches!(self, Self::Resting(_))
     }

@@ -1,7 +1,5 @@
 //! An endless board is judged by a bounded one that is too large for its edges to matter.
 
-use std::sync::Arc;
-
 use proptest::prelude::*;
 
 use super::*;
@@ -23,7 +21,8 @@ fn cpu() -> Backend {
 
 /// The cpu engine, but it pays for empty space, so its margins are narrow.
 fn dense_cpu() -> Backend {
-    Backend { spares_empty_space: |_| false, ..cpu() }
+    let backend = cpu();
+    Backend::reference().making(move |arena| backend.engine(arena)).named("cpu")
 }
 
 /// `backend`, but it refuses an arena of more than `most` cells.
@@ -33,7 +32,7 @@ fn cramped(backend: Backend, most: u64) -> Backend {
         needed if needed > most => Err(Error::Allocation { what: "the arena".into(), needed }),
         _ => roomy.engine(arena),
     };
-    Backend { make: Arc::new(make), ..backend }
+    backend.making(make)
 }
 
 fn step(universe: &mut Universe, generations: u64) {
@@ -172,7 +171,7 @@ fn a_group_stays_one_across_any_distance() {
 }
 
 #[test]
-fn a_trail_of_entropy_takes_room_by_its_length_and_still_counts() {
+fn a_trail_of_entropy_takes_no_room_in_an_engine_and_still_counts() {
     use crate::rule::entropy::Cell;
     let warm = Cell { alive: false, entropy: 2, group: 0 }.into();
     let live = Cell { alive: true, entropy: 0, group: 0 }.into();
@@ -183,7 +182,7 @@ fn a_trail_of_entropy_takes_room_by_its_length_and_still_counts() {
     for rule in ["Entropy", "Entropy/C150"] {
         let world = World::plane(rule.parse().unwrap());
         let board = Board::new(world.clone(), &pattern).unwrap();
-        let mut endless = Universe::new(cramped(cpu(), 900 * 900), &board).unwrap();
+        let mut endless = Universe::new(cramped(cpu(), 400 * 400), &board).unwrap();
         let topology = Topology::Bounded { size: Size::new(600, 600), edges: Edges::Dead };
         let near = Board::new(world.with_topology(topology), &pattern).unwrap();
         let mut bounded = Universe::new(cpu(), &near).unwrap();
@@ -196,6 +195,26 @@ fn a_trail_of_entropy_takes_room_by_its_length_and_still_counts() {
         );
         let far = endless.read(Rect::cell(Point::new(3200, 3200))).unwrap().get(0, 0);
         assert_eq!(Cell::from(far).entropy, if rule == "Entropy" { 2 } else { 1 });
+    }
+}
+
+#[test]
+fn a_gliders_trail_stays_out_of_its_arena_however_long_it_grows() {
+    let cells = glider(Point::new(9, 9), 1).map(|cell| (cell, 1));
+    let pattern = Pattern::from_cells(CellKind::Entropy, cells).unwrap();
+    for rule in ["Entropy", "Entropy/C700"] {
+        let world = World::plane(rule.parse().unwrap());
+        let board = Board::new(world.clone(), &pattern).unwrap();
+        let mut endless = Universe::new(cramped(cpu(), 480 * 480), &board).unwrap();
+        let topology = Topology::Bounded { size: Size::new(640, 640), edges: Edges::Dead };
+        let walled = Board::new(world.with_topology(topology), &pattern).unwrap();
+        let mut bounded = Universe::new(cpu(), &walled).unwrap();
+        step(&mut endless, 2400);
+        step(&mut bounded, 2400);
+        assert_eq!(endless.board().unwrap().pattern, bounded.board().unwrap().pattern, "{rule}");
+        assert_eq!(endless.bounding_box().unwrap(), bounded.bounding_box().unwrap());
+        let blocks = Blocks { level: 1, first: Point::ORIGIN, size: Size::new(320, 320) };
+        assert_eq!(endless.sample(blocks).unwrap(), bounded.sample(blocks).unwrap());
     }
 }
 
@@ -232,7 +251,7 @@ fn the_fallback_carries_on_and_says_so() {
     step(&mut free, 100);
     assert_eq!(pattern(&ours), pattern(&free));
     assert!(ours.take_warning().unwrap().starts_with("the cpu engine carries on"));
-    assert_eq!((ours.backend().name, ours.take_warning()), ("cpu", None));
+    assert_eq!((ours.backend().name(), ours.take_warning()), ("cpu", None));
 }
 
 #[test]
@@ -316,24 +335,24 @@ fn auto_takes_a_glider_past_the_end_of_the_plane_and_further_than_an_arena_could
         step(&mut universe, 4 * way as u64);
         let first = universe.tree().unwrap().unwrap().first_cell().unwrap();
         assert_eq!([first.x, first.y], [(start + way + 1).into(), way.into()]);
-        assert_eq!((universe.backend().name, universe.take_warning()), ("hash", None));
+        assert_eq!((universe.backend().name(), universe.take_warning()), ("hash", None));
     }
 }
 
 #[test]
 fn auto_leaves_the_hash_engine_for_what_that_cannot_do() {
     let board = plane("B2/S", glider(Point::ORIGIN, 1));
-    let on_hash = auto(cpu(), 64 << 10).swapped().unwrap().unwrap();
+    let on_hash = auto(cpu(), 64 << 10).swapped().unwrap();
     let [mut ours, mut free] =
         [&on_hash, &cpu()].map(|one| Universe::new(one.clone(), &board).unwrap());
     step(&mut ours, 600);
     step(&mut free, 600);
-    assert_eq!((pattern(&ours), ours.backend().name), (pattern(&free), "cpu"));
+    assert_eq!((pattern(&ours), ours.backend().name()), (pattern(&free), "cpu"));
 
     let mut ours = Universe::new(on_hash, &board).unwrap();
     let topology = Topology::Bounded { size: Size::new(50, 50), edges: Edges::Wrap };
     ours.set_world(board.header.world.clone().with_topology(topology), Offset::ZERO).unwrap();
-    assert_eq!((pattern(&ours), ours.backend().name), (board.pattern, "cpu"));
+    assert_eq!((pattern(&ours), ours.backend().name()), (board.pattern, "cpu"));
 }
 
 #[test]

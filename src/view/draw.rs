@@ -1,4 +1,4 @@
-//! Draws pictures into a render pass, with `shaders/view.wgsl`.
+//! Draws pictures into a render pass, with `shaders/view/draw.wgsl`.
 
 use std::collections::HashMap;
 
@@ -19,7 +19,7 @@ const BINDINGS: &[BindingType] = &[UNIFORM, COLOURS, COLOURS, SAMPLER];
 
 pub fn source(variant: Variant) -> String {
     let switches = SWITCHES.iter().zip(variant).map(|(name, on)| format!("const {name} = {on};\n"));
-    switches.collect::<String>() + include_str!("../../shaders/view.wgsl")
+    switches.collect::<String>() + include_str!("../../shaders/view/draw.wgsl")
 }
 
 /// One picture of a layer, ready to be drawn.

@@ -43,7 +43,7 @@ pub struct Layer {
     pub is_map: bool,
 }
 
-/// The twin of `View` in `shaders/view.wgsl`, which explains the fields.
+/// The twin of `View` in `shaders/view/draw.wgsl`, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct View {

@@ -36,7 +36,7 @@ impl OffScreen {
             draw.record(&mut pass);
         }
         drop(pass);
-        self.gpu.wait(self.gpu.submit(encoder))
+        self.gpu.wait(self.gpu.submit_uncounted(encoder.finish()))
     }
 
     /// Row by row.

@@ -11,7 +11,7 @@ use super::values::{ROW_WORDS, Values};
 use crate::analysis::compare::{self, Unnumbered};
 use crate::engine::gpu::survey::{GROUP_LIMIT, Gather, Piece, Resident, Target};
 use crate::error::Result;
-use crate::gpu::{Gpu, Lap, Lease, Stopwatch};
+use crate::gpu::{Commands, Gpu, Lap, Lease, Stopwatch};
 use crate::rule::CellKind;
 use crate::rule::entropy::Cell;
 use crate::space::{Blocks, CellMap, Cells, Offset, Rect, World};
@@ -52,6 +52,8 @@ pub struct PictureMaker {
     stopwatch: Option<Stopwatch>,
     lap: Option<Lap>,
     device_time: Duration,
+    /// Whether the device has given a time that cannot be right.
+    doubts_clock: bool,
     /// On a device with no clock: the level of the last picture that was waited for, and how many
     /// have been taken since.
     waited: Option<(u32, u32)>,
@@ -84,9 +86,12 @@ impl PictureMaker {
         /// A wait this long may be all for the frames ahead in the queue.
         const FRAMES_AHEAD: Duration = Duration::from_millis(50);
         match lap {
-            Some(lap) if lap.is_timed() => {
+            Some(lap) if lap.is_timed() && !self.doubts_clock => {
+                // The host's clock is no help here, as the lap has lain since the last picture.
                 if let Some(over) = self.lap.take_if(|lap| lap.is_over()) {
-                    self.device_time = over.wait(Instant::now())?;
+                    let time = over.device_time()?;
+                    self.doubts_clock = time.is_none();
+                    self.device_time = time.unwrap_or_default();
                 }
                 self.lap.get_or_insert(lap);
             }
@@ -151,7 +156,7 @@ impl PictureMaker {
 
 /// The sum of what is gathered from each of `boards`, and what must live until that is submitted.
 fn on_device(
-    encoder: &mut wgpu::CommandEncoder,
+    encoder: &mut Commands,
     boards: &[(&Resident, Gather)],
     world: &World,
     look: Look,
@@ -208,7 +213,7 @@ fn read(subject: &Subject<'_>, look: Look) -> Result<Cells> {
 /// The [marks](Picture::marks) for pictures of two boards.
 pub fn marks([ours, theirs]: [&Subject<'_>; 2], look: Look) -> Result<Arc<Values>> {
     if let (Some(first), Some(second)) = (&ours.resident, &theirs.resident) {
-        let mut encoder = first.gpu.encoder("marks");
+        let mut encoder = first.gpu.commands("marks");
         let boards = [(first, true), (second, false)]
             .map(|(board, adds)| (board, Gather::Fingerprints { adds }));
         let (marks, _jobs) = on_device(&mut encoder, &boards, ours.world, look)?;

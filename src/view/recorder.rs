@@ -14,7 +14,7 @@ use crate::big::Big;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::space::{Lens, Size, World, memory};
-use crate::universe::Universe;
+use crate::universe::{Run, Universe};
 
 pub const LONGEST_SIDE: u32 = 8192;
 
@@ -97,18 +97,18 @@ impl Recorder {
     /// Steps `board` by `generations`, and draws it.
     pub fn frame(
         &mut self,
-        board: &mut Universe,
+        board: &mut Run,
         generations: Big,
         progress: &Progress,
     ) -> Result<Vec<[u8; 4]>> {
-        let has_past = self.shot.look(board.world()).blocks.level == 0;
+        let has_past = self.shot.look(&board.header().world).blocks.level == 0;
         let run_up = generations.saturating_u64().min(if has_past { RUN_UP } else { 0 });
         board.step(generations.saturating_sub(run_up), progress)?;
         for _ in 0..run_up {
-            self.shading.tones(&self.shot.take(&mut self.maker, board)?)?;
+            self.shading.tones(&board.ask(|cells| self.shot.take(&mut self.maker, cells))?)?;
             board.step(1, progress)?;
         }
-        let picture = self.shot.take(&mut self.maker, board)?;
+        let picture = board.ask(|cells| self.shot.take(&mut self.maker, cells))?;
         self.draw(picture)
     }
 }

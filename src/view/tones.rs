@@ -1,4 +1,4 @@
-//! *Tones* are places in a theme's palette of 256 colours. `shaders/tones.wgsl` gives cells theirs.
+//! *Tones* are places in a theme's palette of 256 colours. `shaders/view/tones.wgsl` gives cells theirs.
 //!
 //! Ages, trails and heat come from comparing each picture with the one before. They belong to the
 //! view alone, and are exact only while every generation is pictured.

@@ -24,7 +24,7 @@ pub enum Values {
     },
 }
 
-/// The twin of `Packing` in `shaders/tones.wgsl`, which explains the fields.
+/// The twin of `Packing` in `shaders/view/tones.wgsl`, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct Packing {

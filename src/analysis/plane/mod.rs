@@ -11,7 +11,7 @@ mod square;
 #[cfg(test)]
 mod tests;
 
-use kernel::Diagram;
+use kernel::SquareStepper;
 pub use life::{PlainRule, block_bit};
 pub use shape::{Cell, QuickMap, Shape, bounds, normalise};
 use square::Band;
@@ -38,7 +38,7 @@ pub struct Spot {
 }
 
 #[derive(Default)]
-struct Tile {
+struct PlaneTile {
     /// Counted in tiles.
     at: [i32; 2],
     /// The 3 × 3 tiles around it, in reading order.
@@ -56,11 +56,11 @@ struct Tile {
 pub struct Plane {
     path: Path,
     is_life: bool,
-    diagram: Diagram,
+    stepper: SquareStepper,
     /// Squares for each tile: one for each bit of the states.
     depth: usize,
     bounds: Option<Bounds>,
-    tiles: Vec<Tile>,
+    tiles: Vec<PlaneTile>,
     index: QuickMap<u64, usize>,
     squares: Vec<Square>,
     /// For each tile, the cells that have been occupied since `begin_trace`; else empty.
@@ -82,10 +82,14 @@ fn key([x, y]: [i32; 2]) -> u64 {
 
 impl Plane {
     pub fn new(rule: PlainRule) -> Self {
+        Self::on_path(rule, Path::fastest())
+    }
+
+    fn on_path(rule: PlainRule, path: Path) -> Self {
         let mut plane = Self {
-            path: Path::fastest(),
+            path,
             is_life: rule == PlainRule::life(),
-            diagram: Diagram::new(&rule.transition, rule.states),
+            stepper: SquareStepper::new(rule, path),
             depth: rule.kind().planes() as usize,
             bounds: None,
             tiles: Vec::new(),
@@ -108,7 +112,7 @@ impl Plane {
     pub fn clear(&mut self, bounds: Option<Bounds>) {
         self.bounds = bounds;
         self.tiles.clear();
-        self.tiles.push(Tile::default());
+        self.tiles.push(PlaneTile::default());
         self.index.clear();
         self.squares.clear();
         self.squares.resize(self.depth, Square::EMPTY);
@@ -173,7 +177,7 @@ impl Plane {
         if tile < self.tiles.len() {
             return tile;
         }
-        self.tiles.push(Tile { at, ..Tile::default() });
+        self.tiles.push(PlaneTile { at, ..PlaneTile::default() });
         self.squares.resize(self.tiles.len() * self.depth, Square::EMPTY);
         for way in 0..9 {
             let there = [at[0] + way as i32 % 3 - 1, at[1] + way as i32 / 3 - 1];
@@ -400,7 +404,7 @@ impl Plane {
 
     #[inline(never)]
     fn make_around(&mut self, tile: usize, ways: u32) {
-        let Tile { at: [x, y], made, .. } = self.tiles[tile];
+        let PlaneTile { at: [x, y], made, .. } = self.tiles[tile];
         for way in (0..9).filter(|way| (ways & !made) >> way & 1 == 1) {
             self.tile_at([x + way % 3 - 1, y + way / 3 - 1]);
         }
@@ -442,7 +446,7 @@ impl Plane {
                 if generation > 0 && self.is_life {
                     kernel::life::<V>(&mut stepped[0]);
                 } else if generation > 0 {
-                    self.diagram.step::<V>(stepped);
+                    self.stepper.step::<V>(stepped);
                 }
                 for square in &mut *stepped {
                     if let Some(room) = &tile.room {

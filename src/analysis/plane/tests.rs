@@ -42,7 +42,7 @@ proptest! {
         let expected = universe.board().unwrap().pattern.cells().unwrap();
 
         for path in Path::available() {
-            let mut plane = Plane { path, ..Plane::new(PlainRule::of(&rule).unwrap()) };
+            let mut plane = Plane::on_path(PlainRule::of(&rule).unwrap(), path);
             let world = board.header.world.clone();
             plane.load_dense(&start, Some(Box::new(move |point| world.contains(point))));
             for &stride in &strides {

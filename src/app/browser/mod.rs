@@ -11,8 +11,8 @@ pub use tree::Tree;
 use super::action::Action;
 use super::chooser::Purpose;
 use super::intent::Intent;
+use super::look::style;
 use super::panels::Context;
-use super::style;
 use crate::error::printable;
 use crate::format::file;
 use crate::rule::table::places::gollys_folders;
@@ -65,7 +65,7 @@ impl Browser {
                 self.tree = Some(Tree::new(golly));
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                super::widgets::named(
+                super::look::widgets::named(
                     cx.control(ui, Action::Browse, egui::Button::new("×")),
                     "Hide the folder",
                 );

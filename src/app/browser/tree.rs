@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use egui::{Button, Rect, Ui, Vec2};
 
 use super::folders::{Entry, Folders};
-use crate::app::style;
+use crate::app::look::style;
+use crate::app::look::widgets::{Icon, named};
 use crate::app::thumbnails::Thumbnails;
-use crate::app::widgets::{Icon, named};
 use crate::archive;
 use crate::error::{Error, Result, shown};
 use crate::format::file;
@@ -147,7 +147,7 @@ impl Tree {
         };
         if entry.is_folder {
             let icon = if self.open.contains(&entry.path) { OPEN } else { CLOSED };
-            crate::app::widgets::paint_icon_at(ui, picture.center(), icon, ink);
+            crate::app::look::widgets::paint_icon_at(ui, picture.center(), icon, ink);
         } else {
             self.thumbnails.paint(ui, picture, &entry.path, theme, small_board);
         }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use egui::Ui;
 
 use super::pane::Pane;
-use crate::app::settings::Settings;
+use crate::app::options::settings::Settings;
 use crate::app::tools::Target;
 use crate::live::{Command, Status};
 use crate::view::draw::Layer;

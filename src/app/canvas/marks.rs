@@ -3,8 +3,8 @@
 use egui::{Color32, Mesh, Painter, Pos2, Stroke, Vec2};
 
 use super::pane::Pane;
-use crate::app::findings::Marks;
-use crate::app::style;
+use crate::app::look::style;
+use crate::app::questions::findings::FoundPlaces;
 use crate::space::Rect;
 use crate::view::camera::Camera;
 use crate::view::place::Place;
@@ -29,7 +29,7 @@ pub struct MarksInView {
 }
 
 impl MarksInView {
-    fn update(&mut self, pane: &Pane, marks: Marks<'_>) {
+    fn update(&mut self, pane: &Pane, marks: FoundPlaces<'_>) {
         let key = Some((marks.edition, pane.camera, pane.rect));
         if std::mem::replace(&mut self.key, key) == key {
             return;
@@ -55,7 +55,7 @@ impl MarksInView {
     }
 
     /// A `map` has only dots.
-    pub fn draw(&mut self, painter: &Painter, pane: &Pane, marks: Marks<'_>, is_map: bool) {
+    pub fn draw(&mut self, painter: &Painter, pane: &Pane, marks: FoundPlaces<'_>, is_map: bool) {
         if !marks.all.is_empty() {
             self.update(pane, marks);
             if is_map || self.places.len() > MOST_OUTLINED {

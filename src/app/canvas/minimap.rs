@@ -4,8 +4,8 @@ use egui::{Color32, Painter, Pos2, Sense, Stroke, StrokeKind, Ui, Vec2};
 
 use super::marks::MarksInView;
 use super::pane::Pane;
-use crate::app::findings::Marks;
-use crate::app::style::{self, colour};
+use crate::app::look::style::{self, colour};
+use crate::app::questions::findings::FoundPlaces;
 use crate::live::Status;
 use crate::space::{Rect, World};
 use crate::view::camera::{self, Camera};
@@ -55,7 +55,7 @@ impl Minimap {
         ui: &Ui,
         pane: Pane,
         status: &Status,
-        marks: Marks<'_>,
+        marks: FoundPlaces<'_>,
         theme: &Theme,
     ) -> Option<(Layer, Option<Place>)> {
         let world = &status.world;

@@ -21,8 +21,8 @@ use navigation::Navigator;
 pub use pane::Pane;
 use pointer::{Pointer, Press};
 
-use super::findings::Marks;
-use super::settings::Settings;
+use super::options::settings::Settings;
+use super::questions::findings::FoundPlaces;
 use super::tools::{Target, Tool, Tools};
 use crate::error::Result;
 use crate::live::{Command, Remote, Status};
@@ -89,7 +89,7 @@ impl Canvas {
         status: &Status,
         settings: &Settings,
         tools: &mut Tools,
-        marks: Marks<'_>,
+        marks: FoundPlaces<'_>,
         remote: &Remote,
     ) -> (Vec<Layer>, Result<()>) {
         let rect = ui.max_rect();

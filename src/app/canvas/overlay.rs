@@ -4,8 +4,9 @@ use egui::{Align2, Color32, Mesh, Painter, Pos2, Shape, Stroke, Ui, Vec2};
 
 use super::labels;
 use super::pane::Pane;
+use crate::app::look::style;
+use crate::app::questions::inspector;
 use crate::app::tools::{Drag, Gesture, Target, Tools, centred_on};
-use crate::app::{inspector, style};
 use crate::live::Report;
 use crate::rule::Lattice;
 use crate::space::{Cells, Offset, Pattern, Point, Rect};

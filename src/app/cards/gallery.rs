@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use egui::{Align2, Button, Rect, Ui, Vec2};
 
+use crate::app::look::widgets::named;
 use crate::app::thumbnails::Thumbnails;
-use crate::app::widgets::named;
 use crate::engine::Backend;
 use crate::error::Result;
 use crate::scene::preset::Preset;

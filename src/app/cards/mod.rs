@@ -5,10 +5,10 @@ mod gallery;
 use egui::{Align2, Frame, RichText, Sense, Ui, Vec2};
 
 use super::intent::Intent;
+use super::look::style;
+use super::look::widgets::named;
 use super::panels::Context;
-use super::style;
 use super::thumbnails::Thumbnails;
-use super::widgets::named;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
 use crate::view::legend;

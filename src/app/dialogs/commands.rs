@@ -4,7 +4,7 @@ use egui::{Button, Key, Modifiers, Ui};
 
 use super::prompt::search_field;
 use crate::app::action::Action;
-use crate::app::style;
+use crate::app::look::style;
 
 #[derive(Default)]
 pub struct CommandSearch {

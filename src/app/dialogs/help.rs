@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 
 use crate::app::action::{Action, Menu};
-use crate::app::style;
+use crate::app::look::style;
 
 const POINTER: &[(&str, &str)] = &[
     ("Use the tool", "Left button"),

@@ -5,8 +5,8 @@ use egui::{RichText, Sense, Ui, Vec2};
 use super::prompt::search_field;
 use crate::app::canvas::overlay;
 use crate::app::intent::Intent;
-use crate::app::style;
-use crate::app::widgets::named;
+use crate::app::look::style;
+use crate::app::look::widgets::named;
 use crate::library::{Entry, patterns};
 
 use crate::scene::request::{Origin, Request};

@@ -3,7 +3,7 @@
 use egui::{TextEdit, Ui};
 
 use super::prompt::answers;
-use crate::app::widgets::{field, named};
+use crate::app::look::widgets::{field, named};
 use crate::error::printable;
 use crate::space::Notes;
 

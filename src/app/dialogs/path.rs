@@ -8,7 +8,7 @@ use super::prompt::prompt;
 use crate::app::browser::Tree;
 use crate::app::chooser::{Purpose, Question};
 use crate::app::intent::Intent;
-use crate::app::style;
+use crate::app::look::style;
 use crate::format::Format;
 use crate::view::theme::Theme;
 

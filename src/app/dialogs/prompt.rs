@@ -4,7 +4,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditOutput;
 use egui::{Key, Ui};
 
-use crate::app::widgets::named;
+use crate::app::look::widgets::named;
 
 /// If nothing has the focus, a field takes it with all its `text` selected, so typing replaces that.
 fn take_free_focus(ui: &Ui, mut field: TextEditOutput, text: &str) {

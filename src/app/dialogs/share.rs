@@ -4,10 +4,10 @@ use egui::{DragValue, Ui};
 
 use crate::app::action::Action;
 use crate::app::chooser::Purpose;
+use crate::app::files::sharing::Timing;
 use crate::app::intent::Intent;
-use crate::app::sharing::Timing;
-use crate::app::style;
-use crate::app::widgets::{field, named};
+use crate::app::look::style;
+use crate::app::look::widgets::{field, named};
 use crate::space::Size;
 use crate::view::recorder::LONGEST_SIDE;
 

@@ -6,7 +6,7 @@ use super::prompt::answers;
 use crate::app::chooser::Purpose;
 use crate::app::dilemma::{Dilemma, Moment};
 use crate::app::intent::Intent;
-use crate::app::style;
+use crate::app::look::style;
 use crate::error::shown;
 use crate::units;
 

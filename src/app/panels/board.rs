@@ -8,9 +8,9 @@ use super::bounds::BoundsForm;
 use super::context::Context;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
-use crate::app::settings::{HISTORY_MEBIBYTES, Setting};
-use crate::app::style;
-use crate::app::widgets::{choice, density_slider, field};
+use crate::app::look::style;
+use crate::app::look::widgets::{choice, density_slider, field};
+use crate::app::options::settings::{HISTORY_MEBIBYTES, Setting};
 use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result};
 use crate::rule::Rule;
@@ -101,7 +101,7 @@ impl BoardPanel {
             (EngineKind::Hash, "Hash"),
             (EngineKind::Reference, "Reference"),
         ];
-        let mut kind = EngineKind::from_str(cx.status.backend.name, true).unwrap_or_default();
+        let mut kind = EngineKind::from_str(cx.status.backend.name(), true).unwrap_or_default();
         if cx.status.backend.alternative.is_some() {
             kind = EngineKind::Auto;
         }

@@ -4,9 +4,9 @@ use egui::{Button, ComboBox, Mesh, Sense, Ui, Vec2};
 
 use super::context::Context;
 use crate::app::action::Action;
-use crate::app::settings::{Appearance, Setting};
-use crate::app::style;
-use crate::app::widgets::{choice, field, named};
+use crate::app::look::style;
+use crate::app::look::widgets::{choice, field, named};
+use crate::app::options::settings::{Appearance, Setting};
 use crate::rule::CellKind;
 use crate::view::theme::{Rgb, Stock, along};
 use crate::view::tones::Colouring;

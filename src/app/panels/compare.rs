@@ -8,13 +8,13 @@ use egui::{Button, DragValue, Ui};
 use super::context::Context;
 use crate::analysis::patches;
 use crate::app::action::Action;
-use crate::app::checks::Verdict;
 use crate::app::chooser::Purpose;
 use crate::app::intent::Intent;
 use crate::app::jobs::{Job, JobKind};
-use crate::app::style;
-use crate::app::tracer::Tracer;
-use crate::app::widgets::{choice, field};
+use crate::app::look::style;
+use crate::app::look::widgets::{choice, field};
+use crate::app::questions::checks::Verdict;
+use crate::app::questions::tracer::Tracer;
 use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result};
 use crate::live::{Command, Report, Rival, Status};
@@ -39,7 +39,7 @@ const ENGINES: [(EngineKind, &str); 4] = [
 ];
 
 fn engine_of(status: &Status) -> EngineKind {
-    EngineKind::from_str(status.backend.name, true).unwrap_or_default()
+    EngineKind::from_str(status.backend.name(), true).unwrap_or_default()
 }
 
 pub struct ComparePanel {

@@ -4,10 +4,10 @@ use egui::{Button, Response, Ui};
 
 use crate::analysis::plane::PlainRule;
 use crate::app::action::Action;
-use crate::app::findings::Findings;
 use crate::app::intent::Intent;
 use crate::app::jobs::Job;
-use crate::app::settings::{Setting, Settings};
+use crate::app::options::settings::{Setting, Settings};
+use crate::app::questions::findings::Findings;
 use crate::app::tools::{Tool, ToolOptions, Tools};
 use crate::live::Status;
 use crate::rule::Lattice;

@@ -6,8 +6,8 @@ use super::context::Context;
 use super::plot::{Series, plot};
 use crate::app::chooser::Purpose;
 use crate::app::intent::Intent;
-use crate::app::style;
-use crate::app::widgets::choice;
+use crate::app::look::style;
+use crate::app::look::widgets::choice;
 use crate::units;
 
 #[derive(Default)]

@@ -4,8 +4,8 @@ use egui::{DragValue, Slider, SliderClamping, Ui};
 
 use super::context::Context;
 use super::plot::{Series, plot};
-use crate::app::style;
-use crate::app::widgets::{choice, field, named};
+use crate::app::look::style;
+use crate::app::look::widgets::{choice, field, named};
 use crate::rule::Entropy;
 use crate::rule::entropy::Shares;
 use crate::units;

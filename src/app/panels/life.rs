@@ -5,8 +5,8 @@ use egui::{Button, ComboBox, DragValue, Ui};
 use super::context::Context;
 use super::schedule::ScheduleEditor;
 use crate::app::intent::Intent;
-use crate::app::style;
-use crate::app::widgets::{field, named};
+use crate::app::look::style;
+use crate::app::look::widgets::{field, named};
 use crate::rule::{Lattice, MAX_STATES, Rule, Schedule, catalogue};
 
 #[derive(Default)]

@@ -29,7 +29,7 @@ pub use context::{Context, is_on};
 use egui::{Button, Panel, Ui};
 
 use super::action::Action;
-use super::widgets::named;
+use super::look::widgets::named;
 use crate::live::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

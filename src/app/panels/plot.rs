@@ -4,8 +4,8 @@ use egui::{Pos2, Ui};
 use egui_plot::{GridMark, Plot, VLine};
 
 use super::context::Context;
-use crate::app::style;
-use crate::app::widgets::named;
+use crate::app::look::style;
+use crate::app::look::widgets::named;
 use crate::big::Big;
 use crate::live::{Count, CountSeries};
 use crate::units;

@@ -2,8 +2,8 @@
 
 use egui::{ComboBox, DragValue, Rect, Sense, Ui, Vec2};
 
-use crate::app::style;
-use crate::app::widgets::{field, named};
+use crate::app::look::style;
+use crate::app::look::widgets::{field, named};
 use crate::rule::ranged::shape::{Cells, FORMS, Shape};
 use crate::rule::ranged::{Conditions, Counts};
 use crate::rule::{Lattice, MAX_STATES, Ranged, Rule};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Response, RichText, Sense, Ui};
 
-use crate::app::style;
+use crate::app::look::style;
 use crate::big::Big;
 use crate::live::Status;
 use crate::units;

@@ -11,8 +11,8 @@ use super::sandpile::SandpilePanel;
 use super::table::TablePanel;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
-use crate::app::style;
-use crate::app::widgets::{choice, field, named, slot};
+use crate::app::look::style;
+use crate::app::look::widgets::{choice, field, named, slot};
 use crate::rule::{Entropy, Lattice, Marks, Rule, Schedule, catalogue, sandpile};
 use crate::universe::edit::Edit;
 

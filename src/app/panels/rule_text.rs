@@ -2,7 +2,7 @@
 
 use egui::{RichText, TextEdit, Ui};
 
-use crate::app::widgets::complaint;
+use crate::app::look::widgets::complaint;
 use crate::error::RuleError;
 use crate::rule::Rule;
 

@@ -4,8 +4,8 @@ use egui::{Align2, Button, DragValue, FontId, Sense, Slider, Ui, Vec2};
 
 use super::context::Context;
 use crate::app::intent::Intent;
-use crate::app::style;
-use crate::app::widgets::field;
+use crate::app::look::style;
+use crate::app::look::widgets::field;
 use crate::rule::Rule;
 use crate::rule::sandpile::{MAX_GRAINS, threshold};
 use crate::scene::piles;

@@ -4,8 +4,8 @@ use egui::{Button, DragValue, Rect, Sense, Ui, Vec2};
 
 use super::context::Context;
 use super::rule_text::RuleText;
-use crate::app::style;
-use crate::app::widgets::{Icon, named, paint_icon};
+use crate::app::look::style;
+use crate::app::look::widgets::{Icon, named, paint_icon};
 use crate::error::RuleError;
 use crate::rule::{Family, MAX_PHASES, Phase, Rule, Schedule};
 use crate::scene::phase_name;

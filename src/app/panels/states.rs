@@ -2,8 +2,8 @@
 
 use egui::{Button, Ui};
 
-use crate::app::style;
-use crate::app::widgets::named;
+use crate::app::look::style;
+use crate::app::look::widgets::named;
 use crate::rule::Rule;
 use crate::view::theme::Theme;
 

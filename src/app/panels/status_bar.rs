@@ -7,10 +7,10 @@ use num_bigint::BigInt;
 
 use super::context::Context;
 use crate::app::action::PASTE_MODES;
-use crate::app::inspector;
 use crate::app::intent::Intent;
-use crate::app::style::hint;
-use crate::app::widgets::named;
+use crate::app::look::style::hint;
+use crate::app::look::widgets::named;
+use crate::app::questions::inspector;
 use crate::big::Big;
 use crate::live::Command;
 use crate::space::{BigPoint, Point};
@@ -105,7 +105,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<Point>, halvings: f
                 ui,
                 format!(
                     "{}   ·   {zoom}   ·   {auto}{} on {}",
-                    world.topology, status.backend.name, status.backend.adapter
+                    world.topology, status.backend.name(), status.backend.adapter()
                 ),
             );
             let advice = match (&cx.tools.held, cx.tools.selection) {

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use egui::{ComboBox, Ui};
 
-use crate::app::style;
-use crate::app::widgets::{complaint, field};
+use crate::app::look::style;
+use crate::app::look::widgets::{complaint, field};
 use crate::error::shown;
 use crate::rule::table::places::Nearby;
 use crate::rule::table::{Origin, find};
-use crate::rule::{Family, Rule, Table};
+use crate::rule::{Family, Rule, RuleTable};
 
 #[derive(Default)]
 pub struct TablePanel {
@@ -20,7 +20,7 @@ pub struct TablePanel {
 
 impl TablePanel {
     /// Returns the rule, if another was chosen. `pattern` is the board's file.
-    pub fn ui(&mut self, ui: &mut Ui, table: &Table, pattern: Option<&Path>) -> Option<Rule> {
+    pub fn ui(&mut self, ui: &mut Ui, table: &RuleTable, pattern: Option<&Path>) -> Option<Rule> {
         let (name, mut chosen) = (table.to_string(), None);
         field(ui, "Table", |ui: &mut Ui| {
             let list = ComboBox::from_id_salt("table").width(ui.available_width()).height(420.0);

@@ -15,7 +15,7 @@ fn entropy_is_set_from_its_panel_and_tells_of_a_group() {
     window.app().board.send(Command::Inspect(Some(Point::new(20, 20))));
     window.until(|app| app.board.status.inspection.is_some());
     assert_eq!(
-        inspector::group(&window.app().board.status, Point::new(20, 20)).unwrap(),
+        questions::inspector::group(&window.app().board.status, Point::new(20, 20)).unwrap(),
         "Group 1: 9 cells, alive\n0 of 22 neighbours alive (0%)\nNext it dies, unless a neighbour marries it"
     );
 

@@ -36,7 +36,7 @@ impl Window {
 #[test]
 fn answers_about_the_last_board_do_not_land_on_the_next() {
     let mut window = Window::new("blinker");
-    let work = findings::identify(&window.app().board, None, None);
+    let work = questions::findings::identify(&window.app().board, None, None);
     window.answer_late(JobKind::Identify, work, Outcome::Identified);
     assert!(window.app().findings.identity.is_none());
 

@@ -169,7 +169,7 @@ fn the_transport_steps_scrubs_runs_and_resets() {
     window.harness.get_by_label("Timeline").set_value_accesskit(1.0);
     window.until(|app| app.board.status.generation == 1);
 
-    let unlimited = settings::FASTEST.log2() + 1.0;
+    let unlimited = options::settings::FASTEST.log2() + 1.0;
     window.harness.get_all_by_label("Speed").last().unwrap().set_value_accesskit(unlimited);
     window.click("Run the board");
     window
@@ -439,7 +439,7 @@ fn either_side_of_a_comparison_is_any_engine() {
     window.click("Stop comparing");
     window.until(|app| app.board.status.comparison.is_none());
     window.harness.get_all_by_label("Reference").next().unwrap().click_accesskit();
-    window.until(|app| app.board.status.backend.name == "reference");
+    window.until(|app| app.board.status.backend.name() == "reference");
     window.click("Reference");
     window.click("Start comparing");
     window.until(compares(["reference", "the second reference"]));
@@ -550,7 +550,7 @@ fn the_engine_is_changed_and_the_history_kept() {
     for (label, name) in [("CPU", "cpu"), ("GPU", "gpu")] {
         window.click("Step");
         window.click(label);
-        window.until(|app| app.board.status.backend.name == name);
+        window.until(|app| app.board.status.backend.name() == name);
     }
     assert_eq!(
         (window.app().board.status.generation.saturating_u64(), window.live_cells()),

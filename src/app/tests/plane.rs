@@ -219,7 +219,9 @@ fn editing_works_far_from_the_origin() {
     let here = |cells: &[[i64; 2]]| shifted(cells, FAR_AWAY.offset());
     let (row, column) = (here(&[[0, 0], [1, 0], [2, 0]]), here(&[[1, -1], [1, 0], [1, 1]]));
     assert_eq!(window.live_cells(), row);
-    window.until(|app| inspector::state(&app.board.status, FAR_AWAY).as_deref() == Some("alive"));
+    window.until(|app| {
+        questions::inspector::state(&app.board.status, FAR_AWAY).as_deref() == Some("alive")
+    });
     window.harness.get_by_label(&format!("{}, {}  alive", FAR_AWAY.x + 2, FAR_AWAY.y));
 
     window.click("Step");

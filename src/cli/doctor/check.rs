@@ -54,7 +54,7 @@ impl Check {
 
 fn cells(sides: [Backend; 2], board: &Board, generations: u64) -> Result<Option<String>> {
     let verdict = verify::engines(&sides, board, generations, &Progress::default())?;
-    Ok(verdict.difference.map(|(found, _)| found.describe(sides.map(|side| side.name))))
+    Ok(verdict.difference.map(|(found, _)| found.describe(sides.map(|side| side.name()))))
 }
 
 fn counts(backends: [Backend; 2], board: &Board) -> Result<Option<String>> {
@@ -66,7 +66,7 @@ fn counts(backends: [Backend; 2], board: &Board) -> Result<Option<String>> {
     });
     let sides = [&ours?, &theirs?];
     if let Some(found) = difference([sides[0], sides[1]], Rect::EVERYWHERE, GENERATIONS)? {
-        return Ok(Some(found.describe(backends.map(|backend| backend.name))));
+        return Ok(Some(found.describe(backends.map(|backend| backend.name()))));
     }
     let mut faults = vec![
         compare(sides, "the population", |side| Ok(vec![side.population()?]))?,

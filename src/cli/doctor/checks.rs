@@ -4,7 +4,7 @@ use super::check::{Check, Question};
 use crate::engine::gpu::{Options, Shape, TextureLimits, tune};
 use crate::error::Result;
 use crate::gpu;
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleTable};
 use crate::space::Edges::{Dead, Dish, Wrap};
 use crate::space::{
     Arena, Axis, Board, EdgeChoice, Edges, Pattern, Point, Size, Soup, Topology, World,
@@ -95,6 +95,13 @@ fn rules() -> Result<Vec<Check>> {
     for rule in ["LifeHistory", "B36/S23Super", "R3,C3,S12-22,B13-17", "R2,C2,S4-9,B5-7,NC"] {
         checks.push(check("rules", soup(rule, ODD, Wrap)?, awake(), SHORT));
     }
+    // These two have no circuit.
+    checks.push(check("rules", soup("R9,C3,S100-190,B110-175", ODD, Dead)?, awake(), SHORT));
+    let table = RuleTable::of(&"WireWorld".parse()?).expect("it is a table").by_diagram();
+    let board = Board::soup(Arena { size: ODD, rule: Rule::Table(table), edges: Wrap }, SOUP);
+    let mut looked_up = check("rules", board, awake(), SHORT);
+    looked_up.name += ", by its diagram";
+    checks.push(looked_up);
     // A sandpile has a kernel for each of three heights, and a soup reaches only the middle one.
     for rule in ["Sandpile", "SandpileH"] {
         let rule: Rule = rule.parse()?;
@@ -121,7 +128,7 @@ fn sleep(kind: wgpu::DeviceType) -> Result<Vec<Check>> {
     // With the usual grain so small a board would never be worth watching.
     let mut shape = Shape::untuned(kind, size);
     shape.grain.rows = 8;
-    shape.grain.reach = 2 * shape.depth;
+    shape.grain.lease = 2 * shape.depth;
     shape.grain.watch_updates = 0;
     let options = Options { sleep: true, shape: Some(shape), ..awake() };
     let torus = Topology::Bounded { size, edges: Wrap };

@@ -38,8 +38,7 @@ impl Exam {
             Some(backend) => backend.clone(),
         };
         self.is_spoilt = false;
-        let (gpu, _) = self.backend.insert(backend).device.clone().expect("it is a gpu backend");
-        Ok(gpu)
+        Ok(self.backend.insert(backend).device().expect("it is a gpu backend").clone())
     }
 
     /// Runs `job`. The outer error is a panic, or the device's fault; the inner one is the job's own.

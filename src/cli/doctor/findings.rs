@@ -8,7 +8,7 @@ use super::frames::FrameTimes;
 use crate::cli::suite::Case;
 use crate::cli::terminal;
 use crate::cli::timing::Timing;
-use crate::engine::gpu::tune::Table;
+use crate::engine::gpu::tune::TrialTable;
 use crate::error::printable;
 
 #[derive(Debug, Serialize)]
@@ -30,7 +30,7 @@ pub struct Skipped {
 pub struct Findings {
     pub checks: Vec<Checked>,
     pub skipped: Vec<Skipped>,
-    pub tuning: Option<Table>,
+    pub tuning: Option<TrialTable>,
     pub frames: Vec<FrameTimes>,
     pub suite: Vec<(Case, Timing)>,
     pub warnings: Vec<String>,

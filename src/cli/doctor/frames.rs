@@ -147,7 +147,7 @@ pub fn measure(
     let (pictures, draws) = times.into_iter().unzip();
     Ok(FrameTimes {
         view,
-        engine: backend.name,
+        engine: backend.name(),
         width: size.width,
         height: size.height,
         pixels_per_cell: scale,

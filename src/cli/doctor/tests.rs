@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 use std::fs;
-use std::sync::{Arc, mpsc};
+use std::path::PathBuf;
+use std::sync::mpsc;
 
 use super::check::Question;
 use super::findings::Findings;
@@ -53,13 +54,17 @@ fn the_checks_pass_and_run_every_shader_which_every_back_end_takes() {
     });
 
     let mut unchecked = Vec::new();
-    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
-        let path = file.unwrap().path();
+    let mut paths = vec![PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders"))];
+    while let Some(path) = paths.pop() {
+        if let Ok(folder) = fs::read_dir(&path) {
+            paths.extend(folder.map(|file| file.unwrap().path()));
+            continue;
+        }
         let text = fs::read_to_string(&path).unwrap();
         let is_run = sources.keys().any(|source| source.contains(text.lines().next().unwrap()));
         // The controls are the window's.
-        let is_exempt = path.ends_with("controls.wgsl")
-            || !has_subgroups && path.ends_with("life_shuffle.wgsl");
+        let is_exempt = path.ends_with("view/controls.wgsl")
+            || !has_subgroups && path.ends_with("step/shuffle.wgsl");
         if !is_run && !is_exempt {
             unchecked.push(path);
         }
@@ -106,8 +111,8 @@ fn after_an_error_a_panic_or_a_loss_the_next_check_has_a_new_device() {
     type Job<'a> = &'a dyn Fn(&Gpu) -> Result<Option<String>>;
     let jobs: [Job<'_>; 4] = [
         &|gpu| {
-            let make = Arc::new(|_| Err(Error::Device("no such kernel".into())));
-            sound.run_on(Backend { make, ..Backend::reference() }, gpu)
+            let make = |_| Err(Error::Device("no such kernel".into()));
+            sound.run_on(Backend::reference().making(make), gpu)
         },
         &|_| panic!("out of order"),
         &|gpu| {

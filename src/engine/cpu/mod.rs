@@ -1,8 +1,9 @@
 //! The `cpu` engine: the widest vectors that the processor has, on all of its cores.
 
+mod driver;
 mod entropy;
-pub(super) mod general;
-pub(super) mod life;
+pub mod kernel;
+mod ranged;
 pub(super) mod sandpile;
 mod threads;
 pub mod vector;
@@ -37,11 +38,13 @@ pub fn describe(threads: &Threads) -> String {
     format!("CPU ({}), {} thread{plural}", Path::fastest().name(), threads.count())
 }
 
-/// Whether the kernel for `rule` is built in, compiled at run time or interpreted.
+/// How the kernels for `rule` come about, such as by being compiled at run time.
 pub fn kernel_name(rule: &Rule) -> String {
     match rule {
-        Rule::Life(schedule) => life::kernel_names(schedule, Path::fastest()),
-        _ => "built in".into(),
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+            driver::kernel_names(rule, Path::fastest())
+        }
+        Rule::Sandpile(_) | Rule::Entropy(_) => "built in".into(),
     }
 }
 
@@ -57,8 +60,8 @@ pub fn spares_empty_space(rule: &Rule) -> bool {
 
 pub fn engine(threads: Threads, options: Options, arena: Arena) -> Result<Box<dyn Engine>> {
     match arena.rule {
-        Rule::Life(_) => {
-            Ok(Box::new(life::LifeEngine::new(threads, Path::fastest(), options.sleep, arena)?))
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+            Ok(Box::new(driver::CpuDriver::new(threads, Path::fastest(), options.sleep, arena)?))
         }
         Rule::Sandpile(_) => Ok(Box::new(sandpile::SandpileEngine::new(
             threads,
@@ -66,9 +69,6 @@ pub fn engine(threads: Threads, options: Options, arena: Arena) -> Result<Box<dy
             options.sleep,
             arena,
         )?)),
-        Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => Ok(Box::new(
-            general::GeneralEngine::new(threads, Path::fastest(), options.sleep, arena),
-        )),
         Rule::Entropy(_) => {
             Ok(Box::new(entropy::EntropyEngine::new(threads, options.sleep, arena)?))
         }

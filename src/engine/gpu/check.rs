@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::life::tune::{self, Tuner};
+use super::driver::fit::budget;
+use super::driver::tune::{self, Tuner};
 use super::{Options, unchecked_engine};
 use crate::engine::{Engine, reference};
 use crate::error::{Error, Result, shown};
 use crate::gpu::Gpu;
+use crate::rule::circuit::Effort;
+use crate::rule::kernel::{Kernel, Turns};
 use crate::rule::table::Origin;
-use crate::rule::{Lattice, Rule, Table};
+use crate::rule::{Lattice, Rule, RuleTable};
 use crate::space::{Arena, Edges, Size, Soup};
 
 /// Several tiles of each family, and a last one that is not whole.
@@ -26,13 +29,30 @@ pub fn rules() -> [Rule; 3] {
     [Rule::life(), Rule::sandpile(Lattice::Square), entropy]
 }
 
-/// The same for the families of the general engine. A user's own rule might leave a soup as it
-/// is, or take the reference an age.
-fn general_rules() -> [Rule; 2] {
+/// The rule that stands for `rule`, and what kind of kernel it has if that is not the usual one. A
+/// user's own rule might leave a soup as it is, or take the reference an age.
+fn stand_in(rule: &Rule) -> (Rule, &'static str) {
     const TABLE: &str = "@RULE Check\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n\
                          var a={0,1,2}\nvar b={a}\nvar c={a}\na,1,b,0,c,2\n2,a,b,2,0,a\n";
-    let table = Table::read(TABLE, Origin::Carried).expect("it is a table");
-    [Rule::Table(table), "R2,C3,S6-11,B7-9".parse().expect("it is a rule")]
+    let table = || RuleTable::read(TABLE, Origin::Carried).expect("it is a table");
+    let spelt = |text: &str| text.parse().expect("it is a rule");
+    let has_circuit = || {
+        matches!(
+            *Kernel::of(&Turns::of(rule).distinct[0], budget(Effort::Quick)),
+            Kernel::Circuit(_)
+        )
+    };
+    match rule {
+        Rule::Table(_) if has_circuit() => (Rule::Table(table()), ""),
+        Rule::Table(_) => (Rule::Table(table().by_diagram()), ", by a diagram"),
+        Rule::Ranged(_) if has_circuit() => (spelt("R2,C3,S6-11,B7-9"), ""),
+        Rule::Ranged(_) => (spelt("R9,C3,S100-190,B110-175"), ", by sums of runs"),
+        Rule::Marked(_) => (rule.clone(), ""),
+        Rule::Life(_) | Rule::Sandpile(_) | Rule::Entropy(_) => {
+            let usual = rules().into_iter().find(|usual| usual.is_same_family(rule));
+            (usual.expect("these families have one"), "")
+        }
+    }
 }
 
 fn stepped(mut engine: Box<dyn Engine>) -> Result<Box<dyn Engine>> {
@@ -81,18 +101,15 @@ pub(super) fn require(gpu: &Gpu, tuner: Option<&Tuner>, arena: &Arena) -> Result
         return refuse(family);
     }
 
-    let subject = format!("{family} with {} edges", arena.edges);
+    let (rule, kind) = stand_in(&arena.rule);
+    let subject = format!("{family} with {} edges{kind}", arena.edges);
     let key = tune::verdict_key(adapter, &subject);
     let mut verdicts = VERDICTS.lock().unwrap_or_else(PoisonError::into_inner);
     let known = verdicts.get(&key).copied().or_else(|| tuner?.verdict(adapter, &subject));
     let is_right = if let Some(known) = known {
         known
     } else {
-        let rule = rules()
-            .into_iter()
-            .chain(general_rules())
-            .find(|rule| rule.is_same_family(&arena.rule));
-        let difference = difference(gpu, rule.as_ref().unwrap_or(&arena.rule), arena.edges)?;
+        let difference = difference(gpu, &rule, arena.edges)?;
         tracing::info!(subject, difference, "checked the kernels against the reference");
         if let Some(tuner) = tuner {
             tuner.keep_verdict(adapter, &subject, difference.is_none());

@@ -1,13 +1,13 @@
 //! The `gpu` engine: WGSL kernels that ping-pong two textures, for each family of rules.
 
 pub mod check;
+mod driver;
 pub(super) mod entropy;
-mod general;
-mod life;
+mod pacer;
 mod sandpile;
 pub mod survey;
 
-pub use life::{Shape, TextureLimits, finish_compiling, largest_square, tune};
+pub use driver::{Shape, TextureLimits, finish_compiling, largest_square, tune};
 
 use super::Engine;
 use crate::error::Result;
@@ -51,11 +51,10 @@ fn unchecked_engine(gpu: Gpu, mut options: Options, arena: Arena) -> Result<Box<
         }
     }
     match arena.rule {
-        Rule::Life(_) => Ok(Box::new(life::LifeEngine::new(gpu, options, arena)?)),
-        Rule::Sandpile(_) => Ok(Box::new(sandpile::SandpileEngine::new(gpu, options, arena)?)),
-        Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
-            Ok(Box::new(general::GeneralEngine::new(gpu, arena)?))
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+            Ok(Box::new(driver::GpuDriver::new(gpu, options, arena)?))
         }
+        Rule::Sandpile(_) => Ok(Box::new(sandpile::SandpileEngine::new(gpu, options, arena)?)),
         Rule::Entropy(_) => {
             Ok(Box::new(entropy::EntropyEngine::new(entropy::Kernels::new(gpu)?.into(), arena)?))
         }

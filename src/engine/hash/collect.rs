@@ -3,9 +3,9 @@
 //! A result that goes is only made again, so any choice is right that keeps the board. Keeping the
 //! results of the step's unfinished nodes as well is what lets that step come to an end.
 
-use super::marks::Marks;
-use super::store::{EMPTY, Id, LEAF, Memo, Store, machine_has, pack, unpack};
-use super::table::{MOST_ENTRIES, RUN, Table};
+use super::marks::LiveMarks;
+use super::store::{EMPTY, Id, LEAF, Memo, NodeStore, machine_has, pack, unpack};
+use super::table::{MOST_ENTRIES, NodeTable, RUN};
 
 /// Results that might serve again are kept while they leave this share of the budget free,
 const ROOMY: f64 = 0.6;
@@ -23,14 +23,15 @@ pub enum Kept {
 }
 
 struct Marking<'a> {
-    store: &'a Store,
-    branches: Marks,
-    leaves: Marks,
+    store: &'a NodeStore,
+    branches: LiveMarks,
+    leaves: LiveMarks,
 }
 
 impl<'a> Marking<'a> {
-    fn new(store: &'a Store) -> Self {
-        let [branches, leaves] = [&store.branches, &store.leaves].map(|all| Marks::new(all.len()));
+    fn new(store: &'a NodeStore) -> Self {
+        let [branches, leaves] =
+            [&store.branches, &store.leaves].map(|all| LiveMarks::new(all.len()));
         Self { store, branches, leaves }
     }
 
@@ -41,7 +42,7 @@ impl<'a> Marking<'a> {
 
     fn leaves_free(&self, share: f64) -> bool {
         let has_numbers =
-            |marks: &Marks| f64::from(marks.count()) <= (1.0 - share) * f64::from(MOST_ENTRIES);
+            |marks: &LiveMarks| f64::from(marks.count()) <= (1.0 - share) * f64::from(MOST_ENTRIES);
         self.bytes() as f64 <= (1.0 - share) * self.store.budget as f64
             && has_numbers(&self.branches)
             && has_numbers(&self.leaves)
@@ -83,8 +84,8 @@ impl<'a> Marking<'a> {
 
 /// The capacities that share out the budget: each table has what is `kept` of it, and of the rest
 /// as much as it has been filling.
-fn capacities(store: &Store, kept: [u32; 2]) -> [u32; 2] {
-    let tables: [&Table; 2] = [&store.branches, &store.leaves];
+fn capacities(store: &NodeStore, kept: [u32; 2]) -> [u32; 2] {
+    let tables: [&NodeTable; 2] = [&store.branches, &store.leaves];
     let bytes = |at: usize, entries: u32| (u64::from(entries) * tables[at].entry_bytes()) as f64;
     let budget = if machine_has(store.budget.saturating_sub(store.bytes())) {
         store.budget
@@ -102,7 +103,7 @@ fn capacities(store: &Store, kept: [u32; 2]) -> [u32; 2] {
 
 /// Frees all that it can, and gives `board` its new number. `unfinished` are the branches that the
 /// step under way has come through. No other number, and no thread's runs, hold any more.
-pub fn collect(store: &mut Store, board: &mut Id, unfinished: &[Id]) -> Kept {
+pub fn collect(store: &mut NodeStore, board: &mut Id, unfinished: &[Id]) -> Kept {
     let mut pending = Vec::new();
     let mut marking = Marking::new(store);
     marking.mark(*board, &mut pending);

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::leaf::LeafRule;
-use super::store::{Id, Runs, Store};
+use super::store::{Id, NodeStore, Runs};
 use super::walker::{Attempt, Desk, Root};
 use crate::error::{Error, Result};
 
@@ -32,7 +32,7 @@ pub struct Crew {
 }
 
 impl Crew {
-    pub fn new(rule: &dyn LeafRule, threads: usize) -> Self {
+    pub fn new(rule: &LeafRule, threads: usize) -> Self {
         Self { desks: (0..threads).map(|_| Desk::new(rule)).collect() }
     }
 
@@ -60,8 +60,8 @@ impl Crew {
     /// Works at a step of 2^`exponent` generations until the `deadline`, if there is one.
     pub fn step(
         &mut self,
-        store: &Store,
-        rule: &dyn LeafRule,
+        store: &NodeStore,
+        rule: &LeafRule,
         from: Root,
         exponent: u32,
         deadline: Option<Instant>,

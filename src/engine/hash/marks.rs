@@ -1,14 +1,14 @@
 //! The entries of a table that a collection keeps, and the numbers that they get.
 
 /// Entry 0 is always among them.
-pub struct Marks {
+pub struct LiveMarks {
     bits: Vec<u64>,
     /// For each word of bits, how many are set before it.
     before: Vec<u32>,
     count: u32,
 }
 
-impl Marks {
+impl LiveMarks {
     pub fn new(entries: u32) -> Self {
         let bits = vec![0; entries.div_ceil(64) as usize];
         let mut marks = Self { bits, before: Vec::new(), count: 0 };

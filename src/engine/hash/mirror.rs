@@ -2,7 +2,7 @@
 //! is new is copied, and the trees of one run share all that has not changed.
 
 use super::leaf::LeafRule;
-use super::store::{EMPTY, Id, LEAF, Runs, Store};
+use super::store::{EMPTY, Id, LEAF, NodeStore, Runs};
 use crate::error::{Error, Result};
 use crate::space::tree::{FastMap, Node, fold};
 
@@ -28,7 +28,7 @@ impl Mirror {
         }
     }
 
-    pub fn node(&mut self, id: Id, store: &Store, rule: &dyn LeafRule) -> Result<Node> {
+    pub fn node(&mut self, id: Id, store: &NodeStore, rule: &LeafRule) -> Result<Node> {
         self.tidy();
         let split = |&id: &Id| (id != EMPTY && id & LEAF == 0).then(|| store.children(id));
         fold(id, &mut self.nodes, split, |&id, parts| {
@@ -40,8 +40,8 @@ impl Mirror {
     pub fn id(
         &mut self,
         node: &Node,
-        store: &mut Store,
-        rule: &dyn LeafRule,
+        store: &mut NodeStore,
+        rule: &LeafRule,
         runs: &mut Runs,
     ) -> Result<Option<Id>> {
         self.tidy();

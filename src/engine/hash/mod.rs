@@ -2,9 +2,7 @@
 
 mod collect;
 mod crew;
-mod general;
 mod leaf;
-mod life;
 mod marks;
 mod mirror;
 mod pages;
@@ -21,11 +19,9 @@ use std::time::{Duration, Instant};
 
 use collect::Kept;
 use crew::{Crew, Outcome};
-use general::GeneralLeaves;
 use leaf::LeafRule;
-use life::LifeLeaves;
 use mirror::Mirror;
-use store::{EMPTY, Store};
+use store::{EMPTY, NodeStore};
 use stride::Stride;
 use upkeep::{Pending, Upkeep};
 use walker::Root;
@@ -76,11 +72,11 @@ pub fn check(world: &World) -> Result<()> {
 /// A board, and all that has been learnt of its rule. The board is in the store, or at rest as a
 /// tree, or both; each is made from the other when it is needed.
 pub struct HashLife {
-    rule: Box<dyn LeafRule>,
+    rule: LeafRule,
     kind: CellKind,
     budget: u64,
     /// It is away while its upkeep is pending, and is made when it is first needed.
-    store: Option<Store>,
+    store: Option<NodeStore>,
     pending: Option<Pending>,
     root: Option<Root>,
     tree: OnceCell<Tree>,
@@ -102,15 +98,7 @@ impl HashLife {
         const USUAL: u64 = 4 << 30;
         let world = World::plane(rule.clone());
         check(&world)?;
-        let leaves: Box<dyn LeafRule> = match &world.stepping_rule() {
-            other @ (Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_)) => {
-                Box::new(GeneralLeaves::new(other, path)?)
-            }
-            Rule::Life(plain) => {
-                Box::new(LifeLeaves::new(plain.transition_at(0), plain.states(), path))
-            }
-            Rule::Sandpile(_) | Rule::Entropy(_) => unreachable!("it has been refused"),
-        };
+        let leaves = LeafRule::new(&world.stepping_rule(), path);
         Ok(Self {
             kind: rule.kind(),
             budget: options.memory.unwrap_or_else(|| memory::available().unwrap_or(USUAL) / 4),
@@ -119,7 +107,7 @@ impl HashLife {
             root: None,
             tree: tree.into(),
             mirror: RefCell::default(),
-            crew: Crew::new(leaves.as_ref(), options.threads),
+            crew: Crew::new(&leaves, options.threads),
             stride: Stride::default(),
             step: None,
             copying: Cell::default(),
@@ -134,7 +122,7 @@ impl HashLife {
         }
         let started = Instant::now();
         let (store, root) = self.store.as_ref().zip(self.root).expect("the board is somewhere");
-        let node = self.mirror.borrow_mut().node(root.id, store, self.rule.as_ref())?;
+        let node = self.mirror.borrow_mut().node(root.id, store, &self.rule)?;
         self.copying.set(self.copying.get() + started.elapsed());
         Ok(self.tree.get_or_init(|| Tree::new(self.kind, node, root.level)))
     }
@@ -167,7 +155,7 @@ impl HashLife {
             let exponent = self.stride.next(&(end - &*generation));
             self.step = Some(exponent);
             let store = self.store.as_ref().expect("the board has been loaded");
-            match self.crew.step(store, self.rule.as_ref(), root, exponent, deadline)? {
+            match self.crew.step(store, &self.rule, root, exponent, deadline)? {
                 Outcome::Done(next) => {
                     self.root = Some(next);
                     self.tree.take();
@@ -204,8 +192,8 @@ impl HashLife {
         Ok(*self.root.insert(root))
     }
 
-    fn new_store(&self) -> Result<Store> {
-        Store::new(self.rule.words(), self.budget).map_err(|_| self.too_small(0))
+    fn new_store(&self) -> Result<NodeStore> {
+        NodeStore::new(self.rule.words(), self.budget).map_err(|_| self.too_small(0))
     }
 
     fn load(&mut self, tree: &Tree) -> Result<Option<store::Id>> {
@@ -214,7 +202,7 @@ impl HashLife {
             None => self.new_store()?,
         };
         let store = self.store.insert(store);
-        self.mirror.get_mut().id(tree.root(), store, self.rule.as_ref(), self.crew.runs())
+        self.mirror.get_mut().id(tree.root(), store, &self.rule, self.crew.runs())
     }
 
     /// Frees the store. The board must be at rest.
@@ -227,7 +215,7 @@ impl HashLife {
 
     /// The error for a board that takes `bytes` by itself.
     fn too_small(&self, bytes: u64) -> Error {
-        let available = self.store.as_ref().map_or(self.budget, |store: &Store| store.budget);
+        let available = self.store.as_ref().map_or(self.budget, |store: &NodeStore| store.budget);
         Error::Budget { needed: (2 * bytes).max(available + available / 2), available }
     }
 

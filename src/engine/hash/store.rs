@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::table::{self, MOST_ENTRIES, RUN, Table};
+use super::table::{self, MOST_ENTRIES, NodeTable, RUN};
 use crate::space::memory;
 
 /// A node's number. Nodes with the same cells have the same one.
@@ -52,9 +52,9 @@ pub struct Runs {
     leaves: Range<u32>,
 }
 
-pub struct Store {
-    pub branches: Table,
-    pub leaves: Table,
+pub struct NodeStore {
+    pub branches: NodeTable,
+    pub leaves: NodeTable,
     /// The most bytes that the two may take.
     pub budget: u64,
 }
@@ -69,10 +69,11 @@ pub fn unpack([north, south]: [u64; 2]) -> [Id; 4] {
     [north as Id, (north >> 32) as Id, south as Id, (south >> 32) as Id]
 }
 
-impl Store {
+impl NodeStore {
     /// It starts with the least room, which any budget is taken to have.
     pub fn new(leaf_words: usize, budget: u64) -> io::Result<Self> {
-        let (branches, leaves) = (Table::new(2, 1, 4 * RUN)?, Table::new(leaf_words, 0, RUN)?);
+        let (branches, leaves) =
+            (NodeTable::new(2, 1, 4 * RUN)?, NodeTable::new(leaf_words, 0, RUN)?);
         Ok(Self { branches, leaves, budget })
     }
 

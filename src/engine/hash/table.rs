@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use super::marks::Marks;
+use super::marks::LiveMarks;
 use super::pages::{Pages, prefetch};
 
 /// A number takes 31 bits, and the highest few are never given out.
@@ -30,7 +30,7 @@ const HALF_SLOTS: usize = 3;
 #[repr(align(128))]
 struct Apart(AtomicU32);
 
-pub struct Table {
+pub struct NodeTable {
     entries: Pages,
     index: Pages,
     slots: usize,
@@ -70,7 +70,7 @@ fn slots_for(capacity: u32) -> usize {
     capacity as usize * HALF_SLOTS / 2
 }
 
-impl Table {
+impl NodeTable {
     /// A key has an even number of words.
     pub fn new(key_words: usize, extra_words: usize, capacity: u32) -> io::Result<Self> {
         let (entry_words, slots) = (key_words + extra_words, slots_for(capacity));
@@ -194,10 +194,10 @@ impl Table {
         Ok(())
     }
 
-    /// Keeps only the entries that are marked, each under its [rank](Marks::rank), and as `change`
+    /// Keeps only the entries that are marked, each under its [rank](LiveMarks::rank), and as `change`
     /// leaves it. There is then room for `capacity`, or as before if the system will not have that.
     /// No thread's run of numbers holds any more.
-    pub fn compact(&mut self, marks: &Marks, capacity: u32, change: impl Fn(&mut [u64])) {
+    pub fn compact(&mut self, marks: &LiveMarks, capacity: u32, change: impl Fn(&mut [u64])) {
         let (words, mut kept) = (self.entry_words, 1);
         let entries = self.entries.words_mut();
         for number in marks.iter().skip(1) {

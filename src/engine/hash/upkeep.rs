@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Instant;
 
 use super::collect::{Kept, collect};
-use super::store::{Id, Store};
+use super::store::{Id, NodeStore};
 use crate::error::{Error, Result};
 
 /// A store of fewer bytes is seen to within a tenth of a second.
@@ -14,14 +14,14 @@ const QUICK: u64 = 192 << 20;
 
 /// A store that is being given room.
 pub struct Upkeep {
-    pub store: Store,
+    pub store: NodeStore,
     pub board: Id,
     pub unfinished: Vec<Id>,
     /// `None` if growing was enough, and so all numbers still hold.
     pub kept: Option<Kept>,
 }
 
-pub fn is_slow(store: &Store) -> bool {
+pub fn is_slow(store: &NodeStore) -> bool {
     store.bytes() >= QUICK
 }
 

@@ -26,8 +26,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use super::leaf::{LeafRule, Scratch};
-use super::store::{EMPTY, Id, Memo, Runs, Store};
+use super::leaf::LeafRule;
+use super::store::{EMPTY, Id, Memo, NodeStore, Runs};
+use crate::engine::cpu::vector::Aligned;
 use crate::space::tree::LEAF_LEVEL;
 
 /// The lowest branches, which the leaf rule steps.
@@ -48,8 +49,8 @@ pub struct Root {
 
 /// What the threads of one attempt at a step share.
 pub struct Attempt<'a> {
-    pub store: &'a Store,
-    pub rule: &'a dyn LeafRule,
+    pub store: &'a NodeStore,
+    pub rule: &'a LeafRule,
     pub from: Root,
     /// The step is of 2^`exponent` generations.
     pub exponent: u32,
@@ -70,11 +71,11 @@ pub struct Desk {
     /// The branches that it was in the middle of, and their squares, when it halted.
     pub unfinished: Vec<Id>,
     leaf: Vec<u64>,
-    scratch: Vec<Scratch>,
+    scratch: Aligned,
 }
 
 impl Desk {
-    pub fn new(rule: &dyn LeafRule) -> Self {
+    pub fn new(rule: &LeafRule) -> Self {
         let (leaf, scratch) = (vec![0; rule.words()], rule.scratch());
         Self { runs: Runs::default(), work: 0, unfinished: Vec::new(), leaf, scratch }
     }
@@ -99,7 +100,7 @@ impl Attempt<'_> {
 /// Its methods give `None` once the attempt is halted.
 struct Walker<'a> {
     attempt: &'a Attempt<'a>,
-    store: &'a Store,
+    store: &'a NodeStore,
     desk: &'a mut Desk,
 }
 

@@ -1,27 +1,22 @@
-//! The definition of a generation under rule tables and rules with marks: each says what becomes
-//! of a 3 × 3 block.
+//! Rules that say what becomes of a 3 × 3 block, and the definition of a generation with marks.
 
 use super::{Definition, row_with_rim};
-use crate::rule::{Marked, Table};
+use crate::rule::Marked;
 use crate::space::Arena;
 
-fn step_row(arena: &Arena, board: &[u8], y: u32, next: &mut [u8], rule: impl Fn([u8; 9]) -> u8) {
+pub fn step_row(
+    arena: &Arena,
+    board: &[u8],
+    y: u32,
+    next: &mut [u8],
+    rule: impl Fn([u8; 9]) -> u8,
+) {
     let rows = [-1, 0, 1].map(|dy| row_with_rim(arena, board, i64::from(y) + dy, 1));
     next[..arena.size.width as usize].fill(0);
+    let in_empty_space = rule([0; 9]);
     for x in arena.span(y).map(|x| x as usize) {
-        next[x] = rule(std::array::from_fn(|cell| rows[cell / 3][x + cell % 3]));
-    }
-}
-
-pub struct ByTable;
-
-impl Definition for ByTable {
-    type State = u8;
-
-    fn step(arena: &Arena, _generation: u64, board: &[u8], y: u32, next: &mut [u8]) -> u32 {
-        let diagram = Table::of(&arena.rule).expect("an engine keeps its family").diagram();
-        step_row(arena, board, y, next, |block| diagram.next(block));
-        1
+        let block = std::array::from_fn(|cell| rows[cell / 3][x + cell % 3]);
+        next[x] = if block == [0; 9] { in_empty_space } else { rule(block) };
     }
 }
 

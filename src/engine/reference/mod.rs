@@ -6,6 +6,7 @@ mod entropy;
 mod life;
 mod ranged;
 mod sandpile;
+pub(super) mod table;
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -20,7 +21,7 @@ pub fn engine(arena: Arena) -> Result<Box<dyn Engine>> {
         Rule::Life(_) => Box::new(Reference::<life::Life>::new(arena)?),
         Rule::Sandpile(_) => Box::new(Reference::<sandpile::Sandpile>::new(arena)?),
         Rule::Entropy(_) => Box::new(Reference::<entropy::Entropy>::new(arena)?),
-        Rule::Table(_) => Box::new(Reference::<block::ByTable>::new(arena)?),
+        Rule::Table(_) => Box::new(Reference::<table::ByTable>::new(arena)?),
         Rule::Ranged(_) => Box::new(Reference::<ranged::LargerThanLife>::new(arena)?),
         Rule::Marked(_) => Box::new(Reference::<block::WithMarks>::new(arena)?),
     })

@@ -52,7 +52,7 @@ fn known_hex_patterns_have_their_periods() {
                 let (now, at) = shape(engine.as_ref());
                 (now == first).then_some((generation, [at[0] - start[0], at[1] - start[1]]))
             });
-            assert_eq!(repeat, Some((period, moves_by)), "{rule} {rows} on {}", backend.name);
+            assert_eq!(repeat, Some((period, moves_by)), "{rule} {rows} on {}", backend.name());
         }
     }
 }

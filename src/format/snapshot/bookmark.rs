@@ -5,7 +5,7 @@ use std::io::{BufRead, Read, Write};
 use super::sections::{END, MAX_PACKED, Reader, Tag, Writer, is_one};
 use crate::error::Result;
 use crate::format::fault::Outcome;
-use crate::format::limits::MAX_LINE;
+use crate::format::reading::limits::MAX_LINE;
 
 /// It comes first, and is no part of the board, whose reader skips it.
 pub const TAG: Tag = *b"mark";

@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use super::sections::{self, Gatherer, damaged, needs_newer};
 use crate::big::{BadNumber, Big};
-use crate::format::draft::Draft;
 use crate::format::fault::{Outcome, quoted};
-use crate::rule::{CellKind, Rule, Table};
+use crate::format::reading::draft::Draft;
+use crate::rule::{CellKind, Rule, RuleTable};
 use crate::space::{Axis, B0Reading, EdgeChoice, Header, MAX_SIDE, Topology, World, suffix};
 
 const KEYS: [&str; 6] = ["rule", "cells", "edges", "width", "height", "generation"];
@@ -105,7 +105,7 @@ fn topology(edges: &str, width: &str, height: &str) -> Outcome<Topology> {
     Ok(topology)
 }
 
-pub fn read(body: &[u8], table: Option<Table>, draft: &mut Draft) -> Outcome<Gatherer> {
+pub fn read(body: &[u8], table: Option<RuleTable>, draft: &mut Draft) -> Outcome<Gatherer> {
     let [rule, cells, edges, width, height, generation] = values(body)?;
     let rule = match table {
         Some(table) if table.to_string() == rule => Rule::Table(table),

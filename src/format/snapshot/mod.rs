@@ -13,11 +13,11 @@ mod version_1;
 
 use std::io::{BufReader, Read, Write};
 
-use super::draft::Draft;
 use super::fault::{Fault, Outcome};
-use super::limits::{Budget, MAX_LINE};
 use super::options::Options;
-use crate::rule::Table;
+use super::reading::draft::Draft;
+use super::reading::limits::{Budget, MAX_LINE};
+use crate::rule::RuleTable;
 use crate::rule::table::Origin;
 use crate::space::{CellMap, Header, Topology};
 pub use bookmark::{copy_with_bookmark, read_bookmark};
@@ -40,7 +40,7 @@ pub fn write(
     if let Some(bookmark) = &options.bookmark {
         file.section(bookmark::TAG, bookmark.as_bytes())?;
     }
-    if let Some(table) = Table::of(&header.world.rule) {
+    if let Some(table) = RuleTable::of(&header.world.rule) {
         file.section(TABLE, table.text().as_bytes())?;
     }
     file.section(HEAD, head::print(header).as_bytes())?;
@@ -94,7 +94,7 @@ fn read_sections(file: &mut Reader, draft: &mut Draft) -> Outcome {
     let (mut first, mut table) = (next_known(file, &mut body)?, None);
     if first == TABLE {
         let unfit = |(line, cause)| needs_newer(&format!("line {line} of its rule table: {cause}"));
-        table = Some(Table::read(sections::text(&body)?, Origin::Carried).map_err(unfit)?);
+        table = Some(RuleTable::read(sections::text(&body)?, Origin::Carried).map_err(unfit)?);
         first = next_known(file, &mut body)?;
     }
     if first != HEAD {

@@ -4,8 +4,8 @@
 
 use super::sections::{self, SECTION_BYTES, Tag, Writer, damaged, field, needs_newer};
 use super::sections::{put_varint, varint};
-use crate::format::draft::Draft;
 use crate::format::fault::Outcome;
+use crate::format::reading::draft::Draft;
 use crate::space::tree::{Builder, FastMap, LEAF_LEVEL, MOST_LEVEL, Node, Plane};
 use crate::space::tree::{children_of, fold};
 use crate::space::{Pattern, Rect, Topology, Tree, World};

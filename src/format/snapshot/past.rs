@@ -6,10 +6,10 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::sections::{self, END, Reader, Tag, Writer, damaged, is_one};
 use crate::error::Result;
-use crate::format::draft::Draft;
 use crate::format::fault::Outcome;
-use crate::format::limits::MAX_LINE;
 use crate::format::options::{Options, PastRecord};
+use crate::format::reading::draft::Draft;
+use crate::format::reading::limits::MAX_LINE;
 use crate::space::memory;
 
 /// A record's JSON.

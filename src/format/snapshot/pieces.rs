@@ -5,9 +5,9 @@
 
 use super::sections::{self, Gatherer, SECTION_BYTES, Tag, Writer, damaged, field, needs_newer};
 use super::sections::{put_varint, varint};
-use crate::format::bands::Part;
-use crate::format::draft::Draft;
 use crate::format::fault::Outcome;
+use crate::format::reading::draft::Draft;
+use crate::format::writing::bands::Part;
 use crate::space::{Axis, CellMap, Cells, FAR, Offset, Point, Rect, Size, tiles};
 
 pub const TAG: Tag = *b"CELL";

@@ -5,9 +5,9 @@ use std::io::{self, Read, Write};
 use crc32fast::Hasher;
 
 use crate::error::RuleError;
-use crate::format::draft::Draft;
 use crate::format::fault::{Fault, Outcome, quoted};
-use crate::format::limits::Budget;
+use crate::format::reading::draft::Draft;
+use crate::format::reading::limits::Budget;
 use crate::rule::{CellKind, Rule};
 use crate::space::{Cells, Edges, Header, PatternBuilder, Point, World, memory};
 

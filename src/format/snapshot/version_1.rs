@@ -2,9 +2,9 @@
 
 use super::sections::{self, END, Gatherer, HEAD, MAX_PACKED, MAX_UNPACKED, Reader, Tag};
 use super::sections::{damaged, field};
-use crate::format::draft::Draft;
 use crate::format::fault::Outcome;
-use crate::format::limits::{Budget, MAX_LINE};
+use crate::format::reading::draft::Draft;
+use crate::format::reading::limits::{Budget, MAX_LINE};
 use crate::space::{Axis, Cells, Edges, FAR, Point, Size, Topology};
 
 const BAND: Tag = *b"BAND";

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::*;
 use crate::format::{Reading, read_with};
-use crate::rule::{Rule, Table};
+use crate::rule::{Rule, RuleTable};
 
 fn open(name: &str) -> crate::error::Result<Loaded> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/ordinary").join(name);
@@ -47,8 +47,33 @@ fn each_sample_finds_its_table() {
         let rule = &header.world.rule;
         assert_eq!((rule.to_string(), pattern.population().unwrap()), (table.into(), population));
         // A cell is born beside a lone one.
-        assert_eq!(Table::of(rule).unwrap().diagram().next([0, 0, 0, 1, 0, 0, 0, 0, 0]), 1);
+        assert_eq!(
+            crate::engine::next_state(RuleTable::of(rule).unwrap(), [0, 0, 0, 1, 0, 0, 0, 0, 0]),
+            1
+        );
     }
+}
+
+#[test]
+fn a_table_with_a_vast_diagram_runs() {
+    use crate::engine::Backend;
+    let board = open("busy.rle").unwrap().board;
+    for backend in [Backend::cpu(Default::default()), Backend::reference()] {
+        let mut universe = crate::universe::Universe::for_run(&backend, &board, 1).unwrap();
+        universe.step(1, &Default::default()).unwrap();
+        assert_eq!(universe.population().unwrap(), 8);
+    }
+}
+
+#[test]
+fn a_carried_table_passes_no_escape_code_on() {
+    let table = "@RULE Odd\nsee \x1b[2J\n@TABLE\nn_states:3 # \x1b[2J\nneighborhood:Moore\nsymmetries:none\n";
+    let text = format!("x = 1, y = 1, rule = Odd\nA!\n{table}");
+    let Board { header, pattern } = read(text.as_bytes(), "", None).unwrap().board;
+    let mut written = Vec::new();
+    write(&mut written, "", Format::Rle, &header, &pattern, &Options::default()).unwrap();
+    let written = String::from_utf8(written).unwrap();
+    assert!(written.contains("[2J") && !written.contains('\x1b'), "{written:?}");
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl Panicky {
             let sound = Backend::reference().engine(arena)?;
             Ok(Box::new(Self { sound, call, panics_left: shared.clone() }) as Box<dyn Engine>)
         };
-        (Backend { name: "rigged", make: Arc::new(make), ..Backend::reference() }, panics_left)
+        (Backend::reference().making(make).named("rigged"), panics_left)
     }
 
     fn is_armed(&self) -> bool {
@@ -114,7 +114,7 @@ fn after_a_bug_the_board_goes_on_from_a_checkpoint_with_its_edits() {
     live.remote.send(Command::Run(true));
     bugs(&live, 1, "the rigged engine broke");
     let status = status_when(&live, |status| !status.running);
-    assert!(status.generation <= 9 && status.backend.name == "rigged");
+    assert!(status.generation <= 9 && status.backend.name() == "rigged");
     for live in [&live, &judge] {
         live.remote.send(Command::GoTo(20.into()));
     }

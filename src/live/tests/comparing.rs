@@ -89,7 +89,7 @@ fn a_second_side_that_loses_its_device_ends_only_the_comparison() {
     let event = until(|| live.take_events().pop());
     assert!(matches!(&event, Event::Failed(text) if text.contains("second side")), "{event:?}");
     let status = status_when(&live, |status| status.comparison.is_none());
-    assert_eq!((status.generation.saturating_u64(), status.backend.name), (2, "cpu"));
+    assert_eq!((status.generation.saturating_u64(), status.backend.name()), (2, "cpu"));
 }
 
 #[test]

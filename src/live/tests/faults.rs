@@ -26,7 +26,7 @@ fn survives(rule: &str, fault: fn(&Gpu), cause: &str) {
             live.remote.send(Command::Run(true));
             status_when(&live, |status| status.generation > 30);
         }
-        fault(&backend.device.unwrap().0);
+        fault(backend.device().unwrap());
         live.remote.send(Command::PauseWhenSettled(false));
         let Event::Failed(told) = until(|| live.take_events().pop()) else { panic!("no failure") };
         assert!(
@@ -65,7 +65,7 @@ fn a_board_whose_kernel_is_refused_moves_to_the_fallback() {
     let [live, judge] = [auto, Backend::reference()]
         .map(|backend| start(backend, first.clone(), [Command::GoTo(20.into())]));
     let Event::Failed(told) = until(|| live.take_events().pop()) else { panic!("no failure") };
-    assert!(told.contains("life step") && told.ends_with("on the cpu engine."), "{told}");
+    assert!(told.contains("board step") && told.ends_with("on the cpu engine."), "{told}");
     assert_eq!(board(&live), board(&judge));
 }
 

@@ -96,7 +96,7 @@ impl Driver {
         let due = match self.explorer.target() {
             Some(target) => Due::Generation(target),
             None if self.is_busy() => Due::Generation(now + u64::MAX),
-            None => self.pacer.due(&now, self.explorer.backend().hash.is_some()),
+            None => self.pacer.due(&now, self.explorer.backend().is_hash()),
         };
         let spare = match due {
             Due::Generation(end) => self.step(end).map(|()| Duration::ZERO)?,

@@ -11,7 +11,8 @@ use crate::big::Big;
 use crate::engine::{Backend, cpu};
 use crate::error::Result;
 use crate::live::series::{Count, CountSeries};
-use crate::universe::explorer::{Explorer, Replay};
+use crate::universe::explorer::Explorer;
+use crate::universe::log::Replay;
 
 /// What one pause may take: generations, and cell updates under Life or their worth.
 const MOST_GENERATIONS: u64 = 1 << 15;

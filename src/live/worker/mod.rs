@@ -134,7 +134,7 @@ impl Worker {
         let generation = units::count(explorer.generation());
         format!(
             "its checkpoint at generation {generation}, on the {} engine",
-            explorer.backend().name
+            explorer.backend().name()
         )
     }
 }

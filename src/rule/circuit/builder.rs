@@ -4,13 +4,15 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::gate::{COLUMNS, Gate, Gates, Logic, Signal, Target};
+use foldhash::fast::FixedState;
+
+use super::gate::{COLUMNS, Gate, Gates, Logic, Signal};
 use super::logic::Word;
 
 #[derive(Clone)]
 pub struct Builder {
     pub gates: Vec<Gate>,
-    indices: HashMap<Gate, usize>,
+    indices: HashMap<Gate, usize, FixedState>,
 }
 
 impl Gates for Builder {
@@ -21,7 +23,7 @@ impl Gates for Builder {
 
 impl Builder {
     pub fn new() -> Self {
-        Self { gates: vec![Gate::Zero], indices: HashMap::from([(Gate::Zero, 0)]) }
+        Self { gates: vec![Gate::Zero], indices: HashMap::from_iter([(Gate::Zero, 0)]) }
     }
 
     pub fn push(&mut self, gate: Gate) -> usize {
@@ -31,48 +33,29 @@ impl Builder {
         })
     }
 
+    /// What `signal` is `by` columns to the right.
+    pub fn shifted(&mut self, signal: Signal, by: i8) -> Signal {
+        if by == 0 || signal.gate == 0 {
+            return signal;
+        }
+        Signal { gate: self.push(Gate::Shift { gate: signal.gate, by }), ..signal }
+    }
+
+    /// The cells of two states in the 3 × 3 block whose top row is `top`.
+    pub fn block(&mut self, top: i8) -> [[Signal; 3]; 3] {
+        [top, top + 1, top + 2].map(|row| {
+            let own = Signal::of(self.push(Gate::Plane { row, plane: 0 }));
+            [-1, 0, 1].map(|dx| self.shifted(own, dx))
+        })
+    }
+
     /// A gate whose output is `signal` itself, and not its opposite.
-    pub fn gate_for(&mut self, signal: Signal, target: Target) -> usize {
-        match (self.gates[signal.gate], target) {
-            _ if !signal.inverted => signal.gate,
-            (Gate::Logic(logic), Target::ThreeInputs) => {
-                self.add(Logic { table: !logic.table, ..logic })
-            }
-            _ => self.add(Logic { table: !COLUMNS[0], inputs: [signal.gate, 0, 0] }),
+    pub fn gate_for(&mut self, signal: Signal) -> usize {
+        if !signal.inverted {
+            return signal.gate;
         }
+        self.add(Logic { table: !COLUMNS[0], inputs: [signal.gate, 0, 0] })
     }
-}
-
-/// For each gate, whether `outputs` depend on it.
-pub fn needed(gates: &[Gate], outputs: impl IntoIterator<Item = usize>) -> Vec<bool> {
-    let mut needed = vec![false; gates.len()];
-    let mut unseen: Vec<usize> = outputs.into_iter().chain([0]).collect();
-    while let Some(index) = unseen.pop() {
-        if !std::mem::replace(&mut needed[index], true) {
-            match gates[index] {
-                Gate::Logic(logic) => unseen.extend(logic.operands()),
-                Gate::Delay(source) => unseen.push(source),
-                Gate::Zero | Gate::Alive { .. } | Gate::Plane { .. } => {}
-            }
-        }
-    }
-    needed
-}
-
-/// The gates that `outputs` depend on, in the same order. Renumbers `outputs` to match.
-pub fn pruned(gates: &[Gate], outputs: &mut [usize]) -> Vec<Gate> {
-    let needed = needed(gates, outputs.iter().copied());
-    let kept: Vec<usize> = (0..gates.len()).filter(|&index| needed[index]).collect();
-    let place = |old: usize| kept.partition_point(|&index| index < old);
-    for output in outputs {
-        *output = place(*output);
-    }
-    let renumbered = |&index: &usize| match gates[index] {
-        Gate::Logic(logic) => Gate::Logic(Logic { inputs: logic.inputs.map(place), ..logic }),
-        Gate::Delay(source) => Gate::Delay(place(source)),
-        input => input,
-    };
-    kept.iter().map(renumbered).collect()
 }
 
 /// A [`Word`] that records what is done to it.
@@ -83,11 +66,7 @@ pub struct Wire<'a, const TERNARY: bool> {
 }
 
 impl<'a, const TERNARY: bool> Wire<'a, TERNARY> {
-    pub fn input(builder: &'a RefCell<Builder>, gate: Gate) -> Self {
-        Self { builder, signal: Signal::of(builder.borrow_mut().push(gate)) }
-    }
-
-    fn logic(self, table: u8, b: Signal, c: Signal) -> Self {
+    pub fn logic(self, table: u8, b: Signal, c: Signal) -> Self {
         Self { signal: self.builder.borrow_mut().logic(table, [self.signal, b, c]), ..self }
     }
 }

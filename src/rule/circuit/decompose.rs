@@ -5,15 +5,15 @@
 
 use super::gate::{Gates, Signal};
 use super::network::Network;
-use super::table::Table;
+use super::truth::TruthTable;
 
 /// A network over `leaves`, which between them must decide `wanted`. It splits first on the first
 /// `favoured` of them. With a `likeness`, it computes that and then corrects it.
 pub fn decompose(
-    leaves: &[Table],
+    leaves: &[TruthTable],
     favoured: usize,
-    likeness: Option<Table>,
-    wanted: Table,
+    likeness: Option<TruthTable>,
+    wanted: TruthTable,
     rng: &mut fastrand::Rng,
 ) -> Network {
     let known: Vec<Signal> = (0..leaves.len()).map(Signal::of).collect();
@@ -22,8 +22,9 @@ pub fn decompose(
     rng.shuffle(first);
     rng.shuffle(rest);
     let mut attempt = Attempt { network: Network::new(leaves), variables, known, rng };
-    let base = likeness.map_or(Signal::FALSE, |likeness| attempt.solve(likeness, !Table::NONE));
-    let correction = attempt.solve(wanted ^ attempt.network.table(base), !Table::NONE);
+    let base =
+        likeness.map_or(Signal::FALSE, |likeness| attempt.solve(likeness, !TruthTable::NONE));
+    let correction = attempt.solve(wanted ^ attempt.network.table(base), !TruthTable::NONE);
     attempt.network.output = attempt.network.xor(base, correction);
     attempt.network.tidied()
 }
@@ -39,7 +40,7 @@ struct Attempt<'a> {
 
 impl Attempt<'_> {
     /// A signal that equals `wanted` on the blocks in `care`.
-    fn solve(&mut self, wanted: Table, care: Table) -> Signal {
+    fn solve(&mut self, wanted: TruthTable, care: TruthTable) -> Signal {
         if let Some(signal) =
             self.literals().find(|&s| ((self.network.table(s) ^ wanted) & care).is_none())
         {
@@ -58,12 +59,12 @@ impl Attempt<'_> {
     }
 
     /// The signals that are true on all of `blocks`.
-    fn covers(&self, blocks: Table) -> Vec<Signal> {
+    fn covers(&self, blocks: TruthTable) -> Vec<Signal> {
         self.literals().filter(|&signal| (blocks & !self.network.table(signal)).is_none()).collect()
     }
 
     /// `wanted`, or its opposite, as one AND.
-    fn one_and(&mut self, wanted: Table, care: Table) -> Option<Signal> {
+    fn one_and(&mut self, wanted: TruthTable, care: TruthTable) -> Option<Signal> {
         for (invert, target) in [(false, wanted), (true, !wanted)] {
             let covers = self.covers(target & care);
             for (i, &a) in covers.iter().enumerate() {
@@ -79,8 +80,9 @@ impl Attempt<'_> {
     }
 
     /// `wanted`, or its opposite, as one XOR.
-    fn one_xor(&mut self, wanted: Table, care: Table) -> Option<Signal> {
-        let tables: Vec<Table> = self.known.iter().map(|&s| self.network.table(s) & care).collect();
+    fn one_xor(&mut self, wanted: TruthTable, care: TruthTable) -> Option<Signal> {
+        let tables: Vec<TruthTable> =
+            self.known.iter().map(|&s| self.network.table(s) & care).collect();
         let digests: Vec<u64> = tables.iter().map(|table| table.digest()).collect();
         for (invert, target) in [(false, wanted & care), (true, !wanted & care)] {
             let digest = target.digest();
@@ -99,8 +101,8 @@ impl Attempt<'_> {
     }
 
     /// Where a known signal settles a good share of the blocks, ANDs it with the rest.
-    fn peel(&mut self, wanted: Table, care: Table) -> Option<Signal> {
-        let mut options: Vec<(Signal, bool, Table)> = Vec::new();
+    fn peel(&mut self, wanted: TruthTable, care: TruthTable) -> Option<Signal> {
+        let mut options: Vec<(Signal, bool, TruthTable)> = Vec::new();
         for (invert, target) in [(false, wanted), (true, !wanted)] {
             for cover in self.covers(target & care) {
                 if (self.network.table(cover) & care).count() * 4 <= care.count() * 3 {
@@ -114,7 +116,7 @@ impl Attempt<'_> {
     }
 
     /// Davio's expansion: solves the blocks where x is false, then corrects those where it is true.
-    fn split(&mut self, wanted: Table, care: Table) -> Signal {
+    fn split(&mut self, wanted: TruthTable, care: TruthTable) -> Signal {
         let divides = |x: &Signal| {
             let table = self.network.table(*x);
             !(care & table).is_none() && !(care & !table).is_none()

@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::builder::{Builder, pruned};
+use super::builder::Builder;
 use super::decompose::decompose;
 use super::gate::{Gate, Gates, Signal, Target};
 use super::memo::Memo;
 use super::network::Network;
+use super::order::pruned;
 use super::rewire::shrink;
 use super::summary::{self, Summary};
-use super::table::Table;
+use super::truth::{TruthTable, place_in_block};
 use crate::rule::{CENTRE, Transition};
 
 /// How long the search for a small formula goes on.
@@ -24,7 +25,7 @@ pub enum Effort {
 /// Whether the centre of the block in rows 0 to 2 is alive next.
 #[derive(Debug)]
 pub struct Formula {
-    /// Operands come first. There is no [`Gate::Plane`] or [`Gate::Delay`].
+    /// Operands come first. There are no delays, and only plane 0 is read.
     pub gates: Vec<Gate>,
     pub output: Signal,
     /// Whether the block may be given upside down.
@@ -37,7 +38,7 @@ impl Formula {
     /// Always the same formula for the same arguments. Those that have been found are kept.
     pub fn of(transition: &Transition, target: Target, effort: Effort) -> Arc<Self> {
         static FOUND: LazyLock<Memo<(Transition, Target, Effort), Formula>> =
-            LazyLock::new(Memo::default);
+            LazyLock::new(|| Memo::keeping(1024));
         FOUND.get((*transition, target, effort), || match target {
             Target::TwoInputs => Self::search::<false>(transition, target, effort),
             Target::ThreeInputs => Self::search::<true>(transition, target, effort),
@@ -46,9 +47,9 @@ impl Formula {
 
     fn new(transition: &Transition, builder: &Builder, output: Signal) -> Self {
         let mut outputs = [output.gate];
-        let gates = pruned(&builder.gates, &mut outputs);
+        let gates = pruned(&builder.gates, &mut [&mut outputs]);
         let output = Signal { gate: outputs[0], ..output };
-        let computed = Table::of_gates(&gates)[output.gate].inverted_if(output.inverted);
+        let computed = TruthTable::of_gates(&gates)[output.gate].inverted_if(output.inverted);
         assert!(computed == table_of(transition), "the formula computes the transition");
         let keeps = |moved: fn(u16) -> u16| {
             (0..512).all(|block| transition.next(block) == transition.next(moved(block)))
@@ -72,8 +73,9 @@ impl Formula {
         }
         let express = |Summary { mut builder, counts, cells }: Summary| {
             let signals = [&[Signal::FALSE], &counts[..], &cells].concat();
-            let tables = Table::of_gates(&builder.gates);
-            let leaves: Vec<Table> = signals.iter().map(|signal| tables[signal.gate]).collect();
+            let tables = TruthTable::of_gates(&builder.gates);
+            let leaves: Vec<TruthTable> =
+                signals.iter().map(|signal| tables[signal.gate]).collect();
             let network = tournament(transition, &leaves, counts.len(), target, effort);
             let output = network.copy_to(&mut builder, &signals);
             Self::new(transition, &builder, output)
@@ -83,46 +85,50 @@ impl Formula {
     }
 
     /// What four rows take beyond two, so that what rows share is counted once.
-    fn gates_in_a_tall_column(&self) -> usize {
+    pub fn gates_in_a_tall_column(&self) -> usize {
         let mut builder = Builder::new();
-        self.add_two_rows(&mut builder, 0);
-        let first_two = builder.gates.len();
-        self.add_two_rows(&mut builder, 2);
-        builder.gates.len() - first_two
+        let sizes = [0, 1, 2, 3].map(|top: i8| {
+            let block = builder.block(top);
+            self.add(&mut builder, block, top % 2 == 1);
+            builder.gates.len()
+        });
+        sizes[3] - sizes[1]
     }
 
-    /// Adds the gates for the two rows after `top`, and returns whether their cells are alive next.
+    /// Adds the gates for a `block` of live cells, and returns whether its centre is alive next.
     ///
-    /// The lower block is given upside down if the rule allows it. Then the last two rows of both
-    /// are the same two, and whatever treats those alike, as their sum does, is made only once.
-    pub(super) fn add_two_rows(&self, builder: &mut Builder, top: u8) -> [Signal; 2] {
-        let lower = if self.flips { [3, 2, 1] } else { [1, 2, 3] };
-        let mut copies: [Vec<Signal>; 2] = Default::default();
-        // The two rows take turns, so that a processor always has work that need not wait.
-        for &gate in &self.gates {
-            for (copies, rows) in copies.iter_mut().zip([[0, 1, 2], lower]) {
-                copies.push(match gate {
-                    Gate::Alive { row, dx } => {
-                        let row = top + rows[usize::from(row)];
-                        Signal::of(builder.push(Gate::Alive { row, dx }))
-                    }
-                    Gate::Logic(logic) => {
-                        builder.logic(logic.table, logic.inputs.map(|input| copies[input]))
-                    }
-                    other => Signal::of(builder.push(other)),
-                });
-            }
+    /// The lower of a round's two blocks is turned upside down if the rule allows it. Then the last
+    /// two rows of both are the same two, and whatever treats those alike, as their sum does, is
+    /// made only once.
+    pub(super) fn add(
+        &self,
+        builder: &mut Builder,
+        mut block: [[Signal; 3]; 3],
+        is_lower: bool,
+    ) -> Signal {
+        if is_lower && self.flips {
+            block.reverse();
         }
-        copies.map(|copies| copies[self.output.gate].inverted_if(self.output.inverted))
+        let mut copies: Vec<Signal> = Vec::new();
+        for (index, &gate) in self.gates.iter().enumerate() {
+            copies.push(match (gate, place_in_block(&self.gates, index)) {
+                (_, Some([row, column])) => block[row][column],
+                (Gate::Logic(logic), _) => {
+                    builder.logic(logic.table, logic.inputs.map(|input| copies[input]))
+                }
+                _ => Signal::FALSE,
+            });
+        }
+        copies[self.output.gate].inverted_if(self.output.inverted)
     }
 }
 
-fn table_of(transition: &Transition) -> Table {
-    Table::from_fn(|block| transition.next(block))
+fn table_of(transition: &Transition) -> TruthTable {
+    TruthTable::from_fn(|block| transition.next(block))
 }
 
 /// The rule of counts that differs from `transition` in the fewest blocks.
-fn nearest_totalistic(transition: &Transition) -> Table {
+fn nearest_totalistic(transition: &Transition) -> TruthTable {
     let neighbours = transition.neighbourhood().mask();
     let class = |block: u16| {
         2 * (block & neighbours).count_ones() as usize + usize::from(block & CENTRE != 0)
@@ -131,7 +137,7 @@ fn nearest_totalistic(transition: &Transition) -> Table {
     for block in 0..512 {
         votes[class(block)] += if transition.next(block) { 1 } else { -1 };
     }
-    Table::from_fn(|block| votes[class(block)] > 0)
+    TruthTable::from_fn(|block| votes[class(block)] > 0)
 }
 
 /// The smallest network that some random starts lead to. They shrink in rounds, after each of which
@@ -139,7 +145,7 @@ fn nearest_totalistic(transition: &Transition) -> Table {
 /// are counts.
 fn tournament(
     transition: &Transition,
-    leaves: &[Table],
+    leaves: &[TruthTable],
     counts: usize,
     target: Target,
     effort: Effort,

@@ -15,27 +15,51 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Gate {
     Zero,
-    /// Whether the cell `dx` columns to the right (−1, 0 or 1) is alive. That takes a shift, unless
-    /// `dx` is 0 or the target keeps neighbouring cells in different words.
-    Alive {
-        row: u8,
-        dx: i8,
-    },
-    /// One bit of the cell's state.
+    /// One bit of the states in a row.
     Plane {
-        row: u8,
+        row: i8,
         plane: u8,
     },
-    /// What a gate, which may be a later one, was in the round before.
+    /// What an earlier gate is `by` columns to the right.
+    Shift {
+        gate: usize,
+        by: i8,
+    },
+    /// What a gate, which may be a later one, was in the round before. It starts at 0.
     Delay(usize),
+    /// As [`Delay`](Self::Delay), of a gate that is itself made from this one: a running sum.
+    Feedback(usize),
     Logic(Logic),
 }
 
 impl Gate {
     /// The gates of the same round that it reads.
     pub fn operands(self) -> impl Iterator<Item = usize> {
-        let logic = if let Self::Logic(logic) = self { Some(logic) } else { None };
-        logic.into_iter().flat_map(Logic::operands)
+        let inputs = match self {
+            Self::Logic(logic) => logic.inputs,
+            Self::Shift { gate, .. } => [gate, 0, 0],
+            Self::Zero | Self::Plane { .. } | Self::Delay(_) | Self::Feedback(_) => [0; 3],
+        };
+        inputs.into_iter().filter(|&input| input != 0)
+    }
+
+    /// The gate whose value it carries over from the round before.
+    pub fn source(self) -> Option<usize> {
+        match self {
+            Self::Delay(source) | Self::Feedback(source) => Some(source),
+            Self::Zero | Self::Plane { .. } | Self::Shift { .. } | Self::Logic(_) => None,
+        }
+    }
+
+    /// The same gate, once the gates that it names have been given a new `index`.
+    pub fn renumbered(self, index: impl Fn(usize) -> usize) -> Self {
+        match self {
+            Self::Logic(logic) => Self::Logic(Logic { inputs: logic.inputs.map(index), ..logic }),
+            Self::Shift { gate, by } => Self::Shift { gate: index(gate), by },
+            Self::Delay(source) => Self::Delay(index(source)),
+            Self::Feedback(source) => Self::Feedback(index(source)),
+            Self::Zero | Self::Plane { .. } => self,
+        }
     }
 }
 
@@ -103,7 +127,7 @@ pub fn apply(table: u8, [a, b, c]: [u64; 3]) -> u64 {
 }
 
 /// A gate's output or its opposite. The gate that reads it takes the inversion into its table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Signal {
     pub gate: usize,
     pub inverted: bool,

@@ -1,4 +1,4 @@
-//! Adders, Life's rule and the ageing of Generations, over any word of cells.
+//! Adders and Life's rule, over any word of cells.
 //!
 //! The `cpu` engine compiles these for its vectors. A [`Circuit`](super::Circuit) records them as
 //! gates, for code that is made at run time.
@@ -69,38 +69,4 @@ pub fn life<W: Word>([ones, twos, fours]: [W; 3], [one, two]: [W; 2], centre: W)
     ternary!(W, |half_is_odd, else_it_is_two, odd_or_alive| {
         !half_is_odd & else_it_is_two & odd_or_alive
     })
-}
-
-/// The cells past state 1, given a word for each of two or more planes.
-#[inline(always)]
-pub fn dying<W: Word>(state: &[W]) -> W {
-    let mut any = state[1];
-    for &bit in &state[2..] {
-        any = any | bit;
-    }
-    any
-}
-
-/// The cells in a rule's last state. `zeros` is all ones for each plane in which that state has a
-/// 0. No state is above the last, so having all of its 1 bits means being it.
-#[inline(always)]
-pub fn in_last_state<W: Word>(state: &[W], zeros: &[W]) -> W {
-    let mut all = state[0] | zeros[0];
-    for plane in 1..state.len() {
-        all = all & (state[plane] | zeros[plane]);
-    }
-    all
-}
-
-/// Takes `state` to the next generation of a Generations rule. Every change is a step up by one,
-/// or back to 0 for the cells in `last`. `next` is what the rule makes of the live cells alone.
-#[inline(always)]
-pub fn age<W: Word>(state: &mut [W], next: W, last: W) {
-    let (dying, lowest) = (dying(state), state[0]);
-    let mut carry = ternary!(W, |lowest, next, dying| (lowest ^ next) | dying);
-    for plane in state {
-        let bit = *plane;
-        *plane = ternary!(W, |bit, carry, last| (bit ^ carry) & !last);
-        carry = carry & bit;
-    }
 }

@@ -1,7 +1,6 @@
-//! A transition as a Boolean circuit, so that one machine operation serves a word of cells.
+//! A rule as a Boolean circuit, so that one machine operation serves a word of cells.
 //!
-//! A [`Formula`] decides one cell from its block. A [`Circuit`] marches down a board with two
-//! copies of one, two rows a *round*:
+//! A [`Circuit`] marches down the bit planes of a board, two rows a *round*. With a reach of 1:
 //!
 //! ```text
 //! row 0   ┐       fed in the round before
@@ -10,60 +9,81 @@
 //! row 3     ┘     fed in this round
 //! ```
 //!
-//! What it needs of rows 0 and 1 is kept in [`Gate::Delay`]s, so the first round's outputs are
-//! meaningless. `docs/engines/circuits.md` is the overview.
+//! What has been worked out from earlier rows is kept in [`Gate::Delay`]s. The first rounds, as
+//! many as the reach, only fill those. A family writes its circuit on a [`Sketch`], and a
+//! [`Formula`] is the result of a search for two states. `docs/engines/kernels.md` is the overview.
 
+pub mod arithmetic;
 mod builder;
 mod decompose;
+mod delays;
 mod formula;
 mod gate;
 pub mod logic;
 mod memo;
+mod merge;
 mod network;
+mod order;
 mod rewire;
+mod sketch;
 mod summary;
-mod table;
 #[cfg(test)]
 mod tests;
+mod truth;
 
-use std::cell::RefCell;
-
-use builder::{Builder, Wire, needed, pruned};
+pub use arithmetic::Bit;
 pub use formula::{Effort, Formula};
 pub use gate::{Gate, Logic, Operation, Target};
-use gate::{Gates, Signal};
 pub use memo::Memo;
-
-use super::Transition;
+pub use order::depth_first;
+pub use sketch::{Block, Sketch};
 
 #[derive(Debug)]
 pub struct Circuit {
-    /// Operands come first. Only rows 2 and 3 are read.
+    /// Operands come first. Rows 0 to 2 × `reach` + 1 are read.
     pub gates: Vec<Gate>,
-    /// The next states of rows 1 and 2, a gate for each plane.
+    /// Rows `reach` and `reach` + 1 in the next generation, with a gate for each plane.
     pub outputs: [Vec<usize>; 2],
+    pub reach: usize,
+    /// Whether the last two planes are not the state's, but say whether x and y are odd. A driver
+    /// fills them in once, and the circuit hands them on.
+    pub reads_parities: bool,
     /// Whether the circuit may be fed with left and right exchanged.
     pub mirrors: bool,
 }
 
 impl Circuit {
-    pub fn of(transition: &Transition, states: u16, target: Target, effort: Effort) -> Self {
-        let formula = Formula::of(transition, target, effort);
-        let builder = RefCell::new(Builder::new());
-        let [upper, lower] = formula.add_two_rows(&mut builder.borrow_mut(), 0);
-        let mut outputs = Vec::new();
-        for (row, next) in [(1, upper), (2, lower)] {
-            let planes = match target {
-                _ if states == 2 => vec![next],
-                Target::TwoInputs => aged::<false>(&builder, row, next, states),
-                Target::ThreeInputs => aged::<true>(&builder, row, next, states),
-            };
-            outputs.extend(planes.iter().map(|&bit| builder.borrow_mut().gate_for(bit, target)));
+    /// The circuit that gives the sketch's two blocks their `next` states.
+    pub fn new<'a>(sketch: &'a Sketch, mut next: [Vec<Bit<'a>>; 2]) -> Self {
+        let reads_parities = sketch.reads_parities.get();
+        if reads_parities {
+            for (planes, block) in next.iter_mut().zip(sketch.blocks()) {
+                planes.extend(block.parities());
+            }
         }
-        let gates = with_delays(builder.into_inner(), &outputs);
-        let gates = pruned(&gates, &mut outputs);
-        let lower = outputs.split_off(outputs.len() / 2);
-        Self { gates, outputs: [outputs, lower], mirrors: formula.mirrors }
+        let mut builder = sketch.builder.borrow().clone();
+        let [mut upper, mut lower] = next.map(|planes| -> Vec<usize> {
+            planes.iter().map(|bit| builder.gate_for(bit.signal)).collect()
+        });
+        let outputs = [&upper[..], &lower].concat();
+        let mut gates = delays::with_delays(builder, &outputs, 2 * sketch.reach + 1);
+        if sketch.target == Target::ThreeInputs {
+            gates = merge::merged(&gates, &outputs);
+        }
+        let gates = order::pruned(&gates, &mut [&mut upper, &mut lower]);
+        let reach = sketch.reach as usize;
+        Self { gates, outputs: [upper, lower], reach, reads_parities, mirrors: false }
+    }
+
+    /// Its gates, each as late as it can come, which keeps few values in registers.
+    /// What the next round needs comes first.
+    pub fn lean_order(&self) -> Vec<usize> {
+        let sources = self.delays().map(|(_, source)| source);
+        order::depth_first(&self.gates, sources.chain(self.outputs.concat()))
+    }
+
+    pub fn planes(&self) -> usize {
+        self.outputs[0].len()
     }
 
     /// Logic instructions in a round, which makes two words.
@@ -73,73 +93,43 @@ impl Circuit {
 
     /// Each delay's index, and that of the gate whose value it will have in the next round.
     pub fn delays(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.gates.iter().enumerate().filter_map(|(index, gate)| match *gate {
-            Gate::Delay(source) => Some((index, source)),
-            _ => None,
-        })
+        self.gates.iter().enumerate().filter_map(|(index, gate)| Some((index, gate.source()?)))
     }
 
-    /// For each gate, whether the delays need it. Only those count in the first round.
+    /// For each gate, whether the delays need it. Only those count in the first rounds.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub fn needed_by_delays(&self) -> Vec<bool> {
-        needed(&self.gates, self.delays().map(|(_, source)| source))
+        order::needed(&self.gates, self.delays().map(|(_, source)| source))
     }
-}
 
-/// The planes of a row's next states under a Generations rule.
-fn aged<const TERNARY: bool>(
-    builder: &RefCell<Builder>,
-    row: u8,
-    next: Signal,
-    states: u16,
-) -> Vec<Signal> {
-    let wire = |signal: Signal| Wire::<TERNARY> { builder, signal };
-    let planes = 0..=(states - 1).ilog2() as u8;
-    let mut state: Vec<_> =
-        planes.clone().map(|plane| Wire::input(builder, Gate::Plane { row, plane })).collect();
-    let is_zero = |plane: u8| wire(Signal::FALSE.inverted_if((states - 1) >> plane & 1 == 0));
-    // With a power of two the counter wraps by itself.
-    let last = if states.is_power_of_two() {
-        wire(Signal::FALSE)
-    } else {
-        logic::in_last_state(&state, &planes.map(is_zero).collect::<Vec<_>>())
-    };
-    logic::age(&mut state, wire(next), last);
-    state.iter().map(|bit| bit.signal).collect()
-}
-
-/// The gates, with a delay in place of each that the round before has made: the cells of rows 0
-/// and 1, and any logic on those that `outputs` also need for rows 2 and 3.
-fn with_delays(mut builder: Builder, outputs: &[usize]) -> Vec<Gate> {
-    let is_needed = needed(&builder.gates, outputs.iter().copied());
-    // For each gate on rows 0 and 1 alone, the same two rows further down.
-    let mut twins: Vec<Option<usize>> = Vec::new();
-    let mut delays = Vec::new();
-    for index in 0..is_needed.len() {
-        let gate = builder.gates[index];
-        let twin = match gate {
-            Gate::Zero => Some(0),
-            Gate::Alive { row: row @ ..2, dx } => {
-                Some(builder.push(Gate::Alive { row: row + 2, dx }))
+    /// Runs the circuit plainly, to check faster ways. Each of `planes` is an even number of rows of
+    /// 64 cells. The result lacks `reach` rows at each end, and is wrong as far from each side.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub fn run(&self, planes: &[Vec<u64>]) -> Vec<Vec<u64>> {
+        let mut next: Vec<Vec<u64>> = vec![Vec::new(); planes.len()];
+        let mut values: Vec<u64> = vec![0; self.gates.len()];
+        let above = 2 * self.reach as isize;
+        for top in (-above..planes[0].len() as isize - above).step_by(2) {
+            let before = values.clone();
+            for (index, &gate) in self.gates.iter().enumerate() {
+                values[index] = match gate {
+                    Gate::Zero => 0,
+                    Gate::Plane { row, plane } => usize::try_from(top + isize::from(row))
+                        .map_or(0, |y| planes[usize::from(plane)][y]),
+                    Gate::Shift { gate, by: by @ 0.. } => values[gate] >> by,
+                    Gate::Shift { gate, by } => values[gate] << -by,
+                    Gate::Delay(source) | Gate::Feedback(source) => before[source],
+                    Gate::Logic(logic) => {
+                        gate::apply(logic.table, logic.inputs.map(|input| values[input]))
+                    }
+                };
             }
-            Gate::Plane { row: row @ ..2, plane } => {
-                Some(builder.push(Gate::Plane { row: row + 2, plane }))
-            }
-            Gate::Logic(Logic { table, inputs }) => match inputs.map(|input| twins[input]) {
-                [Some(a), Some(b), Some(c)] => {
-                    let twin = builder.logic(table, [a, b, c].map(Signal::of));
-                    (!twin.inverted).then_some(twin.gate)
+            for outputs in self.outputs.iter().filter(|_| top >= 0) {
+                for (rows, &output) in next.iter_mut().zip(outputs) {
+                    rows.push(values[output]);
                 }
-                _ => None,
-            },
-            _ => None,
-        };
-        twins.push(twin);
-        let is_input = matches!(gate, Gate::Alive { .. } | Gate::Plane { .. });
-        let is_free = |&twin: &usize| is_input || index > 0 && is_needed.get(twin) == Some(&true);
-        delays.extend(twin.filter(is_free).map(|twin| (index, twin)));
+            }
+        }
+        next
     }
-    for (index, twin) in delays {
-        builder.gates[index] = Gate::Delay(twin);
-    }
-    builder.gates
 }

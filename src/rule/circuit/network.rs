@@ -1,7 +1,7 @@
 //! Gates in the making, each with what it computes.
 
 use super::gate::{Gates, Logic, Signal};
-use super::table::Table;
+use super::truth::TruthTable;
 
 /// Its first nodes are *leaves*, whose values are given. Leaf 0 is false.
 #[derive(Clone)]
@@ -9,20 +9,20 @@ pub struct Network {
     pub leaves: usize,
     /// For each node. A leaf's has no inputs.
     pub logic: Vec<Logic>,
-    pub tables: Vec<Table>,
+    pub tables: Vec<TruthTable>,
     pub output: Signal,
 }
 
 impl Gates for Network {
     fn add(&mut self, logic: Logic) -> usize {
-        self.tables.push(Table::of_logic(logic, &self.tables));
+        self.tables.push(TruthTable::of_logic(logic, &self.tables));
         self.logic.push(logic);
         self.logic.len() - 1
     }
 }
 
 impl Network {
-    pub fn new(leaves: &[Table]) -> Self {
+    pub fn new(leaves: &[TruthTable]) -> Self {
         let logic = vec![Logic { table: 0, inputs: [0; 3] }; leaves.len()];
         Self { leaves: leaves.len(), logic, tables: leaves.to_vec(), output: Signal::FALSE }
     }
@@ -31,7 +31,7 @@ impl Network {
         self.logic.len()
     }
 
-    pub fn table(&self, signal: Signal) -> Table {
+    pub fn table(&self, signal: Signal) -> TruthTable {
         self.tables[signal.gate].inverted_if(signal.inverted)
     }
 

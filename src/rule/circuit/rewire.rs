@@ -6,7 +6,7 @@
 
 use super::gate::{COLUMNS, Gates, Logic, Signal, Target};
 use super::network::Network;
-use super::table::Table;
+use super::truth::TruthTable;
 
 /// How many gates a step makes on a guess. They let two gates be replaced by two others.
 const GUESSES: usize = 12;
@@ -37,13 +37,13 @@ pub fn shrink(start: Network, target: Target, steps: usize, rng: &mut fastrand::
 /// Blocks that some inputs cannot tell apart, and those of them for which the gate must give 1.
 #[derive(Clone, Copy)]
 struct Class {
-    blocks: Table,
-    ones: Table,
+    blocks: TruthTable,
+    ones: TruthTable,
 }
 
 impl Class {
     /// The classes that are left to tell apart once `input` is known as well.
-    fn split(classes: &[Self], input: Table) -> Vec<Self> {
+    fn split(classes: &[Self], input: TruthTable) -> Vec<Self> {
         let halves = classes.iter().flat_map(|class| {
             [input, !input]
                 .map(|side| Self { blocks: class.blocks & side, ones: class.ones & side })
@@ -51,7 +51,7 @@ impl Class {
         halves.filter(|half| !half.ones.is_none() && half.ones != half.blocks).collect()
     }
 
-    fn is_decided_by(&self, input: &Table) -> bool {
+    fn is_decided_by(&self, input: &TruthTable) -> bool {
         let differences = (*input & self.blocks) ^ self.ones;
         differences.is_none() || (differences ^ self.blocks).is_none()
     }
@@ -92,7 +92,7 @@ impl<'a> Step<'a> {
             let logic = network.logic[later];
             if logic.inputs.iter().any(|&input| depends[input]) {
                 depends[later] = true;
-                flipped[later] = Table::of_logic(logic, &flipped);
+                flipped[later] = TruthTable::of_logic(logic, &flipped);
             }
         }
         let blocks = flipped[output] ^ network.tables[output];

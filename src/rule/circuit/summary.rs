@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::builder::{Builder, Wire};
-use super::gate::{Gate, Signal};
+use super::gate::Signal;
 use super::logic::{add, add_pairs, life};
 use crate::rule::{CENTRE, Neighbourhood, Transition};
 
@@ -53,9 +53,8 @@ struct Block<'a, const TERNARY: bool>([[Wire<'a, TERNARY>; 3]; 3]);
 
 impl<'a, const TERNARY: bool> Block<'a, TERNARY> {
     fn new(builder: &'a RefCell<Builder>) -> Self {
-        Self(
-            [0, 1, 2].map(|row| [-1, 0, 1].map(|dx| Wire::input(builder, Gate::Alive { row, dx }))),
-        )
+        let cells = builder.borrow_mut().block(0);
+        Self(cells.map(|row| row.map(|signal| Wire { builder, signal })))
     }
 
     fn centre(&self) -> Wire<'a, TERNARY> {

@@ -9,7 +9,6 @@ use std::fmt;
 pub use counts::{Conditions, Counts};
 use shape::{Cells, Form, Shape};
 
-use super::diagram::{Automaton, Diagram};
 use super::{CellKind, Family, Lattice, Legend, Rule};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,47 +45,8 @@ impl Ranged {
         self.shape.factors().map_or((state == 1).into(), |factors| factors[usize::from(state)])
     }
 
-    /// For a rule of one turn that reaches one cell, and not on triangles. `None` if its weights and
-    /// states make too many counts.
-    pub fn diagram(&self) -> Option<Diagram> {
-        let inputs = [&[[0, 0]], Lattice::Square.neighbours()].concat();
-        Diagram::of(Counter(self, &inputs), (0, 0), &inputs)
-    }
-
-    /// What becomes of a cell.
-    fn next(&self, state: u8, count: i32) -> u8 {
-        let Conditions { birth, survival } = self.conditions_at(0);
-        match state {
-            0 => birth.contains(count).into(),
-            1 if survival.contains(count) => 1,
-            _ => ((u16::from(state) + 1) % self.states) as u8,
-        }
-    }
-
     fn total_weight(&self) -> i32 {
         self.shape.weights().map(|(_, weight)| weight).sum()
-    }
-}
-
-/// Reads a cell, and then its neighbours.
-struct Counter<'a>(&'a Ranged, &'a [[i32; 2]]);
-
-impl Automaton for Counter<'_> {
-    /// The cell's own state, and the count so far, which does not matter to one that is fading.
-    type Memory = (u8, i32);
-
-    fn read(&mut self, &(own, count): &(u8, i32), input: usize) -> Option<Vec<(u8, i32)>> {
-        let (rule, [dx, dy]) = (self.0, self.1[input]);
-        let after = |state: u16| {
-            let own = if input == 0 { state as u8 } else { own };
-            let more = rule.shape.weight(dx, dy) * i32::from(rule.factor(state as u8));
-            (own, if own > 1 { 0 } else { count + more })
-        };
-        Some((0..rule.states).map(after).collect())
-    }
-
-    fn result(&self, &(own, count): &(u8, i32)) -> u32 {
-        self.0.next(own, count).into()
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::places::{self, Found, Nearby, Place, Reach};
 use super::sections::Sections;
-use super::{Origin, Table};
+use super::{Origin, RuleTable};
 use crate::archive::{self, Zip};
 use crate::error::{printable, shown};
 
@@ -33,7 +33,7 @@ pub fn name_after(file: Option<&Path>) -> String {
 }
 
 /// As in Golly, `Foo-bar` takes the names and colours that it lacks from `Foo-shared`.
-fn table_of(mut found: Found, places: &[Place]) -> Result<Table, String> {
+fn table_of(mut found: Found, places: &[Place]) -> Result<RuleTable, String> {
     if let Some((prefix, _)) = found.name.rsplit_once('-')
         && found.origin != Origin::BuiltIn
     {
@@ -44,14 +44,14 @@ fn table_of(mut found: Found, places: &[Place]) -> Result<Table, String> {
         }
     }
     let Found { name, file, sections, origin } = found;
-    Table::new(name, &sections, origin)
+    RuleTable::new(name, &sections, origin)
         .map_err(|(line, cause)| format!("{file}, line {line}: {cause}"))
 }
 
 /// The table called `name`, or what is wrong with it.
 ///
 /// As in Golly, a file with no table only overrides names and colours.
-pub fn by_name(name: &str, nearby: &Nearby, reach: Reach) -> Result<Option<Table>, String> {
+pub fn by_name(name: &str, nearby: &Nearby, reach: Reach) -> Result<Option<RuleTable>, String> {
     let places = places::places(nearby, reach);
     let mut sections = Sections::default();
     for place in &places {
@@ -68,7 +68,7 @@ pub fn by_name(name: &str, nearby: &Nearby, reach: Reach) -> Result<Option<Table
 }
 
 /// The table in the file at `path`, which may lead through a zip.
-pub fn by_path(path: &Path) -> Result<Table, String> {
+pub fn by_path(path: &Path) -> Result<RuleTable, String> {
     let (mut found, nearby) = match archive::split(path) {
         Some((outer, inner)) => {
             let zip =
@@ -120,6 +120,6 @@ pub fn names(nearby: &Nearby) -> Vec<String> {
 
 /// The table for one of the [`names`], even if a rule of another family has that name too.
 #[cfg(feature = "window")]
-pub fn listed(name: &str, nearby: &Nearby) -> Result<Table, String> {
+pub fn listed(name: &str, nearby: &Nearby) -> Result<RuleTable, String> {
     by_name(name, nearby, Reach::GollysOwnRules)?.ok_or_else(|| missing(name, nearby))
 }

@@ -6,14 +6,43 @@
 
 use std::collections::HashMap;
 
-use crate::rule::diagram::{Automaton, Diagram, KEEP};
+use foldhash::fast::FixedState;
+
+use super::lines::{Case, Lines, Set};
+use crate::rule::diagram::{Diagram, KEEP, MAX_ENTRIES};
 
 /// A step is one tail put in one list. This many take about two seconds.
-pub const MAX_STEPS: usize = 1 << 27;
-const MAX_TAILS: usize = 1 << 21;
+const MAX_STEPS: usize = 1 << 27;
 
-/// The number of a set of states.
-pub type Set = u32;
+/// A diagram with one root. `None` if it would be far larger than the table.
+pub fn whole_diagram(lines: &Lines, states: u16) -> Option<Diagram> {
+    let mut diagram = empty_diagram(lines);
+    let is_made = Matcher::add_root(&mut diagram, lines, states, &lines.cases(), &mut 0);
+    is_made.then_some(diagram)
+}
+
+/// A diagram with a root for each of as many runs of lines as it takes. `None` if even that takes
+/// too long, or too much room.
+pub fn chained_diagram(lines: &Lines, states: u16) -> Option<Diagram> {
+    let (mut diagram, cases, mut steps) = (empty_diagram(lines), lines.cases(), 0);
+    let (first, second) = cases.split_at(cases.len() / 2);
+    let mut waiting = vec![second, first];
+    while let Some(cases) = waiting.pop() {
+        if Matcher::add_root(&mut diagram, lines, states, cases, &mut steps) {
+            continue;
+        }
+        if cases.len() <= 1 || steps > MAX_STEPS {
+            return None;
+        }
+        let (first, second) = cases.split_at(cases.len() / 2);
+        waiting.extend([second, first]);
+    }
+    Some(diagram)
+}
+
+fn empty_diagram(lines: &Lines) -> Diagram {
+    Diagram { inputs: lines.inputs.to_vec(), entries: Vec::new(), roots: Vec::new() }
+}
 
 struct Tail {
     output: u8,
@@ -23,52 +52,69 @@ struct Tail {
     ways: Vec<(Set, u32)>,
 }
 
-pub struct Matcher {
-    states: usize,
-    /// Whether the neighbours may come in any order.
-    permutes: bool,
-    sets: Vec<Vec<u8>>,
-    set_numbers: HashMap<Vec<u8>, Set>,
+type Numbers<K> = HashMap<K, u32, FixedState>;
+
+struct Matcher<'a> {
+    lines: &'a Lines,
+    states: u16,
     tails: Vec<Tail>,
-    tail_numbers: HashMap<(Vec<Set>, u8), u32>,
-    /// Each transition's tail before any cell is read.
-    transitions: Vec<u32>,
-    steps: usize,
+    tail_numbers: Numbers<(Vec<Set>, u8)>,
+    /// For each input, the node that a list of tails leads to, and the node that has some entries.
+    by_list: Vec<Numbers<Vec<u32>>>,
+    by_entries: Vec<Numbers<Vec<u32>>>,
+    entries: &'a mut Vec<u32>,
+    steps_left: usize,
 }
 
-impl Matcher {
-    pub fn new(states: u16, permutes: bool) -> Self {
-        Self {
-            states: states.into(),
-            permutes,
-            sets: Vec::new(),
-            set_numbers: HashMap::new(),
+impl Matcher<'_> {
+    /// Adds the root for `cases` and returns true, unless it takes too many steps for so few. Those
+    /// that it takes are added to `steps` either way.
+    fn add_root(
+        diagram: &mut Diagram,
+        lines: &Lines,
+        states: u16,
+        cases: &[Case],
+        steps: &mut usize,
+    ) -> bool {
+        let allowed = ((1 << 20) + (cases.len() << 12)).min(MAX_STEPS.saturating_sub(*steps));
+        let (inputs, entries_before) = (lines.inputs.len(), diagram.entries.len());
+        let mut matcher = Matcher {
+            lines,
+            states,
             tails: Vec::new(),
-            tail_numbers: HashMap::new(),
-            transitions: Vec::new(),
-            steps: 0,
+            tail_numbers: Numbers::default(),
+            by_list: vec![Numbers::default(); inputs],
+            by_entries: vec![Numbers::default(); inputs],
+            entries: &mut diagram.entries,
+            steps_left: allowed,
+        };
+        let list: Option<Vec<u32>> = cases.iter().map(|case| matcher.add(case)).collect();
+        let root = list.and_then(|list| matcher.node(list, 0));
+        *steps += allowed - matcher.steps_left;
+        if root.is_none() {
+            diagram.entries.truncate(entries_before);
         }
+        diagram.roots.extend(root);
+        root.is_some()
     }
 
-    /// `states` has no state twice.
-    pub fn set(&mut self, states: &[u8]) -> Set {
-        let mut states = states.to_vec();
-        states.sort_unstable();
-        *self.set_numbers.entry(states).or_insert_with_key(|states| {
-            self.sets.push(states.clone());
-            self.sets.len() as Set - 1
-        })
+    fn spend(&mut self, steps: usize) -> Option<()> {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        (self.steps_left > 0).then_some(())
     }
 
-    /// Adds a transition, below those so far. `None` if there are too many.
-    pub fn add(&mut self, cell: Set, mut neighbours: Vec<Set>, output: u8) -> Option<()> {
-        if self.permutes {
+    /// A case's tail before any cell is read.
+    fn add(&mut self, case: &Case) -> Option<u32> {
+        /// A new tail takes as long as this many steps.
+        const TAIL: usize = 64;
+        let (mut neighbours, known) =
+            (case.sets[1..self.lines.inputs.len()].to_vec(), self.tails.len());
+        if self.lines.permutes {
             neighbours.sort_unstable();
         }
-        let rest = self.tail(neighbours, output);
-        let whole = self.push(output, vec![(cell, rest)]);
-        self.transitions.push(whole);
-        (self.tails.len() <= MAX_TAILS).then_some(())
+        let rest = self.tail(neighbours, case.output);
+        self.spend(TAIL * (self.tails.len() - known))?;
+        Some(self.push(case.output, vec![(case.sets[0], rest)]))
     }
 
     fn tail(&mut self, sets: Vec<Set>, output: u8) -> u32 {
@@ -79,7 +125,7 @@ impl Matcher {
         let sets = &key.0;
         let mut ways: Vec<(Set, u32)> = Vec::new();
         for (index, &set) in sets.iter().enumerate() {
-            if index == 0 || self.permutes && set != sets[index - 1] {
+            if index == 0 || self.lines.permutes && set != sets[index - 1] {
                 let rest = [&sets[..index], &sets[index + 1..]].concat();
                 ways.push((set, self.tail(rest, output)));
             }
@@ -91,7 +137,7 @@ impl Matcher {
 
     fn push(&mut self, output: u8, ways: Vec<(Set, u32)>) -> u32 {
         let is_certain = ways.iter().all(|&(set, rest)| {
-            self.sets[set as usize].len() == self.states && self.tails[rest as usize].is_certain
+            self.lines.set(set).count() == self.states && self.tails[rest as usize].is_certain
         });
         self.tails.push(Tail { output, is_certain, ways });
         self.tails.len() as u32 - 1
@@ -114,33 +160,39 @@ impl Matcher {
         list
     }
 
-    /// `inputs` are the cell and its neighbours. `None` if it would be too large.
-    pub fn diagram(mut self, inputs: &[[i32; 2]]) -> Option<Diagram> {
-        let start = std::mem::take(&mut self.transitions);
-        Diagram::of(self, start, inputs)
+    /// The node that reads `input` while the tails in `list` can still match.
+    fn node(&mut self, list: Vec<u32>, input: usize) -> Option<u32> {
+        let Some(known) = self.by_list.get(input) else {
+            return Some(
+                list.first().map_or(KEEP, |&tail| self.tails[tail as usize].output.into()),
+            );
+        };
+        if let Some(&node) = known.get(&list) {
+            return Some(node);
+        }
+        let mut entries: Vec<u32> = Vec::new();
+        for next in self.after_each_state(&list)? {
+            entries.push(self.node(next, input + 1)?);
+        }
+        let node = *self.by_entries[input].entry(entries).or_insert_with_key(|entries| {
+            self.entries.extend(entries);
+            (self.entries.len() - entries.len()) as u32
+        });
+        self.by_list[input].insert(list, node);
+        (self.entries.len() <= MAX_ENTRIES).then_some(node)
     }
-}
 
-impl Automaton for Matcher {
-    type Memory = Vec<u32>;
-
-    fn read(&mut self, list: &Vec<u32>, _input: usize) -> Option<Vec<Vec<u32>>> {
+    /// What is left of `list`, for each state that the next cell may have.
+    fn after_each_state(&mut self, list: &[u32]) -> Option<Vec<Vec<u32>>> {
         /// A list costs as much as this many tails in it.
         const LIST: usize = 8;
-        let mut lists: Vec<Vec<u32>> = vec![Vec::new(); self.states];
-        self.steps += LIST * self.states;
+        let ways = || list.iter().flat_map(|&tail| &self.tails[tail as usize].ways);
+        let tails: usize = ways().map(|&(set, _)| self.lines.list(set).len()).sum();
+        self.spend(LIST * usize::from(self.states) + tails)?;
+        let mut lists: Vec<Vec<u32>> = vec![Vec::new(); self.states.into()];
         for &(set, rest) in list.iter().flat_map(|&tail| &self.tails[tail as usize].ways) {
-            let states = &self.sets[set as usize];
-            states.iter().for_each(|&state| lists[usize::from(state)].push(rest));
-            self.steps += states.len();
-            if self.steps > MAX_STEPS {
-                return None;
-            }
+            self.lines.list(set).iter().for_each(|&state| lists[usize::from(state)].push(rest));
         }
         Some(lists.into_iter().map(|list| self.tidied(list)).collect())
-    }
-
-    fn result(&self, list: &Vec<u32>) -> u32 {
-        list.first().map_or(KEEP, |&tail| self.tails[tail as usize].output.into())
     }
 }

@@ -1,6 +1,7 @@
 //! Rule tables: Golly's `.rule` files, with a `@TABLE` or a `@TREE`.
 
 pub mod find;
+mod lines;
 mod matcher;
 pub mod places;
 mod sections;
@@ -12,8 +13,9 @@ mod tree;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub use lines::{Case, Line, Lines, Set};
 use sections::Sections;
 pub use sections::{Fault, is_first_setting};
 
@@ -43,28 +45,58 @@ impl Origin {
     }
 }
 
+/// What a table does, as its file says it.
+pub enum Definition {
+    Lines(Lines),
+    Tree(Arc<Diagram>),
+}
+
 /// Cheap to clone. Two tables are equal if their texts are, wherever they come from.
 #[derive(Clone)]
-pub struct Table(Arc<Content>);
+pub struct RuleTable {
+    content: Arc<Content>,
+    /// Whether the engines must step it by its diagram, even if it has a small circuit.
+    is_by_diagram: bool,
+}
 
 struct Content {
     name: String,
     text: String,
     origin: Origin,
     states: u16,
-    diagram: Arc<Diagram>,
+    definition: Definition,
+    fills_empty_space: bool,
     legend: Legend,
+    /// Each takes a while, and is made when an engine first asks.
+    whole_diagram: OnceLock<Option<Arc<Diagram>>>,
+    chained_diagram: OnceLock<Option<Arc<Diagram>>>,
 }
 
-impl Table {
+impl RuleTable {
     fn new(name: String, sections: &Sections, origin: Origin) -> Result<Self, Fault> {
-        let (diagram, states) = match &sections.logic {
-            Some(section) if section.title == "@TREE" => tree::read(section)?,
-            Some(section) => transitions::read(section)?,
+        let (fills_empty_space, definition, states) = match &sections.logic {
+            Some(section) if section.title == "@TREE" => {
+                let (tree, states) = tree::read(section)?;
+                (tree.fills_empty_space(), Definition::Tree(tree.into()), states)
+            }
+            Some(section) => {
+                let (lines, states) = transitions::read(section)?;
+                (lines.fills_empty_space(), Definition::Lines(lines), states)
+            }
             None => return Err((1, "the rule has no @TABLE and no @TREE".into())),
         };
-        let (text, legend) = (sections.text(&name), sections.legend(states));
-        Ok(Self(Arc::new(Content { name, text, origin, states, diagram: diagram.into(), legend })))
+        let content = Content {
+            text: sections.text(&name),
+            name,
+            origin,
+            states,
+            definition,
+            fills_empty_space,
+            legend: sections.legend(states),
+            whole_diagram: OnceLock::new(),
+            chained_diagram: OnceLock::new(),
+        };
+        Ok(Self { content: content.into(), is_by_diagram: false })
     }
 
     /// From the text of a `.rule` file.
@@ -96,62 +128,95 @@ impl Table {
 
     /// A `.rule` file that gives this table again.
     pub fn text(&self) -> &str {
-        &self.0.text
+        &self.content.text
     }
 
     pub fn origin(&self) -> &Origin {
-        &self.0.origin
+        &self.content.origin
     }
 
     /// Whether its name is enough for anyone who has Golly.
     pub fn is_well_known(&self) -> bool {
-        match self.0.origin {
+        match self.content.origin {
             Origin::BuiltIn => true,
             Origin::File { comes_with_golly, .. } => comes_with_golly,
             Origin::Carried => false,
         }
     }
 
-    pub fn diagram(&self) -> &Arc<Diagram> {
-        &self.0.diagram
+    pub fn definition(&self) -> &Definition {
+        &self.content.definition
+    }
+
+    /// Its diagram, unless it is too intricate to have one with a single root.
+    pub fn whole_diagram(&self) -> Option<Arc<Diagram>> {
+        let Content { definition, states, whole_diagram, .. } = &*self.content;
+        let make = || match definition {
+            Definition::Lines(lines) => matcher::whole_diagram(lines, *states).map(Arc::new),
+            Definition::Tree(tree) => Some(tree.clone()),
+        };
+        whole_diagram.get_or_init(make).clone()
+    }
+
+    /// Its diagram, with as many roots as that takes. Only a table that is both very long and very
+    /// intricate has none.
+    pub fn diagram(&self) -> Option<Arc<Diagram>> {
+        let Content { definition, states, chained_diagram, .. } = &*self.content;
+        let make = || match (self.whole_diagram(), definition) {
+            (None, Definition::Lines(lines)) => {
+                matcher::chained_diagram(lines, *states).map(Arc::new)
+            }
+            (whole, _) => whole,
+        };
+        chained_diagram.get_or_init(make).clone()
+    }
+
+    /// The same table, for checking the kernels that step a diagram.
+    pub fn by_diagram(&self) -> Self {
+        Self { is_by_diagram: true, ..self.clone() }
+    }
+
+    pub fn is_by_diagram(&self) -> bool {
+        self.is_by_diagram
     }
 }
 
-impl PartialEq for Table {
+impl PartialEq for RuleTable {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.text() == other.text()
+        self.is_by_diagram == other.is_by_diagram
+            && (Arc::ptr_eq(&self.content, &other.content) || self.text() == other.text())
     }
 }
 
-impl Eq for Table {}
+impl Eq for RuleTable {}
 
-impl Hash for Table {
+impl Hash for RuleTable {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.name.hash(state);
+        self.content.name.hash(state);
     }
 }
 
-impl fmt::Debug for Table {
+impl fmt::Debug for RuleTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.2000}", self.text())
     }
 }
 
-impl Family for Table {
+impl Family for RuleTable {
     fn family(&self) -> &'static str {
         "Rule table"
     }
 
     fn kind(&self) -> CellKind {
-        CellKind::States(self.0.states)
+        CellKind::States(self.content.states)
     }
 
     fn lattice(&self) -> Lattice {
-        if self.0.diagram.inputs.len() == 1 + Lattice::Hex.sides().len() {
-            Lattice::Hex
-        } else {
-            Lattice::Square
-        }
+        let inputs = match self.definition() {
+            Definition::Lines(lines) => lines.inputs.len(),
+            Definition::Tree(tree) => tree.inputs.len(),
+        };
+        if inputs == 1 + Lattice::Hex.sides().len() { Lattice::Hex } else { Lattice::Square }
     }
 
     fn period(&self) -> u64 {
@@ -171,7 +236,7 @@ impl Family for Table {
     }
 
     fn fills_empty_space(&self) -> bool {
-        self.0.diagram.next([0; 9]) != 0
+        self.content.fills_empty_space
     }
 
     fn against_background(&self) -> Option<Rule> {
@@ -179,7 +244,7 @@ impl Family for Table {
     }
 
     fn legend(&self) -> Option<&Legend> {
-        Some(&self.0.legend)
+        Some(&self.content.legend)
     }
 
     fn least_side(&self) -> u32 {
@@ -187,7 +252,7 @@ impl Family for Table {
     }
 
     fn cost(&self) -> u32 {
-        200
+        8 * self.kind().planes()
     }
 
     fn for_golly(&self) -> Option<String> {
@@ -195,8 +260,8 @@ impl Family for Table {
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for RuleTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.name)
+        f.write_str(&self.content.name)
     }
 }

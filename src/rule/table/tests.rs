@@ -3,7 +3,8 @@ use std::fmt::Write as _;
 use fastrand::Rng;
 
 use super::places::{BUILT_IN, Nearby};
-use super::{Origin, Table};
+use super::{Origin, RuleTable};
+use crate::engine::next_state;
 use crate::rule::{Family, Rule};
 use crate::space::suffix;
 
@@ -44,8 +45,27 @@ pub fn random_text(rng: &mut Rng, states: u16) -> String {
     text
 }
 
-fn read(text: &str) -> Result<Table, (usize, String)> {
-    Table::read(text, Origin::Carried)
+/// Sixty lines that each look at two neighbours. Its one diagram would have billions of entries.
+pub fn busy() -> Rule {
+    let all: Vec<String> = (0..30).map(|state| state.to_string()).collect();
+    let mut text =
+        "@RULE Busy\n@TABLE\nn_states:30\nneighborhood:Moore\nsymmetries:rotate4reflect\n"
+            .to_string();
+    text.extend((0..8).map(|n| format!("var a{n}={{{}}}\n", all.join(","))));
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..60 {
+        let mut around: Vec<String> = (0..8).map(|n| format!("a{n}")).collect();
+        let first = rng.usize(..8);
+        for n in [first, (first + rng.usize(1..8)) % 8] {
+            around[n] = rng.u8(1..30).to_string();
+        }
+        writeln!(text, "0,{},{}", around.join(","), rng.u8(1..30)).unwrap();
+    }
+    Rule::Table(read(&text).unwrap())
+}
+
+fn read(text: &str) -> Result<RuleTable, (usize, String)> {
+    RuleTable::read(text, Origin::Carried)
 }
 
 const START: &str = "@RULE T\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n";
@@ -56,7 +76,7 @@ fn the_first_match_wins_and_no_match_keeps_the_cell() {
         "{START}var a={{1,2}}\nvar b={{a}}\n0,a,0,a,0,a\n0,a,0,b,0,0\n110002 # short\n"
     ))
     .unwrap();
-    let next = |c, n, e, s, w| table.diagram().next([9, n, 9, w, c, e, 9, s, 9]);
+    let next = |c, n, e, s, w| next_state(&table, [9, n, 9, w, c, e, 9, s, 9]);
     assert_eq!([next(0, 2, 0, 2, 0), next(0, 0, 1, 0, 1), next(0, 1, 0, 2, 0)], [2, 1, 0]);
     assert_eq!([next(1, 0, 0, 0, 1), next(1, 0, 0, 1, 1), next(2, 2, 2, 2, 2)], [2, 1, 2]);
 }
@@ -69,7 +89,7 @@ fn wireworld_is_as_defined() {
         let heads = block.iter().filter(|&&state| state == 1).count();
         let expected =
             [0, 2, 3, if heads == 1 || heads == 2 { 1 } else { 3 }][usize::from(block[4])];
-        assert_eq!(table.diagram().next(block), expected);
+        assert_eq!(next_state(&table, block), expected);
     }
 }
 
@@ -124,8 +144,8 @@ fn a_table_is_found_beside_its_pattern_and_borrows_shared_colours() {
     let legend = worms.legend().unwrap();
     assert_eq!((worms.to_string(), &legend.names[1]), ("Worms-1".into(), &Some("one".into())));
     assert_eq!(legend.colours, [None, Some([0, 0, 0]), Some([200, 100, 0])]);
-    let again = read(Table::of(&worms).unwrap().text()).unwrap();
-    assert_eq!((again.legend(), Some(&again)), (Some(legend), Table::of(&worms)));
+    let again = read(RuleTable::of(&worms).unwrap().text()).unwrap();
+    assert_eq!((again.legend(), Some(&again)), (Some(legend), RuleTable::of(&worms)));
     assert_eq!(find("WireWorld").unwrap().legend().unwrap().colours[3], Some([1, 2, 3]));
 
     assert!(find("Broken").unwrap_err().cause.contains("Broken.rule, line 3: expected"));
@@ -151,7 +171,7 @@ fn slips_that_golly_passes_over_change_nothing() {
         let table = read(&slipped).unwrap();
         for number in 0..3_u32.pow(9) {
             let block = std::array::from_fn(|cell| (number / 3_u32.pow(cell as u32) % 3) as u8);
-            assert_eq!(table.diagram().next(block), clean.diagram().next(block), "{slipped}");
+            assert_eq!(next_state(&table, block), next_state(&clean, block), "{slipped}");
         }
     }
 }
@@ -160,7 +180,8 @@ fn slips_that_golly_passes_over_change_nothing() {
 fn a_users_table_wins_over_a_name_but_not_over_a_notation() {
     let folder = tempfile::tempdir().unwrap();
     let pattern = folder.path().join("a.rle");
-    let is_table = |text: &str| Table::of(&Rule::typed(text, Some(&pattern)).unwrap()).is_some();
+    let is_table =
+        |text: &str| RuleTable::of(&Rule::typed(text, Some(&pattern)).unwrap()).is_some();
     let names = ["Coral", "Life", "Dragon", "LifeHistory", "History", "Sandpile", "Critters"];
     let notations = ["W30", "b3s23", "R1,C2,S2,B3"];
     for name in names.iter().chain(&notations) {
@@ -183,7 +204,7 @@ fn a_path_is_taken_only_when_it_is_typed() {
         std::fs::write(&path, text).unwrap();
         let rule: Rule = path.parse().unwrap();
         assert_eq!(rule.to_string(), name);
-        assert_eq!(read(Table::of(&rule).unwrap().text()).ok().as_ref(), Table::of(&rule));
+        assert_eq!(read(RuleTable::of(&rule).unwrap().text()).ok().as_ref(), RuleTable::of(&rule));
         assert!(Rule::named(&path, &Nearby::default()).is_err());
     }
     assert!(Rule::typed("oak", Some(&folder.path().join("a.rle"))).is_ok());
@@ -233,8 +254,7 @@ fn damaged_tables_and_rule_strings_are_read_or_refused() {
             if let Ok(table) = read(&text) {
                 let states = table.kind().states();
                 assert!(
-                    u16::from(table.diagram().next([0; 9].map(|_| rng.u16(..states) as u8)))
-                        < states,
+                    u16::from(next_state(&table, [0; 9].map(|_| rng.u16(..states) as u8))) < states,
                     "{text}"
                 );
                 assert_eq!(read(table.text()), Ok(table), "{text}");

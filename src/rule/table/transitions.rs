@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::matcher::{Matcher, Set};
+use super::lines::Lines;
 use super::sections::{Fault, Section, expected, is_first_setting, number};
 use crate::rule::MAX_STATES;
-use crate::rule::diagram::Diagram;
 
 /// With each value of the bound variables and each rotation and reflection counted.
 const MAX_TRANSITIONS: u64 = 1 << 20;
@@ -81,12 +80,9 @@ fn words<'a>(text: &'a str, marks: &str) -> Vec<&'a str> {
 
 struct Reader<'a> {
     states: u16,
-    neighbourhood: &'static Neighbourhood,
-    orders: Vec<Vec<usize>>,
     /// Each variable's states, in the order of their first mention.
     variables: HashMap<&'a str, Vec<u8>>,
-    matcher: Matcher,
-    transitions: u64,
+    lines: Lines,
 }
 
 impl<'a> Reader<'a> {
@@ -120,7 +116,7 @@ impl<'a> Reader<'a> {
     }
 
     fn transition(&mut self, line: usize, text: &str) -> Result<(), Fault> {
-        let count = self.neighbourhood.inputs.len();
+        let count = self.lines.inputs.len();
         let mut entries = words(text, ",");
         // With 10 states at most, the commas may be left out.
         let first = entries.first().copied().unwrap_or_default();
@@ -149,41 +145,17 @@ impl<'a> Reader<'a> {
             let what = "as the output a state, or a variable that is among the inputs";
             return Err(expected(line, what, entries[count]));
         }
-        let bound: Vec<Vec<usize>> = bound.into_iter().map(places).collect();
-        let cases: u64 = bound.iter().map(|places| choices[places[0]].len() as u64).product();
-        self.transitions += cases * self.orders.len() as u64;
-        let too_many = || {
+        self.lines.push(choices, bound.into_iter().map(places).collect());
+        if self.lines.case_count() > MAX_TRANSITIONS {
             let limit = format!("the table is past the limit of {MAX_TRANSITIONS} transitions");
-            (line, limit + ", with its bound variables and symmetries spelt out")
-        };
-        if self.transitions > MAX_TRANSITIONS {
-            return Err(too_many());
-        }
-        let mut sets: Vec<Set> = choices.iter().map(|states| self.matcher.set(states)).collect();
-        let mut output = choices[count][0];
-        for mut case in 0..cases as usize {
-            for places in &bound {
-                let states = &choices[places[0]];
-                let state = states[case % states.len()];
-                case /= states.len();
-                for &at in places {
-                    sets[at] = self.matcher.set(&[state]);
-                }
-                if places.contains(&count) {
-                    output = state;
-                }
-            }
-            for order in &self.orders {
-                let neighbours = order.iter().map(|n| sets[n + 1]).collect();
-                self.matcher.add(sets[0], neighbours, output).ok_or_else(too_many)?;
-            }
+            return Err((line, limit + ", with its bound variables and symmetries spelt out"));
         }
         Ok(())
     }
 }
 
-/// The diagram, and its number of states.
-pub fn read(section: &Section) -> Result<(Diagram, u16), Fault> {
+/// The lines, and the number of states.
+pub fn read(section: &Section) -> Result<(Lines, u16), Fault> {
     let (mut states, mut neighbourhood, mut symmetry) = (None, None, None);
     let mut lines = section.lines().peekable();
     while let Some(&(line, text)) = lines.peek() {
@@ -215,14 +187,10 @@ pub fn read(section: &Section) -> Result<(Diagram, u16), Fault> {
             || setting(text, "n_states") == Some(&states.to_string())
             || setting(text, "neighborhood") == Some(neighbourhood.name)
     };
-    let mut reader = Reader {
-        states,
-        neighbourhood,
-        orders: neighbourhood.orders(line, symmetry)?,
-        variables: HashMap::new(),
-        matcher: Matcher::new(states, symmetry.eq_ignore_ascii_case("permute")),
-        transitions: 0,
-    };
+    let (orders, permutes) =
+        (neighbourhood.orders(line, symmetry)?, symmetry.eq_ignore_ascii_case("permute"));
+    let table = Lines::new(neighbourhood.inputs, orders, permutes);
+    let mut reader = Reader { states, variables: HashMap::new(), lines: table };
     for (line, text) in lines {
         match text.split_once(char::is_whitespace) {
             Some((first, rest)) if first.eq_ignore_ascii_case("var") => {
@@ -239,8 +207,5 @@ pub fn read(section: &Section) -> Result<(Diagram, u16), Fault> {
             _ => reader.transition(line, text)?,
         }
     }
-    let too_large = "the table is too intricate: its decision diagram is past the limit of 2²⁴ \
-                     entries, or of 2²⁷ steps to make";
-    let diagram = reader.matcher.diagram(neighbourhood.inputs);
-    Ok((diagram.ok_or((section.line, too_large.into()))?, states))
+    Ok((reader.lines, states))
 }

@@ -64,5 +64,5 @@ pub fn read(section: &Section) -> Result<(Diagram, u16), Fault> {
         return Err((last_line, format!("the last node must have level {}", neighbours + 1)));
     }
     let inputs = INPUTS[8 - neighbours as usize..].to_vec();
-    Ok((Diagram { inputs, entries, root: (nodes - 1) * states }, states as u16))
+    Ok((Diagram { inputs, entries, roots: vec![(nodes - 1) * states] }, states as u16))
 }

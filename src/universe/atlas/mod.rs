@@ -134,10 +134,9 @@ impl Atlas {
     }
 
     /// How far the cells can spread along the endless axes before any leaves its plot or the plane.
-    /// It is 0 with halos, as looking at them cannot tell how much is still right, and with
-    /// idle plots, which have no margin.
+    /// It is 0 with halos, as looking at them cannot tell how much is still right.
     pub fn room(&self, topology: Topology) -> Result<u64> {
-        if self.has_halos || self.layout.has_idle_plots {
+        if self.has_halos {
             return Ok(0);
         }
         let mut room = u64::MAX;
@@ -151,8 +150,7 @@ impl Atlas {
 
     /// Whether `rect` can be written although the layout was not made for it.
     pub fn has_place_for(&self, rect: Rect) -> bool {
-        let has_margins = !self.has_halos && !self.layout.has_idle_plots;
-        has_margins && self.on_board.meeting(rect).any(|(core, _)| core.holds(rect))
+        !self.has_halos && self.on_board.meeting(rect).any(|(core, _)| core.holds(rect))
     }
 
     /// As [`Engine::write`], where the layout has a place for the cells or was made for them.

@@ -80,14 +80,18 @@ impl Edit {
         if let Self::Through(lens, edit) = self {
             return apply_through(lens, edit, universe);
         }
-        if let (Self::Clear(rect), Some(_)) = (self, universe.backend().hash) {
+        if let Self::Clear(rect) = self
+            && universe.backend().is_hash()
+        {
             let old = Tree::of(universe)?;
             return Ok(Applied {
                 before: replace(universe, &old, old.without(*rect)?)?,
                 moved_to: None,
             });
         }
-        if let (Self::ClearOutside(rect), Some(_)) = (self, universe.backend().hash) {
+        if let Self::ClearOutside(rect) = self
+            && universe.backend().is_hash()
+        {
             let old = Tree::of(universe)?;
             return Ok(Applied {
                 before: replace(universe, &old, old.within(*rect)?)?,

@@ -1,21 +1,16 @@
 //! A board that can be edited, undone, and taken to any generation, past or future.
 
-mod checkpoint;
-mod history;
-mod replay;
 mod shelf;
 #[cfg(test)]
 mod tests;
 
 use std::time::{Duration, Instant};
 
-use checkpoint::Checkpoint;
-use history::{Entry, History};
-pub use replay::Replay;
 use shelf::{Shelf, Shelved, Side};
 
 use super::Universe;
 use super::edit::{Before, Edit};
+use super::log::{Checkpoint, Entry, Log, Replay};
 use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
@@ -101,7 +96,7 @@ impl Seed {
 
 pub struct Explorer {
     universe: Universe,
-    history: History,
+    history: Log,
     shelf: Shelf,
     /// Bytes for the history and the shelf together.
     budget: u64,
@@ -128,7 +123,7 @@ impl Explorer {
     pub fn new(backend: Backend, board: Board, budget: u64) -> Result<Self> {
         Ok(Self {
             universe: Universe::new(backend, &board)?,
-            history: History::new(board, budget),
+            history: Log::new(board, budget),
             shelf: Shelf::default(),
             budget,
             target: None,
@@ -147,7 +142,7 @@ impl Explorer {
     pub fn open(&mut self, board: Board) -> Result<()> {
         let generation = self.generation();
         self.universe.restore(&board)?;
-        self.begin(History::new(board, self.budget), generation);
+        self.begin(Log::new(board, self.budget), generation);
         self.target = None;
         self.checkpoint_cost = Duration::ZERO;
         self.revision += 1;
@@ -159,19 +154,19 @@ impl Explorer {
     /// Gives a board that has just been opened the `past` that it was saved with.
     pub fn inherit(&mut self, past: Past) -> Result<()> {
         let present = self.history.first().board()?;
-        self.history = History::inherited(past.first, past.edits, present, self.history.budget);
+        self.history = Log::inherited(past.first, past.edits, present, self.history.budget);
         Ok(())
     }
 
     /// Takes up a new history. Undoing goes back to `generation` of the old one.
-    fn begin(&mut self, history: History, generation: Big) {
+    fn begin(&mut self, history: Log, generation: Big) {
         self.history.undone.clear();
         self.shelf.forget_later();
         self.exchange(history, generation, Side::Earlier);
     }
 
     /// Takes up `history`, and shelves the old one, which stood at `generation`.
-    fn exchange(&mut self, history: History, generation: Big, side: Side) {
+    fn exchange(&mut self, history: Log, generation: Big, side: Side) {
         let history = std::mem::replace(&mut self.history, history);
         self.shelf.put(side, Shelved { history, generation, board: self.number }, self.budget / 2);
         self.set_budget(self.budget);
@@ -181,10 +176,7 @@ impl Explorer {
     fn unshelve(&mut self, from: Side, to: Side) -> Result<()> {
         let now = self.generation();
         let Some(shelved) = self.shelf.nearest(from) else { return Ok(()) };
-        shelved.history.drop_lost();
-        let checkpoint = shelved.history.checkpoint_for(&shelved.generation);
-        self.universe.restore(&checkpoint.board()?)?;
-        shelved.history.applied = checkpoint.applied;
+        shelved.history.rewind(&mut self.universe, &shelved.generation)?;
         let Shelved { history, generation, board } = self.shelf.take(from).expect("it is there");
         self.exchange(history, now, to);
         self.number = board;
@@ -206,11 +198,14 @@ impl Explorer {
         let generation = self.target().unwrap_or(self.generation());
         let is_again =
             self.last_loss.replace(Instant::now()).is_some_and(|at| at.elapsed() < TOO_SOON);
-        // A new device would refuse what a sound one has, and be as wrong as a wrong one.
-        let old = self.backend();
-        let is_lost = old.check().is_err() && !old.is_untrusted();
-        let renewed = is_lost.then(|| old.renewed().ok()).flatten().filter(|_| !is_again);
-        if renewed.is_some_and(|backend| self.restart(backend, &generation).is_ok()) {
+        // Retry on a new device only if this one was lost. A refusal or a wrong kernel would
+        // happen again.
+        let is_lost = self.backend().check().is_err() && !self.backend().is_untrusted();
+        if is_lost
+            && let Ok(renewed) = self.backend().renewed()
+            && !is_again
+            && self.restart(renewed, &generation).is_ok()
+        {
             return Ok(());
         }
         let fallback = self.backend().fallback.as_deref().cloned();
@@ -225,14 +220,9 @@ impl Explorer {
     }
 
     fn restart(&mut self, backend: Backend, generation: &Big) -> Result<()> {
-        self.history.drop_lost();
-        let checkpoint = self.history.checkpoint_for(generation);
-        let loaded = self.universe.restart(backend, &checkpoint.board()?);
-        // Even with no engine, the board is now the checkpoint's.
-        self.history.applied = checkpoint.applied;
         self.target = None;
         self.revision += 1;
-        loaded?;
+        self.history.recover(&mut self.universe, backend, generation)?;
         self.set_out_for(generation)
     }
 
@@ -327,7 +317,7 @@ impl Explorer {
 
     /// A copy of the board on `backend`, at the [start](Self::replay_start) for `generation`.
     pub fn replay(&self, generation: &Big, backend: Backend) -> Result<Replay> {
-        Replay::new(&self.history, generation, backend)
+        Replay::new(self.history.stretch_from(generation)?, backend)
     }
 
     /// The generation from which the board must be stepped, to have `generation` again.
@@ -476,10 +466,7 @@ impl Explorer {
     }
 
     fn replay_to(&mut self, generation: &Big) -> Result<()> {
-        self.history.drop_lost();
-        let checkpoint = self.history.checkpoint_for(generation);
-        self.universe.restore(&checkpoint.board()?)?;
-        self.history.applied = checkpoint.applied;
+        self.history.rewind(&mut self.universe, generation)?;
         self.revision += 1;
         self.set_out_for(generation)
     }
@@ -491,17 +478,11 @@ impl Explorer {
         self.make_due_edits()
     }
 
-    /// Makes again the edits that were once made at this generation.
     fn make_due_edits(&mut self) -> Result<()> {
-        let (now, history) = (self.generation(), &mut self.history);
-        while let Some(entry) =
-            history.entries.get(history.applied).filter(|entry| entry.generation == now)
-        {
-            entry.edit.apply(&mut self.universe, 0)?;
-            history.applied += 1;
-            self.revision += 1;
-        }
-        Ok(())
+        let before = self.history.applied;
+        let made = self.history.make_due_edits(&mut self.universe);
+        self.revision += (self.history.applied - before) as u64;
+        made
     }
 
     /// Works towards `limit` more generations, though not past the target, for about `budget`.
@@ -513,10 +494,8 @@ impl Explorer {
 
     /// The same, towards generation `end`.
     pub fn advance_to(&mut self, end: &Big, budget: Duration) -> Result<()> {
-        let next_edit =
-            self.history.entries.get(self.history.applied).map(|entry| &entry.generation);
         let end =
-            [self.target.as_ref(), next_edit].into_iter().flatten().fold(end, Ord::min).clone();
+            self.history.next_stop(self.target.as_ref().map_or(end, |target| end.min(target)));
         let (started, start) = (Instant::now(), self.generation());
         let outcome = self.universe.advance_to(&end, budget);
         self.unsaved_work += started.elapsed();

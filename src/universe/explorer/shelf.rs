@@ -1,12 +1,12 @@
 //! Histories that a reset or another board has taken the place of, so that this can be undone.
 
-use super::history::History;
 use crate::big::Big;
+use crate::universe::log::Log;
 
 const MOST_SHELVED: usize = 16;
 
 pub struct Shelved {
-    pub history: History,
+    pub history: Log,
     /// Where the board stood.
     pub generation: Big,
     /// The explorer's number for the board.
@@ -58,6 +58,6 @@ impl Shelf {
 
     pub fn bytes(&self) -> u64 {
         let histories = self.sides.iter().flatten().map(|shelved: &Shelved| &shelved.history);
-        histories.map(|history: &History| history.bytes() + history.first().bytes()).sum()
+        histories.map(|history: &Log| history.bytes() + history.first().bytes()).sum()
     }
 }

@@ -10,7 +10,7 @@ const LONGEST: u64 = MAX_SIDE as u64 / 4;
 /// Below that, the halos would cost what the cut saves.
 const WASTEFUL: u128 = 3;
 
-pub struct Grid {
+pub struct Cutting {
     pub margin: u32,
     /// Every side of a box, the margin and so every cut lie on multiples of this.
     pub grain: u32,
@@ -24,7 +24,7 @@ struct Territory {
     boxes: Vec<Rect>,
 }
 
-impl Grid {
+impl Cutting {
     /// The plots for `boxes`, not yet placed in an arena.
     pub fn parts(&self, boxes: Vec<Rect>, cuts_through: bool) -> Vec<Plot> {
         let mut plots = Vec::new();

@@ -24,7 +24,7 @@ mod tests;
 pub use plot::Plot;
 
 use crate::error::{Error, Result};
-use crate::space::{Arena, Axis, Edges, MAX_SIDE, Offset, Rect, RectIndex, Size};
+use crate::space::{Arena, Axis, Edges, MAX_SIDE, Offset, Rect, Size};
 use crate::space::{Topology, World, tile_hulls};
 
 /// How much room a layout leaves, and what it does about empty space within a pattern.
@@ -47,8 +47,6 @@ pub struct Layout {
     pub margin: u32,
     /// Blocks of up to this level are blocks of the arena too, and lie in one core at most.
     pub level: u32,
-    /// Whether some plots have no margin, as their cells are [idle](crate::universe::idle).
-    pub has_idle_plots: bool,
 }
 
 /// The parts of a tube lie in one row. If that were no longer than a board's side, many parts
@@ -62,7 +60,7 @@ impl Layout {
     pub fn new(world: &World, occupied: &[Rect], spacing: Spacing) -> Result<Self> {
         if let Some(arena) = world.stepping_arena() {
             let plots = vec![Plot::whole(world.topology.rect(), Offset::ZERO)];
-            return Ok(Self { arena, plots, margin: 0, level: u32::MAX, has_idle_plots: false });
+            return Ok(Self { arena, plots, margin: 0, level: u32::MAX });
         }
         let level = (spacing.margin / 4).clamp(2, 256).ilog2();
         let margin = spacing.margin.next_multiple_of(1 << level);
@@ -78,7 +76,7 @@ impl Layout {
 
         let (plots, edges) = match world.topology {
             Topology::Plane if world.rule.is_local() => {
-                let grid = cut::Grid { margin, grain: 1 << level, page };
+                let grid = cut::Cutting { margin, grain: 1 << level, page };
                 (shelves::pack(grid.parts(boxes, spacing.cuts_through)), Edges::Dead)
             }
             Topology::Plane | Topology::Tube { joined: false, .. } => {
@@ -108,43 +106,11 @@ impl Layout {
         }
         let size = Size::new(width as u32, height as u32);
         let arena = Arena { size, rule: world.stepping_rule(), edges };
-        Ok(Self { arena, plots, margin, level, has_idle_plots: false })
+        Ok(Self { arena, plots, margin, level })
     }
 
-    /// With plots for all of `idle` that has none yet, packed below the others. The layout then
-    /// lasts only as long as its margin.
-    pub fn with_idle(mut self, idle: &[Rect]) -> Result<Self> {
-        if idle.is_empty() {
-            return Ok(self);
-        }
-        let grain = 1 << self.level;
-        let slots: RectIndex<()> = self.plots.iter().map(|plot| (plot.slot, ())).collect();
-        let is_free = |rect: &Rect| slots.parts_in(*rect).next().is_none();
-        let mut plots = Vec::new();
-        for hull in tile_hulls(idle.iter().copied(), Size::new(grain.max(64), grain.max(64))) {
-            let hull = hull.aligned(grain);
-            let parts: Vec<Rect> = if is_free(&hull) {
-                vec![hull]
-            } else {
-                hull.cut(Size::new(grain, grain)).filter(is_free).collect()
-            };
-            plots.extend(parts.into_iter().map(|part| Plot::whole(part, Offset::ZERO)));
-        }
-        let below = Offset::new(0, self.arena.size.height.next_multiple_of(grain).into());
-        for plot in shelves::pack(plots) {
-            self.plots.push(Plot { shift: plot.shift + below, ..plot });
-            self.has_idle_plots = true;
-        }
-        let used = Rect::hull(self.plots.iter().map(|plot| plot.slot + plot.shift));
-        // With some slack, one engine serves many layouts.
-        let [width, height] = Axis::BOTH.map(|axis| {
-            let end = used.map_or(0, |used| used.range(axis).end.unsigned_abs());
-            let end = end.max(self.arena.size.side(axis).into());
-            end.next_multiple_of((end.next_power_of_two() / 16).max(1))
-        });
-        let too_wide = |_| Error::Spread { width, height, limit: MAX_SIDE };
-        self.arena.size = Size::checked(width, height).map_err(too_wide)?;
-        Ok(self)
+    pub fn slots(&self) -> Vec<Rect> {
+        self.plots.iter().map(|plot| plot.slot).collect()
     }
 
     /// A layout with halos lasts only as long as its margin, however little the pattern spreads.

@@ -4,18 +4,19 @@ use std::time::{Duration, Instant};
 
 use super::Universe;
 use crate::big::Big;
-use crate::engine::Backend;
 use crate::engine::hash::{self, HashLife};
+use crate::engine::{Backend, BackendKind};
 use crate::error::{Error, Result};
 use crate::space::{Board, CellMap, Pattern, Rect, Tree, World, memory};
 use crate::universe::referee::{Referee, Stint};
 use crate::universe::state::State;
 
 /// `backend`, or its alternative if it cannot step `world`.
-pub fn for_world(backend: Backend, world: &World) -> Result<Backend> {
-    match backend.hash.map(|_| hash::check(world)) {
-        Some(Err(refusal)) => backend.swapped().unwrap_or(Err(refusal)),
-        Some(Ok(())) | None => Ok(backend),
+pub fn backend_for_world(backend: Backend, world: &World) -> Result<Backend> {
+    match hash::check(world) {
+        Err(_) if backend.is_hash() && backend.alternative.is_some() => backend.swapped(),
+        Err(refusal) if backend.is_hash() => Err(refusal),
+        Ok(()) | Err(_) => Ok(backend),
     }
 }
 
@@ -32,29 +33,29 @@ fn has_room_for_a_trial(world: &World, area: u128, left: u64) -> bool {
 }
 
 /// `backend`, or its alternative if `board` is better started on that.
-pub fn suiting(backend: Backend, board: &Board) -> Result<Backend> {
+pub fn backend_for_board(backend: Backend, board: &Board) -> Result<Backend> {
     /// More dense cells than this are likelier a soup than a machine.
     const LARGE: u128 = 1 << 28;
     let Board { header, pattern } = board;
     if backend.alternative.is_none() || hash::refusal(&header.world).is_some() {
-        return for_world(backend, &header.world);
+        return backend_for_world(backend, &header.world);
     }
-    let wants_other = match (backend.hash, pattern.unshifted_tree()) {
-        (None, tree) => tree.is_some(),
-        (Some(_), None) => {
-            let area = pattern.occupied_area()?;
-            area > LARGE || !has_room_for_a_trial(&header.world, area, u64::MAX)
-        }
-        (Some(_), Some(_)) => false,
+    let suits_hash = if pattern.unshifted_tree().is_some() {
+        true
+    } else if backend.is_hash() {
+        let area = pattern.occupied_area()?;
+        area <= LARGE && has_room_for_a_trial(&header.world, area, u64::MAX)
+    } else {
+        false
     };
-    wants_other.then(|| backend.swapped()).flatten().unwrap_or(Ok(backend))
+    if suits_hash == backend.is_hash() { Ok(backend) } else { backend.swapped() }
 }
 
 /// Refuses a run that no engine at hand could come to the end of.
 pub fn check_length(backend: &Backend, world: &World, generations: &Big) -> Result<()> {
     let remedy = match hash::refusal(world) {
         _ if *generations <= u64::MAX => return Ok(()),
-        None if backend.hash.is_some() || backend.alternative.is_some() => return Ok(()),
+        None if backend.is_hash() || backend.alternative.is_some() => return Ok(()),
         None => "use --engine hash".into(),
         Some(what) => format!("it cannot step {what}"),
     };
@@ -75,7 +76,9 @@ impl Universe {
                 engine
             }
             None => {
-                let options = self.backend.hash.expect("the backend is the hash engine");
+                let BackendKind::Hash(options) = self.backend.kind else {
+                    unreachable!("only the hash engine holds a tree")
+                };
                 Box::new(HashLife::new(options, &self.world().rule, tree)?)
             }
         };
@@ -88,12 +91,12 @@ impl Universe {
     /// same rule still holds, which makes going back cheap.
     pub(super) fn give_way_to_hashed(&mut self, mut next: Self) -> Result<()> {
         let tree = Tree::of(next.state.cells()?)?;
-        if next.world() == self.world() && self.backend.hash.is_some() {
+        if next.world() == self.world() && self.backend.is_hash() {
             self.park(tree.clone().into());
             next.parked = self.parked.take();
         }
         next.load_tree(tree)?;
-        *self = next;
+        self.become_next(next);
         Ok(())
     }
 
@@ -129,19 +132,15 @@ impl Universe {
     /// Moves the board to the backend's alternative. If that fails, it stays where it was.
     fn change_engine(&mut self) -> Result<()> {
         let tree = Tree::of(self.state.cells()?)?;
-        if self.backend.hash.is_some() {
+        if self.backend.is_hash() {
             tree.check_flat(Rect::EVERYWHERE)?;
         }
-        let other = self.backend.swapped().expect("there is a choice")?;
-        tracing::debug!(to = other.name, generation = %self.header.generation, "changing engines");
+        let other = self.backend.clone().swapped()?;
+        tracing::debug!(to = other.name(), generation = %self.header.generation, "changing engines");
         let old = std::mem::replace(&mut self.backend, other);
         self.park(tree.clone().into());
-        if self.backend.hash.is_some() {
+        if self.backend.is_hash() {
             return self.load_tree(tree);
-        }
-        if let Some(spare) = &mut self.spare {
-            let board = Board { header: self.header.clone(), pattern: tree.clone().into() };
-            spare.note_copy(Some(board), Duration::ZERO);
         }
         let mut loaded = self.load_atlas(None, tree.clone().into(), &[], 1);
         if loaded.is_err() && self.drop_parked_under_a_limit() {
@@ -160,13 +159,13 @@ impl Universe {
             return self.advance_engine(end, budget);
         }
         let (started, start, was_hashed) =
-            (Instant::now(), self.generation(), self.backend.hash.is_some());
+            (Instant::now(), self.generation(), self.backend.is_hash());
         match self.advance_engine(end, budget.min(self.referee.slice())) {
             Err(Error::Stuck { .. }) if self.drop_parked_under_a_limit() => return Ok(()),
             Err(Error::Stuck { .. }) if self.give_up_engine() => return Ok(()),
             outcome => outcome?,
         }
-        if !self.has_choice() || was_hashed != self.backend.hash.is_some() {
+        if !self.has_choice() || was_hashed != self.backend.is_hash() {
             return Ok(());
         }
         let mut stint = Stint {

@@ -1,4 +1,4 @@
-//! What `shaders/tones.wgsl` is told about a picture.
+//! What `shaders/view/tones.wgsl` is told about a picture.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -8,7 +8,7 @@ use crate::view::picture::{FIRST_LONE_LEVEL, Picture, Series};
 use crate::view::tones::{self, Colouring};
 use crate::view::values::{Packing, Values};
 
-const SOURCE: &str = include_str!("../../../shaders/tones.wgsl");
+const SOURCE: &str = include_str!("../../../shaders/view/tones.wgsl");
 
 /// The side of the tiles by which lone objects are found, in samples.
 pub const TILE: u32 = 8;
@@ -114,10 +114,10 @@ impl Past {
     }
 }
 
-/// The twin of `Job` in the shader, which explains the fields.
+/// The twin of `ShadingJob` in the shader, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Job {
+pub struct ShadingJob {
     values: Packing,
     occupancy: Packing,
     marks: Packing,
@@ -132,10 +132,10 @@ pub struct Job {
     lone_tone: u32,
 }
 
-pub fn of(picture: &Picture, past: Option<Past>) -> Job {
+pub fn of(picture: &Picture, past: Option<Past>) -> ShadingJob {
     let (Picture { look, rule, values, .. }, now) = (picture, Past::of(picture));
     let packing = |values: &Values| values.packing(look.blocks.size);
-    let mut job = Job {
+    let mut job = ShadingJob {
         values: packing(values),
         occupancy: packing(picture.occupancy.as_ref().unwrap_or(values)),
         marks: packing(picture.marks.as_deref().unwrap_or(values)),
@@ -144,7 +144,7 @@ pub fn of(picture: &Picture, past: Option<Past>) -> Job {
         phase: tones::phase_of_birth(rule, picture.generation).into(),
         shows_phase: (look.colouring == Colouring::Phase).into(),
         lone_tone: shade::of(rule, 1, 0).into(),
-        ..Job::default()
+        ..ShadingJob::default()
     };
     let leads_here = |past: &Past| {
         (past.method, past.blocks.level) == (now.method, now.blocks.level)
@@ -169,7 +169,7 @@ fn the_job_is_laid_out_as_in_the_shader() {
     assert_layout!(declarations, Packing { row_pitch, plane_pitch, planes, log_bits });
     assert_layout!(
         declarations,
-        Job {
+        ShadingJob {
             values,
             occupancy,
             marks,

@@ -1,4 +1,4 @@
-//! Turns pictures into textures of tones, with `shaders/tones.wgsl`, on the device that draws.
+//! Turns pictures into textures of tones, with `shaders/view/tones.wgsl`, on the device that draws.
 
 mod job;
 mod names;
@@ -107,7 +107,7 @@ impl Shading {
             pipelines: HashMap::new(),
             series: Default::default(),
             names: Names::new(gpu),
-            job: gpu.zeroed_buffer(LABEL, size_of::<job::Job>() as u64, usage),
+            job: gpu.zeroed_buffer(LABEL, size_of::<job::ShadingJob>() as u64, usage),
             tables: table(gpu, "tables of tones"),
             values: Words::default(),
             occupancy: Words::default(),

@@ -1,4 +1,4 @@
-//! Names for the groups in pictures, by `shaders/names.wgsl`. A device that cannot compute leaves
+//! Names for the groups in pictures, by `shaders/view/names.wgsl`. A device that cannot compute leaves
 //! that to a [`Lineage`].
 
 use bytemuck::{Pod, Zeroable};
@@ -14,7 +14,7 @@ use crate::view::picture::{Picture, Series};
 use crate::view::values::{ROW_WORDS, Values};
 
 const LABEL: &str = "names";
-const SOURCE: &str = include_str!("../../../shaders/names.wgsl");
+const SOURCE: &str = include_str!("../../../shaders/view/names.wgsl");
 const BINDINGS: &[BindingType] = &[UNIFORM, RESULTS, RESULTS, RESULTS, RESULTS];
 const MEMORY_BYTES: u64 = 4 * 2048 * 2048;
 const OWNERS_BYTES: u64 = 4 << 16;
@@ -23,10 +23,10 @@ const MOST_SLOTS: u64 = 1 << 20;
 /// A word's bits below its group.
 const LONE_BITS: u32 = 9;
 
-/// The twin of `Job` in the shader, which explains the fields.
+/// The twin of `NamingJob` in the shader, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Job {
+struct NamingJob {
     first: [u32; 2],
     period: [u32; 2],
     size: [u32; 2],
@@ -115,7 +115,7 @@ impl Names {
         }
 
         let board = block_numbers(picture.topology.rect(), level);
-        let job = Job {
+        let job = NamingJob {
             first: [first.x as u32, first.y as u32],
             period: Axis::BOTH.map(|axis: Axis| {
                 if can_tile(picture.topology) { board.side(axis) as u32 } else { 0 }
@@ -127,7 +127,7 @@ impl Names {
         let workspace = self.workspace.get_or_insert_with(|| Workspace {
             job: gpu.zeroed_buffer(
                 LABEL,
-                size_of::<Job>() as u64,
+                size_of::<NamingJob>() as u64,
                 BufferUsages::UNIFORM | BufferUsages::COPY_DST,
             ),
             groups: gpu.zeroed_buffer(LABEL, GROUP_BYTES * MOST_SLOTS, USAGE),
@@ -180,5 +180,8 @@ fn on_host(lineage: &mut Lineage, picture: &Picture, words: &[u32]) -> Result<Ve
 #[test]
 fn the_job_is_laid_out_as_in_the_shader() {
     let declarations = &SOURCE[..SOURCE.find("struct Group").unwrap()];
-    crate::gpu::testing::assert_layout!(declarations, Job { first, period, size, level, slots });
+    crate::gpu::testing::assert_layout!(
+        declarations,
+        NamingJob { first, period, size, level, slots }
+    );
 }

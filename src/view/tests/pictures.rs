@@ -1,5 +1,9 @@
+use std::time::Duration;
+
 use super::*;
-use crate::space::{CellMap, Rect};
+use crate::engine::Backend;
+use crate::space::{Board, CellMap, Rect};
+use crate::universe::Universe;
 use crate::view::look::block_numbers;
 use crate::view::picture_maker::marks;
 use crate::view::tones::FIRST_LIVE_TONE;
@@ -75,5 +79,23 @@ fn an_overview_is_small_and_holds_the_whole_pattern() {
         let blocks = Look::overview(extent).blocks;
         assert!(blocks.cells().holds(extent) && blocks.size.width <= 256);
         assert!(blocks.level == 0 || blocks.size.width > 127);
+    }
+}
+
+/// Pictures are spaced by what they cost, so the pause between two must not pass for a cost.
+#[test]
+fn a_clock_that_reads_zero_leaves_the_pictures_coming() {
+    let device = Gpu::open(&gpu().adapter).unwrap();
+    device.stop_clock();
+    let world = life(false, torus(64));
+    let board = Board::new(world.clone(), &gliders(&world, &[Point::ORIGIN])).unwrap();
+    let universe = Universe::new(Backend::gpu(device.clone(), Default::default()), &board).unwrap();
+    let subject = Subject::of(&universe, Some(&device));
+    let blocks = Blocks { level: 0, first: Point::ORIGIN, size: Size::new(64, 64) };
+    let mut maker = PictureMaker::default();
+    for _ in 0..2 {
+        maker.take(&subject, look(blocks)).unwrap();
+        device.wait_until_idle().unwrap();
+        assert_eq!(maker.device_time(), Duration::ZERO);
     }
 }

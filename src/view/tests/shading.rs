@@ -73,7 +73,7 @@ fn shade_every_family() {
         ("Entropy", Topology::Plane, Colouring::Age, true),
     ] {
         for backend in backends() {
-            let (board, name) = (board(rule, topology), backend.name);
+            let (board, name) = (board(rule, topology), backend.name());
             let corner = board.pattern.extent().unwrap().corner();
             let mut universe = Universe::new(backend, &board).unwrap();
             let (mut maker, mut statement) = (PictureMaker::default(), Statement::default());
@@ -145,7 +145,7 @@ fn marks_are_where_two_boards_differ() {
                 assert!(
                     found.eq(numbers(look.blocks).map(differs)),
                     "{rule}, {}, level {level}",
-                    second.name
+                    second.name()
                 );
             }
         }

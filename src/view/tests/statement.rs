@@ -1,4 +1,4 @@
-//! What `shaders/tones.wgsl` is to make of a board, said plainly, cell by cell.
+//! What `shaders/view/tones.wgsl` is to make of a board, said plainly, cell by cell.
 
 use std::collections::HashMap;
 

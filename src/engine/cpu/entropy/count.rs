@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::lists::Lists;
 use super::mask::{Mask, Numbers};
 use super::table::Id;
-use super::tile::{Block, Piece, Tile};
+use super::tile::{Block, EntropyTile, Piece};
 use super::window::Collector;
 use crate::rule::{Entropy, Lattice};
 
@@ -83,7 +83,7 @@ pub struct Window<'a> {
 
 impl<'a> Window<'a> {
     #[inline(always)]
-    pub fn new(block: &Block<'_>, tiles: &[Tile], collector: &'a mut Collector) -> Self {
+    pub fn new(block: &Block<'_>, tiles: &[EntropyTile], collector: &'a mut Collector) -> Self {
         let (mut alive, mut has_groups) = (Mask::NONE, false);
         block.each_view(
             #[inline(always)]

@@ -16,9 +16,9 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use count::{Count, Window};
-use step::{BATCH, Store};
+use step::{BATCH, EntropyBoard};
 use table::{Id, Numbering};
-use tile::Grid;
+use tile::EntropyGrid;
 use window::Collector;
 
 use super::Threads;
@@ -43,7 +43,7 @@ struct Counting {
 
 impl Counting {
     /// Counts a stretch of batches, and says whether all are counted.
-    fn proceed(&mut self, board: &Store, sleep: bool) -> Result<bool> {
+    fn proceed(&mut self, board: &EntropyBoard, sleep: bool) -> Result<bool> {
         let end = self.counts.len().min(self.done + STRETCH);
         board.count(&mut self.counts, self.done..end, sleep)?;
         self.done = end;
@@ -52,7 +52,7 @@ impl Counting {
 }
 
 struct State {
-    board: Store,
+    board: EntropyBoard,
     /// Whether a write has left the groups' summaries behind. Many writes then cost one recount.
     is_edited: bool,
     counting: Counting,
@@ -70,7 +70,7 @@ pub struct EntropyEngine {
 
 impl EntropyEngine {
     pub fn new(threads: Threads, sleep: bool, arena: Arena) -> Result<Self> {
-        let (size, grid) = (arena.size, Grid::new(&arena));
+        let (size, grid) = (arena.size, EntropyGrid::new(&arena));
         if size.area() > u32::MAX.into() {
             return Err(Error::Usage(format!(
                 "a {size} board has {} cells, but Entropy can number {}; use a smaller board",
@@ -82,7 +82,7 @@ impl EntropyEngine {
         // The tiles' own allocations cannot fail gently, so ask for as much beforehand.
         memory::check(needed, || format!("a {size} board"))?;
         let state = State {
-            board: Store::new(threads, Entropy::of(&arena.rule), grid),
+            board: EntropyBoard::new(threads, Entropy::of(&arena.rule), grid),
             is_edited: false,
             counting: Counting { counts: vec![Count::NONE; grid.tiles().div_ceil(BATCH)], done: 0 },
         };
@@ -147,7 +147,7 @@ impl Engine for EntropyEngine {
         debug_assert_alike(self.arena(), &arena);
         let State { board, counting, .. } = self.state.get_mut();
         board.rule = Entropy::of(&arena.rule);
-        board.grid = Grid::new(&arena);
+        board.grid = EntropyGrid::new(&arena);
         board.grid.fence(&arena, &mut board.tiles);
         board.clock += 1;
         board.tiles.iter_mut().for_each(|tile| tile.changed = board.clock);

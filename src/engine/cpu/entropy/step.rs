@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::count::{Count, Thresholds, Window};
 use super::lists::Lists;
 use super::mask::Mask;
-use super::table::{Id, Summary, Table};
-use super::tile::{Block, Grid, Piece, Tile, add_piece, prefetch};
+use super::table::{GroupTable, Id, Summary};
+use super::tile::{Block, EntropyGrid, EntropyTile, Piece, add_piece, prefetch};
 use super::window::Collector;
 use crate::engine::cpu::Threads;
 use crate::error::Result;
@@ -40,13 +40,13 @@ struct Weddings {
     couples: Vec<[Id; 2]>,
 }
 
-pub struct Store {
+pub struct EntropyBoard {
     /// `None` where the board is too small to be worth sharing.
     pub threads: Option<Threads>,
     pub rule: Entropy,
-    pub grid: Grid,
-    pub tiles: Vec<Tile>,
-    pub table: Table,
+    pub grid: EntropyGrid,
+    pub tiles: Vec<EntropyTile>,
+    pub table: GroupTable,
     /// Goes up before each change to the board.
     pub clock: u64,
     /// For each tile, the cells that marry in this generation, by the group that they bring.
@@ -76,14 +76,14 @@ pub fn share<P: Send, T: Send>(
     threads.run(|| parts.into_par_iter().enumerate().map(job).collect())
 }
 
-impl Store {
-    pub fn new(threads: Threads, rule: Entropy, grid: Grid) -> Self {
+impl EntropyBoard {
+    pub fn new(threads: Threads, rule: Entropy, grid: EntropyGrid) -> Self {
         Self {
             threads: (threads.count() > 1 && grid.tiles() >= 4 * BATCH).then_some(threads),
             rule,
             grid,
-            tiles: vec![Tile::EMPTY; grid.tiles()],
-            table: Table::default(),
+            tiles: vec![EntropyTile::EMPTY; grid.tiles()],
+            table: GroupTable::default(),
             clock: 0,
             suitors: vec![Lists::EMPTY; grid.tiles().div_ceil(BATCH)],
         }
@@ -274,10 +274,10 @@ impl Store {
 /// those that they are sure to share it with.
 #[inline(always)]
 fn find_suitors(
-    tile: &Tile,
+    tile: &EntropyTile,
     mut marrying: Mask,
     rule: &Entropy,
-    table: &Table,
+    table: &GroupTable,
     suitors: &mut Vec<Piece>,
 ) {
     for piece in &tile.pieces {

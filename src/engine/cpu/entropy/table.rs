@@ -33,7 +33,7 @@ pub struct Group {
     pub alive: bool,
     pub is_divorced: bool,
     pub summary: Summary,
-    /// Scratch for counting: see [`Table::count_pairs`].
+    /// Scratch for counting: see [`GroupTable::count_pairs`].
     last_pair: usize,
     last_met: Id,
     neighbours: u64,
@@ -61,11 +61,11 @@ impl Group {
 }
 
 #[derive(Default)]
-pub struct Table {
+pub struct GroupTable {
     pub groups: Vec<Group>,
     pub used: Vec<Id>,
     free: Vec<Id>,
-    /// How many ids have been reserved since [`Table::found_reserved`].
+    /// How many ids have been reserved since [`GroupTable::found_reserved`].
     reserved: AtomicUsize,
     /// One side of a pair, and the pair listed before it for the other side.
     pairs: Vec<(Id, usize)>,
@@ -79,7 +79,7 @@ pub struct Numbering {
     pub numbers: Vec<u32>,
 }
 
-impl Table {
+impl GroupTable {
     #[inline(always)]
     pub fn get(&self, id: Id) -> &Group {
         &self.groups[id as usize]

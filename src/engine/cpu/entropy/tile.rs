@@ -36,7 +36,7 @@ pub fn add_piece(pieces: &mut Vec<Piece>, group: Id, cells: Mask) {
 
 #[derive(Clone)]
 #[repr(C)]
-pub struct Tile {
+pub struct EntropyTile {
     /// The clock when a cell's life or group last changed. Entropy does not matter to a count.
     pub changed: u64,
     /// One for each group, and none empty.
@@ -47,7 +47,7 @@ pub struct Tile {
     pub entropy: Numbers<8>,
 }
 
-impl Tile {
+impl EntropyTile {
     pub const EMPTY: Self = Self {
         changed: 0,
         pieces: Vec::new(),
@@ -73,7 +73,7 @@ impl Tile {
 /// Brings the tiles' pieces, which lie all over the heap, into the cache. In a loop this short the
 /// misses overlap, where a pass would wait for each in turn.
 #[inline(always)]
-pub fn prefetch(tiles: &[Tile]) {
+pub fn prefetch(tiles: &[EntropyTile]) {
     let pieces = tiles.iter().flat_map(|tile| &tile.pieces);
     std::hint::black_box(pieces.fold(0, |any, piece| any | piece.group));
 }
@@ -150,20 +150,20 @@ impl View {
 
 /// Tiles are stored in reading order.
 #[derive(Clone, Copy)]
-pub struct Grid {
+pub struct EntropyGrid {
     pub x: Axis,
     pub y: Axis,
 }
 
 /// A tile with the eight around it.
 pub struct Block<'a> {
-    grid: &'a Grid,
+    grid: &'a EntropyGrid,
     at: [usize; 2],
     /// The tiles in reading order, where the board has them.
     pub tiles: [Option<usize>; 9],
 }
 
-impl Grid {
+impl EntropyGrid {
     pub fn new(arena: &Arena) -> Self {
         let wraps = arena.edges.wraps();
         let axis = |cells: usize| Axis { cells, tiles: cells.div_ceil(SIDE), wraps };
@@ -198,7 +198,7 @@ impl Grid {
     }
 
     /// Tells each tile which of its cells can hold life.
-    pub fn fence(&self, arena: &Arena, tiles: &mut [Tile]) {
+    pub fn fence(&self, arena: &Arena, tiles: &mut [EntropyTile]) {
         for y in 0..arena.size.height {
             let (span, (first, [_, row])) = (arena.span(y), self.locate(0, y));
             for (column, tile) in tiles[first..][..self.x.tiles].iter_mut().enumerate() {
@@ -209,7 +209,7 @@ impl Grid {
 
     /// Sums up `cells`, at least one, of the tile at `index`.
     #[inline(always)]
-    pub fn summary(&self, index: usize, tile: &Tile, cells: Mask) -> Summary {
+    pub fn summary(&self, index: usize, tile: &EntropyTile, cells: Mask) -> Summary {
         let ([column, row], [x, y]) = (self.position(index), cells.first());
         Summary {
             cells: cells.count(),
@@ -230,7 +230,7 @@ impl Block<'_> {
     /// Shows `visit` each tile, and how it appears in the middle one's window.
     #[inline(always)]
     pub fn each_view(&self, mut visit: impl FnMut(usize, &View)) {
-        let ([column, row], Grid { x, y }) = (self.at, self.grid);
+        let ([column, row], EntropyGrid { x, y }) = (self.at, self.grid);
         let (width, height) = (x.length(column), y.length(row));
         let before =
             |axis: &Axis, at: usize| if at > 0 { SIDE } else { axis.length(axis.tiles - 1) };

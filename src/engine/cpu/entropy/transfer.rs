@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::mask::{Mask, run};
-use super::step::{Store, share};
+use super::step::{EntropyBoard, share};
 use super::table::{Id, Numbering, Summary};
 use super::tile::{Axis, SIDE, add_piece};
 use crate::error::Result;
@@ -44,7 +44,7 @@ impl Stretch {
     }
 }
 
-impl Store {
+impl EntropyBoard {
     fn stretches(&self, region: Region) -> impl Iterator<Item = Stretch> + use<> {
         let grid = self.grid;
         (0..region.size.height).flat_map(move |y| {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use kernel::HALO;
 use rayon::prelude::*;
 use scratch::Scratch;
-use tile::{Store, Tile};
+use tile::{PileTile, PileTiles};
 
 use super::Threads;
 use super::vector::Path;
@@ -21,11 +21,11 @@ use crate::space::{Arena, Cells, Region, Source};
 
 /// A tile's part in a pass.
 #[derive(Default)]
-struct Job {
+struct PileJob {
     index: usize,
     /// Whether `next` is to replace the tile. It is kept for its memory either way.
     stepped: bool,
-    next: Tile,
+    next: PileTile,
 }
 
 /// Some generations of the board. Nothing shows of them until all the jobs are done.
@@ -36,14 +36,14 @@ struct Pass {
 }
 
 pub struct SandpileEngine {
-    board: Store,
+    board: PileTiles,
     generation: u64,
     sleep: bool,
     /// The tiles that topple.
     awake: Vec<usize>,
     /// For each tile, false except while a pass is planned.
     planned: Vec<bool>,
-    jobs: Vec<Job>,
+    jobs: Vec<PileJob>,
     unfinished: Option<Pass>,
     path: Path,
     threads: Threads,
@@ -52,7 +52,7 @@ pub struct SandpileEngine {
 
 impl SandpileEngine {
     pub fn new(threads: Threads, path: Path, sleep: bool, arena: Arena) -> Result<Self> {
-        let board = Store::new(arena)?;
+        let board = PileTiles::new(arena)?;
         Ok(Self {
             planned: vec![false; board.tiles.len()],
             board,
@@ -87,7 +87,7 @@ impl SandpileEngine {
         } else {
             (0..board.tiles.len()).collect()
         };
-        self.jobs.resize_with(indices.len(), Job::default);
+        self.jobs.resize_with(indices.len(), PileJob::default);
         for (job, index) in self.jobs.iter_mut().zip(indices) {
             job.index = index;
             self.planned[index] = false;
@@ -102,7 +102,7 @@ impl SandpileEngine {
         let queue = Mutex::new(self.jobs[pass.jobs_done..].iter_mut());
         let next_job = || queue.lock().expect("no holder panics").next();
         let drain = |scratch: &mut Scratch| -> Result<()> {
-            while let Some(Job { index, stepped, next }) = next_job() {
+            while let Some(PileJob { index, stepped, next }) = next_job() {
                 *stepped = scratch.step(path, board, *index, pass.generations, sleep, next)?;
                 if is_late() {
                     break;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::kernel::{HALO, STRIDE, Sheet, Task, pile_planes};
-use super::tile::{HEIGHT, Store, Tile, planes_in_use, share_bits};
+use super::tile::{HEIGHT, PileTile, PileTiles, planes_in_use, share_bits};
 use crate::engine::cpu::vector::Path;
 use crate::error::Result;
 use crate::space::{Arena, Region};
@@ -33,11 +33,11 @@ impl Scratch {
     pub fn step(
         &mut self,
         path: Path,
-        board: &Store,
+        board: &PileTiles,
         index: usize,
         generations: u32,
         sleep: bool,
-        next: &mut Tile,
+        next: &mut PileTile,
     ) -> Result<bool> {
         let (region, lattice) = (board.region(index), board.arena.rule.lattice());
         let (size, origin) = (region.size, region.corner().map(|at| i64::from(at) - HALO as i64));

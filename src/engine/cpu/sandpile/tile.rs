@@ -82,13 +82,13 @@ fn runs(
 
 /// Cells off the board or outside the dish are 0.
 #[derive(Default)]
-pub struct Tile {
+pub struct PileTile {
     planes: Vec<Plane>,
     topples: bool,
     population: OnceLock<u32>,
 }
 
-impl Tile {
+impl PileTile {
     pub fn topples(&self) -> bool {
         self.topples
     }
@@ -120,14 +120,14 @@ impl Tile {
     }
 }
 
-pub struct Store {
+pub struct PileTiles {
     pub arena: Arena,
     /// Row after row.
-    pub tiles: Vec<Tile>,
+    pub tiles: Vec<PileTile>,
     across: u32,
 }
 
-impl Store {
+impl PileTiles {
     /// Refuses a board that there would be no memory to step once it is full of low piles.
     pub fn new(arena: Arena) -> Result<Self> {
         const LOW_PLANES: usize = 4;
@@ -135,7 +135,7 @@ impl Store {
         let count = across as usize * arena.size.height.div_ceil(HEIGHT) as usize;
         let needed = 2 * (count * LOW_PLANES) as u64 * size_of::<Plane>() as u64;
         memory::check(needed, || format!("a {} sandpile", arena.size))?;
-        Ok(Self { arena, tiles: (0..count).map(|_| Tile::default()).collect(), across })
+        Ok(Self { arena, tiles: (0..count).map(|_| PileTile::default()).collect(), across })
     }
 
     fn index(&self, x: u32, y: u32) -> usize {

@@ -3,6 +3,7 @@
 //! Code is written once, generic over [`Vector`] and always inlined, so that [`Path::run`]
 //! compiles a copy of it for each instruction set.
 
+mod aligned;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -11,6 +12,7 @@ mod x86;
 
 use bytemuck::Pod;
 
+pub use aligned::Aligned;
 use portable::Portable;
 
 #[cfg(target_arch = "x86_64")]
@@ -61,20 +63,6 @@ pub trait Vector: Pod + Word {
         vector.lanes_mut()[..half].copy_from_slice(&low[..half]);
         vector.lanes_mut()[half..].copy_from_slice(&high[..half]);
         vector
-    }
-
-    /// Each lane's last cell, in the place of its first, and no other.
-    #[inline(always)]
-    fn last_to_first(mut self) -> Self {
-        self.lanes_mut().iter_mut().for_each(|lane| *lane >>= 63);
-        self
-    }
-
-    /// Each lane's first cell, in the place of its last, and no other.
-    #[inline(always)]
-    fn first_to_last(mut self) -> Self {
-        self.lanes_mut().iter_mut().for_each(|lane| *lane <<= 63);
-        self
     }
 
     /// A byte of 0 or 1 for each bit.
@@ -225,6 +213,18 @@ impl Path {
 
     pub fn fastest() -> Self {
         Self::available().next().expect("the portable path runs anywhere")
+    }
+
+    /// How many lanes its vectors have.
+    pub fn lanes(self) -> usize {
+        struct Lanes;
+        impl Vectorised for Lanes {
+            type Output = usize;
+            fn run<V: Vector>(self) -> usize {
+                V::LANES
+            }
+        }
+        self.run(Lanes)
     }
 
     pub fn name(self) -> &'static str {

@@ -64,18 +64,6 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn last_to_first(self) -> Self {
-        // SAFETY: as above.
-        Self(unsafe { _mm256_srli_epi64::<63>(self.0) })
-    }
-
-    #[inline(always)]
-    fn first_to_last(self) -> Self {
-        // SAFETY: as above.
-        Self(unsafe { _mm256_slli_epi64::<63>(self.0) })
-    }
-
-    #[inline(always)]
     fn bytes_of_bits(bits: u64) -> [u8; 64] {
         const EVERY_BYTE: u64 = u64::MAX / 255;
         let order: __m256i = cast([0, EVERY_BYTE, 2 * EVERY_BYTE, 3 * EVERY_BYTE]);
@@ -168,18 +156,6 @@ impl Vector for Avx512 {
     fn east(self) -> Self {
         // SAFETY: as above.
         Self(unsafe { _mm512_srli_epi64::<1>(self.0) })
-    }
-
-    #[inline(always)]
-    fn last_to_first(self) -> Self {
-        // SAFETY: as above.
-        Self(unsafe { _mm512_srli_epi64::<63>(self.0) })
-    }
-
-    #[inline(always)]
-    fn first_to_last(self) -> Self {
-        // SAFETY: as above.
-        Self(unsafe { _mm512_slli_epi64::<63>(self.0) })
     }
 
     #[inline(always)]

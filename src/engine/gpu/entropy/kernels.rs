@@ -8,20 +8,35 @@ use crate::gpu::Gpu;
 use crate::gpu::layout::{self, RESULTS, UNIFORM};
 
 pub const WORKGROUP: u32 = 64;
-pub const STRIP_ROWS: u32 = 8;
 /// The cells in a row of the reading order that one invocation numbers.
 pub const CHUNK_CELLS: u32 = 128;
 
-const STEP: &str = include_str!("../../../../shaders/entropy_step.wgsl");
-const SURVEY: &str = include_str!("../../../../shaders/entropy_survey.wgsl");
-const STEP_BUFFERS: u32 = 8;
-const SURVEY_BUFFERS: u32 = 4;
+pub const BOARD: &str = include_str!("../../../../shaders/entropy/board.wgsl");
+const TASK: &str = include_str!("../../../../shaders/entropy/task.wgsl");
+const STEP: &str = concat!(
+    include_str!("../../../../shaders/entropy/block.wgsl"),
+    include_str!("../../../../shaders/entropy/lone.wgsl"),
+    include_str!("../../../../shaders/entropy/pairs.wgsl"),
+    include_str!("../../../../shaders/entropy/marriages.wgsl"),
+    include_str!("../../../../shaders/entropy/step.wgsl"),
+);
+const SURVEY: &str = include_str!("../../../../shaders/entropy/survey.wgsl");
+const STEP_BUFFERS: u32 = 7;
+const SURVEY_BUFFERS: u32 = 3;
+
+const UNITS: BindingType = BindingType::StorageTexture {
+    access: wgpu::StorageTextureAccess::ReadWrite,
+    format: wgpu::TextureFormat::R32Uint,
+    view_dimension: wgpu::TextureViewDimension::D2,
+};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Board {
     pub width: u32,
     pub height: u32,
+    pub across: u32,
+    pub texture_shift: u32,
     pub wraps: u32,
     pub is_hex: u32,
     pub birth_low: u32,
@@ -31,12 +46,14 @@ pub struct Board {
     pub marriage: u32,
     pub divorce: u32,
     pub part_slots: u32,
-    pub unused: u32,
+    pub unused_0: u32,
+    pub unused_1: u32,
+    pub unused_2: u32,
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Job {
+pub struct Task {
     pub first: u32,
     pub end: u32,
     pub cools: u32,
@@ -48,16 +65,16 @@ pub struct Job {
     pub pattern: u32,
 }
 
-/// A [`Job`] on the device.
+/// A [`Task`] on the device.
 pub struct Dispatch {
-    job: BindGroup,
+    task: BindGroup,
     workgroups: u32,
 }
 
 impl Dispatch {
     pub fn run(&self, pass: &mut wgpu::ComputePass<'_>, kernel: &ComputePipeline) {
         pass.set_pipeline(kernel);
-        pass.set_bind_group(1, &self.job, &[]);
+        pass.set_bind_group(1, &self.task, &[]);
         pass.dispatch_workgroups(self.workgroups, 1, 1);
     }
 }
@@ -66,17 +83,15 @@ impl Dispatch {
 fn shader(source: &str, kernel: &str) -> String {
     format!(
         "const WORKGROUP: u32 = {WORKGROUP}u;\n\
-         const STRIP_ROWS: u32 = {STRIP_ROWS}u;\n\
          const CHUNK_CELLS: u32 = {CHUNK_CELLS}u;\n\
-         {}{source}fn kernel(index: u32) {{ {kernel}(index); }}\n",
-        include_str!("../../../../shaders/entropy.wgsl")
+         {BOARD}{TASK}{source}fn kernel(index: u32) {{ {kernel}(index); }}\n"
     )
 }
 
-/// One uniform buffer, then `storage` buffers.
+/// The board's uniform and its units, and then `storage` buffers.
 fn layout(gpu: &Gpu, label: &str, storage: u32) -> BindGroupLayout {
     let types: Vec<BindingType> =
-        [UNIFORM].into_iter().chain((0..storage).map(|_| RESULTS)).collect();
+        [UNIFORM, UNITS].into_iter().chain((0..storage).map(|_| RESULTS)).collect();
     layout::group(gpu, label, &types)
 }
 
@@ -89,10 +104,10 @@ macro_rules! pipelines {
         }
 
         impl $name {
-            fn new(gpu: &Gpu, layout: BindGroupLayout, job: &BindGroupLayout) -> Result<Self> {
+            fn new(gpu: &Gpu, layout: BindGroupLayout, task: &BindGroupLayout) -> Result<Self> {
                 let both = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                     label: Some("entropy"),
-                    bind_group_layouts: &[Some(&layout), Some(job)],
+                    bind_group_layouts: &[Some(&layout), Some(task)],
                     ..Default::default()
                 });
                 let compile = |name: &str| {
@@ -109,6 +124,7 @@ pipelines!(
     SURVEY,
     gather,
     scatter,
+    units_around,
     fence,
     find_firsts,
     count_firsts,
@@ -124,7 +140,7 @@ pub struct Kernels {
     pub gpu: Gpu,
     pub step: Step,
     pub survey: Survey,
-    job_layout: BindGroupLayout,
+    task_layout: BindGroupLayout,
 }
 
 impl Kernels {
@@ -137,28 +153,33 @@ impl Kernels {
                 gpu.name()
             )));
         }
-        let job_layout = layout(&gpu, "entropy job", 0);
+        let task_layout = layout::group(&gpu, "entropy task", &[UNIFORM]);
         Ok(Self {
-            step: Step::new(&gpu, layout(&gpu, "entropy step", STEP_BUFFERS), &job_layout)?,
-            survey: Survey::new(&gpu, layout(&gpu, "entropy survey", SURVEY_BUFFERS), &job_layout)?,
-            job_layout,
+            step: Step::new(&gpu, layout(&gpu, "entropy step", STEP_BUFFERS), &task_layout)?,
+            survey: Survey::new(
+                &gpu,
+                layout(&gpu, "entropy survey", SURVEY_BUFFERS),
+                &task_layout,
+            )?,
+            task_layout,
             gpu,
         })
     }
 
-    pub fn dispatch(&self, job: Job) -> Dispatch {
+    pub fn dispatch(&self, task: Task) -> Dispatch {
         let buffer =
-            self.gpu.buffer_of("entropy job", bytemuck::bytes_of(&job), BufferUsages::UNIFORM);
+            self.gpu.buffer_of("entropy task", bytemuck::bytes_of(&task), BufferUsages::UNIFORM);
         Dispatch {
-            job: self.gpu.bind("entropy job", &self.job_layout, &[buffer.as_entire_binding()]),
-            workgroups: (job.end - job.first).div_ceil(WORKGROUP).max(1),
+            task: self.gpu.bind("entropy task", &self.task_layout, &[buffer.as_entire_binding()]),
+            workgroups: (task.end - task.first).div_ceil(WORKGROUP).max(1),
         }
     }
 
-    /// `job`, in dispatches of at most `most` invocations.
-    pub fn bands(&self, job: Job, most: u32) -> Vec<Dispatch> {
-        let band = |first: u32| self.dispatch(Job { first, end: job.end.min(first + most), ..job });
-        (job.first..job.end).step_by(most as usize).map(band).collect()
+    /// `task`, in dispatches of at most `most` invocations.
+    pub fn bands(&self, task: Task, most: u32) -> Vec<Dispatch> {
+        let band =
+            |first: u32| self.dispatch(Task { first, end: task.end.min(first + most), ..task });
+        (task.first..task.end).step_by(most as usize).map(band).collect()
     }
 }
 
@@ -170,12 +191,14 @@ mod tests {
     #[test]
     fn uniforms_match_the_shader() {
         let source = shader(STEP, "count");
-        assert_layout!(&source, Job { first, end, cools, x, y, width, level, mask, pattern });
+        assert_layout!(&source, Task { first, end, cools, x, y, width, level, mask, pattern });
         assert_layout!(
             &source,
             Board {
                 width,
                 height,
+                across,
+                texture_shift,
                 wraps,
                 is_hex,
                 birth_low,
@@ -185,7 +208,9 @@ mod tests {
                 marriage,
                 divorce,
                 part_slots,
-                unused
+                unused_0,
+                unused_1,
+                unused_2
             }
         );
     }

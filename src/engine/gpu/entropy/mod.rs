@@ -1,4 +1,5 @@
-//! Entropy of Life in storage buffers, a word or two a cell, with atomics for what groups share.
+//! Entropy of Life in blocks of 32 cells, each stepped as masks of bits, with atomics for what
+//! groups share.
 
 mod kernels;
 mod store;
@@ -9,20 +10,23 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use kernels::Kernels;
-use kernels::{Dispatch, Job};
-use store::Store;
+use kernels::{Dispatch, Task};
+use store::EntropyBuffers;
 use wgpu::ComputePipeline;
 
+use super::pacer::{self, Pace, Paced, Submission};
 use super::survey::Resident;
 use crate::engine::{Engine, Groups, Tally, Unit, debug_assert_alike};
 use crate::error::Result;
-use crate::gpu::{Lap, Later, Stopwatch, compute_pass};
+use crate::gpu::{Lap, Later, Stopwatch};
+use crate::rule::Lattice;
 use crate::rule::entropy::PLANES;
 use crate::space::{Arena, Cells, Region, Source, groups};
 
 /// The flags in a word of `units`.
 const ALIVE: u32 = 1;
 const GROUPED: u32 = 2;
+const OUTSIDE: u32 = 4;
 
 /// What is known of the board until it next changes.
 #[derive(Clone, Copy, Default)]
@@ -33,29 +37,27 @@ struct Known {
 }
 
 pub struct EntropyEngine {
-    store: Store,
+    store: EntropyBuffers,
     stopwatch: Stopwatch,
     generation: u64,
-    /// The bands of strips: for a generation that does not cool, and for one that does.
+    /// The bands of blocks: for a generation that does not cool, and for one that does.
     bands: [Vec<Dispatch>; 2],
     /// How many dispatches of the next generation have been submitted.
     progress: Cell<usize>,
     /// Whether a write may have left a group with a head that is not one of its cells.
     is_headless: Cell<bool>,
     known: Cell<Known>,
-    /// What a dispatch took lately.
-    pace: Duration,
+    /// For a dispatch.
+    pace: Pace,
 }
 
 impl EntropyEngine {
-    const UNKNOWN_PACE: Duration = Duration::from_secs(1);
-
     pub fn new(kernels: Arc<Kernels>, arena: Arena) -> Result<Self> {
-        let store = Store::new(kernels, arena)?;
+        let store = EntropyBuffers::new(kernels, arena)?;
         // A band is some milliseconds of work, so that a generation can be interrupted.
-        let band = if store.gpu().is_software() { 1 << 15 } else { 1 << 20 };
-        let job = |cools| Job { end: store.strips(), cools, ..Job::default() };
-        let bands = [0, 1].map(|cools| store.kernels.bands(job(cools), band));
+        let band = if store.gpu().is_software() { 1 << 14 } else { 1 << 19 };
+        let task = |cools| Task { end: store.blocks(), cools, ..Task::default() };
+        let bands = [0, 1].map(|cools| store.kernels.bands(task(cools), band));
         if store.arena.edges.is_masked() {
             store.fence();
         }
@@ -68,7 +70,7 @@ impl EntropyEngine {
             progress: Cell::new(0),
             is_headless: Cell::new(false),
             known: Cell::default(),
-            pace: Self::UNKNOWN_PACE,
+            pace: Pace::UNKNOWN,
         })
     }
 
@@ -96,7 +98,7 @@ impl EntropyEngine {
     /// Forgets the work towards the next generation.
     fn start_over(&mut self) {
         if self.progress.take() > 0 {
-            let mut encoder = self.store.gpu().encoder("entropy: clear the counts");
+            let mut encoder = self.store.gpu().commands("entropy: clear the counts");
             for buffer in self.store.pairs.iter().chain([&self.store.counts]) {
                 encoder.clear_buffer(buffer, 0, None);
             }
@@ -105,9 +107,9 @@ impl EntropyEngine {
     }
 
     /// Submits what `encode` dispatches with the kernels of a generation, in one compute pass.
-    fn submit(&self, encode: impl FnOnce(&mut wgpu::ComputePass<'_>)) -> Lap {
+    fn submit_pass(&self, encode: impl FnOnce(&mut wgpu::ComputePass<'_>)) -> Lap {
         let mut encoder = self.stopwatch.start("entropy step");
-        let mut pass = compute_pass("entropy step", &mut encoder);
+        let mut pass = encoder.compute_pass("entropy step");
         pass.set_bind_group(0, &self.store.for_step, &[]);
         encode(&mut pass);
         drop(pass);
@@ -120,16 +122,26 @@ impl EntropyEngine {
         let warm = (self.store.rule().divorce > 0).then_some(&step.warm);
         [&step.count, &step.live].into_iter().chain(warm).collect()
     }
+}
 
-    /// Submits about `time` of work towards generation `end`. Returns how many dispatches that is.
-    fn work(&mut self, end: u64, time: Duration) -> (Lap, u32) {
-        const MOST_DISPATCHES: u32 = 2048;
+impl Paced for EntropyEngine {
+    type Running = Lap;
+
+    fn pace(&mut self) -> &mut Pace {
+        &mut self.pace
+    }
+
+    fn submit(
+        &mut self,
+        end: u64,
+        allowance: u64,
+        _: Option<&Lap>,
+    ) -> Result<Option<Submission<Lap>>> {
+        const MOST_DISPATCHES: u64 = 2048;
         let (rule, stages, mut generation) = (self.store.rule(), self.stages(), self.generation);
         let mut work = 0;
-        let lap = self.submit(|pass| {
-            while generation < end
-                && (work == 0 || self.pace * work < time && work < MOST_DISPATCHES)
-            {
+        let lap = self.submit_pass(|pass| {
+            while generation < end && work < allowance.clamp(1, MOST_DISPATCHES) {
                 let bands = &self.bands[usize::from(rule.cools(generation + 1))];
                 let done = self.progress.take();
                 if let Some(kernel) = stages.get(done / bands.len()) {
@@ -140,12 +152,16 @@ impl EntropyEngine {
                     bands.iter().for_each(|band| band.run(pass, &self.store.kernels.step.settle));
                     self.known.take();
                     generation += 1;
-                    work += bands.len() as u32;
+                    work += bands.len() as u64;
                 }
             }
         });
         self.generation = generation;
-        (lap, work)
+        Ok(Some(Submission { running: lap, cost: work, is_typical: true }))
+    }
+
+    fn finish(&mut self, lap: Lap, since: Instant) -> Result<Duration> {
+        lap.wait(since)
     }
 }
 
@@ -203,9 +219,9 @@ impl Engine for EntropyEngine {
     fn prepare(&mut self, _generations: u64) -> Result<()> {
         self.appoint_heads();
         // Some drivers compile a kernel only when it first runs.
-        let nothing = self.store.kernels.dispatch(Job::default());
+        let nothing = self.store.kernels.dispatch(Task::default());
         let kernels = self.stages().into_iter().chain([&self.store.kernels.step.settle]);
-        self.submit(|pass| kernels.for_each(|k| nothing.run(pass, k)))
+        self.submit_pass(|pass| kernels.for_each(|k| nothing.run(pass, k)))
             .wait(Instant::now())
             .map(drop)
     }
@@ -214,21 +230,10 @@ impl Engine for EntropyEngine {
         if limit == 0 {
             return Ok(0);
         }
-        let (start, first) = (Instant::now(), self.generation);
-        let (end, slice) =
-            (first.saturating_add(limit), (budget / 2).min(self.store.gpu().longest_submission()));
         self.appoint_heads();
-        let (mut running, mut since) = (Some(self.work(end, slice)), start);
-        while let Some((lap, work)) = running {
-            // The next submission is queued behind the running one, so the device never idles.
-            let more = self.generation < end && start.elapsed() + self.pace * work < budget;
-            running = more.then(|| self.work(end, slice));
-            // The pace may rise at once, but fall only by steps: a wait can end early by luck.
-            self.pace = (lap.wait(since)? / work.max(1)).max(self.pace.min(slice) / 4);
-            since = Instant::now();
-        }
+        let done = pacer::advance(self, limit, budget, self.store.gpu().longest_submission())?;
         self.store.check_fault()?;
-        Ok(self.generation - first)
+        Ok(done)
     }
 
     fn population(&self) -> Result<u64> {
@@ -268,20 +273,33 @@ impl Groups for EntropyEngine {
     fn unit(&self, x: u32, y: u32) -> Result<Unit> {
         let (store, done) = (&self.store, self.progress.get());
         self.appoint_heads();
+        let around = store.units_around(x, y)?;
+        let unit = around[4];
+        if unit & GROUPED == 0 {
+            return Ok(lone_unit(&around, store.rule().lattice));
+        }
         if let Some(rest @ [_, ..]) = self.bands[0].get(done..) {
-            self.submit(|pass| rest.iter().for_each(|b| b.run(pass, &store.kernels.step.count)));
+            self.submit_pass(|pass| {
+                rest.iter().for_each(|b| b.run(pass, &store.kernels.step.count))
+            });
             self.progress.set(done + rest.len());
             store.check_fault()?;
         }
-        let cell = y * store.arena.size.width + x;
-        let unit = store.word(&store.units, cell)?;
-        let (cells, [all, live]) = if unit & GROUPED == 0 {
-            let heat = store.word(&store.heat, cell)?;
-            (1, [heat >> 8 & 15, heat >> 12 & 15])
-        } else {
-            let counts = store.fetch(&store.counts, 2 * (unit >> 2), 2, |c| [c[0], c[1]])?;
-            (store.count_cells(u32::MAX, unit)?, counts)
-        };
-        Ok(Unit { cells, neighbours: all.into(), live_neighbours: live.into() })
+        let [dead, live] = store.fetch(&store.counts, 2 * (unit >> 2), 2, |c| [c[0], c[1]])?;
+        let cells = store.count_cells(u32::MAX, unit)?;
+        Ok(Unit { cells, neighbours: (dead + live).into(), live_neighbours: live.into() })
     }
+}
+
+/// The cell in the middle of the 3 × 3 units `around`, which is in no group.
+fn lone_unit(around: &[u32], lattice: Lattice) -> Unit {
+    let mut distinct: Vec<u32> = Vec::new();
+    for &[dx, dy] in lattice.neighbours().iter().filter(|_| around[4] != OUTSIDE) {
+        let other = around[(4 + 3 * dy + dx) as usize];
+        if other & GROUPED == 0 || !distinct.contains(&other) {
+            distinct.push(other);
+        }
+    }
+    let live_neighbours = distinct.iter().map(|other| u64::from(other & ALIVE)).sum();
+    Unit { cells: 1, neighbours: distinct.len() as u64, live_neighbours }
 }

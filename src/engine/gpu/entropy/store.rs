@@ -1,19 +1,22 @@
-//! The board's buffers. `shaders/entropy.wgsl` and `shaders/entropy_step.wgsl` describe them.
+//! The board's texture and buffers. The shaders in `shaders/entropy` describe them.
 
 use std::sync::Arc;
 
-use wgpu::{BindGroup, Buffer, BufferUsages};
+use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, TextureFormat, TextureUsages};
 
-use super::kernels::{Board, CHUNK_CELLS, Kernels, STRIP_ROWS};
+use super::kernels::{BOARD, Board, CHUNK_CELLS, Kernels};
 use crate::engine::gpu::survey::{GROUP_LIMIT, Part, Resident};
 use crate::error::{Error, Result};
-use crate::gpu::layout::{self, TABLE, UNIFORM};
+use crate::gpu::layout::{self, TABLE, UNIFORM, WORDS};
 use crate::gpu::{Gpu, check_memory};
 use crate::rule::{Entropy, Lattice, entropy};
 use crate::space::{Arena, MAX_SIDE, Size};
 
-/// Units, heat, parents and `by_head` take a word each, counts 2, and the pairs 6.
-const BYTES_A_CELL: u64 = 48;
+/// Units, parents and `by_head` take a word each, counts 2, the pairs 6, and heat and notes a byte.
+const BYTES_A_CELL: u64 = 46;
+
+/// What one invocation steps.
+const BLOCK: Size = Size::new(4, 8);
 
 /// Keeps a slot of the pair table, and so a contact and a head with its flags, within 32 bits,
 /// and each buffer below the 4 GiB whose size Metal cannot tell a shader.
@@ -22,18 +25,18 @@ const MOST_CELLS: u64 = (1 << 29) - 1;
 /// The most cells that go to or from the host at a time: at least a row of any board.
 pub const TRANSFER_CELLS: u32 = MAX_SIDE;
 
-/// As `shaders/entropy_cells.wgsl` has them.
-const CELLS: &[wgpu::BindingType] = &[UNIFORM, TABLE, TABLE];
+/// As `shaders/entropy/cells.wgsl` has them.
+const CELLS: &[wgpu::BindingType] = &[UNIFORM, WORDS, TABLE];
 
-pub struct Store {
+pub struct EntropyBuffers {
     pub kernels: Arc<Kernels>,
     pub arena: Arena,
     board: Buffer,
-    pub units: Buffer,
-    pub heat: Buffer,
+    texture_shift: u32,
     pub counts: Buffer,
     pub pairs: [Buffer; 3],
-    pub fault: Buffer,
+    /// Its first word is set by a fault.
+    notes: Buffer,
     pub by_head: Buffer,
     pub transfer: Buffer,
     pub for_step: BindGroup,
@@ -41,39 +44,62 @@ pub struct Store {
     for_pictures: BindGroup,
 }
 
+fn blocks_of(size: Size) -> u64 {
+    u64::from(size.width.div_ceil(BLOCK.width)) * u64::from(size.height.div_ceil(BLOCK.height))
+}
+
+/// The largest power of two that a texture's side can be.
+fn texture_side(gpu: &Gpu) -> u32 {
+    1 << gpu.device.limits().max_texture_dimension_2d.ilog2()
+}
+
 /// Refuses a board that the adapter's bindings, or the memory behind them, cannot hold.
 fn check_size(gpu: &Gpu, size: Size) -> Result<()> {
-    let limits = gpu.device.limits();
+    let (limits, cells) = (gpu.device.limits(), blocks_of(size) * BLOCK.area());
     // The largest buffers have two words a cell.
-    let most =
-        (limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / 8).min(MOST_CELLS);
-    let (what, needed) = (|| format!("a {size} Entropy board"), BYTES_A_CELL * size.area());
-    if size.area() > most {
+    let in_a_buffer = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / 8;
+    let most = in_a_buffer.min(u64::from(texture_side(gpu)).pow(2)).min(MOST_CELLS);
+    let (what, needed) = (|| format!("a {size} Entropy board"), BYTES_A_CELL * cells);
+    if cells > most {
         let available = BYTES_A_CELL * most;
         return Err(Error::Memory { what: what(), needed, holder: gpu.name(), available });
     }
     check_memory(&gpu.adapter.get_info(), needed, what)
 }
 
-impl Store {
+impl EntropyBuffers {
     pub fn new(kernels: Arc<Kernels>, arena: Arena) -> Result<Self> {
         let (gpu, size) = (kernels.gpu.clone(), arena.size);
         check_size(&gpu, size)?;
-        let cells = size.area();
+        let (blocks, cells) = (blocks_of(size), blocks_of(size) * BLOCK.area());
+        // The texture is about square, whatever the board's shape.
+        let width = (cells.isqrt() as u32).next_power_of_two().min(texture_side(&gpu));
+        let height = (blocks as u32).div_ceil(width / BLOCK.width) * BLOCK.height;
         let transfer =
             (2 * cells.min(TRANSFER_CELLS.into())).max(cells.div_ceil(CHUNK_CELLS.into()));
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let allocated = gpu.attempt(|_| {
+        let allocated = gpu.attempt_board(|| {
             let words = |name: &str, words: u64| {
                 gpu.zeroed_buffer(&format!("entropy {name}"), 4 * words, usage)
             };
+            let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
             (
-                ["units", "heat", "parents", "by head"].map(|name| words(name, cells)),
+                gpu.texture(
+                    "entropy units",
+                    Size::new(width, height),
+                    TextureFormat::R32Uint,
+                    usage,
+                ),
+                ["parents", "by head"].map(|name| words(name, cells)),
                 ["counts", "pairs 0", "pairs 1", "pairs 2"].map(|name| words(name, 2 * cells)),
-                [words("fault", 1), words("transfer", transfer)],
+                [
+                    words("heat", 8 * blocks),
+                    words("notes", 4 + 8 * blocks),
+                    words("transfer", transfer),
+                ],
             )
         });
-        let ([units, heat, parents, by_head], [counts, pairs @ ..], [fault, transfer]) = allocated
+        let (units, [parents, by_head], [counts, pairs @ ..], [heat, notes, transfer]) = allocated
             .map_err(|_| {
                 Error::Device(format!(
                     "a {size} Entropy board needs {}, which is more than {} has free; use a \
@@ -88,30 +114,24 @@ impl Store {
             BufferUsages::UNIFORM | BufferUsages::COPY_DST,
         );
 
+        let bind = |layout: &wgpu::BindGroupLayout, buffers: &[&Buffer]| {
+            let mut resources =
+                vec![board.as_entire_binding(), BindingResource::TextureView(&units)];
+            resources.extend(buffers.iter().map(|buffer| buffer.as_entire_binding()));
+            gpu.bind("entropy", layout, &resources)
+        };
         let [a, b, c] = &pairs;
-        let for_step = [&board, &units, &heat, &counts, &parents, a, b, c, &fault];
-        let for_step = gpu.bind(
-            "entropy step",
-            &kernels.step.layout,
-            &for_step.map(Buffer::as_entire_binding),
-        );
-        let for_survey =
-            [&board, &units, &heat, &by_head, &transfer].map(Buffer::as_entire_binding);
-        let for_survey = gpu.bind("entropy survey", &kernels.survey.layout, &for_survey);
-        let for_pictures = gpu.bind(
-            "entropy cells",
-            &layout::group(&gpu, "entropy cells", CELLS),
-            &[&board, &units, &heat].map(Buffer::as_entire_binding),
-        );
+        let for_step = bind(&kernels.step.layout, &[&heat, &counts, &parents, a, b, c, &notes]);
+        let for_survey = bind(&kernels.survey.layout, &[&heat, &by_head, &transfer]);
+        let for_pictures = bind(&layout::group(&gpu, "entropy cells", CELLS), &[&heat]);
         let store = Self {
             kernels,
             arena,
             board,
-            units,
-            heat,
+            texture_shift: (width / BLOCK.width).ilog2(),
             counts,
             pairs,
-            fault,
+            notes,
             by_head,
             transfer,
             for_step,
@@ -127,10 +147,10 @@ impl Store {
     }
 
     pub fn resident(&self) -> Resident {
-        let cells = include_str!("../../../../shaders/entropy_cells.wgsl");
+        let cells = include_str!("../../../../shaders/entropy/cells.wgsl");
         Resident {
             gpu: self.gpu().clone(),
-            source: format!("const GROUP_LIMIT = {GROUP_LIMIT}u;\n{cells}"),
+            source: format!("const GROUP_LIMIT = {GROUP_LIMIT}u;\n{BOARD}{cells}"),
             bindings: CELLS.to_vec(),
             slabs: vec![(0..self.arena.size.height, self.for_pictures.clone())],
             planes: entropy::LONE_PLANES + 1,
@@ -142,12 +162,17 @@ impl Store {
         Entropy::of(&self.arena.rule)
     }
 
-    pub fn cells(&self) -> u32 {
+    pub fn area(&self) -> u32 {
         self.arena.size.area() as u32
     }
 
-    pub fn strips(&self) -> u32 {
-        (self.arena.size.width + 2) * (self.arena.size.height + 2).div_ceil(STRIP_ROWS)
+    pub fn blocks(&self) -> u32 {
+        blocks_of(self.arena.size) as u32
+    }
+
+    /// With those that fill the last blocks up, which stay dead.
+    pub fn cells(&self) -> u32 {
+        self.blocks() * BLOCK.area() as u32
     }
 
     pub fn upload_arena(&self) {
@@ -155,6 +180,8 @@ impl Store {
         let board = Board {
             width: self.arena.size.width,
             height: self.arena.size.height,
+            across: self.arena.size.width.div_ceil(BLOCK.width),
+            texture_shift: self.texture_shift,
             wraps: self.arena.edges.wraps().into(),
             is_hex: (rule.lattice == Lattice::Hex).into(),
             birth_low: rule.birth.low.into(),
@@ -164,7 +191,7 @@ impl Store {
             marriage: rule.marriage.into(),
             divorce: rule.divorce.into(),
             part_slots: 2 * self.cells(),
-            unused: 0,
+            ..bytemuck::Zeroable::zeroed()
         };
         self.gpu().queue.write_buffer(&self.board, 0, bytemuck::bytes_of(&board));
     }
@@ -191,7 +218,7 @@ impl Store {
     }
 
     pub fn check_fault(&self) -> Result<()> {
-        match self.word(&self.fault, 0)? {
+        match self.word(&self.notes, 0)? {
             0 => Ok(()),
             _ => Err(Error::Device(format!(
                 "a search among this board's groups took more steps than a shader on {} may; \

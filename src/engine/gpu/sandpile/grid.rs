@@ -10,7 +10,7 @@ pub const TILE: u32 = 96;
 /// The cells on each side of a tile, and so the most generations in a pass.
 pub const HALO: u32 = 16;
 
-/// A tile's state, as `shaders/sandpile_board.wgsl` describes it.
+/// A tile's state, as `shaders/sandpile/board.wgsl` describes it.
 #[repr(transparent)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct State(u32);
@@ -38,13 +38,13 @@ pub fn tiles_of(size: Size) -> Size {
     Size::new(size.width.div_ceil(TILE), size.height.div_ceil(TILE))
 }
 
-pub struct Grid {
+pub struct PileGrid {
     pub arena: Arena,
     /// Row after row, as of the last whole generation.
     pub states: Vec<State>,
 }
 
-impl Grid {
+impl PileGrid {
     pub fn new(arena: Arena) -> Self {
         Self { states: vec![State(0); tiles_of(arena.size).area() as usize], arena }
     }
@@ -104,7 +104,7 @@ pub struct Reach {
 
 impl Reach {
     /// With `sleep` off, every tile counts as toppling.
-    pub fn new(grid: &Grid, sleep: bool) -> Self {
+    pub fn new(grid: &PileGrid, sleep: bool) -> Self {
         let all = 0..grid.states.len() as u32;
         let listed: Vec<bool> =
             all.clone().map(|tile| !sleep || grid.share_bits(tile) > 0).collect();
@@ -113,7 +113,7 @@ impl Reach {
     }
 
     /// Adds a ring. Toppling spreads by at most a cell a generation.
-    pub fn widen(&mut self, grid: &Grid) {
+    pub fn widen(&mut self, grid: &PileGrid) {
         let end = self.tiles.len();
         if end < self.listed.len() {
             for index in std::mem::replace(&mut self.ring, end)..end {

@@ -8,9 +8,10 @@ mod textures;
 use std::time::{Duration, Instant};
 
 use grid::{HALO, Reach};
-use store::{Kernel, MOST_GROUPS, Round, Running, Store};
+use store::{Kernel, MOST_GROUPS, PileStore, Round, Running};
 
 use super::Options;
+use super::pacer::{self, Pace, Paced, Submission};
 use super::survey::Resident;
 use crate::engine::{Engine, debug_assert_alike, occupancy};
 use crate::error::Result;
@@ -31,20 +32,19 @@ struct Batch {
 }
 
 /// A submission that the device is working on.
-struct Flight {
+pub struct Flight {
     running: Running,
-    cost: u64,
     /// How far the board will then be ahead of the grid.
     generations: u64,
 }
 
 pub struct SandpileEngine {
-    store: Store,
+    store: PileStore,
     generation: u64,
     sleep: bool,
     unfinished: Option<Batch>,
-    /// The seconds that a unit of [`Self::cost`] took lately.
-    pace: f64,
+    /// For a unit of [`Self::cost`].
+    pace: Pace,
     /// More rings of tiles let a submission run for longer, but their workgroups mostly find
     /// nothing to do. A real GPU has room for this many of those.
     spare_groups: usize,
@@ -54,11 +54,11 @@ impl SandpileEngine {
     pub fn new(gpu: Gpu, options: Options, arena: Arena) -> Result<Self> {
         Ok(Self {
             spare_groups: if gpu.is_software() { 0 } else { 1024 },
-            store: Store::new(gpu, arena, options.limits)?,
+            store: PileStore::new(gpu, arena, options.limits)?,
             generation: 0,
             sleep: options.sleep,
             unfinished: None,
-            pace: 1e-3,
+            pace: Pace::UNKNOWN,
         })
     }
 
@@ -97,7 +97,7 @@ impl SandpileEngine {
     }
 
     /// Submits about `allowance` of `batch`.
-    fn submit(&mut self, mut batch: Batch, allowance: u64) -> Result<Flight> {
+    fn submit_batch(&mut self, mut batch: Batch, allowance: u64) -> Result<Submission<Flight>> {
         let (mut cost, mut count) = (0, 0);
         for &tile in batch.tiles[batch.tiles_done..].iter().take(MOST_GROUPS as usize) {
             cost += self.cost(tile) * u64::from(batch.passes);
@@ -115,27 +115,38 @@ impl SandpileEngine {
         let generations = if closes { u64::from(passes * generations) } else { 0 };
         self.generation += generations;
         self.unfinished = (!closes).then_some(batch);
-        Ok(Flight { running, cost, generations })
+        Ok(Submission { running: Flight { running, generations }, cost, is_typical: true })
+    }
+}
+
+impl Paced for SandpileEngine {
+    type Running = Flight;
+
+    fn pace(&mut self) -> &mut Pace {
+        &mut self.pace
     }
 
-    /// Submits about `time` of work towards generation `end`, if there is any.
-    fn work(&mut self, end: u64, time: Duration, lag: u64) -> Result<Option<Flight>> {
-        let allowance =
-            (time.min(self.store.gpu.longest_submission()).as_secs_f64() / self.pace) as u64;
-        let left = end - self.generation;
+    fn submit(
+        &mut self,
+        end: u64,
+        allowance: u64,
+        behind: Option<&Flight>,
+    ) -> Result<Option<Submission<Flight>>> {
+        // Planning from an older grid takes more rings, which only a real GPU has room for.
+        if behind.is_some() && self.spare_groups == 0 {
+            return Ok(None);
+        }
+        let (left, lag) = (end - self.generation, behind.map_or(0, |flight| flight.generations));
         let resumed = self.unfinished.take().filter(|batch| u64::from(batch.generations) <= left);
         let batch = resumed.or_else(|| self.plan(left, allowance, lag));
         if batch.is_none() {
             self.generation = end;
         }
-        batch.map(|batch| self.submit(batch, allowance)).transpose()
+        batch.map(|batch| self.submit_batch(batch, allowance)).transpose()
     }
 
-    fn finish(&mut self, flight: Flight, since: Instant) -> Result<()> {
-        let took = self.store.finish(flight.running, since)?;
-        // The pace may rise at once, but fall only by steps: a submission can be short by luck.
-        self.pace = (took.as_secs_f64() / flight.cost as f64).max(self.pace / 4.0);
-        Ok(())
+    fn finish(&mut self, flight: Flight, since: Instant) -> Result<Duration> {
+        self.store.finish(flight.running, since)
     }
 }
 
@@ -191,30 +202,7 @@ impl Engine for SandpileEngine {
     }
 
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
-        let (start, first) = (Instant::now(), self.generation);
-        let end = first.saturating_add(limit);
-        // A sliver of the budget would be all overhead, and spoil the pace.
-        let time = |ahead: Duration| budget.saturating_sub(start.elapsed() + ahead).max(budget / 4);
-        let (mut queued, mut since) = (None, start);
-        while queued.is_some() || self.generation < end {
-            let flight = match queued.take() {
-                Some(flight) => Some(flight),
-                None => self.work(end, time(Duration::ZERO), 0)?,
-            };
-            let Some(flight) = flight else { break };
-            // The next submission is queued behind this one, so the device never idles. Planning it
-            // from an older grid takes more rings, which only a real GPU has room for.
-            let ahead = Duration::from_secs_f64(self.pace * flight.cost as f64);
-            if self.spare_groups > 0 && self.generation < end && start.elapsed() + ahead < budget {
-                queued = self.work(end, time(ahead), flight.generations)?;
-            }
-            self.finish(flight, since)?;
-            since = Instant::now();
-            if queued.is_none() && start.elapsed() >= budget {
-                break;
-            }
-        }
-        Ok(self.generation - first)
+        pacer::advance(self, limit, budget, self.store.gpu.longest_submission())
     }
 
     fn population(&self) -> Result<u64> {
@@ -284,7 +272,7 @@ mod tests {
         engine.write(0, 0, &cells).unwrap();
         let batch = engine.plan(576, u64::MAX, 0).unwrap();
         assert!(batch.tiles.len() < engine.store.grid.states.len());
-        let flight = engine.submit(batch, u64::MAX).unwrap();
+        let flight = engine.submit_batch(batch, u64::MAX).unwrap().running;
         engine.finish(flight, Instant::now()).unwrap();
         assert_eq!(engine.generation(), 576);
 
@@ -295,7 +283,7 @@ mod tests {
 
         // With a ring at a time, each submission is planned before the last has reached its tiles.
         engine.spare_groups = 1;
-        engine.pace = 1e-9;
+        engine.pace = Pace(1e-9);
         engine.write(0, 0, &cells).unwrap();
         assert_eq!(engine.advance(576, Duration::MAX).unwrap(), 576);
         assert_eq!(engine.read(size.region()).unwrap(), judge.read(size.region()).unwrap());

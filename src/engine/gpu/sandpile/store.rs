@@ -6,20 +6,20 @@ use std::time::{Duration, Instant};
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingType, BufferUsages};
 
-use super::grid::{Grid, HALO, State, TILE, tiles_of};
+use super::grid::{HALO, PileGrid, State, TILE, tiles_of};
 use super::textures::Textures;
 use crate::engine::gpu::TextureLimits;
 use crate::engine::gpu::survey::{Part, Resident};
 use crate::error::Result;
 use crate::gpu::layout::{self, RESULTS, TABLE, UNIFORM};
-use crate::gpu::{Gpu, Lap, Later, Stopwatch, WorkgroupMemory, compute_pass};
+use crate::gpu::{Commands, Gpu, Lap, Later, Stopwatch, WorkgroupMemory};
 use crate::rule::{Lattice, sandpile::PLANES};
 use crate::space::{Arena, Cells, Region};
 
 /// The most workgroups along an axis.
 pub const MOST_GROUPS: u32 = 65_535;
 /// The most words that go to or from the device at once. They span fewer than [`MOST_GROUPS`] tiles.
-const MOST_WORDS: u32 = 1 << 22;
+const MOST_WORDS: u32 = (crate::gpu::MOST_TRANSFER_BYTES / 4) as u32;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -77,17 +77,17 @@ impl Kernel {
                 "const HEX = {};\nconst LOW_BITS = {}u;\n{}",
                 lattice == Lattice::Hex,
                 low_bits(bits),
-                include_str!("../../../../shaders/sandpile.wgsl")
+                include_str!("../../../../shaders/sandpile/step.wgsl")
             ),
-            Self::Write => include_str!("../../../../shaders/sandpile_write.wgsl").into(),
-            Self::Read => include_str!("../../../../shaders/sandpile_read.wgsl").into(),
+            Self::Write => include_str!("../../../../shaders/sandpile/write.wgsl").into(),
+            Self::Read => include_str!("../../../../shaders/sandpile/read.wgsl").into(),
         }
     }
 }
 
 /// The text that every shader starts with, given that of the `textures`.
 fn board_source(textures: &str) -> String {
-    let board = include_str!("../../../../shaders/sandpile_board.wgsl");
+    let board = include_str!("../../../../shaders/sandpile/board.wgsl");
     format!("const TILE = {TILE}u;\nconst HALO = {HALO}u;\n{textures}{board}")
 }
 
@@ -108,9 +108,9 @@ pub struct Running {
     states: Option<Later<Vec<State>>>,
 }
 
-pub struct Store {
+pub struct PileStore {
     pub gpu: Gpu,
-    pub grid: Grid,
+    pub grid: PileGrid,
     textures: Textures,
     stopwatch: Stopwatch,
     /// Passes use them in turns. Between rounds the first is the board that shows.
@@ -138,7 +138,7 @@ fn bands(region: Region, row_words: u32) -> impl Iterator<Item = Region> {
     region.cut((MOST_WORDS / row_words).min(MOST_GROUPS))
 }
 
-impl Store {
+impl PileStore {
     pub fn new(gpu: Gpu, arena: Arena, limits: Option<TextureLimits>) -> Result<Self> {
         let limits = limits.unwrap_or_else(|| TextureLimits::of(&gpu.adapter));
         let textures = Textures::new(&gpu, arena.size, limits)?;
@@ -156,7 +156,7 @@ impl Store {
             bindings,
             shown: OnceCell::new(),
             pipelines: Default::default(),
-            grid: Grid::new(arena),
+            grid: PileGrid::new(arena),
             gpu,
         })
     }
@@ -215,7 +215,7 @@ impl Store {
         if round.opens {
             encoder.copy_buffer_to_buffer(shown, 0, other, 0, None);
         }
-        let mut pass = compute_pass(label, &mut encoder);
+        let mut pass = encoder.compute_pass(label);
         pass.set_pipeline(pipeline);
         for group in groups.iter().cycle().take(round.passes as usize) {
             pass.set_bind_group(0, group, &[]);
@@ -227,7 +227,7 @@ impl Store {
         }
         let lap = self.stopwatch.submit(encoder);
         let read = || {
-            let encoder = self.gpu.encoder(label);
+            let encoder = self.gpu.commands(label);
             self.gpu.read_later(encoder, shown, shown.size(), bytemuck::pod_collect_to_vec)
         };
         Ok(Running { lap, states: round.closes.then(read) })
@@ -280,8 +280,8 @@ impl Store {
             BufferUsages::STORAGE | BufferUsages::COPY_SRC,
         );
         let [group, _] = self.bind(task, &[0], &data);
-        let fill = |encoder: &mut wgpu::CommandEncoder, copy: &wgpu::Buffer| {
-            let mut pass = compute_pass(kernel.label(), encoder);
+        let fill = |encoder: &mut Commands, copy: &wgpu::Buffer| {
+            let mut pass = encoder.compute_pass(kernel.label());
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &group, &[]);
             pass.dispatch_workgroups(task.stride.div_ceil(32), rows.div_ceil(2), 1);
@@ -315,7 +315,7 @@ impl Store {
             let [group, _] = self.bind(Task::default(), &[0], &self.no_data);
             group
         });
-        let cells = include_str!("../../../../shaders/sandpile_cells.wgsl");
+        let cells = include_str!("../../../../shaders/sandpile/cells.wgsl");
         Resident {
             gpu: self.gpu.clone(),
             source: board_source(&self.textures.source()) + cells,

@@ -40,10 +40,10 @@ pub struct Piece {
     pub blocks: Blocks,
 }
 
-/// The twin of `Job` in the shader, which explains the fields.
+/// The twin of `SurveyJob` in the shader, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Job {
+pub struct SurveyJob {
     pub first: [i32; 2],
     pub low: [u32; 2],
     pub high: [u32; 2],
@@ -58,18 +58,18 @@ pub struct Job {
 }
 
 /// A job, and its invocations across and down.
-pub type Dispatch = (Job, [u32; 2]);
+pub type Dispatch = (SurveyJob, [u32; 2]);
 
 /// A grid of strips over `part`, whose top left is `before` the part's by so many cells.
 fn strips(part: Part, before: [i64; 2], rows: u32) -> Dispatch {
     let Region { x, y, size } = part.region;
-    let job = Job {
+    let job = SurveyJob {
         first: [x as i32 - before[0] as i32, y as i32 - before[1] as i32],
         low: [x, y],
         high: [part.region.right(), part.region.bottom()],
         place: [(part.corner.x - before[0]) as u32, (part.corner.y - before[1]) as u32],
         rows,
-        ..Job::default()
+        ..SurveyJob::default()
     };
     let across = (size.width + before[0] as u32).div_ceil(COLUMNS as u32);
     (job, [across, (size.height + before[1] as u32).div_ceil(rows)])
@@ -95,7 +95,7 @@ pub fn sums(part: Part, piece: Piece, width: u32, tallest: u32) -> Dispatch {
     });
     let (job, invocations) = strips(part, before, rows);
     let start = index_of(part.corner, piece, width);
-    (Job { skip, start, pitch: width, level: level.min(HIGHEST), ..job }, invocations)
+    (SurveyJob { skip, start, pitch: width, level: level.min(HIGHEST), ..job }, invocations)
 }
 
 /// For the words of a [`Cells`](crate::space::Cells) that is `width` cells wide.
@@ -105,7 +105,7 @@ pub fn planes(part: Part, piece: Piece, width: u32, planes: u32) -> Dispatch {
     let y = (piece.start / width as usize) as u32 + offset.dy as u32;
     let (job, invocations) = strips(part, [i64::from(x) % COLUMNS, 0], 1);
     let pitch = 2 * width.div_ceil(64);
-    (Job { start: y * planes * pitch + x / 128 * 4, pitch, ..job }, invocations)
+    (SurveyJob { start: y * planes * pitch + x / 128 * 4, pitch, ..job }, invocations)
 }
 
 /// For the first cell of each block, if the part has any.
@@ -114,7 +114,7 @@ pub fn samples(part: Part, piece: Piece, width: u32) -> Option<Dispatch> {
     let first = Point::from_fn(|axis: Axis| -(-part.corner[axis] >> level) << level);
     let part = part.within(Rect::from_ranges(first.x..rect.right, first.y..rect.bottom)?)?;
     let level = level.min(MAX_SIDE.ilog2());
-    let job = Job {
+    let job = SurveyJob {
         start: index_of(first, piece, width),
         pitch: width,
         level,
@@ -126,5 +126,5 @@ pub fn samples(part: Part, piece: Piece, width: u32) -> Option<Dispatch> {
 /// For the part's population and bounds, in the words from `start` on.
 pub fn measure(part: Part, start: u32) -> Dispatch {
     let (job, invocations) = strips(part, [i64::from(part.region.x) % COLUMNS, 0], 64);
-    (Job { start, ..job }, invocations)
+    (SurveyJob { start, ..job }, invocations)
 }

@@ -6,14 +6,14 @@ mod stash;
 
 use std::ops::Range;
 
-use job::{Dispatch, Job};
+use job::{Dispatch, SurveyJob};
 pub use job::{Part, Piece};
 pub use stash::Stash;
-use wgpu::{BindGroup, BindingType, Buffer, BufferUsages, CommandEncoder};
+use wgpu::{BindGroup, BindingType, Buffer, BufferUsages};
 
 use crate::error::Result;
 use crate::gpu::layout::{self, RESULTS, UNIFORMS};
-use crate::gpu::{Gpu, Later, Lease, compute_pass};
+use crate::gpu::{Commands, Gpu, Later, Lease};
 use crate::space::{Blocks, Point, Rect, Region, Size, memory};
 
 const LABEL: &str = "survey";
@@ -101,7 +101,7 @@ impl Resident {
     /// submissions, between which frames get their turn.
     fn run<T: Copy>(
         &self,
-        encoder: &mut CommandEncoder,
+        encoder: &mut Commands,
         kernel: &str,
         parts: impl IntoIterator<Item = (Part, T)>,
         plan: impl Fn(Part, T) -> Option<Dispatch>,
@@ -117,13 +117,13 @@ impl Resident {
         }
         let mut uniforms: Vec<u8> = vec![0; STRIDE * dispatches.len().max(1)];
         for (bytes, (_, (job, _))) in uniforms.chunks_mut(STRIDE).zip(&dispatches) {
-            let job = Job { planes: self.planes, ..*job };
-            bytes[..size_of::<Job>()].copy_from_slice(bytemuck::bytes_of(&job));
+            let job = SurveyJob { planes: self.planes, ..*job };
+            bytes[..size_of::<SurveyJob>()].copy_from_slice(bytemuck::bytes_of(&job));
         }
         let jobs =
             gpu.lease(LABEL, uniforms.len() as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
         gpu.queue.write_buffer(&jobs, 0, &uniforms);
-        let size = wgpu::BufferSize::new(size_of::<Job>() as u64);
+        let size = wgpu::BufferSize::new(size_of::<SurveyJob>() as u64);
         let one_job =
             wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &jobs, offset: 0, size });
         let group = gpu.bind(
@@ -146,7 +146,7 @@ impl Resident {
         let mut rest = dispatches.iter().enumerate().peekable();
         let mut running: Option<wgpu::SubmissionIndex> = None;
         loop {
-            let (mut pass, mut cells) = (compute_pass(LABEL, encoder), 0);
+            let (mut pass, mut cells) = (encoder.compute_pass(LABEL), 0);
             pass.set_pipeline(&pipeline);
             while let Some((index, &(slab, (job, [across, down])))) =
                 rest.next_if(|_| cells < most_cells)
@@ -160,7 +160,7 @@ impl Resident {
             if rest.peek().is_none() {
                 return Ok(jobs);
             }
-            let submission = gpu.submit(std::mem::replace(encoder, gpu.encoder(LABEL)));
+            let submission = gpu.submit(std::mem::replace(encoder, gpu.commands(LABEL)));
             if let Some(earlier) = running.replace(submission) {
                 gpu.wait(earlier)?;
             }
@@ -170,7 +170,7 @@ impl Resident {
     /// Adds to `results`, which start as 0. What is returned must live until `encoder` is submitted.
     pub fn gather(
         &self,
-        encoder: &mut CommandEncoder,
+        encoder: &mut Commands,
         gather: Gather,
         Target { size, pieces }: Target<'_>,
         results: &Buffer,
@@ -186,7 +186,7 @@ impl Resident {
             // A software driver ends loops after 65,535 rounds, which taller strips could take.
             Gather::Fingerprints { adds } => {
                 let (job, invocations) = job::sums(part, piece, size.width, 4);
-                Some((Job { factor: if adds { 1 } else { u32::MAX }, ..job }, invocations))
+                Some((SurveyJob { factor: if adds { 1 } else { u32::MAX }, ..job }, invocations))
             }
         };
         let kernel = match gather {
@@ -199,7 +199,7 @@ impl Resident {
     }
 
     /// A buffer whose first `bytes` are 0 for the commands that follow in `encoder`.
-    pub fn cleared(&self, encoder: &mut CommandEncoder, bytes: u64) -> Lease {
+    pub fn cleared(&self, encoder: &mut Commands, bytes: u64) -> Lease {
         let results = self.gpu.lease("survey results", bytes, USAGE);
         encoder.clear_buffer(&results, 0, Some(bytes));
         results
@@ -207,7 +207,7 @@ impl Resident {
 
     /// A word for each of `blocks`, on its way to the host.
     pub fn fetch(&self, gather: Gather, blocks: Blocks) -> Result<Later<Vec<u32>>> {
-        let (mut encoder, bytes) = (self.gpu.encoder(LABEL), self.bytes(gather, blocks.size));
+        let (mut encoder, bytes) = (self.gpu.commands(LABEL), self.bytes(gather, blocks.size));
         let results = self.cleared(&mut encoder, bytes);
         let target = Target { size: blocks.size, pieces: &[Piece { start: 0, blocks }] };
         let _jobs = self.gather(&mut encoder, gather, target, &results)?;
@@ -250,7 +250,7 @@ impl Resident {
         if parts.is_empty() {
             return Ok(Later::known(Measure::default()));
         }
-        let (mut encoder, bytes) = (self.gpu.encoder(LABEL), (4 * WORDS * parts.len()) as u64);
+        let (mut encoder, bytes) = (self.gpu.commands(LABEL), (4 * WORDS * parts.len()) as u64);
         let results = self.cleared(&mut encoder, bytes);
         let numbered = parts.iter().copied().zip((0..).step_by(WORDS));
         let plan = |band: Part, start: u32| Some(job::measure(band, start));
@@ -281,6 +281,6 @@ fn the_job_is_laid_out_as_in_the_shader() {
     let declaration = &SOURCE[..SOURCE.find("@group").unwrap()];
     crate::gpu::testing::assert_layout!(
         declaration,
-        Job { first, low, high, skip, place, start, pitch, level, rows, planes, factor }
+        SurveyJob { first, low, high, skip, place, start, pitch, level, rows, planes, factor }
     );
 }

@@ -3,7 +3,7 @@
 use super::job::Piece;
 use super::{Gather, Resident, Target, USAGE};
 use crate::error::Result;
-use crate::gpu::{Gpu, check_memory};
+use crate::gpu::{Gpu, MOST_TRANSFER_BYTES, check_memory};
 use crate::rule::CellKind;
 use crate::space::{Blocks, Cells, Pattern, PatternBuilder, Point, Size};
 
@@ -27,12 +27,12 @@ impl Stash {
         {
             return Ok(None);
         }
-        let Ok(words) = gpu.attempt(|_| gpu.zeroed_buffer(LABEL, bytes, USAGE)) else {
+        let Ok(words) = gpu.attempt_board(|| gpu.zeroed_buffer(LABEL, bytes, USAGE)) else {
             return Ok(None);
         };
         let blocks = Blocks { level: 0, first: Point::ORIGIN, size };
         let target = Target { size, pieces: &[Piece { start: 0, blocks }] };
-        let mut encoder = gpu.encoder(LABEL);
+        let mut encoder = gpu.commands(LABEL);
         let _jobs = board.gather(&mut encoder, Gather::Planes, target, &words)?;
         gpu.submit(encoder);
         Ok(Some(Self { gpu: gpu.clone(), words, size, planes: board.planes }))
@@ -51,7 +51,7 @@ impl Stash {
     pub fn pattern(&self, kind: CellKind) -> Result<Pattern> {
         let row_bytes = self.bytes() / u64::from(self.size.height);
         let mut builder = PatternBuilder::new(kind);
-        for band in self.size.region().bands() {
+        for band in self.size.region().cut((MOST_TRANSFER_BYTES / row_bytes).max(1) as u32) {
             let mut cells = Cells::new(band.size, self.planes)?;
             let (offset, bytes) = (row_bytes * u64::from(band.y), cells.bytes());
             self.gpu.read_back(

@@ -1,10 +1,12 @@
 //! For each family, the arenas that its engines must support.
 
+use std::ops::Range;
+
 use proptest::prelude::*;
 
 use super::rivals::{Rival, Rivals};
 use super::script::Script;
-use crate::rule::{Marks, Rule, Schedule, strategy};
+use crate::rule::{Marks, Rule, RuleTable, Schedule, strategy};
 use crate::space::strategy::{edges, random_cells};
 use crate::space::{Arena, Axis, Edges, Size, Twist};
 
@@ -69,8 +71,9 @@ pub fn entropy() -> impl Strategy<Value = Case> {
     cases((side(), side()), prop::collection::vec(strategy::entropy().prop_map(Rule::Entropy), 4))
 }
 
-/// Narrow boards, and boards that end near the end of a word, or of a tile along one axis.
-fn general_sides(tile: [u32; 2]) -> impl Strategy<Value = (u32, u32)> {
+/// Narrow boards, and boards that end near the end of a word, or of a block along one axis.
+fn general_sides() -> impl Strategy<Value = (u32, u32)> {
+    let tile = [1536_u32, 256];
     prop_oneof![
         1 => (1..9_u32, 1..9_u32),
         3 => (1..140_u32, 1..50_u32),
@@ -79,29 +82,39 @@ fn general_sides(tile: [u32; 2]) -> impl Strategy<Value = (u32, u32)> {
     ]
 }
 
+/// Tables that have small circuits.
 pub fn tables() -> impl Strategy<Value = Case> {
     let states = prop_oneof![6 => 2..6_u16, 1 => Just(17), 1 => Just(256)];
-    cases(
-        general_sides([256, 128]),
-        states.prop_flat_map(|n| prop::collection::vec(strategy::table(n), 2)),
-    )
+    cases(general_sides(), states.prop_flat_map(|n| prop::collection::vec(strategy::table(n), 2)))
+}
+
+/// The same tables, stepped by their diagrams. A change of rule may be to a circuit.
+pub fn tables_by_diagram() -> impl Strategy<Value = Case> {
+    tables().prop_map(|mut case| {
+        case.arena.rule = Rule::Table(RuleTable::of(&case.arena.rule).unwrap().by_diagram());
+        case.rules[0] = case.arena.rule.clone();
+        case
+    })
 }
 
 pub fn marked(marks: Marks) -> impl Strategy<Value = Case> {
-    cases(general_sides([1024, 512]), prop::collection::vec(strategy::marked(marks), 2))
+    cases(general_sides(), prop::collection::vec(strategy::marked(marks), 2))
 }
 
 /// The second rule is often one against a background.
-pub fn larger_than_life() -> impl Strategy<Value = Case> {
-    let rules = prop_oneof![4 => Just(2), 2 => 3..6_u16, 1 => Just(256)].prop_flat_map(|states| {
-        prop::collection::vec(strategy::ranged(1..5_u32, states), 2).prop_map(|mut rules| {
-            if rules[0].fills_empty_space() {
-                rules.extend(rules[0].against_background());
-            }
-            rules
-        })
-    });
-    cases(general_sides([2048, 256]), rules)
+pub fn larger_than_life(ranges: Range<u32>) -> impl Strategy<Value = Case> {
+    let rules =
+        prop_oneof![4 => Just(2), 2 => 3..6_u16, 1 => Just(256)].prop_flat_map(move |states| {
+            prop::collection::vec(strategy::ranged(ranges.clone(), states), 2).prop_map(
+                |mut rules| {
+                    if rules[0].fills_empty_space() {
+                        rules.extend(rules[0].against_background());
+                    }
+                    rules
+                },
+            )
+        });
+    cases(general_sides(), rules)
 }
 
 /// Any of `cases` on twisted edges that its rules allow.

@@ -24,7 +24,9 @@ pub use script::Script;
 use crate::engine::gpu::entropy::{EntropyEngine, Kernels};
 use crate::engine::{self, Backend, Engine};
 use crate::gpu::testing;
-use crate::rule::Marks;
+use crate::rule::{Marks, Rule, RuleTable};
+use crate::space::strategy::random_cells;
+use crate::space::{Arena, Edges, Size};
 use crate::testing::seeded;
 
 /// Panics unless `backends` do as the reference does in `count` of `cases`.
@@ -51,7 +53,7 @@ pub fn gpu_for_entropy() -> Backend {
     static KERNELS: LazyLock<Arc<Kernels>> =
         LazyLock::new(|| Kernels::new(testing::gpu()).unwrap().into());
     let make = |arena| Ok(Box::new(EntropyEngine::new(KERNELS.clone(), arena)?) as Box<dyn Engine>);
-    Backend { make: Arc::new(make), ..gpu(true) }
+    gpu(true).making(make)
 }
 
 #[test]
@@ -81,9 +83,37 @@ fn cpu_and_gpu_tables() {
 }
 
 #[test]
+fn cpu_and_gpu_tables_by_their_diagrams() {
+    conforms(&[cpu(2, true), cpu(1, false)], cases::tables_by_diagram(), 24);
+    conforms(&[gpu(true)], cases::tables_by_diagram(), 4);
+}
+
+#[test]
+fn cpu_and_gpu_tables_that_are_too_intricate_for_one_diagram() {
+    let rule = crate::rule::table::tests::busy();
+    let table = RuleTable::of(&rule).unwrap().by_diagram();
+    assert!(table.diagram().unwrap().roots.len() > 1);
+    let cases = [(rule, vec![cpu(1, true)]), (Rule::Table(table), vec![cpu(1, true), gpu(true)])];
+    for (rule, backends) in cases {
+        let arena = Arena { size: Size::new(70, 30), rule, edges: Edges::Wrap };
+        let mut rivals = Rivals::on(&backends, &arena, 1);
+        rivals.write(3, 3, &random_cells(&Arena { size: Size::new(40, 9), ..arena }, 1));
+        rivals.step(9);
+        rivals.agree_on_cells();
+    }
+}
+
+#[test]
 fn cpu_and_gpu_larger_than_life() {
-    conforms(&[cpu(2, true), cpu(1, false)], cases::larger_than_life(), 40);
-    conforms(&[gpu(true)], cases::larger_than_life(), 6);
+    conforms(&[cpu(2, true), cpu(1, false)], cases::larger_than_life(1..6), 40);
+    conforms(&[gpu(true)], cases::larger_than_life(1..6), 6);
+}
+
+/// Past a range of 7 or 8, no rule has a circuit.
+#[test]
+fn cpu_and_gpu_wide_neighbourhoods() {
+    conforms(&[cpu(2, true), cpu(1, false)], cases::larger_than_life(7..11), 10);
+    conforms(&[gpu(true)], cases::larger_than_life(7..9), 3);
 }
 
 #[test]
@@ -99,7 +129,7 @@ fn cpu_and_gpu_twisted_edges() {
     let families = || {
         let marked = cases::marked(Marks::History);
         let others =
-            prop_oneof![cases::sandpiles(), cases::tables(), cases::larger_than_life(), marked];
+            prop_oneof![cases::sandpiles(), cases::tables(), cases::larger_than_life(1..5), marked];
         cases::twisted(prop_oneof![cases::life(), others])
     };
     conforms(&[cpu(2, true), cpu(1, false)], families(), 32);

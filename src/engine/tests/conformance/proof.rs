@@ -1,6 +1,5 @@
 //! The suite can fail: it catches an engine that is wrong in any one way.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{cases, conforms};
@@ -140,7 +139,7 @@ fn verdict(flaw: Option<Flaw>, count: u32) -> Option<String> {
         Ok(Box::new(Flawed { inner, flaw }) as Box<dyn Engine>)
     };
     let run = || {
-        let backend = Backend { make: Arc::new(make), ..Backend::reference() };
+        let backend = Backend::reference().making(make);
         conforms(&[backend], cases::entropy(), count);
     };
     std::panic::catch_unwind(run).err().map(|panic| *panic.downcast().unwrap())
