@@ -16,9 +16,6 @@ struct Board {
     divorce: u32,
     // The slots in each of the pair table's three buffers.
     part_slots: u32,
-    unused_0: u32,
-    unused_1: u32,
-    unused_2: u32,
 }
 
 @group(0) @binding(0) var<uniform> board: Board;

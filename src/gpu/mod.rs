@@ -259,18 +259,29 @@ impl Gpu {
         errors.into_iter().next().map_or(Ok(created), Err)
     }
 
-    /// As [`attempt`](Self::attempt), for what a board is kept in. The buffers that carry cells to
+    /// As [`attempt`](Self::attempt), for the `bytes` that `what` is kept in. The buffers that carry cells to
     /// and from it come out of the same budget, and wgpu loses a device that cannot make one. So
     /// the board is refused unless there is room for those beside it.
-    pub fn attempt_board<T>(&self, create: impl FnOnce() -> T) -> Result<T, wgpu::Error> {
+    pub fn attempt_board<T>(
+        &self,
+        what: &str,
+        bytes: u64,
+        create: impl FnOnce() -> T,
+    ) -> Result<T> {
         use wgpu::BufferUsages as Usages;
-        self.attempt(|_| {
+        let made = self.attempt(|_| {
             let board = create();
             let ways = [Usages::MAP_WRITE | Usages::COPY_SRC, Usages::MAP_READ | Usages::COPY_DST];
             let room =
                 |usage| self.zeroed_buffer("room for transfers", 2 * MOST_TRANSFER_BYTES, usage);
             drop(ways.map(room));
             board
+        });
+        made.map_err(|error: wgpu::Error| {
+            let (needed, name) = (indicatif::HumanBytes(bytes), self.name());
+            Error::Device(format!(
+                "{what} needs {needed}, which {name} could not give ({error}); use a smaller board"
+            ))
         })
     }
 

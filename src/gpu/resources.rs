@@ -90,12 +90,22 @@ impl Gpu {
         source: String,
         groups: &[&[BindingType]],
     ) -> Result<ComputePipeline> {
+        self.kept_pipeline_with(label, source, groups, WorkgroupMemory::Zeroed)
+    }
+
+    pub fn kept_pipeline_with(
+        &self,
+        label: &str,
+        source: String,
+        groups: &[&[BindingType]],
+        memory: WorkgroupMemory,
+    ) -> Result<ComputePipeline> {
         let kept = || self.shared.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(pipeline) = kept().get(&source) {
             return Ok(pipeline.clone());
         }
-        let pipeline =
-            self.compute_pipeline(label, &source, &layout::pipeline(self, label, groups))?;
+        let layout = layout::pipeline(self, label, groups);
+        let pipeline = self.compute_pipeline_with(label, &source, &layout, memory)?;
         kept().insert(source, pipeline.clone());
         Ok(pipeline)
     }

@@ -33,7 +33,6 @@ pub use programs::finish_compiling;
 pub use shape::Shape;
 use sleep::{Order, Sleep};
 use store::BoardTextures;
-use survey::Survey;
 use tune::Tuner;
 use watch::{Watch, Watcher};
 
@@ -77,13 +76,11 @@ struct Load {
 pub struct GpuDriver {
     options: Options,
     store: BoardTextures,
-    survey: Survey,
     stopwatch: Stopwatch,
     programs: Programs,
     generation: u64,
     /// `None` where every pass steps every tile.
     sleep: Option<Sleep>,
-    watcher: Option<Watcher>,
     /// The dispatches of the last step that left some tiles asleep.
     leased: Arc<[Dispatch]>,
     /// What the last watch saw, until sleep asks for it.
@@ -104,10 +101,8 @@ impl GpuDriver {
             options,
             stopwatch: Stopwatch::new(&store.gpu),
             store,
-            survey: Survey::new(),
             generation: 0,
             sleep: None,
-            watcher: None,
             leased: Arc::default(),
             report: None,
             unfinished: None,
@@ -133,7 +128,6 @@ impl GpuDriver {
         let programs = Programs::new(&self.store.arena.rule, shape);
         if programs.shape != self.programs.shape {
             tracing::debug!(shape = %programs.shape, "the board takes another shape of kernel");
-            self.watcher = None;
         }
         self.programs = programs;
         self.pace = Pace::UNKNOWN;
@@ -151,17 +145,6 @@ impl GpuDriver {
         let step = self.unfinished.take_if(|(job, _)| matches!(job, BandedJob::Step(..)));
         if let (Some(_), Some(sleep)) = (step, &mut self.sleep) {
             sleep.abandon();
-        }
-    }
-
-    fn watcher<'a>(
-        slot: &'a mut Option<Watcher>,
-        store: &BoardTextures,
-        shape: Shape,
-    ) -> Result<&'a Watcher> {
-        match slot {
-            Some(watcher) => Ok(watcher),
-            None => Ok(slot.insert(Watcher::new(store, shape)?)),
         }
     }
 
@@ -199,7 +182,7 @@ impl GpuDriver {
             match sleep.next(number, program.generations) {
                 Order::Watch(tiles) => {
                     self.report = None;
-                    let watcher = Self::watcher(&mut self.watcher, store, self.programs.shape)?;
+                    let watcher = Watcher::new(store, self.programs.shape)?;
                     return Ok((BandedJob::Watch(watcher.watch(store, &grid, tiles)), 0));
                 }
                 Order::Report => {
@@ -357,7 +340,7 @@ impl Engine for GpuDriver {
         if let Some(sleep) = &mut self.sleep {
             sleep.back_off();
         }
-        self.survey.fill_with_soup(&mut self.store, soup)
+        survey::fill_with_soup(&mut self.store, soup)
     }
 
     fn prepare(&mut self, generations: u64) -> Result<()> {
@@ -371,7 +354,7 @@ impl Engine for GpuDriver {
             self.programs.get(store, &pass)?.1.warm_up(store)?;
         }
         if self.sleep.is_some() {
-            Self::watcher(&mut self.watcher, store, self.programs.shape)?.warm_up(store)?;
+            Watcher::new(store, self.programs.shape)?.warm_up(store)?;
         }
         Ok(())
     }
@@ -408,7 +391,7 @@ impl Engine for GpuDriver {
     }
 
     fn tile_hashes(&self, tiles: Region) -> Result<Vec<TileHash>> {
-        self.survey.tile_hashes(&self.store, tiles)
+        survey::tile_hashes(&self.store, tiles)
     }
 
     fn density(&self, blocks: Region, level: u32) -> Result<Vec<u8>> {

@@ -200,6 +200,7 @@ fn scratch(gpu: &Gpu, bytes: u64) -> Result<Buffer> {
         return Err(Error::Memory { what: what(), needed: bytes, holder, available: most });
     }
     check_memory(&gpu.adapter.get_info(), bytes, what)?;
-    gpu.attempt_board(|| gpu.zeroed_buffer("sums of runs", bytes, BufferUsages::STORAGE))
-        .map_err(|_| Error::Device(format!("{} has no room for {}", gpu.name(), what())))
+    gpu.attempt_board(&what(), bytes, || {
+        gpu.zeroed_buffer("sums of runs", bytes, BufferUsages::STORAGE)
+    })
 }

@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use indicatif::HumanBytes;
 use wgpu::{BindingResource, BufferUsages, TexelCopyTextureInfo, TextureUsages};
 
 use super::bindings::{self, FORMAT};
 use super::interleave::{interleave, put_in_order};
 use super::layout::{Layout, TEXEL_BYTES};
 use crate::engine::gpu::survey::{Part, Resident};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::{Gpu, MOST_TRANSFER_BYTES};
 use crate::rule::Marks;
 use crate::space::{Arena, Cells, Region, Source, cut};
@@ -59,20 +58,12 @@ fn texture(gpu: &Gpu, label: &str, size: wgpu::Extent3d) -> wgpu::TextureView {
 
 impl BoardTextures {
     pub fn new(gpu: Gpu, arena: Arena, layout: Layout) -> Result<Self> {
-        let refusal = |error: wgpu::Error| {
-            let (size, needed, name) = (arena.size, HumanBytes(layout.bytes()), gpu.name());
-            Error::Device(format!(
-                "a {size} board needs {needed}, which {name} could not give ({error}); use a smaller board"
-            ))
-        };
         let textures = |slab: usize| {
             let label = |turn: usize| format!("board slab {slab}, texture {turn}");
             [0, 1].map(|turn| texture(&gpu, &label(turn), layout.extent(slab)))
         };
-        let views = (0..layout.slabs.len())
-            .map(|slab| gpu.attempt_board(|| textures(slab)))
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(refusal)?;
+        let all = || (0..layout.slabs.len()).map(textures).collect();
+        let views = gpu.attempt_board(&format!("a {} board", arena.size), layout.bytes(), all)?;
         let slabs = bind(&gpu, &arena, &layout, views);
         Ok(Self { gpu, arena, layout, slabs, front: 0 })
     }

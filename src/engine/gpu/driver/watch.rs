@@ -23,8 +23,7 @@ impl Watcher {
     pub fn new(store: &BoardTextures, shape: Shape) -> Result<Self> {
         let source = include_str!("../../../../shaders/board/watch.wgsl");
         let source = with_tiles(store.layout.planes, shape.texels(), shape.workgroup, source);
-        let layout = bindings::pipeline(&store.gpu, LABEL, &[BOARD, BAND, OWN]);
-        let pipeline = store.gpu.compute_pipeline(LABEL, &source, &layout)?;
+        let pipeline = store.gpu.kept_pipeline(LABEL, source, &[BOARD, BAND, OWN])?;
         Ok(Self { pipeline, cutter: Cutter::for_watching(shape) })
     }
 

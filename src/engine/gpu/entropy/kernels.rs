@@ -1,5 +1,7 @@
 //! The compiled shaders, which serve every board and rule, and their uniforms.
 
+use std::collections::HashMap;
+
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindGroup, BindGroupLayout, BindingType, BufferUsages, ComputePipeline};
 
@@ -21,6 +23,9 @@ const STEP: &str = concat!(
     include_str!("../../../../shaders/entropy/step.wgsl"),
 );
 const SURVEY: &str = include_str!("../../../../shaders/entropy/survey.wgsl");
+const STEP_KERNELS: &str = "count live warm settle";
+const SURVEY_KERNELS: &str = "gather scatter units_around fence find_firsts count_firsts \
+    number_groups appoint_heads name_by_number count_cells find_sizes tally";
 const STEP_BUFFERS: u32 = 7;
 const SURVEY_BUFFERS: u32 = 3;
 
@@ -46,9 +51,6 @@ pub struct Board {
     pub marriage: u32,
     pub divorce: u32,
     pub part_slots: u32,
-    pub unused_0: u32,
-    pub unused_1: u32,
-    pub unused_2: u32,
 }
 
 #[repr(C)]
@@ -88,58 +90,34 @@ fn shader(source: &str, kernel: &str) -> String {
     )
 }
 
-/// The board's uniform and its units, and then `storage` buffers.
-fn layout(gpu: &Gpu, label: &str, storage: u32) -> BindGroupLayout {
-    let types: Vec<BindingType> =
-        [UNIFORM, UNITS].into_iter().chain((0..storage).map(|_| RESULTS)).collect();
-    layout::group(gpu, label, &types)
+/// The functions of one shader, each compiled as a kernel.
+pub struct Pipelines {
+    pub layout: BindGroupLayout,
+    by_name: HashMap<&'static str, ComputePipeline>,
 }
 
-/// Declares a struct with a pipeline for each of these functions of a shader.
-macro_rules! pipelines {
-    ($name:ident, $source:expr, $($kernel:ident),*) => {
-        pub struct $name {
-            pub layout: BindGroupLayout,
-            $(pub $kernel: ComputePipeline,)*
+impl Pipelines {
+    /// Group 0 is the board's uniform and its units, and then so many `buffers`.
+    fn new(gpu: &Gpu, source: &str, names: &'static str, buffers: u32) -> Result<Self> {
+        let types: Vec<BindingType> =
+            [UNIFORM, UNITS].into_iter().chain((0..buffers).map(|_| RESULTS)).collect();
+        let mut by_name = HashMap::new();
+        for name in names.split(' ') {
+            let (label, source) = (format!("entropy {name}"), shader(source, name));
+            by_name.insert(name, gpu.kept_pipeline(&label, source, &[&types, &[UNIFORM]])?);
         }
+        Ok(Self { layout: layout::group(gpu, "entropy", &types), by_name })
+    }
 
-        impl $name {
-            fn new(gpu: &Gpu, layout: BindGroupLayout, task: &BindGroupLayout) -> Result<Self> {
-                let both = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                    label: Some("entropy"),
-                    bind_group_layouts: &[Some(&layout), Some(task)],
-                    ..Default::default()
-                });
-                let compile = |name: &str| {
-                    gpu.compute_pipeline(&format!("entropy {name}"), &shader($source, name), &both)
-                };
-                Ok(Self { layout, $($kernel: compile(stringify!($kernel))?,)* })
-            }
-        }
-    };
+    pub fn named(&self, name: &str) -> &ComputePipeline {
+        &self.by_name[name]
+    }
 }
-pipelines!(Step, STEP, count, live, warm, settle);
-pipelines!(
-    Survey,
-    SURVEY,
-    gather,
-    scatter,
-    units_around,
-    fence,
-    find_firsts,
-    count_firsts,
-    number_groups,
-    appoint_heads,
-    name_by_number,
-    count_cells,
-    find_sizes,
-    tally
-);
 
 pub struct Kernels {
     pub gpu: Gpu,
-    pub step: Step,
-    pub survey: Survey,
+    pub step: Pipelines,
+    pub survey: Pipelines,
     task_layout: BindGroupLayout,
 }
 
@@ -153,15 +131,10 @@ impl Kernels {
                 gpu.name()
             )));
         }
-        let task_layout = layout::group(&gpu, "entropy task", &[UNIFORM]);
         Ok(Self {
-            step: Step::new(&gpu, layout(&gpu, "entropy step", STEP_BUFFERS), &task_layout)?,
-            survey: Survey::new(
-                &gpu,
-                layout(&gpu, "entropy survey", SURVEY_BUFFERS),
-                &task_layout,
-            )?,
-            task_layout,
+            step: Pipelines::new(&gpu, STEP, STEP_KERNELS, STEP_BUFFERS)?,
+            survey: Pipelines::new(&gpu, SURVEY, SURVEY_KERNELS, SURVEY_BUFFERS)?,
+            task_layout: layout::group(&gpu, "entropy task", &[UNIFORM]),
             gpu,
         })
     }
@@ -207,10 +180,7 @@ mod tests {
                 survival_high,
                 marriage,
                 divorce,
-                part_slots,
-                unused_0,
-                unused_1,
-                unused_2
+                part_slots
             }
         );
     }

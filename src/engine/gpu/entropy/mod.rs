@@ -119,8 +119,8 @@ impl EntropyEngine {
     /// The kernels that come before `settle`. None of them changes what the board shows.
     fn stages(&self) -> Vec<&ComputePipeline> {
         let step = &self.store.kernels.step;
-        let warm = (self.store.rule().divorce > 0).then_some(&step.warm);
-        [&step.count, &step.live].into_iter().chain(warm).collect()
+        let warm = (self.store.rule().divorce > 0).then_some(step.named("warm"));
+        [step.named("count"), step.named("live")].into_iter().chain(warm).collect()
     }
 }
 
@@ -149,7 +149,9 @@ impl Paced for EntropyEngine {
                     self.progress.set(done + 1);
                     work += 1;
                 } else {
-                    bands.iter().for_each(|band| band.run(pass, &self.store.kernels.step.settle));
+                    bands
+                        .iter()
+                        .for_each(|band| band.run(pass, self.store.kernels.step.named("settle")));
                     self.known.take();
                     generation += 1;
                     work += bands.len() as u64;
@@ -220,7 +222,7 @@ impl Engine for EntropyEngine {
         self.appoint_heads();
         // Some drivers compile a kernel only when it first runs.
         let nothing = self.store.kernels.dispatch(Task::default());
-        let kernels = self.stages().into_iter().chain([&self.store.kernels.step.settle]);
+        let kernels = self.stages().into_iter().chain([self.store.kernels.step.named("settle")]);
         self.submit_pass(|pass| kernels.for_each(|k| nothing.run(pass, k)))
             .wait(Instant::now())
             .map(drop)
@@ -280,7 +282,7 @@ impl Groups for EntropyEngine {
         }
         if let Some(rest @ [_, ..]) = self.bands[0].get(done..) {
             self.submit_pass(|pass| {
-                rest.iter().for_each(|b| b.run(pass, &store.kernels.step.count))
+                rest.iter().for_each(|b| b.run(pass, store.kernels.step.named("count")))
             });
             self.progress.set(done + rest.len());
             store.check_fault()?;

@@ -78,36 +78,29 @@ impl EntropyBuffers {
         let transfer =
             (2 * cells.min(TRANSFER_CELLS.into())).max(cells.div_ceil(CHUNK_CELLS.into()));
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let allocated = gpu.attempt_board(|| {
-            let words = |name: &str, words: u64| {
-                gpu.zeroed_buffer(&format!("entropy {name}"), 4 * words, usage)
-            };
-            let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
-            (
-                gpu.texture(
-                    "entropy units",
-                    Size::new(width, height),
-                    TextureFormat::R32Uint,
-                    usage,
-                ),
-                ["parents", "by head"].map(|name| words(name, cells)),
-                ["counts", "pairs 0", "pairs 1", "pairs 2"].map(|name| words(name, 2 * cells)),
-                [
-                    words("heat", 8 * blocks),
-                    words("notes", 4 + 8 * blocks),
-                    words("transfer", transfer),
-                ],
-            )
-        });
-        let (units, [parents, by_head], [counts, pairs @ ..], [heat, notes, transfer]) = allocated
-            .map_err(|_| {
-                Error::Device(format!(
-                    "a {size} Entropy board needs {}, which is more than {} has free; use a \
-                     smaller board",
-                    indicatif::HumanBytes(BYTES_A_CELL * cells),
-                    gpu.name()
-                ))
-            })?;
+        let allocated =
+            gpu.attempt_board(&format!("a {size} Entropy board"), BYTES_A_CELL * cells, || {
+                let words = |name: &str, words: u64| {
+                    gpu.zeroed_buffer(&format!("entropy {name}"), 4 * words, usage)
+                };
+                let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
+                (
+                    gpu.texture(
+                        "entropy units",
+                        Size::new(width, height),
+                        TextureFormat::R32Uint,
+                        usage,
+                    ),
+                    ["parents", "by head"].map(|name| words(name, cells)),
+                    ["counts", "pairs 0", "pairs 1", "pairs 2"].map(|name| words(name, 2 * cells)),
+                    [
+                        words("heat", 8 * blocks),
+                        words("notes", 4 + 8 * blocks),
+                        words("transfer", transfer),
+                    ],
+                )
+            });
+        let (units, [parents, by_head], [counts, pairs @ ..], [heat, notes, transfer]) = allocated?;
         let board = gpu.zeroed_buffer(
             "entropy board",
             size_of::<Board>() as u64,
@@ -191,7 +184,6 @@ impl EntropyBuffers {
             marriage: rule.marriage.into(),
             divorce: rule.divorce.into(),
             part_slots: 2 * self.cells(),
-            ..bytemuck::Zeroable::zeroed()
         };
         self.gpu().queue.write_buffer(&self.board, 0, bytemuck::bytes_of(&board));
     }

@@ -52,16 +52,6 @@ fn low_bits(bits: u32) -> usize {
 }
 
 impl Kernel {
-    const COUNT: usize = 8;
-
-    fn index(self) -> usize {
-        match self {
-            Self::Step { lattice, bits } => 3 * lattice as usize + low_bits(bits),
-            Self::Write => 6,
-            Self::Read => 7,
-        }
-    }
-
     fn label(self) -> &'static str {
         match self {
             Self::Step { .. } => "sandpile step",
@@ -122,7 +112,6 @@ pub struct PileStore {
     layout: wgpu::BindGroupLayout,
     /// For looking at the board that shows.
     shown: OnceCell<wgpu::BindGroup>,
-    pipelines: [OnceCell<wgpu::ComputePipeline>; Kernel::COUNT],
 }
 
 /// The textures follow these.
@@ -155,7 +144,6 @@ impl PileStore {
             layout: layout::group(&gpu, "sandpile", &bindings),
             bindings,
             shown: OnceCell::new(),
-            pipelines: Default::default(),
             grid: PileGrid::new(arena),
             gpu,
         })
@@ -166,19 +154,13 @@ impl PileStore {
         self.grid.arena = arena;
     }
 
-    fn pipeline(&self, kernel: Kernel) -> Result<&wgpu::ComputePipeline> {
-        let slot = &self.pipelines[kernel.index()];
-        if let Some(pipeline) = slot.get() {
-            return Ok(pipeline);
-        }
-        let layout = layout::pipeline(&self.gpu, "sandpile", &[&self.bindings]);
+    fn pipeline(&self, kernel: Kernel) -> Result<wgpu::ComputePipeline> {
         let source = board_source(&self.textures.source()) + &kernel.source();
         let memory = match kernel {
             Kernel::Step { .. } => WorkgroupMemory::Undefined,
             Kernel::Write | Kernel::Read => WorkgroupMemory::Zeroed,
         };
-        let pipeline = self.gpu.compute_pipeline_with(kernel.label(), &source, &layout, memory)?;
-        Ok(slot.get_or_init(|| pipeline))
+        self.gpu.kept_pipeline_with(kernel.label(), source, &[&self.bindings], memory)
     }
 
     /// The bindings for even and odd passes. What `task` says of the board is filled in here.
@@ -216,7 +198,7 @@ impl PileStore {
             encoder.copy_buffer_to_buffer(shown, 0, other, 0, None);
         }
         let mut pass = encoder.compute_pass(label);
-        pass.set_pipeline(pipeline);
+        pass.set_pipeline(&pipeline);
         for group in groups.iter().cycle().take(round.passes as usize) {
             pass.set_bind_group(0, group, &[]);
             pass.dispatch_workgroups(round.tiles.len() as u32, 1, 1);
@@ -282,7 +264,7 @@ impl PileStore {
         let [group, _] = self.bind(task, &[0], &data);
         let fill = |encoder: &mut Commands, copy: &wgpu::Buffer| {
             let mut pass = encoder.compute_pass(kernel.label());
-            pass.set_pipeline(pipeline);
+            pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, &group, &[]);
             pass.dispatch_workgroups(task.stride.div_ceil(32), rows.div_ceil(2), 1);
             drop(pass);

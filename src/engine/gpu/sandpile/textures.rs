@@ -49,14 +49,8 @@ impl Textures {
             let extent = wgpu::Extent3d { width, height, depth_or_array_layers: own.len() as u32 };
             gpu.array_texture(LABEL, extent, FORMAT, wgpu::TextureUsages::STORAGE_BINDING)
         };
-        let views = gpu.attempt_board(|| cut(0..all_layers, layers).map(view).collect()).map_err(
-            |error| {
-                let (what, needed, name) = (what(), indicatif::HumanBytes(needed), gpu.name());
-                Error::Device(format!(
-                    "{what} needs {needed}, which {name} refused ({error}); use a smaller board"
-                ))
-            },
-        )?;
+        let views =
+            gpu.attempt_board(&what(), needed, || cut(0..all_layers, layers).map(view).collect())?;
         Ok(Self { views, layers })
     }
 

@@ -27,7 +27,8 @@ impl Stash {
         {
             return Ok(None);
         }
-        let Ok(words) = gpu.attempt_board(|| gpu.zeroed_buffer(LABEL, bytes, USAGE)) else {
+        let Ok(words) = gpu.attempt_board(LABEL, bytes, || gpu.zeroed_buffer(LABEL, bytes, USAGE))
+        else {
             return Ok(None);
         };
         let blocks = Blocks { level: 0, first: Point::ORIGIN, size };

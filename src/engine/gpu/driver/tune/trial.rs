@@ -10,7 +10,7 @@ use crate::engine::gpu::driver::layout::{Layout, TextureLimits};
 use crate::engine::gpu::driver::program::{Compiled, Program, Recipe};
 use crate::engine::gpu::driver::shape::{Halo, Shape};
 use crate::engine::gpu::driver::store::BoardTextures;
-use crate::engine::gpu::driver::survey::Survey;
+use crate::engine::gpu::driver::survey;
 use crate::engine::reference;
 use crate::error::{Error, Result};
 use crate::gpu::{Commands, Gpu, class, subgroup_sizes};
@@ -227,7 +227,7 @@ fn soup(gpu: &Gpu, arena: Arena) -> Result<BoardTextures> {
     let layout =
         Layout::fit(arena.size, &arena.rule, &gpu.adapter, TextureLimits::of(&gpu.adapter))?;
     let mut store = BoardTextures::new(gpu.clone(), arena, layout)?;
-    Survey::new().fill_with_soup(&mut store, SOUP)?;
+    survey::fill_with_soup(&mut store, SOUP)?;
     Ok(store)
 }
 
