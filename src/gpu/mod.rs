@@ -340,7 +340,13 @@ impl Gpu {
             let until = wgpu::PollType::Wait { submission_index, timeout };
             match self.guarded(|| self.device.poll(until))? {
                 Err(wgpu::PollError::Timeout) => std::thread::yield_now(),
-                outcome => return outcome.map(drop).map_err(|error| self.failure(error)),
+                Err(error) => {
+                    // A submission to a device that has just been lost is never made. The check
+                    // waits for word of the loss, which is the better cause to give.
+                    self.fault().get_or_insert_with(|| error.to_string());
+                    return self.check();
+                }
+                Ok(_) => return Ok(()),
             }
         }
     }

@@ -108,6 +108,19 @@ impl Window {
         self.harness.run_steps(2);
     }
 
+    /// Ends the window without its tidying up, and gives the folder with what it has left.
+    fn crash(self) -> TempDir {
+        drop(self.harness);
+        // A process that another test is starting shares the window's locks for a moment.
+        for file in fs::read_dir(self.folder.path().join("recovery")).unwrap().flatten() {
+            if file.path().extension().is_some_and(|it| it == "lock") {
+                let lock = fs::File::open(file.path()).unwrap();
+                lock.lock().and_then(|()| lock.unlock()).unwrap();
+            }
+        }
+        self.folder
+    }
+
     #[track_caller]
     fn told(&mut self, text: &str) {
         self.until(|app| app.notices.texts().iter().any(|notice| notice.contains(text)));

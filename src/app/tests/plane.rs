@@ -276,9 +276,8 @@ fn drawing_far_from_the_origin_is_offered_back_after_a_crash() {
     let folder = window.folder.path().join("recovery");
     let is_snapshot = |file: fs::DirEntry| file.path().extension().is_some_and(|it| it == "agar");
     window.until(|_| fs::read_dir(&folder).into_iter().flatten().flatten().any(is_snapshot));
-    drop(window.harness);
 
-    let mut again = Window::on(Backend::reference(), "blinker", window.folder);
+    let mut again = Window::on(Backend::reference(), "blinker", window.crash());
     again.click("Restore");
     again.until(|app| app.board.status.board == 1 && app.title().starts_with('*'));
     assert_eq!((again.topology(), again.live_cells()), (Topology::Plane, cells));

@@ -206,12 +206,12 @@ fn the_copy_for_a_crash_keeps_the_starting_pattern() {
     window.app().keep_copy_now();
     let folder = window.folder.path().join("recovery");
     let is_latest = |file: fs::DirEntry| {
-        read_file(&file.path(), None).is_ok_and(|it| it.board.pattern.count().unwrap() == 10)
+        file.path().extension().is_some_and(|it| it == "agar")
+            && read_file(&file.path(), None).is_ok_and(|it| it.board.pattern.count().unwrap() == 10)
     };
     window.until(|_| fs::read_dir(&folder).into_iter().flatten().flatten().any(is_latest));
-    drop(window.harness);
 
-    let mut again = Window::on(Backend::reference(), "glider", window.folder);
+    let mut again = Window::on(Backend::reference(), "glider", window.crash());
     again.click("Restore");
     again.until(|app| app.board.status.generation == 5 && app.title().starts_with('*'));
     again.click("Reset");
