@@ -71,6 +71,7 @@ fn agree(ours: &Path, theirs: &Path, generations: u64) -> Result<(), String> {
     let is_wide = is_larger_than_life(rule);
     let algorithms: &[&str] = match rule {
         _ if is_wide => &["Larger than Life"],
+        "JvN29" | "Nobili32" | "Hutton32" => &["JvN"],
         _ if has_marks(rule) => &["Super", "RuleLoader"],
         _ if rule.contains("/C") => &["Generations"],
         // HashLife refuses `B0`.
@@ -135,12 +136,6 @@ fn pattern_files(folder: &Path) -> Vec<PathBuf> {
     files.filter(is_pattern).collect()
 }
 
-/// Why agar refused a file, if it is a good reason.
-fn reason(message: &str) -> Result<&'static str, String> {
-    let is_built_in = message.contains("Golly's built-in rule");
-    if is_built_in { Ok("refused for its rule") } else { Err(message.into()) }
-}
-
 /// Golly overlooks a `#CXRLE` line that follows other comments. This is a copy with it first.
 fn tidied(file: &Path, folder: &Path) -> Option<PathBuf> {
     let text = std::fs::read_to_string(file).ok().filter(|text| !text.starts_with("#CXRLE"))?;
@@ -162,7 +157,7 @@ fn is_large(file: &Path) -> bool {
 fn outcome(file: &Path) -> Result<&'static str, String> {
     let described = agar(&["info", "--json", text(file)]);
     if !described.status.success() {
-        return reason(&said(&described));
+        return Err(said(&described));
     }
     let is_quick = is_life_like(json(&described)["rule"].as_str().unwrap());
     let chosen = std::env::var("AGAR_GENERATIONS").ok().map(|number| number.parse().unwrap());
@@ -200,13 +195,13 @@ fn compare_collection(large: bool) -> BTreeMap<&'static str, usize> {
 }
 
 #[test]
-fn gollys_patterns_run_alike_or_are_refused_by_name() {
+fn gollys_patterns_run_alike() {
     assert!(compare_collection(false)["equal to Golly"] >= 300);
 }
 
 #[test]
 #[ignore = "takes gigabytes"]
-fn gollys_large_patterns_run_alike_or_are_refused_by_name() {
+fn gollys_large_patterns_run_alike() {
     assert!(compare_collection(true)["equal to Golly"] > 0);
 }
 

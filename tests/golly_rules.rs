@@ -103,7 +103,7 @@ fn agree(folder: &Path, algorithm: &str, engines: &str) {
 fn start(folder: &Path, rng: &mut Rng, rule: &str, states: u8) {
     let mut cell = || match if rng.bool() { rng.u8(..states) } else { rng.u8(..2) } {
         0 => ".".into(),
-        25 => "pA".into(),
+        state @ 25.. => format!("p{}", char::from(b'A' + state - 25)),
         state => char::from(b'A' + state - 1).to_string(),
     };
     let rows: Vec<String> = (0..30).map(|_| (0..30).map(|_| cell()).collect()).collect();
@@ -291,6 +291,17 @@ fn rules_with_marks_run_as_in_golly() {
                 states,
             );
             agree(folder.path(), "Super", "cpu,reference");
+        }
+    }
+}
+
+#[test]
+fn von_neumanns_rules_run_as_in_golly() {
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(1966));
+    for (rule, states) in [("JvN29", 29), ("Nobili32", 32), ("Hutton32", 32)] {
+        for engines in ["cpu,hash,reference", "cpu", "cpu", "hash"] {
+            start(folder.path(), &mut rng, rule, states);
+            agree(folder.path(), "JvN", engines);
         }
     }
 }

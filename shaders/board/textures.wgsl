@@ -73,12 +73,16 @@ fn fetch(column: u32, row: u32, plane: u32) -> vec4<u32> {
     return exchanged(words.xzyw, 16u, 0x0000ffffu);
 }
 
-fn store(column: u32, row: u32, plane: u32, cells: vec4<u32>) {
+fn interleaved(cells: vec4<u32>) -> vec4<u32> {
     var words = exchanged(cells, 16u, 0x0000ffffu).xzyw;
     words = exchanged(words, 8u, 0x00ff00ffu).xzyw;
     words = exchanged(words, 4u, 0x0f0f0f0fu).xzyw;
     words = exchanged(words, 2u, 0x33333333u).xzyw;
-    store_interleaved(column, row, plane, exchanged(words, 1u, 0x55555555u).xzyw);
+    return exchanged(words, 1u, 0x55555555u).xzyw;
+}
+
+fn store(column: u32, row: u32, plane: u32, cells: vec4<u32>) {
+    store_interleaved(column, row, plane, interleaved(cells));
 }
 
 // The lowest `count` bits. WGSL takes a shift modulo 32, so this shifts in two halves.

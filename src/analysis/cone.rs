@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use crate::engine::Backend;
+use crate::engine::reference_for_part;
 use crate::error::Result;
 use crate::space::{Arena, CellMap, Cells, Edges, Header, Rect};
 
@@ -18,8 +18,6 @@ pub fn forecast(
 ) -> Result<Cells> {
     let world = &header.world;
     let (topology, wide) = (world.topology, patch.grown(generations * world.rule.reach()));
-    // On triangles a cell's way up depends on x + y, so the cone starts at even coordinates.
-    let wide = wide.aligned(2);
     // Where a dead edge cuts the cone off, the cone's own dead edge is the board's.
     let clipped = wide.intersection(topology.rect()).expect("it holds the patch");
     let mut cone = Rect::from_fn(|axis| match topology.circumference(axis) {
@@ -37,7 +35,7 @@ pub fn forecast(
         Some(_) | None => {}
     }
     let (size, rule) = (cone.size()?, world.stepping_rule());
-    let mut judge = Backend::reference().engine(Arena { size, rule, edges })?;
+    let mut judge = reference_for_part(Arena { size, rule, edges }, topology, cone.corner())?;
     judge.write(0, 0, &topology.read_around(cells, cone)?)?;
     judge.set_generation(header.clock());
     let is_masked = world.arena().is_some_and(|arena| arena.edges.is_masked());

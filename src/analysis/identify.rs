@@ -95,6 +95,9 @@ pub fn identify(
     if rule.kind().beyond_a_byte().is_some() {
         return Err(Error::Usage("Identify does not know sandpiles or Entropy of Life".into()));
     }
+    if rule.has_chance() {
+        return Err(Error::Usage("under a rule with chance, no pattern has one fate".into()));
+    }
     if rule.fills_empty_space() {
         return Err(Error::Usage(
             "under a rule with B0, empty space comes alive, so no pattern stands alone".into(),

@@ -5,6 +5,8 @@ pub mod compare;
 mod cone;
 pub mod follow;
 pub mod identify;
+#[cfg(feature = "window")]
+pub mod mutants;
 pub mod patches;
 pub mod plane;
 pub mod search;

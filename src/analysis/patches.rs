@@ -338,7 +338,7 @@ mod tests {
     use crate::rule::strategy::rule;
     use crate::space::{Edges, Size, Soup, strategy::edges};
 
-    const SOUP: Soup = Soup { density: 0.5, seed: 1 };
+    const SOUP: Soup = Soup::new(0.5, 1);
 
     proptest! {
         #![proptest_config(crate::testing::seeded(30))]

@@ -108,7 +108,11 @@ impl Settling {
         let may_revive = || -> Result<bool> {
             let parts = match rule {
                 Rule::Entropy(entropy) => entropy.divorce > 0,
-                Rule::Life(_) | Rule::Sandpile(_) | Rule::Table(_) | Rule::Ranged(_) => false,
+                Rule::Life(_)
+                | Rule::Sandpile(_)
+                | Rule::Table(_)
+                | Rule::Ranged(_)
+                | Rule::Program(_) => false,
                 Rule::Marked(marked) => return Ok(marked.marks == Marks::Investigator),
             };
             Ok(parts && universe.tally()?.is_some_and(|tally| tally.groups > 0))

@@ -114,7 +114,7 @@ mod tests {
         ) {
             const WITHIN: u64 = 400;
             let arena = Arena { size: Size::new(width, height), rule: rule.parse().unwrap(), edges };
-            let (board, progress) = (Board::soup(arena, Soup { density, seed }), Progress::default());
+            let (board, progress) = (Board::soup(arena, Soup::new(density, seed)), Progress::default());
             let start = || Run::new(&Backend::reference(), &board, WITHIN + 1).unwrap();
             let (mut slow, mut fast) = (start(), start());
             let expected = (0..=WITHIN).find_map(|_| {

@@ -30,7 +30,7 @@ fn faulty_cpu(generation: u64, cell: [u32; 2]) -> Backend {
 }
 
 fn soup(rule: &str, size: Size, edges: Edges) -> Board {
-    Board::soup(Arena { size, rule: rule.parse().unwrap(), edges }, Soup { density: 0.5, seed: 1 })
+    Board::soup(Arena { size, rule: rule.parse().unwrap(), edges }, Soup::new(0.5, 1))
 }
 
 fn small() -> Board {

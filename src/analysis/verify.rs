@@ -183,7 +183,7 @@ mod tests {
             rule: "B1357/S02468".parse().unwrap(),
             edges: Edges::Wrap,
         };
-        Board::soup(arena, Soup { density: 0.5, seed: 1 })
+        Board::soup(arena, Soup::new(0.5, 1))
     }
 
     #[test]

@@ -5,8 +5,10 @@ use std::path::Path;
 use super::{B0, Error, Simulation};
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error;
+use crate::rule::StateSet;
+use crate::scene::mix::Mix;
 use crate::scene::preset::Preset;
-use crate::scene::request::{Origin, Request};
+use crate::scene::request::{Origin, Request, Seeding};
 use crate::space::{EdgeChoice, Size};
 use crate::universe::Run;
 
@@ -78,24 +80,25 @@ impl Setup {
         Self { request, rule: None, size: None, engine: Engine::Auto, memory: None }
     }
 
+    fn of(origin: Origin) -> Self {
+        Self::new(Request { seeding: Seeding::Never, ..Request::new(origin) })
+    }
+
     /// A board with no cells. It is the endless plane unless it is given a [`size`](Self::size).
     pub fn empty() -> Self {
-        Self::new(Request::new(Origin::Empty))
+        Self::of(Origin::Empty)
     }
 
     /// A pattern or a snapshot, in any format that agar reads.
     pub fn file(path: impl AsRef<Path>) -> Self {
         // A file named - is not standard input here.
         let path = Some(path.as_ref()).filter(|path| *path != Path::new("-"));
-        Self::new(Request::new(Origin::File(path.unwrap_or(Path::new("./-")).into())))
+        Self::of(Origin::File(path.unwrap_or(Path::new("./-")).into()))
     }
 
     /// The content of such a file.
     pub fn bytes(content: impl AsRef<[u8]>) -> Self {
-        Self::new(Request::new(Origin::Bytes {
-            name: "the pattern",
-            bytes: content.as_ref().into(),
-        }))
+        Self::of(Origin::Bytes { name: "the pattern", bytes: content.as_ref().into() })
     }
 
     /// A random board of 4096 × 4096 cells, each alive with a chance of `density`. A seed gives
@@ -104,14 +107,33 @@ impl Setup {
         Self::new(Request {
             density: Some(density),
             seed,
+            seeding: Seeding::Always,
             ..Request::new(Origin::Preset(Preset::Soup))
         })
     }
 
-    /// A rule such as `B36/S23`, `Sandpile` or `Entropy/M2H`, or the path of a `.rule` file, in
-    /// place of the file's or of Life.
+    /// A rule such as `B36/S23`, `Sandpile` or `Entropy/M2H`, or the path of a `.rule` or `.wgsl`
+    /// file, in place of the file's or of Life.
     pub fn rule(self, rule: &str) -> Self {
         Self { rule: Some(rule.into()), ..self }
+    }
+
+    /// Gives a parameter of a rule in WGSL another value than its default.
+    pub fn set(mut self, name: &str, value: impl std::fmt::Display) -> Self {
+        self.request.settings.push(format!("{name}={value}"));
+        self
+    }
+
+    /// The seed of a soup, and of a rule's chance. Without it, chance has the file's seed, or 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        (self.request.seed, self.request.seeding) = (seed, Seeding::Always);
+        self
+    }
+
+    /// The states that a soup's live cells mix evenly, in place of state 1 alone.
+    pub fn states(mut self, states: &[u8]) -> Self {
+        self.request.states = Some(Mix::Listed(StateSet::of(states)));
+        self
     }
 
     /// In place of the file's edges, or of a soup's dead ones. With no [`size`](Self::size), a

@@ -12,13 +12,22 @@ pub enum Menu {
     Selection,
     Tools,
     Run,
+    Rule,
     View,
     Help,
 }
 
 impl Menu {
-    pub const ALL: [Self; 7] =
-        [Self::File, Self::Edit, Self::Selection, Self::Tools, Self::Run, Self::View, Self::Help];
+    pub const ALL: [Self; 8] = [
+        Self::File,
+        Self::Edit,
+        Self::Selection,
+        Self::Tools,
+        Self::Run,
+        Self::Rule,
+        Self::View,
+        Self::Help,
+    ];
 }
 
 pub struct Description {
@@ -136,6 +145,14 @@ actions! {
     Marks: Run 2, "Keep history", [SHIFT H], "Mark where cells have been alive, as LifeHistory does, or strip all marks";
     Verify: Run 3, "Verify against CPU", [CMD T], "Step copies of the board on this engine and on the reference, and compare them";
     Compare: Run 3, "Compare side by side", [NONE C], "Run the second side set under Compare beside the board";
+
+    NewRule: Rule 0, "New rule", [], "Write a rule of your own in WGSL, starting from Life";
+    EditRule: Rule 0, "Edit source", [CMD U], "Show or hide the source of a table or a rule in WGSL; the board takes up each change";
+    SaveRule: Rule 0, "Save the rule", [], "Write the rule's source to its file";
+    SaveRuleAs: Rule 0, "Save the rule as…", [], "Write the rule's source to another file";
+    RandomRule: Rule 1, "Random rule", [], "Another rule with the same neighbourhood and states; of a schedule, for the chosen phase";
+    Mutate: Rule 1, "Mutate", [], "Change the rule a little; of a schedule, the chosen phase";
+    Mutants: Rule 1, "Mutants…", [], "A wall of small boards under rules that are near this one; a click takes one";
 
     ZoomIn: View 0, "Zoom in", [NONE CloseBracket], "The wheel and a pinch zoom at the cursor";
     ZoomOut: View 0, "Zoom out", [NONE OpenBracket], "See twice as far";

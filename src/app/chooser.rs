@@ -14,6 +14,8 @@ use crate::progress::Progress;
 pub enum Purpose {
     Open,
     Save,
+    /// For the source of the rule.
+    Rule,
     Rival,
     Counts,
     Census,
@@ -29,6 +31,7 @@ impl Purpose {
         match self {
             Self::Open => "Open a pattern or a snapshot",
             Self::Save => "Save the board",
+            Self::Rule => "Save the rule",
             Self::Rival => "Compare with a file",
             Self::Counts => "Export the plot as CSV",
             Self::Census => "Export the census as CSV",
@@ -44,6 +47,7 @@ impl Purpose {
         match self {
             Self::Save => Format::ALL.map(Format::extension).into_iter().rev().collect(),
             Self::Counts | Self::Census => vec!["csv"],
+            Self::Rule => vec!["wgsl", "rule"],
             Self::View => vec!["png"],
             Self::Recording => vec!["gif"],
             Self::Open | Self::Rival | Self::ExportFolder | Self::Folder => Vec::new(),
@@ -87,10 +91,10 @@ impl Question {
             Some((zip, _)) => &zip.with_file_name(known.file_name().unwrap_or_default()),
             None => known,
         };
-        let usual = if purpose == Purpose::Census {
-            Some("census.csv")
-        } else {
-            purpose.extensions().first().copied()
+        let usual = match purpose {
+            Purpose::Census => Some("census.csv"),
+            Purpose::Rule => known.extension().and_then(|own| own.to_str()),
+            _ => purpose.extensions().first().copied(),
         };
         let suggestion = usual.map(|usual: &str| known.with_extension(usual)).unwrap_or_default();
         let folder = known.parent().filter(|folder| folder.is_dir()).map(PathBuf::from);
@@ -119,6 +123,7 @@ impl Question {
             | Purpose::Counts
             | Purpose::Census
             | Purpose::View
+            | Purpose::Rule
             | Purpose::Recording => Box::pin(dialog.save_file()),
             Purpose::ExportFolder | Purpose::Folder => Box::pin(dialog.pick_folder()),
         };

@@ -24,6 +24,12 @@ pub enum Intent {
     Set(Setting),
     SetTools(ToolOptions),
     SetSoupDensity(f64),
+    /// Puts the board under this rule.
+    Rule(Rule),
+    /// The same as a part of a gesture, such as the drag of a slider, which is undone as one.
+    RuleWithin(u64, Rule),
+    /// Quits, although the rule's source has not been saved.
+    DiscardRuleAndQuit,
     Open(Request),
     Engine(EngineKind),
     /// Opens an engine, and runs a copy of the board on it beside the board.

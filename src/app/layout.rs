@@ -6,6 +6,7 @@ use super::browser::Browser;
 use super::canvas::Canvas;
 use super::cards::Cards;
 use super::dialogs::Dialogs;
+use super::editor::Editor;
 use super::input;
 use super::intent::Intent;
 use super::jobs::Job;
@@ -22,6 +23,7 @@ use crate::view::draw::Layer;
 
 const PANEL_WIDTH: f32 = 316.0;
 const FOLDER_WIDTH: f32 = 264.0;
+const EDITOR_WIDTH: f32 = 500.0;
 
 /// The parts of the window that a frame shows.
 pub struct Layout<'a> {
@@ -36,6 +38,7 @@ pub struct Layout<'a> {
     pub jobs: &'a [Job],
     pub findings: &'a Findings,
     pub browser: &'a mut Browser,
+    pub editor: &'a mut Editor,
     pub cards: &'a mut Cards,
     pub tools: &'a mut Tools,
     pub canvas: &'a mut Canvas,
@@ -96,6 +99,11 @@ impl Layout<'_> {
                 Panel::left("folder").frame(bar(8, 8)).resizable(false).exact_size(FOLDER_WIDTH);
             side.show(ui, |ui: &mut Ui| guarded(notices, || self.browser.ui(ui, cx)));
         }
+        if self.editor.is_shown {
+            let side = Panel::left("editor").frame(bar(8, 8)).default_size(EDITOR_WIDTH);
+            side.size_range(260.0..=(ui.available_width() - 160.0).max(260.0))
+                .show(ui, |ui: &mut Ui| guarded(notices, || self.editor.ui(ui, cx)));
+        }
         if let (names @ [_, _, ..], shown) = self.tabs {
             let strip = Panel::top("tabs").frame(bar(8, 3));
             strip.show(ui, |ui: &mut Ui| guarded(notices, || menu::tabs(ui, cx, names, shown)));
@@ -103,7 +111,9 @@ impl Layout<'_> {
         let controls = Panel::bottom("transport").frame(bar(10, 6));
         controls.show(ui, |ui: &mut Ui| guarded(notices, || transport::ui(ui, cx)));
 
-        guarded(notices, || self.cards.ui(ui, cx, ui.available_rect_before_wrap()));
+        let (rule, board) =
+            ((panels.rule.rule(), panels.rule.phase()), ui.available_rect_before_wrap());
+        guarded(notices, || self.cards.ui(ui, cx, rule, board));
 
         let mut shown: (Vec<Layer>, Result<()>) = (Vec::new(), Ok(()));
         let board = CentralPanel::no_frame().show(ui, |ui: &mut Ui| {

@@ -14,10 +14,12 @@ mod clipboard;
 mod dialogs;
 mod dilemma;
 pub mod display;
+mod editor;
 mod files;
 mod gesture;
 mod input;
 mod intent;
+mod inventing;
 mod jobs;
 mod layout;
 mod live_board;
@@ -43,6 +45,7 @@ use canvas::{Canvas, Framing};
 use cards::Cards;
 use chooser::Answer;
 use dialogs::{Dialog, Dialogs};
+use editor::Editor;
 use files::document::{Document, Saved};
 use files::opening::Opened;
 use files::recovery::Recovery;
@@ -70,11 +73,12 @@ use crate::error::{Error, Result, shown};
 use crate::live::{Command, Event, Rival};
 use crate::scene::preset::Preset;
 use crate::scene::request::Request;
+use crate::scene::usual_soup;
 use crate::space::{Board, Topology};
 use crate::universe::edit::Edit;
 use crate::unwind;
 use crate::view::draw::{Layer, SharedShading};
-use files::{opening, rule_watch};
+use files::opening;
 use look::style;
 use questions::checks;
 
@@ -110,6 +114,7 @@ pub struct App {
     notices: Notices,
     tabs: Tabs,
     browser: Browser,
+    editor: Editor,
     cards: Cards,
     /// The last board that was opened, if it was a scene.
     last_scene: Option<Preset>,
@@ -156,6 +161,7 @@ impl App {
             notices: Notices::new(context),
             tabs: Tabs::default(),
             browser: Browser::default(),
+            editor: Editor::default(),
             cards: Cards::default(),
             last_scene: None,
             screen: None,
@@ -247,6 +253,7 @@ impl App {
             path: self.document.path(),
             tabs: (&self.tabs.names(self.document.title(&self.board.status)), self.tabs.shown),
             browser: &mut self.browser,
+            editor: &mut self.editor,
             cards: &mut self.cards,
             jobs: &self.jobs.running(),
             findings: &self.findings,
@@ -273,11 +280,12 @@ impl App {
         }
         self.tabs.update();
         self.trace_difference();
-        if let Some(path) = self.rule_watch.changed(&self.board.status.world.rule) {
+        if let Some(path) = self.rule_watch.changed(&self.board.status.world.rule, &self.context) {
             self.read_rule(path);
         }
-        if self.rule_watch.is_watching() {
-            self.context.request_repaint_after(rule_watch::BETWEEN_LOOKS);
+        self.editor.follow(&self.board.status.world.rule);
+        if let Some(rule) = self.editor.work(&self.context) {
+            self.change_rule(gesture::next(), rule);
         }
         for job in finished {
             if self.jobs.is_obsolete(&job) {
@@ -388,10 +396,8 @@ impl App {
                 self.notices.tell_each(pasted.warnings);
                 self.carry_out(Intent::Hold(pasted.pattern, pasted.rule));
             }
-            Outcome::Rule(rule) => {
-                self.notices.tell(format!("The rule {rule} has been read."));
-                self.carry_out(Intent::edit(Edit::Rule(rule)));
-            }
+            Outcome::Rule(rule) => self.take_rule_from_file(rule),
+            Outcome::SavedRule((path, text)) => self.note_rule_saved(path, &text),
             Outcome::Engine(backend) => self.board.send(Command::Engine(Box::new(backend))),
             Outcome::Rival((rival, warnings)) => {
                 self.notices.tell_each(warnings);
@@ -468,6 +474,9 @@ impl App {
         opened.stage(last_scene, &mut self.preferences.settings, &mut self.tools);
         self.preferences.announce(&self.context, self.board.remote());
         self.panels.note_opened(opened.seed);
+        if let Some(preset) = opened.story.filter(|preset| preset.is_soup()) {
+            (self.panels.board.density, self.tools.options.mix) = usual_soup(preset);
+        }
         self.findings.clear();
         self.canvas.navigator.frame(opened.board, opened.framing());
         if opened.runs_at_once() {

@@ -1,5 +1,6 @@
 //! What a job gives the window when it has finished.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,8 +43,10 @@ pub enum Outcome {
     Cut((String, Rect)),
     CopiedView(egui::ColorImage),
     Pasted(Pasted),
-    /// A table for the board, from its file.
+    /// A rule for the board, from its file.
     Rule(Rule),
+    /// The editor's text has been written to this file.
+    SavedRule((PathBuf, String)),
     Engine(Backend),
     /// A file to compare with, and the warnings from reading it.
     Rival((Rival, Vec<String>)),

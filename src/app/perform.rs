@@ -26,7 +26,8 @@ use crate::format::zipped::ZipContents;
 use crate::live::{Command, Leap};
 use crate::progress::Progress;
 use crate::rule::Marks;
-use crate::rule::table::places;
+use crate::rule::find::places;
+use crate::rule::mutation::Variation;
 use crate::scene::request::{Origin, Request};
 use crate::space::{Board, World};
 use crate::universe::edit::Edit;
@@ -56,6 +57,12 @@ impl App {
             Intent::Set(setting) => self.preferences.settings.set(setting),
             Intent::SetTools(options) => self.tools.options = options,
             Intent::SetSoupDensity(density) => self.panels.board.density = density,
+            Intent::Rule(rule) => self.change_rule(gesture::next(), rule),
+            Intent::RuleWithin(gesture, rule) => self.change_rule(gesture, rule),
+            Intent::DiscardRuleAndQuit => {
+                self.editor.discard();
+                self.quit();
+            }
             Intent::Open(request) => self.open(Source::Request(request)),
             Intent::Engine(kind) => {
                 let work = self.board.open_backend(kind);
@@ -144,7 +151,8 @@ impl App {
                 self.open(Source::Empty(world.with_topology(topology)));
             }
             Action::NewSoup => {
-                let soup = self.panels.board.soup(self.panels.rule.rule())?;
+                let soup =
+                    self.panels.board.soup(self.panels.rule.rule(), self.tools.options.mix)?;
                 self.carry_out(Intent::Open(soup));
             }
             Action::Open => self.choose(Purpose::Open),
@@ -179,7 +187,7 @@ impl App {
                 );
             }
             Action::NewTab => {
-                let topology = if world.rule.fills_empty_space() {
+                let topology = if world.rule.fills_empty_space() || world.rule.has_chance() {
                     world.topology
                 } else {
                     self.panels.board.new_topology()
@@ -257,6 +265,7 @@ impl App {
                 self.jobs.start(JobKind::FindPattern, work, Outcome::FoundToSelect);
             }
             Action::SelectAll => self.tools.selection = Some(world.topology.rect()),
+            Action::Deselect if self.cards.wall.is_some() => self.cards.wall = None,
             Action::Deselect if self.cards.shows_gallery => self.cards.shows_gallery = false,
             Action::Deselect => self.tools.let_go(),
             Action::TurnRight => self.transform(Motion::Clockwise)?,
@@ -323,6 +332,20 @@ impl App {
                     world.rule.with_marks((!on).then_some(Marks::History)).ok_or_else(unfit)?;
                 self.board.send(gesture::alone(Edit::Rule(rule)));
             }
+            Action::NewRule => self.new_rule(),
+            Action::EditRule => self.editor.is_shown = !self.editor.is_shown,
+            Action::SaveRule | Action::SaveRuleAs if world.rule.source().is_none() => {
+                return Err(Error::Usage(
+                    "Only a table or a rule in WGSL has a source to save.".into(),
+                ));
+            }
+            Action::SaveRule | Action::SaveRuleAs => {
+                self.save_rule(action == Action::SaveRuleAs)?
+            }
+            Action::RandomRule => self.vary_rule(Variation::Random)?,
+            Action::Mutate => self.vary_rule(Variation::Mutated(1))?,
+            Action::Mutants if self.cards.wall.is_some() => self.cards.wall = None,
+            Action::Mutants => self.cards.wall = Some(Default::default()),
             Action::Verify if self.jobs.is_running(JobKind::Verify) => {}
             Action::Verify => {
                 let work = checks::verify(&self.board, self.panels.compare.generations);
@@ -377,7 +400,13 @@ impl App {
 
     /// The board on show has been asked about. So is each other tab with unsaved drawing, in turn.
     fn quit(&mut self) {
-        let Some(place) = self.tabs.unsaved() else { return self.quitting = true };
+        let Some(place) = self.tabs.unsaved() else {
+            self.quitting = !self.editor.is_unsaved();
+            if !self.quitting {
+                self.dialogs.open(Dialog::UnsavedRule);
+            }
+            return;
+        };
         self.document.is_given_up = true;
         self.show_tab_at(place);
         self.catch_up();
@@ -471,7 +500,7 @@ impl App {
         self.jobs.start(kind, work, std::convert::identity);
     }
 
-    /// Puts the board under the table in a file.
+    /// Puts the board under the rule in a file.
     pub(super) fn read_rule(&mut self, path: PathBuf) {
         self.jobs.start(JobKind::ReadRule, rule_watch::read(path), Outcome::Rule);
     }
@@ -505,7 +534,8 @@ impl App {
 
     /// Asks with the system's dialog, or for a typed path where none answers.
     fn choose(&mut self, purpose: Purpose) {
-        let question = Question::new(purpose, self.document.path());
+        let rule = Some(self.editor.suggestion()).filter(|_| purpose == Purpose::Rule);
+        let question = Question::new(purpose, rule.as_deref().or(self.document.path()));
         // A dialog that is asked for while the last one has not answered may never have appeared.
         if self.dialogs.typed_paths_only || self.jobs.is_running(JobKind::FileDialog) {
             self.dialogs.open(Dialog::path(&question));
@@ -540,13 +570,18 @@ impl App {
             Purpose::Open if archive::has_extension(&path, &["zip"]) => self.open_zip(path)?,
             Purpose::Open => self.carry_out(Intent::Open(Request::new(Origin::File(path)))),
             Purpose::Save => self.save(path, None)?,
+            Purpose::Rule => self.save_rule_to(path)?,
             Purpose::Rival => {
                 let rule = self.board.status.world.rule.clone();
                 let work = opening::open_rival(path, rule, !self.panels.compare.hold_still);
                 self.jobs.start(JobKind::ReadRival, work, Outcome::Rival);
             }
             Purpose::Counts => {
-                let work = saving::save_counts(self.board.status.counts.clone(), path);
+                let work = saving::save_counts(
+                    self.board.status.counts.clone(),
+                    self.board.status.world.room(),
+                    path,
+                );
                 self.jobs.start(JobKind::Save, work, Outcome::Written);
             }
             Purpose::Census => match &self.findings.census {

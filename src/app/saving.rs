@@ -164,18 +164,31 @@ pub fn export(
 }
 
 /// Writes the plot as CSV, and gives what to tell the user.
-pub fn save_counts(counts: CountSeries, path: PathBuf) -> impl Work<Vec<String>> {
+pub fn save_counts(
+    counts: CountSeries,
+    room: Option<u64>,
+    path: PathBuf,
+) -> impl Work<Vec<String>> {
     move |_: &Progress| {
         let failed = |source: std::io::Error| Error::Write { file: shown(&path), source };
         file::replace(&path, |out| {
-            writeln!(out, "{}", export::STATS_HEADING).map_err(failed)?;
+            let area = counts.last().and_then(|last| last.area);
+            let counted = counts.iter().filter_map(|count| count.states.as_ref());
+            let states = counted.map(|states| 1 + states.len()).max().unwrap_or(0);
+            writeln!(out, "{}", export::stats_heading(states)).map_err(failed)?;
             for count in counts.iter() {
                 let row = export::stats_row(
                     &count.generation,
                     &count.population,
                     count.area.map(Into::into),
                 );
-                writeln!(out, "{row}").map_err(failed)?;
+                let own = count
+                    .states
+                    .as_ref()
+                    .map(|it| export::state_columns(it, room.filter(|_| count.area == area)));
+                let own = own.unwrap_or_default();
+                let blanks = ",".repeat(states - own.matches(',').count());
+                writeln!(out, "{row}{own}{blanks}").map_err(failed)?;
             }
             Ok(())
         })?;

@@ -9,9 +9,10 @@ use egui::{Color32, ColorImage, TextureHandle, Ui};
 use super::look::style::colour;
 use crate::error::Result;
 use crate::rule::entropy::Cell;
-use crate::space::{Blocks, Board, CellMap, shade};
+use crate::space::{Blocks, Board, CellMap, Rect, shade};
 use crate::view::camera::{Camera, dish};
 use crate::view::theme::{Rgb, Theme, mix};
+use crate::view::tones::{Colouring, shows_legend};
 use crate::{priority, unwind};
 
 const MOST_KEPT: usize = 1000;
@@ -20,7 +21,8 @@ const LARGEST_SCALE: f64 = 6.0;
 /// The colour of each of `blocks`.
 fn colours(board: &Board, theme: &Theme, blocks: Blocks) -> Result<Vec<Rgb>> {
     let rule = &board.header.world.rule;
-    if blocks.level > 0 && rule.kind().beyond_a_byte().is_none() {
+    let has_own_colours = shows_legend(Colouring::State, blocks.level, rule);
+    if blocks.level > 0 && rule.kind().beyond_a_byte().is_none() && !has_own_colours {
         let tint =
             |share: u8| if share == 0 { 0.0 } else { (0.5 + f32::from(share) / 160.0).min(1.0) };
         let shares = board.pattern.density(blocks)?.into_iter();
@@ -36,12 +38,9 @@ fn colours(board: &Board, theme: &Theme, blocks: Blocks) -> Result<Vec<Rgb>> {
     Ok(board.pattern.sample(blocks)?.into_iter().map(of_state).collect())
 }
 
-fn image(board: &Board, theme: &Theme, sides: [usize; 2]) -> Result<ColorImage> {
-    let (world, frame, size) = (
-        &board.header.world,
-        board.pattern.extent().unwrap_or(board.frame()),
-        sides.map(|side: usize| side as f64),
-    );
+/// What lies in a `frame` of the board, in so many pixels.
+pub fn image(board: &Board, frame: Rect, theme: &Theme, sides: [usize; 2]) -> Result<ColorImage> {
+    let (world, size) = (&board.header.world, sides.map(|side: usize| side as f64));
     let fitted = Camera::fitting(frame, world.rule.lattice(), size);
     let fitted =
         if dish(world).is_some() { Camera::fitting_board(world, None, size) } else { fitted };
@@ -111,9 +110,17 @@ impl<K: Clone + Eq + Hash + Send + 'static> Thumbnails<K> {
                 let sides = [pixels.x, pixels.y].map(|side: f32| side.round().max(1.0) as usize);
                 std::thread::spawn(move || {
                     priority::give_way();
+                    let picture = || {
+                        let board = board_of(key)?;
+                        image(
+                            &board,
+                            board.pattern.extent().unwrap_or(board.frame()),
+                            &theme,
+                            sides,
+                        )
+                    };
                     // Opening the board says what is wrong with it. Nobody may be listening by now.
-                    let _ =
-                        sender.send(unwind::as_bug(|| image(&board_of(key)?, &theme, sides)).ok());
+                    let _ = sender.send(unwind::as_bug(picture).ok());
                     context.request_repaint();
                 });
             }
@@ -144,7 +151,10 @@ mod tests {
     fn a_thumbnail_shows_every_cell_of_a_small_pattern() {
         let (board, _) = Request::new(Origin::Pattern("glider".into())).board().unwrap();
         let theme = Theme::default();
-        let pixels = image(&board, &theme, [32, 32]).unwrap().pixels().to_vec();
+        let pixels = image(&board, board.pattern.extent().unwrap(), &theme, [32, 32])
+            .unwrap()
+            .pixels()
+            .to_vec();
         assert_eq!(
             pixels.iter().filter(|&&pixel| pixel == colour(theme.live())).count(),
             5 * 6 * 6

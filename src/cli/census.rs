@@ -107,7 +107,7 @@ pub fn main(args: Args) -> Result<()> {
         return terminal::json(json!({
             "rule": world.rule.to_string(),
             "generation": generation,
-            "seed": request.seed_in_use(),
+            "seed": request.seed_in_use(&world.rule),
             "seconds": seconds,
             "objects": census.entries.iter().map(entry).collect::<Value>(),
             "unsettled": census.unsettled.count,

@@ -10,11 +10,12 @@ use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error::{Error, Result};
 use crate::format::Alive;
 use crate::rule::Rule;
+use crate::rule::find::places;
 use crate::rule::sandpile::MAX_GRAINS;
-use crate::rule::table::places;
 use crate::scene::framing;
+use crate::scene::mix::Mix;
 use crate::scene::preset::Preset;
-use crate::scene::request::{Origin, Request};
+use crate::scene::request::{Origin, Request, Seeding};
 use crate::scene::series::{Series, Symmetry};
 use crate::space::{B0Reading, Board, EdgeChoice, Size};
 use crate::view::theme::Stock;
@@ -25,7 +26,7 @@ pub const DEFAULT_INPUT: &str = "input.txt";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board")]
 // clap leaves the group of a struct empty if another is flattened into it.
-#[group(args = ["file", "soup", "grains", "fill", "preset", "pattern", "root", "seed", "rule", "edges", "size", "b0", "alive"])]
+#[group(args = ["file", "soup", "grains", "fill", "preset", "pattern", "root", "seed", "states", "rule", "settings", "edges", "size", "b0", "alive"])]
 pub struct BoardArgs {
     /// A pattern or a snapshot in any format; - is standard input
     #[arg(conflicts_with_all = ["soup", "preset", "pattern", "grains", "fill"])]
@@ -34,6 +35,10 @@ pub struct BoardArgs {
     /// Start from a random soup of this density, from 0 to 1
     #[arg(long, value_name = "DENSITY", value_parser = density, conflicts_with = "pattern", allow_negative_numbers = true)]
     soup: Option<f64>,
+
+    /// The states that the soup's live cells mix evenly: all (from 1 up), or a list such as 1,2 or 0-13 [default: 1]
+    #[arg(long, value_name = "STATES")]
+    states: Option<Mix>,
 
     /// Start from a sandpile with this many grains on the middle cell
     #[arg(long, value_name = "N", value_parser = grains, conflicts_with_all = ["soup", "pattern"], allow_negative_numbers = true)]
@@ -63,7 +68,7 @@ pub struct BoardArgs {
     #[arg(long, requires = "root", ignore_case = true, hide_possible_values = true)]
     symmetry: Option<Symmetry>,
 
-    /// A seed gives the same soup on every engine and machine [default: random, and printed]
+    /// A seed gives the same soup, and the same chance, on every engine and machine [default: random, and printed]
     #[arg(long)]
     seed: Option<u64>,
 
@@ -74,9 +79,13 @@ pub struct BoardArgs {
 /// What takes the place of a file's own.
 #[derive(clap::Args)]
 pub struct WorldArgs {
-    /// Such as B36/S23, B2/S34H, B2/S345/C4, LifeHistory, WireWorld, R5,C2,S33-57,B34-45, Sandpile or the path of a .rule file, perhaps with bounds as in B3/S23:K30*,20 [default: the file's, else B3/S23]
+    /// Such as B36/S23, B2/S34H, B2/S345/C4, LifeHistory, WireWorld, R5,C2,S33-57,B34-45, Sandpile or the path of a .rule or .wgsl file, perhaps with bounds as in B3/S23:K30*,20 [default: the file's, else B3/S23]
     #[arg(long)]
     rule: Option<String>,
+
+    /// Sets a parameter of a rule in WGSL; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    settings: Vec<String>,
 
     #[command(flatten)]
     folders: RuleFolders,
@@ -113,6 +122,8 @@ impl WorldArgs {
             size: self.size,
             b0: self.b0,
             alive,
+            settings: self.settings.clone(),
+            seeding: Seeding::Never,
             ..Request::new(origin)
         };
         // Parsed here, not by clap, so that the caret in a message keeps its place.
@@ -125,7 +136,7 @@ impl WorldArgs {
 
 #[derive(clap::Args)]
 pub struct RuleFolders {
-    /// Another folder or zip of .rule files; may be repeated
+    /// Another folder or zip of .rule and .wgsl files; may be repeated
     #[arg(long = "rules", value_name = "DIR")]
     folders: Vec<PathBuf>,
 }
@@ -198,8 +209,12 @@ impl BoardArgs {
             .or(self.grains.or(self.fill).map(|_| Origin::Preset(Preset::Sandpile)))
             .unwrap_or(fallback);
         if self.soup.is_some() && self.preset.is_some_and(|preset| !preset.is_soup()) {
-            let cause = "--soup goes with no preset but soup, bugs, entropy and entropy-divorce";
+            let cause =
+                "--soup goes only with the presets that are soups, such as soup, bugs and ising";
             return Err(Error::Usage(cause.into()));
+        }
+        if self.states.is_some() && !matches!(origin, Origin::Preset(preset) if preset.is_soup()) {
+            return Err(Error::Usage("--states is for a soup; give --soup and a density".into()));
         }
         if self.grains.or(self.fill).is_some() && self.preset.is_some_and(|p| p != Preset::Sandpile)
         {
@@ -210,6 +225,8 @@ impl BoardArgs {
         Ok(Request {
             size: defaults.size.or(is_plain_soup.then_some(Size::new(soup_side, soup_side))),
             density: self.soup,
+            states: self.states,
+            seeding: if self.has_seed() { Seeding::Always } else { Seeding::IfLacking },
             grains: self.grains,
             fill: self.fill,
             seed: self.seed.unwrap_or(defaults.seed),
@@ -220,7 +237,7 @@ impl BoardArgs {
     /// Makes the board, and prints its warnings and a seed that was drawn at random.
     pub fn board(&self, request: &Request) -> Result<Board> {
         let (board, warnings) = request.board()?;
-        if let (Some(seed), None) = (request.seed_in_use(), self.seed) {
+        if let (Some(seed), None) = (request.seed_in_use(&board.header.world.rule), self.seed) {
             terminal::message(format_args!("seed {seed}"));
         }
         terminal::warnings(warnings);

@@ -39,7 +39,8 @@ pub fn board(resumed: &Resumed, beginning: &Beginning) -> Result<Board> {
     let (made, start_world) = start.unzip();
     let mut board = read_file(&resumed.path, None)?.board;
     let world = &mut board.header.world;
-    if beginning.request.rule.as_ref().is_some_and(|asked: &Rule| *asked != world.rule) {
+    let asked = beginning.request.rule.clone().unwrap_or_else(|| world.rule.clone());
+    if beginning.request.tuned(asked)? != world.rule {
         return Err(refusal(format!("under {}", world.rule)));
     }
 

@@ -71,6 +71,10 @@ pub struct Args {
     #[arg(long, default_value = "1", value_name = "N", requires = "stats", value_parser = clap::value_parser!(u64).range(1..))]
     stats_every: u64,
 
+    /// Add a column to --stats for the cells in each state
+    #[arg(long, requires = "stats")]
+    stats_states: bool,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -125,6 +129,7 @@ impl Args {
             input: None,
             checkpoint_every: self.checkpoint_every,
             checkpoint_on_stop: true,
+            counts_states: self.stats_states,
             stats: self.stats.clone().map(|path: PathBuf| (path, self.stats_every)),
             resumed: None,
             began_from: None,
@@ -180,14 +185,17 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         None => {
             let board = args.board(&request)?;
             let began_from = fingerprint(&board)?;
-            (board, Some(began_from), request.seed_in_use())
+            let seed = request.seed_in_use(&board.header.world.rule);
+            (board, Some(began_from), seed)
         }
         Some(resumed) => {
             // A command with no seed stands for whichever one its run drew.
-            let given = request.seed_in_use().filter(|_| args.board.has_seed());
-            let seed = given.or(resumed.bookmark.seed);
-            request.seed = seed.unwrap_or(request.seed);
-            (args.resumed_board(&request, resumed)?, resumed.bookmark.began_from.clone(), seed)
+            let drawn = resumed.bookmark.seed;
+            request.seed = drawn.filter(|_| !args.board.has_seed()).unwrap_or(request.seed);
+            let board = args.resumed_board(&request, resumed)?;
+            let given =
+                request.seed_in_use(&board.header.world.rule).filter(|_| args.board.has_seed());
+            (board, resumed.bookmark.began_from.clone(), given.or(drawn))
         }
     };
     // The rows would run through the bar.

@@ -9,13 +9,16 @@ use super::{adapters, suite_tables, terminal};
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::error::Result;
 use crate::gpu;
-use crate::rule::{Rule, RuleTable};
+use crate::rule::{Program, Rule, StateSet};
 use crate::scene::request::{Origin, Request};
 use crate::space::Edges::{self, Dead, Dish, Wrap};
-use crate::space::{Arena, Board, Cells, Pattern, Point, Size, Soup};
+use crate::space::{Arena, Board, Size, Soup};
 
 /// A name, a rule, edges and a side.
 pub type Case = (&'static str, &'static str, Edges, u32);
+
+/// It stands for Life as a new rule has it.
+const WRITTEN_LIFE: &str = "Untitled";
 
 /// Each is measured against the last case above it whose name starts with "Life".
 #[rustfmt::skip]
@@ -49,6 +52,12 @@ pub const CASES: &[Case] = &[
     ("History", "LifeHistory", Wrap, 2048),
     ("Super", "LifeSuper", Wrap, 2048),
     ("Bosco's rule", "R5,C2,S33-57,B34-45", Wrap, 2048),
+    ("WGSL, Life", WRITTEN_LIFE, Wrap, 2048),
+    ("WGSL, two species", "Immigration", Wrap, 2048),
+    ("WGSL, four species", "QuadLife", Wrap, 2048),
+    ("WGSL, cyclic", "Cyclic", Wrap, 2048),
+    ("WGSL, Ising model", "IsingModel", Wrap, 2048),
+    ("WGSL, forest fire", "ForestFireModel", Wrap, 4096),
 ];
 
 /// Times a run that lasts at least a third of a second.
@@ -61,6 +70,7 @@ pub fn long_enough(bench: &Bench, board: &Board) -> Result<Timing> {
         Rule::Sandpile(_)
         | Rule::Entropy(_)
         | Rule::Table(_)
+        | Rule::Program(_)
         | Rule::Ranged(_)
         | Rule::Marked(_) => 32,
     };
@@ -88,18 +98,18 @@ pub fn best(bench: &Bench, boards: &[Board]) -> Result<Vec<Timing>> {
     Ok(timings)
 }
 
-/// A half-full soup. Under a table it has every state, as two might leave most lines unused.
+/// A half-full soup. Under a table or a program it has every state, as two might leave most lines unused.
 pub fn soup((_, rule, edges, side): Case) -> Result<Board> {
-    let rule: Rule = suite_tables::table(rule).map_or_else(|| rule.parse(), Ok)?;
-    let arena = Arena { size: Size::new(side, side), rule, edges };
-    if RuleTable::of(&arena.rule).is_none() {
-        return Ok(Board::soup(arena, Soup { density: 0.5, seed: 1 }));
-    }
-    let (kind, mut rng) = (arena.rule.kind(), fastrand::Rng::with_seed(1));
-    let cells = Cells::from_rows(arena.size, kind.planes(), |_, states| {
-        states.fill_with(|| rng.u64(..u64::from(kind.states())));
-    })?;
-    Board::new(arena.into(), &Pattern::dense(kind, Point::ORIGIN, cells)?)
+    let rule: Rule = match suite_tables::table(rule) {
+        Some(table) => table,
+        None if rule == WRITTEN_LIFE => Rule::Program(Program::life()),
+        None => rule.parse()?,
+    };
+    let soup = match rule.source() {
+        Some(_) => Soup::new(1.0, 1).mixing(StateSet::from_fn(rule.states(), |_| true)),
+        None => Soup::new(0.5, 1),
+    };
+    Ok(Board::soup(Arena { size: Size::new(side, side), rule, edges }, soup))
 }
 
 /// A glider gun on a huge board, which is nearly all asleep.

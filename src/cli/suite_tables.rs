@@ -1,6 +1,6 @@
 //! The rule tables that `agar bench --suite` times, written out from their definitions.
 
-use crate::rule::table::Origin;
+use crate::rule::Origin;
 use crate::rule::{Rule, RuleTable};
 
 /// `None` for any other name.

@@ -89,7 +89,11 @@ impl Bench {
     pub fn shape(&self, arena: &Arena) -> Result<Option<String>> {
         const WORTH_TUNING: u64 = 1 << 24;
         let has_shapes = match arena.rule {
-            Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => true,
+            Rule::Life(_)
+            | Rule::Table(_)
+            | Rule::Ranged(_)
+            | Rule::Marked(_)
+            | Rule::Program(_) => true,
             Rule::Sandpile(_) | Rule::Entropy(_) => false,
         };
         let Some(adapter) = self.adapter().filter(|_| has_shapes) else { return Ok(None) };

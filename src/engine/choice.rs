@@ -70,7 +70,7 @@ fn cpu_speed(threads: Option<NonZeroUsize>) -> Result<f64> {
     let arena = Arena { size: Size::new(4096, 4096), rule: Rule::life(), edges: Edges::Wrap };
     let area = arena.size.area();
     let mut engine = Backend::cpu(engine::cpu::Options { threads, sleep: false }).engine(arena)?;
-    engine.fill_with_soup(Soup { density: 0.5, seed: 1 })?;
+    engine.fill_with_soup(Soup::new(0.5, 1))?;
     // The first trial also starts the threads, and touches the memory.
     let mut speed: f64 = 0.0;
     for _ in 0..2 {

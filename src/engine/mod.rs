@@ -19,8 +19,9 @@ use std::time::Duration;
 
 pub use backend::{Backend, BackendKind};
 pub use groups::{Groups, Tally, Unit};
+pub use reference::engine_for_part as reference_for_part;
 #[cfg(test)]
-pub use reference::table::next_state;
+pub use reference::{program::Interpreter, table::next_state};
 
 use crate::error::Result;
 use crate::space::tile_hash::TileHash;
@@ -50,10 +51,7 @@ pub trait Engine: Source + Send {
 
     /// Replaces the whole board with a soup.
     fn fill_with_soup(&mut self, soup: Soup) -> Result<()> {
-        for band in self.arena().size.region().bands() {
-            self.write(0, band.y, &self.arena().soup(soup, band)?)?;
-        }
-        Ok(())
+        write_soup(self, soup)
     }
 
     /// Does the one-time work that stepping `generations` from here would need, such as compiling.
@@ -90,7 +88,7 @@ pub trait Engine: Source + Send {
         let mut samples = Vec::new();
         for y in blocks.y..blocks.bottom() {
             let row = self.read(Region::new(left, y << level, last - left + 1, 1))?;
-            row.each_row(|_, states| samples.extend(states.iter().step_by(1 << level)));
+            samples.extend((0..blocks.size.width).map(|x| row.get(x << level, 0)));
         }
         Ok(samples)
     }
@@ -110,6 +108,14 @@ pub trait Engine: Source + Send {
     fn groups(&self) -> Option<&dyn Groups> {
         None
     }
+}
+
+/// For the soups that an engine cannot make by itself.
+fn write_soup(engine: &mut (impl Engine + ?Sized), soup: Soup) -> Result<()> {
+    for band in engine.arena().size.region().bands_of(8) {
+        engine.write(0, band.y, &engine.arena().soup(soup, band)?)?;
+    }
+    Ok(())
 }
 
 fn density_by_reading(

@@ -16,7 +16,11 @@ pub fn fingerprint(board: &Board) -> Result<String> {
         tree.root().leaves() >= MANY_LEAVES || tree.check_flat(Rect::EVERYWHERE).is_err()
     };
     let cells: u64 = if let Some((soup, _)) = pattern.as_soup() {
-        digest([soup.density.to_bits(), soup.seed])
+        digest(
+            [soup.density.to_bits(), soup.seed]
+                .into_iter()
+                .chain(soup.states.iter().map(u64::from)),
+        )
     } else if let Some(tree) = pattern.unshifted_tree().filter(is_vast) {
         sum_of_nodes(tree)?
     } else {
@@ -84,7 +88,7 @@ mod tests {
 
     #[test]
     fn it_follows_the_cells_and_not_how_they_are_held() {
-        let cells = Soup { density: 0.5, seed: 1 }.read(Size::new(150, 70).region()).unwrap();
+        let cells = Soup::new(0.5, 1).read(Size::new(150, 70).region()).unwrap();
         let whole = Pattern::dense(CellKind::BINARY, Point::new(-77, -5), cells).unwrap();
         let mut list = whole.cells().unwrap();
         let in_pages = Pattern::from_cells(CellKind::BINARY, list.clone()).unwrap();

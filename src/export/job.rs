@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::bookmark::Bookmark;
 use super::frames::Frames;
 use super::snapshots::Snapshots;
-use super::stats::{Stats, stats_row};
+use super::stats::{Stats, state_columns, stats_row};
 use super::stops::Stops;
 use super::{Export, Goal, Interval, save};
 use crate::analysis::stable;
@@ -15,7 +15,7 @@ use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::progress::Progress;
-use crate::space::{Board, CellMap};
+use crate::space::{Board, CellMap, state_counts};
 use crate::universe::{Run, Universe};
 
 pub enum Event {
@@ -109,8 +109,10 @@ impl<'a> ExportJob<'a> {
             Frames::open(path, &board, &export.options, earlier.and_then(|it| it.frames))
         });
         let frames = frames.transpose()?;
-        let stats = (export.stats.as_ref())
-            .map(|(path, every)| Stats::open(path, *every, earlier.and_then(|it| it.stats)));
+        let states = if export.counts_states { board.header.world.rule.states().into() } else { 0 };
+        let stats = (export.stats.as_ref()).map(|(path, every)| {
+            Stats::open(path, *every, states, earlier.and_then(|it| it.stats))
+        });
         Ok(Self {
             export,
             run,
@@ -231,7 +233,13 @@ impl<'a> ExportJob<'a> {
         if stats.is_due(stepped) {
             stats.add(&self.run.ask(|board: &Universe| {
                 let area = board.header().exact_frame(board)?.area();
-                Ok(stats_row(&board.generation(), &board.exact_population()?, Some(area)))
+                let mut row =
+                    stats_row(&board.generation(), &board.exact_population()?, Some(area));
+                if self.export.counts_states {
+                    let world = board.world();
+                    row += &state_columns(&state_counts(board, world.rule.states())?, world.room());
+                }
+                Ok(row)
             })?);
         }
         stats.write_if_due()

@@ -27,4 +27,4 @@ pub use past::{past_records, read_past};
 pub use plan::{Export, Goal, Interval};
 pub use saving::{same_file, save};
 #[cfg(feature = "window")]
-pub use stats::{STATS_HEADING, stats_row};
+pub use stats::{state_columns, stats_heading, stats_row};

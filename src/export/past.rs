@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::big::Big;
 use crate::error::{Error, Result, printable, shown};
 use crate::format::{self, PastRecord};
-use crate::rule::{CellKind, Rule, Transition};
+use crate::rule::{CellKind, Rule, StateSet, Transition};
 use crate::space::{B0Reading, Board, CellMap, FAR, Header, Lens, Pattern, Rect, Soup, World};
 use crate::universe::edit::advance::Part;
 use crate::universe::edit::symmetry::{Motion, Symmetry};
@@ -37,6 +37,8 @@ struct StoredSoup {
     /// The bits of the float, which digits might not give back.
     density: u64,
     seed: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    states: Vec<u8>,
 }
 
 /// Each later record.
@@ -228,7 +230,11 @@ fn restored(edit: StoredEdit, board: Option<Board>) -> Result<Edit, String> {
 
 impl From<Soup> for StoredSoup {
     fn from(soup: Soup) -> Self {
-        Self { density: soup.density.to_bits(), seed: soup.seed }
+        Self {
+            density: soup.density.to_bits(),
+            seed: soup.seed,
+            states: soup.states.iter().collect(),
+        }
     }
 }
 
@@ -238,7 +244,7 @@ impl StoredSoup {
         if !(0.0..=1.0).contains(&density) {
             return Err("a soup's density is not from 0 to 1".into());
         }
-        Ok(Soup { density, seed: self.seed })
+        Ok(Soup::new(density, self.seed).mixing(StateSet::of(&self.states)))
     }
 }
 
@@ -256,7 +262,7 @@ mod tests {
 
     /// A soup, and an edit of every sort.
     fn sample() -> Past {
-        let soup = Soup { density: 0.1 + 0.2, seed: u64::MAX };
+        let soup = Soup::new(0.1 + 0.2, u64::MAX);
         let arena = Arena { size: Size::new(30, 20), rule: Rule::life(), edges: Edges::Wrap };
         let rect = Rect::at(Point::new(2, 3), Size::new(6, 6));
         let stamp = |kind: CellKind, state: u64, blend: Blend| {

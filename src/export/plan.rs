@@ -102,6 +102,8 @@ pub struct Export {
     pub checkpoint_on_stop: bool,
     /// A CSV file, or `-` for standard output, and the generations between its rows.
     pub stats: Option<(PathBuf, u64)>,
+    /// Whether those have a column for each state.
+    pub counts_states: bool,
     /// The earlier run that this one carries on, from whose snapshot the board comes.
     pub resumed: Option<Resumed>,
     /// For its snapshots: the fingerprint of the board that the run began from, and that board's seed.
@@ -219,6 +221,10 @@ impl Export {
         let name = shown(&self.outputs().next().expect("there is at least one stop"));
         format::check_scale(&name, self.format, &board.header.world, board.frame(), &self.options)?;
         self.check_resumable(board)?;
+        let rule = &board.header.world.rule;
+        if self.counts_states && rule.kind().beyond_a_byte().is_some() {
+            return Err(Error::Usage(format!("{rule} has no list of states for --stats-states")));
+        }
         std::fs::create_dir_all(&self.folder)
             .map_err(|source| Error::Write { file: shown(&self.folder), source })?;
         let stats = self.stats_file();
@@ -250,6 +256,8 @@ impl Export {
         let every = self.stats.as_ref().map(|&(_, every)| every);
         let options = if bookmark.goal != self.goal.checksum() {
             "--at or --until-stable"
+        } else if bookmark.stats.is_some_and(|stats| stats.counts_states != self.counts_states) {
+            "--stats-states"
         } else if bookmark.stats.map(|stats| stats.every) != every {
             "--stats or --stats-every"
         } else if bookmark.frames.is_some() != self.animation().is_some() {

@@ -11,8 +11,19 @@ use crate::big::Big;
 use crate::error::{Error, Result, shown};
 use crate::format::file;
 
-/// The first line of a statistics file.
-pub const STATS_HEADING: &str = "generation,population,density";
+/// The first line of a statistics file, with columns for so many `states`.
+pub fn stats_heading(states: usize) -> String {
+    let columns: String = (0..states).map(|state| format!(",state_{state}")).collect();
+    format!("generation,population,density{columns}")
+}
+
+/// The columns that follow a row, from the `counts` of states 1 and up. State 0 has the rest of the
+/// `area`, and is left blank without one.
+pub fn state_columns(counts: &[u64], area: Option<u64>) -> String {
+    let empty = area.map(|area| area.saturating_sub(counts.iter().sum()).to_string());
+    let columns = [empty.unwrap_or_default()].into_iter().chain(counts.iter().map(u64::to_string));
+    columns.map(|column| format!(",{column}")).collect()
+}
 
 /// Rows wait until there are this many bytes of them, or for this long.
 const MOST_WAITING: usize = 1 << 16;
@@ -28,6 +39,8 @@ pub fn stats_row(generation: &Big, population: &Big, area: Option<Big>) -> Strin
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct StatsMark {
     pub every: u64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub counts_states: bool,
     rows: u64,
     /// `None` if they went into a stream, which cannot be taken back.
     pub file: Option<Mark>,
@@ -45,6 +58,8 @@ pub struct Stats {
     destination: Destination,
     /// Generations between rows.
     every: u64,
+    /// How many states have a column.
+    states: usize,
     rows: u64,
     /// Whole lines that have not been written yet.
     waiting: String,
@@ -53,7 +68,7 @@ pub struct Stats {
 
 impl Stats {
     /// Starts the file, or carries it on from `mark`. `-` is standard output.
-    pub fn open(path: &Path, every: u64, mark: Option<StatsMark>) -> Result<Self> {
+    pub fn open(path: &Path, every: u64, states: usize, mark: Option<StatsMark>) -> Result<Self> {
         let kept = mark.and_then(|mark| mark.file);
         let stream = if path == Path::new("-") {
             Some(Box::new(io::stdout()) as Box<dyn Write>)
@@ -75,8 +90,9 @@ impl Stats {
             path: path.into(),
             destination,
             every,
+            states,
             rows: mark.map_or(0, |mark| mark.rows),
-            waiting: if mark.is_none() { format!("{STATS_HEADING}\n") } else { String::new() },
+            waiting: if mark.is_none() { stats_heading(states) + "\n" } else { String::new() },
             last_write: Instant::now(),
         })
     }
@@ -124,7 +140,7 @@ impl Stats {
             Destination::Plain(journal) | Destination::Packed(journal) => Some(journal.sync()?),
             Destination::Stream(_) => None,
         };
-        Ok(StatsMark { every: self.every, rows: self.rows, file })
+        Ok(StatsMark { every: self.every, counts_states: self.states > 0, rows: self.rows, file })
     }
 
     /// Makes the file hold every row so far.

@@ -17,7 +17,7 @@ use super::reading::text::{Line, Text, after, trim};
 use super::reading::{lines, notes};
 use super::{snapshot, zipped};
 use crate::archive::{self, Zip};
-use crate::rule::table::places::Nearby;
+use crate::rule::find::{self, places::Nearby};
 
 const FORMATS: &str = "grid text, RLE, plaintext, Life 1.05 and 1.06, Macrocell, MCell, apgcodes, \
                        PNG, GIF, npy, snapshots and zips";
@@ -125,7 +125,7 @@ fn read_any_text(text: &mut Text, draft: &mut Draft) -> Outcome<&'static str> {
              or UTF-16 with a byte-order mark"
         )));
     }
-    if rule_file::starts(text)? {
+    if draft.path.is_some_and(find::is_wgsl) || rule_file::starts(text)? {
         return rule_file::read(text, draft).map(|()| "rule");
     }
     read_text(text, draft).map_err(|fault| fault.at(text.place()))

@@ -1,7 +1,7 @@
 //! Where Golly refuses a file that agar writes, or gives it another future.
 
 use super::Format;
-use crate::rule::Rule;
+use crate::rule::{Program, Rule};
 use crate::space::{Axis, Topology, World};
 
 /// The most cells that Golly's Larger than Life algorithm takes within bounds.
@@ -27,7 +27,8 @@ pub fn warnings(format: Format, world: &World) -> Vec<String> {
 fn with_rule(format: Format, world: &World) -> Option<String> {
     let (rule, name) = (&world.rule, format.extension());
     if rule.for_golly().is_none() {
-        return Some(format!("Golly has no schedules, so only agar will open this {name} file"));
+        let lacks = if Program::of(rule).is_some() { "such rule" } else { "schedules" };
+        return Some(format!("Golly has no {lacks}, so only agar will open this {name} file"));
     }
     if rule.fills_empty_space() && !world.has_background() {
         let lacks = match rule {

@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::patterns::rule_file;
-use crate::rule::{Lattice, Rule};
+use crate::rule::{Lattice, Program, Rule};
 use crate::space::{B0Reading, Edges, Header, Topology, World};
 
 /// A part of a board that a file does not give back.
@@ -18,7 +18,7 @@ pub enum Loss {
     Bounds,
     /// That the board is endless, and where on it the pattern lies.
     Endlessness,
-    /// The rule's table, of which the name is kept.
+    /// The rule's table or program, of which the name is kept.
     Table,
     B0Reading,
     Generation,
@@ -50,7 +50,7 @@ impl Loss {
         // These formats hold a rectangle of cells and nothing else.
         let is_bare = is_picture || matches!(format, Format::Txt | Format::Npy);
         let is_plaintext = format == Format::Cells;
-        let has_own_table = rule_file::to_carry(header).is_some();
+        let has_own_table = rule_file::must_be_carried(header);
         let is_dish = topology.rim().is_some_and(Edges::is_masked);
         match self {
             Self::Cells => {
@@ -91,7 +91,10 @@ impl Loss {
             },
             Self::Bounds => format!("the bounds ({topology}, {} edges)", topology.edges()),
             Self::Endlessness => "the endless board and the pattern's position on it".into(),
-            Self::Table => format!("the table of {rule} (only the name is written)"),
+            Self::Table => {
+                let what = if Program::of(rule).is_some() { "WGSL" } else { "table" };
+                format!("the {what} of {rule} (only the name is written)")
+            }
             Self::B0Reading => format!("the {} reading of B0", world.b0()),
             Self::Generation => "the generation".into(),
             Self::Name => "the name".into(),

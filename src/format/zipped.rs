@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::fault::{Fault, Outcome, quoted};
 use crate::archive::{Member, Zip, has_extension};
-use crate::rule::table::{find, places};
+use crate::rule::find::{self, places};
 
 /// The files that can only be patterns.
 const PATTERNS: [&str; 9] = ["agar", "cells", "l", "lif", "life", "mc", "mcl", "npy", "rle"];
@@ -98,7 +98,7 @@ pub fn choose<'a>(zip: &'a Zip, path: Option<&Path>) -> Outcome<(&'a Member, Vec
 fn only_table<'a>(zip: &'a Zip, tables: &[String], scripts: &[&Member]) -> Outcome<&'a Member> {
     let cause = match tables {
         [name] => {
-            let is_it = |member: &&Member| places::table_name(&member.path) == Some(name);
+            let is_it = |member: &&Member| places::rule_name(&member.path) == Some(name);
             return Ok(zip.members().iter().find(is_it).expect("the name is a file's"));
         }
         [] if scripts.is_empty() => "the zip has no pattern and no rule".into(),

@@ -59,6 +59,8 @@ pub enum Command {
     /// Moves the board to this engine.
     Engine(Box<Backend>),
     PauseWhenSettled(bool),
+    /// Whether counts have the cells in each state too.
+    CountStates(bool),
     /// Bytes for history.
     Budget(u64),
     /// Made by [`Remote::open`](super::Remote::open).

@@ -22,6 +22,8 @@ pub struct Count {
     pub area: Option<u64>,
     /// Under Entropy.
     pub tally: Option<Tally>,
+    /// While they are asked for, the cells in each state from 1 on.
+    pub states: Option<Arc<[u64]>>,
 }
 
 impl Count {
@@ -32,6 +34,7 @@ impl Count {
             population: universe.exact_population()?,
             area: universe.world().topology.size().map(Size::area),
             tally: universe.tally()?,
+            states: None,
         })
     }
 }
@@ -129,6 +132,7 @@ mod tests {
             population: population.into(),
             area: None,
             tally: None,
+            states: None,
         }
     }
 

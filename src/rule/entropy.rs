@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CellKind, Family, Lattice, Legend, Rule};
+use super::{CellKind, Family, Lattice, Legend, Moves, Rule};
 
 /// Alive, 8 of entropy and 32 of the group's number: see [`Cell`].
 pub const PLANES: u32 = CellKind::Entropy.planes();
@@ -104,6 +104,10 @@ impl Family for Entropy {
 
     fn is_symmetric(&self) -> bool {
         self.lattice == Lattice::Square
+    }
+
+    fn moves(&self) -> Moves {
+        Moves::Any
     }
 
     fn fills_empty_space(&self) -> bool {

@@ -4,6 +4,29 @@ use std::fmt;
 
 use super::{CellKind, Lattice, Legend, Rule};
 
+/// The moves across a board that leave a pattern's future as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moves {
+    Any,
+    /// Those by an even number of cells in all, as on triangles.
+    EvenInAll,
+    /// Those by an even number along each axis.
+    Even,
+    /// Under chance, each place has its own.
+    None,
+}
+
+impl Moves {
+    /// Whether a move by `[dx, dy]` keeps whatever parity the rule goes by.
+    pub fn keeps_parity(self, [dx, dy]: [i64; 2]) -> bool {
+        match self {
+            Self::Any | Self::None => true,
+            Self::EvenInAll => (dx ^ dy) & 1 == 0,
+            Self::Even => (dx | dy) & 1 == 0,
+        }
+    }
+}
+
 /// The rest of the program asks these questions, and never which family it has. None has a
 /// default, so a new family must answer them all. `Display` gives the canonical string.
 pub trait Family: fmt::Display {
@@ -25,6 +48,8 @@ pub trait Family: fmt::Display {
 
     /// Whether a pattern that is mirrored or turned, as it is stored, is known to do the same.
     fn is_symmetric(&self) -> bool;
+
+    fn moves(&self) -> Moves;
 
     /// Whether empty space ever comes alive (`B0`), which no finite pattern on a plane survives.
     fn fills_empty_space(&self) -> bool;

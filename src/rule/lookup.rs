@@ -1,12 +1,13 @@
-//! What the text of a rule means: a spelling, a table that the user has, or a name that agar knows.
+//! What the text of a rule means: a spelling, a file that the user has, or a name that agar knows.
 
 use std::path::Path;
 use std::str::FromStr;
 
+use super::find;
+use super::find::places::{Nearby, Reach};
+use super::origin::{is_name, split_settings};
 use super::parse::NO_SUCH_NAME;
-use super::table::find;
-use super::table::places::{Nearby, Reach};
-use super::{Rule, RuleTable, names};
+use super::{Origin, Program, Rule, names};
 use crate::error::RuleError;
 
 impl FromStr for Rule {
@@ -25,38 +26,56 @@ fn refusal(text: &str, cause: String) -> RuleError {
 /// notation such as `b3s23` or `W30`.
 fn is_spelt_by_a_word(rule: &Rule, text: &str) -> bool {
     match rule {
-        Rule::Life(_) | Rule::Ranged(_) => names::spelling_of(text).is_some(),
+        Rule::Life(_) | Rule::Ranged(_) | Rule::Program(_) => names::spelling_of(text).is_some(),
         Rule::Marked(_) | Rule::Sandpile(_) | Rule::Entropy(_) | Rule::Table(_) => true,
     }
 }
 
 impl Rule {
-    /// The rule that a user has typed for the `pattern` file. It may be the path of a table.
+    /// The rule that a user has typed for the `pattern` file. It may be the path of a rule's file.
     pub fn typed(text: &str, pattern: Option<&Path>) -> Result<Self, RuleError> {
-        if find::is_path(text.trim()) {
-            let table = find::by_path(Path::new(text.trim()));
-            return table.map(Self::Table).map_err(|cause| refusal(text, cause));
+        let (path, settings) = split_settings(text.trim());
+        if find::is_path(path) {
+            let rule = find::by_path(Path::new(path)).and_then(|it| it.with_settings(&settings));
+            return rule.map_err(|cause| refusal(text, cause));
         }
         Self::named(text, &Nearby::of_path(pattern))
     }
 
+    /// With some of its parameters as a user has written them: `growth=0.02`.
+    pub fn with_settings(self, settings: &[&str]) -> Result<Self, String> {
+        match Program::of(&self) {
+            _ if settings.is_empty() => Ok(self),
+            Some(program) => program.with_settings(settings.iter().copied()).map(Self::Program),
+            None => Err(format!("only a rule in WGSL has parameters, and {self} is not one")),
+        }
+    }
+
     /// The rule that a pattern names. That is never a path.
     ///
-    /// A table of the user's wins over any name that agar knows, but not over a notation. The
+    /// A file of the user's wins over any name that agar knows, but not over a notation. The
     /// names that agar takes from LifeViewer give way to the tables of Golly's user too.
     pub fn named(text: &str, nearby: &Nearby) -> Result<Self, RuleError> {
+        let (name, settings) = split_settings(text.trim());
+        if is_name(name) && !settings.is_empty() {
+            let found = find::by_name(name, nearby, Reach::Everywhere);
+            let found = found.and_then(|rule| rule.ok_or_else(|| find::missing(name, nearby)));
+            return found
+                .and_then(|it| it.with_settings(&settings))
+                .map_err(|it| refusal(text, it));
+        }
         let (name, spelt) = (text.trim(), Self::spelt(text));
         let reach = match &spelt {
             Ok(rule) if !is_spelt_by_a_word(rule, name) => return spelt,
             Ok(_) if names::is_only_lifeviewers(name) => Reach::GollysUserFolder,
             Ok(_) => Reach::AgarsPlaces,
-            Err(_) => Reach::GollysOwnRules,
+            Err(_) => Reach::Everywhere,
         };
-        if find::is_name(name)
-            && let Some(table) =
+        if is_name(name)
+            && let Some(rule) =
                 find::by_name(name, nearby, reach).map_err(|cause| refusal(text, cause))?
         {
-            return Ok(Self::Table(table));
+            return Ok(rule);
         }
         match spelt {
             Err(misspelt) if misspelt.cause == NO_SUCH_NAME => {
@@ -66,11 +85,19 @@ impl Rule {
         }
     }
 
-    /// Whether a file at `path` that gave this rule's name would get a table of the user's instead.
+    /// Whether a file at `path` that gave this rule's name would get a rule of the user's instead.
     pub fn is_hidden_at(&self, path: Option<&Path>) -> bool {
-        let found = find::by_name(&self.to_string(), &Nearby::folder_of(path), Reach::AgarsPlaces);
-        match found {
-            Ok(Some(table)) => !table.is_well_known() && RuleTable::of(self) != Some(&table),
+        let reach = match Program::of(self).map(Program::origin) {
+            Some(Origin::Notation) => return false,
+            Some(_) => Reach::Everywhere,
+            None => Reach::AgarsPlaces,
+        };
+        let spelling = self.to_string();
+        let differs = |(text, origin): (&str, &Origin)| {
+            *origin != Origin::BuiltIn && self.source().is_none_or(|(own, _)| own != text)
+        };
+        match find::by_name(split_settings(&spelling).0, &Nearby::folder_of(path), reach) {
+            Ok(Some(found)) => found.source().is_some_and(differs),
             Ok(None) => false,
             // A broken table would keep the file from loading.
             Err(_) => true,
@@ -89,8 +116,9 @@ impl Rule {
     /// Parts a rule from a suffix of bounds, as in `B3/S23:T30,20`. A path or a name may have a
     /// colon of its own.
     pub fn split_suffix(text: &str) -> (&str, Option<&str>) {
-        let is_whole =
-            |it: &str| find::is_path(it.trim()) || names::spelling_of(it.trim()).is_some();
+        let is_whole = |it: &str| {
+            find::is_path(split_settings(it.trim()).0) || names::spelling_of(it.trim()).is_some()
+        };
         if is_whole(text) {
             return (text, None);
         }

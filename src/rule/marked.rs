@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::marks::States;
-use super::{CellKind, Family, Lattice, Legend, Marks, Rule, Transition};
+use super::{CellKind, Family, Lattice, Legend, Marks, Moves, Rule, Transition};
 use super::{map, print};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +73,10 @@ impl Family for Marked {
 
     fn is_symmetric(&self) -> bool {
         self.transition.is_symmetric()
+    }
+
+    fn moves(&self) -> Moves {
+        Moves::Any
     }
 
     fn fills_empty_space(&self) -> bool {

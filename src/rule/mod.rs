@@ -2,11 +2,13 @@
 //! as a Boolean circuit.
 
 pub mod catalogue;
+pub mod chance;
 pub mod circuit;
 pub mod diagram;
 pub mod entropy;
 mod family;
-mod isotropic;
+pub mod find;
+pub mod isotropic;
 pub mod kernel;
 mod kind;
 mod lattice;
@@ -15,9 +17,14 @@ mod lookup;
 mod map;
 pub mod marked;
 mod marks;
+#[cfg(feature = "window")]
+pub mod mutation;
 mod names;
+mod notations;
+pub mod origin;
 mod parse;
 mod print;
+pub mod program;
 pub mod ranged;
 pub mod sandpile;
 mod schedule;
@@ -33,12 +40,14 @@ use std::fmt;
 use std::ops::Deref;
 
 pub use entropy::Entropy;
-pub use family::Family;
+pub use family::{Family, Moves};
 pub use kind::CellKind;
 pub use lattice::Lattice;
 pub use legend::Legend;
 pub use marked::Marked;
 pub use marks::Marks;
+pub use origin::Origin;
+pub use program::Program;
 pub use ranged::Ranged;
 pub use sandpile::Sandpile;
 pub use schedule::{MAX_PHASES, MAX_STATES, Phase, Schedule};
@@ -59,6 +68,8 @@ pub enum Rule {
     Ranged(Ranged),
     /// History, Super and Investigator rules.
     Marked(Marked),
+    /// A rule in WGSL, or one that agar has put into WGSL.
+    Program(Program),
 }
 
 impl Deref for Rule {
@@ -72,6 +83,7 @@ impl Deref for Rule {
             Self::Table(table) => table,
             Self::Ranged(ranged) => ranged,
             Self::Marked(marked) => marked,
+            Self::Program(program) => program,
         }
     }
 }
@@ -121,13 +133,32 @@ impl Rule {
             | Self::Sandpile(_)
             | Self::Entropy(_)
             | Self::Table(_)
-            | Self::Ranged(_) => return None,
+            | Self::Ranged(_)
+            | Self::Program(_) => return None,
         };
         Some(
             marks.map_or(Self::plain(transition, 2), |marks| {
                 Self::Marked(Marked { transition, marks })
             }),
         )
+    }
+
+    /// Whether a cell's future depends on random numbers.
+    pub fn has_chance(&self) -> bool {
+        self.moves() == Moves::None
+    }
+
+    /// The text that a table or a program is read from, and where that comes from.
+    pub fn source(&self) -> Option<(&str, &Origin)> {
+        match self {
+            Self::Table(table) => Some((table.text(), table.origin())),
+            Self::Program(program) => Some((program.text(), program.origin())),
+            Self::Life(_)
+            | Self::Sandpile(_)
+            | Self::Entropy(_)
+            | Self::Ranged(_)
+            | Self::Marked(_) => None,
+        }
     }
 
     /// As [`CellKind::states`].

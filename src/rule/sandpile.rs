@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CellKind, Family, Lattice, Legend, Rule};
+use super::{CellKind, Family, Lattice, Legend, Moves, Rule};
 
 pub const PLANES: u32 = CellKind::Grains.planes();
 
@@ -50,6 +50,10 @@ impl Family for Sandpile {
 
     fn is_symmetric(&self) -> bool {
         self.lattice == Lattice::Square
+    }
+
+    fn moves(&self) -> Moves {
+        Moves::Any
     }
 
     fn fills_empty_space(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CellKind, Family, Lattice, Legend, Rule, Transition, print};
+use super::{CellKind, Family, Lattice, Legend, Moves, Rule, Transition, print};
 
 pub const MAX_PHASES: usize = 64;
 pub const MAX_STATES: u16 = 256;
@@ -105,6 +105,10 @@ impl Family for Schedule {
 
     fn is_symmetric(&self) -> bool {
         self.phases.iter().all(|phase| phase.transition.is_symmetric())
+    }
+
+    fn moves(&self) -> Moves {
+        Moves::Any
     }
 
     fn fills_empty_space(&self) -> bool {

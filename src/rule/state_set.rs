@@ -7,6 +7,8 @@ use std::ops::BitOr;
 pub struct StateSet([u64; 4]);
 
 impl StateSet {
+    pub const NONE: Self = Self([0; 4]);
+
     pub fn of(states: &[u8]) -> Self {
         states.iter().copied().collect()
     }

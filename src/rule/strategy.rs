@@ -2,10 +2,10 @@
 
 use proptest::prelude::*;
 
+use super::Origin;
 use super::entropy::Shares;
 use super::ranged::shape::{Cells, FORMS, Form, Shape};
 use super::ranged::{Conditions, Counts};
-use super::table::Origin;
 use super::table::tests::{counting_text, random_text};
 use super::{
     CENTRE, Entropy, Lattice, Marked, Marks, Neighbourhood, Phase, Ranged, Rule, RuleTable,

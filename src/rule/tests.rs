@@ -86,13 +86,7 @@ fn a_bad_rule_points_at_the_character_and_says_what_fits() {
         ("B3/S23:T8", 6, "bounds"),
         ("MAPARYX", 7, "86 base-64 digits"),
         ("No-such-rule", 0, "no No-such-rule.rule"),
-        ("W31", 1, "Wolfram's odd rules"),
-        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", 0, "Margolus"),
-        ("Critters", 0, "Margolus"),
         ("PCA_1", 0, "partitioned"),
-        ("B2/S12LE", 0, "triangular neighbourhood of edges"),
-        ("B2/S12/C3LV", 0, "triangular neighbourhood of vertices"),
-        ("B2/S12HT", 0, "tripod"),
         ("R1,I8,S2-3,B3,NM", 0, "integer rules"),
         ("Life|Jelly", 5, "cannot be part"),
         ("R501,C2,S1,B1", 1, "from 1 to 500"),
@@ -155,7 +149,7 @@ fn every_name_gives_its_rule_or_names_the_family_that_is_lacking() {
             }
         }
     }
-    assert_eq!((names::KNOWN.len() - catalogue::RULES.len(), refused), (644, 30));
+    assert_eq!((names::KNOWN.len() - catalogue::RULES.len(), refused), (644, 14));
 }
 
 #[test]

@@ -136,6 +136,14 @@ impl Transition {
         })
     }
 
+    /// The same table, but with one result for all of `blocks`.
+    #[cfg(feature = "window")]
+    pub fn with_blocks(&self, blocks: &[u16], next: bool) -> Self {
+        Self::from_fn(self.neighbourhood, |block| {
+            if blocks.contains(&block) { next } else { self.next(block) }
+        })
+    }
+
     /// Whether it is the same when mirrored from left to right, and about a diagonal.
     pub fn is_symmetric(&self) -> bool {
         let moved = |block: u16, places: [u16; 9]| {

@@ -8,7 +8,7 @@ use crate::space::{
 /// The same cells, moved by `shift`, on a board of another shape. It drops what that cannot hold.
 fn reshaped(board: Board, topology: Topology, shift: Offset) -> Result<Board> {
     let world = board.header.world.with_topology(topology);
-    let shift = world.upright(shift, &board.pattern)?;
+    let shift = world.upright(shift, || board.pattern.bounding_box())?;
     let pattern = world.adopt(&board.pattern.shifted(shift))?;
     Ok(Board { header: Header { world, ..board.header }, pattern })
 }

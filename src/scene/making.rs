@@ -17,7 +17,7 @@ impl Request {
             is_reframed: self.size.is_some() || self.edges.is_some() || self.bounds.is_some(),
             path: None,
         };
-        let (board, mut warnings) = match &self.origin {
+        let (mut board, mut warnings) = match &self.origin {
             Origin::Empty => (
                 Board::empty(World::plane(self.rule.clone().unwrap_or_else(Rule::life))),
                 Vec::new(),
@@ -32,6 +32,7 @@ impl Request {
             }
             Origin::File(path) => from_loaded(read_file_with(path, reading)?, &shown(path))?,
         };
+        board.header.world.rule = self.tuned(board.header.world.rule)?;
         let mut framed = self.framed(board.clone(), &mut warnings)?;
         // An empty board has no meaning to keep, so within bounds it is a grid like any other.
         if matches!(self.origin, Origin::Empty) {

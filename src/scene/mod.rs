@@ -5,14 +5,16 @@ mod files;
 pub mod framing;
 mod machines;
 mod making;
+pub mod mix;
 pub mod piles;
 pub mod preset;
 pub mod request;
 pub mod series;
+mod shelf;
 #[cfg(test)]
 mod tests;
 
 pub use files::{read_file, read_file_with};
 
 #[cfg(feature = "window")]
-pub use built_in::phase_name;
+pub use built_in::{phase_name, usual_soup};

@@ -11,6 +11,7 @@ fn lattice_of(arena: &Arena) -> Result<Lattice> {
         other @ (Rule::Life(_)
         | Rule::Entropy(_)
         | Rule::Table(_)
+        | Rule::Program(_)
         | Rule::Ranged(_)
         | Rule::Marked(_)) => {
             Err(Error::Usage(format!("grains need the rule Sandpile or SandpileH, not {other}")))

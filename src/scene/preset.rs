@@ -30,6 +30,24 @@ pub enum Preset {
     Sierpinski,
     /// Ulam and Warburton's crystal, which grows from one cell ever faster and without end
     Crystal,
+    /// Trees grow and lightning strikes by chance, and fires sweep the forest
+    ForestFire,
+    /// The Ising model of a magnet, at the temperature where order is lost
+    Ising,
+    /// Three kinds that each beat another, and chase each other into spirals
+    RockPaperScissors,
+    /// 14 colours that each eat the one before, until spirals take over
+    Cyclic,
+    /// Life in two colours, where a newborn cell takes after most of its parents
+    TwoSpecies,
+    /// Life in four colours
+    FourSpecies,
+    /// Life in which each cell takes its turn by chance, and grows a labyrinth
+    AsyncLife,
+    /// Sand that pours from spouts through a funnel, and heaps up
+    FallingSand,
+    /// Bacteria that spread over the food in a dish, and starve by chance
+    HungryBacteria,
 }
 
 impl Preset {
@@ -51,6 +69,15 @@ impl Preset {
             Self::Bugs => "Bugs",
             Self::Sierpinski => "Sierpinski",
             Self::Crystal => "Crystal",
+            Self::ForestFire => "Forest fire",
+            Self::Ising => "Ising model",
+            Self::RockPaperScissors => "Rock, paper, scissors",
+            Self::Cyclic => "Cyclic automaton",
+            Self::TwoSpecies => "Two species",
+            Self::FourSpecies => "Four species",
+            Self::AsyncLife => "Asynchronous Life",
+            Self::FallingSand => "Falling sand",
+            Self::HungryBacteria => "Hungry bacteria",
         }
     }
 
@@ -114,6 +141,42 @@ impl Preset {
                 "A cell is born beside exactly one other, and never dies. The steps double twice a second, without end.",
                 "Zoom in on its edge, or see under Data how its population grows.",
             ],
+            Self::ForestFire => [
+                "Trees grow by chance, lightning strikes by chance, and a fire burns every tree that touches it.",
+                "Drag growth under Rule, or press Edit source to see how few lines this takes.",
+            ],
+            Self::Ising => [
+                "Each cell is a tiny magnet that would rather point as its neighbours do, and heat shakes them apart.",
+                "Drag the temperature under Rule: below 2.269, one direction wins.",
+            ],
+            Self::RockPaperScissors => [
+                "Paper takes over rock, scissors paper, and rock scissors, and where all three meet a spiral turns.",
+                "Draw a line across a spiral, and it grows two more.",
+            ],
+            Self::Cyclic => [
+                "Each colour eats the one before it. Droplets grow out of the noise, and spirals out of the droplets.",
+                "Wait for generation 300, or tick diagonals under Rule.",
+            ],
+            Self::TwoSpecies => [
+                "This is Conway's Life, but a newborn cell takes the colour of most of its three parents.",
+                "Plot each state under Data, to see who is ahead.",
+            ],
+            Self::FourSpecies => [
+                "A newborn cell takes the colour of most of its parents, or the fourth if all three differ.",
+                "Pick a colour under Edit, and draw an invasion.",
+            ],
+            Self::AsyncLife => [
+                "Each cell follows Life only half of the time, and the soup grows into a labyrinth.",
+                "Drag the rate under Rule above 0.9, and it melts back into Life.",
+            ],
+            Self::FallingSand => [
+                "Grains fall, and slide down heaps. None is lost until it leaves the board.",
+                "Pick wall under Edit, and draw a cup to catch them.",
+            ],
+            Self::HungryBacteria => [
+                "Colonies eat their way across the dish and starve behind their fronts, where food slowly returns.",
+                "Drag feeding under Rule: with too little they die out.",
+            ],
         }
     }
 
@@ -123,10 +186,23 @@ impl Preset {
     }
 
     pub fn is_soup(self) -> bool {
-        matches!(self, Self::Soup | Self::Entropy | Self::EntropyDivorce | Self::Bugs)
+        matches!(
+            self,
+            Self::Soup
+                | Self::Entropy
+                | Self::EntropyDivorce
+                | Self::Bugs
+                | Self::ForestFire
+                | Self::Ising
+                | Self::RockPaperScissors
+                | Self::Cyclic
+                | Self::TwoSpecies
+                | Self::FourSpecies
+                | Self::AsyncLife
+        )
     }
 
     pub fn is_random(self) -> bool {
-        self.is_soup() || self == Self::Bacteria
+        self.is_soup() || matches!(self, Self::Bacteria | Self::HungryBacteria)
     }
 }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::mix::Mix;
 use super::preset::Preset;
 use super::series::Series;
 use crate::error::{Error, Result, RuleError};
 use crate::format::Alive;
-use crate::rule::Rule;
-use crate::space::{B0Reading, EdgeChoice, Size, Topology, suffix};
+use crate::rule::{Program, Rule};
+use crate::space::{B0Reading, EdgeChoice, Size, Topology, World, suffix};
 
 #[derive(Clone, Debug)]
 pub enum Origin {
@@ -27,6 +28,15 @@ pub enum Origin {
     Series(Series, u64),
 }
 
+/// Whether a request's seed is also that of its rule's chance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seeding {
+    Never,
+    /// Unless the rule comes with one, as it does from a file that agar wrote.
+    IfLacking,
+    Always,
+}
+
 /// A board as users ask for it: where it comes from, and what to change about it.
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -41,7 +51,12 @@ pub struct Request {
     /// Which marks of a grid are alive.
     pub alive: Option<Alive>,
     pub density: Option<f64>,
+    /// The states of a soup's live cells.
+    pub states: Option<Mix>,
     pub seed: u64,
+    pub seeding: Seeding,
+    /// Parameters of the rule, each as in `growth=0.02`.
+    pub settings: Vec<String>,
     /// For a sandpile: the grains on the middle cell, and those on every cell.
     pub grains: Option<u32>,
     pub fill: Option<u32>,
@@ -58,6 +73,9 @@ impl Request {
             b0: None,
             alive: None,
             density: None,
+            states: None,
+            seeding: Seeding::IfLacking,
+            settings: Vec::new(),
             grains: None,
             fill: None,
             seed: fastrand::u32(..).into(),
@@ -88,17 +106,36 @@ impl Request {
         }
     }
 
-    /// Whether the board may get another rule or other bounds than it comes with.
-    pub fn changes_the_world(&self) -> bool {
+    /// `rule` with the parameters and the seed that were asked for.
+    pub fn tuned(&self, rule: Rule) -> Result<Rule> {
+        let rule = match (Program::of(&rule), self.seeding) {
+            (Some(program), Seeding::Always) => Rule::Program(program.with_seed(self.seed)),
+            (Some(program), Seeding::IfLacking) if program.lacks_a_seed() => {
+                Rule::Program(program.with_seed(self.seed))
+            }
+            _ => rule,
+        };
+        let settings: Vec<&str> = self.settings.iter().map(String::as_str).collect();
+        rule.with_settings(&settings).map_err(Error::Usage)
+    }
+
+    /// Whether the board, which now has `world`, may have got another rule or other bounds than
+    /// it came with.
+    pub fn changes_the_world(&self, world: &World) -> bool {
         self.rule.is_some()
             || self.edges.is_some()
             || self.size.is_some()
             || self.bounds.is_some()
             || self.b0.is_some()
+            || !self.settings.is_empty()
+            || self.seeding == Seeding::Always && world.rule.has_chance()
     }
 
-    /// The seed, if the board depends on it.
-    pub fn seed_in_use(&self) -> Option<u64> {
-        matches!(self.origin, Origin::Preset(preset) if preset.is_random()).then_some(self.seed)
+    /// The seed, if a board under `rule` depends on it.
+    pub fn seed_in_use(&self, rule: &Rule) -> Option<u64> {
+        let is_random = matches!(self.origin, Origin::Preset(preset) if preset.is_random());
+        let seeds_chance =
+            rule.has_chance() && Program::of(rule).is_some_and(|it| it.seed() == self.seed);
+        (is_random || seeds_chance).then_some(self.seed)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Cells, Edges, Region, Size, Soup, Source, Topology, edges};
+use super::{Cells, Edges, Region, Size, Soup, Topology, edges};
 use crate::error::{Error, Result};
 use crate::rule::{CellKind, Rule, sandpile};
 
@@ -88,9 +88,12 @@ impl Arena {
     pub fn soup(&self, soup: Soup, region: Region) -> Result<Cells> {
         let mut cells = match self.rule.kind() {
             CellKind::Grains => {
-                soup.grains(region, 2 * sandpile::threshold(self.rule.lattice()))?
+                let most = 2 * sandpile::threshold(self.rule.lattice()) as u8;
+                soup.shared_out(region, &Vec::from_iter(1..=most))?
             }
-            CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => soup.read(region)?,
+            CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => {
+                soup.read_mixed(region, self.rule.states())?
+            }
         };
         self.clip(&mut cells, region.x, region.y);
         cells.with_planes(self.rule.planes())

@@ -23,6 +23,7 @@ mod region;
 pub mod shade;
 mod soup;
 mod source;
+mod state_counts;
 #[cfg(test)]
 pub mod strategy;
 pub mod suffix;
@@ -51,6 +52,7 @@ pub use rect::{Blocks, Rect};
 pub use region::{MAX_SIDE, Region, Size, cut};
 pub use soup::Soup;
 pub use source::Source;
+pub use state_counts::state_counts;
 pub use topology::{EdgeChoice, Topology};
 pub use tree::Tree;
 pub use twist::Twist;

@@ -29,7 +29,9 @@ pub const FIRST_GROUP: u8 = 2 * HEATS;
 pub fn all(rule: &Rule) -> Vec<Shade> {
     let steps = |count: u8, last: u8| (0..count).map(move |n| f32::from(n) / f32::from(last));
     match rule {
-        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => Vec::new(),
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Program(_) => {
+            Vec::new()
+        }
         Rule::Sandpile(Sandpile { lattice }) => (0..sandpile::threshold(*lattice) as u8)
             .map(Shade::Pile)
             .chain(steps(TOPPLINGS, TOPPLINGS - 1).map(Shade::Toppling))
@@ -45,7 +47,9 @@ pub fn all(rule: &Rule) -> Vec<Shade> {
 /// A cell's place among [`all`] shades. `name` is its group's, from a [`Lineage`](super::Lineage).
 pub fn of(rule: &Rule, state: u64, name: u32) -> u8 {
     match rule {
-        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => state as u8,
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Program(_) => {
+            state as u8
+        }
         Rule::Sandpile(Sandpile { lattice }) => match u64::from(sandpile::threshold(*lattice)) {
             threshold if state < threshold => state as u8,
             threshold => threshold as u8 + ((state / threshold).ilog2() as u8).min(TOPPLINGS - 1),

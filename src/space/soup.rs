@@ -4,23 +4,32 @@
 
 use super::{Cells, Region, Source};
 use crate::error::Result;
+use crate::rule::StateSet;
+use crate::rule::chance::mix;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soup {
     /// The chance that a cell is alive, from 0 to 1.
     pub density: f64,
     pub seed: u64,
-}
-
-/// The finaliser of Austin Appleby's MurmurHash3.
-fn mix(mut x: u32) -> u32 {
-    x = (x ^ x >> 16).wrapping_mul(0x85eb_ca6b);
-    x = (x ^ x >> 13).wrapping_mul(0xc2b2_ae35);
-    x ^ x >> 16
+    /// What the live cells are shared out among, evenly. With none they are all 1.
+    pub states: StateSet,
 }
 
 impl Soup {
     const DIGITS: u32 = 24;
+
+    pub const fn new(density: f64, seed: u64) -> Self {
+        Self { density, seed, states: StateSet::NONE }
+    }
+
+    pub fn mixing(self, states: StateSet) -> Self {
+        Self { states: if states == StateSet::of(&[1]) { StateSet::NONE } else { states }, ..self }
+    }
+
+    pub fn is_mixed(&self) -> bool {
+        self.states != StateSet::NONE
+    }
 
     /// The density in units of 2⁻²⁴.
     pub fn threshold(&self) -> u32 {
@@ -64,14 +73,22 @@ impl Soup {
         Ok(cells)
     }
 
-    /// For a sandpile: each live cell of the soup has from 1 to `most` grains, all equally likely.
-    pub(super) fn grains(&self, region: Region, most: u32) -> Result<Cells> {
+    /// With its states, as far as they are among the first so many.
+    pub fn read_mixed(&self, region: Region, count: u16) -> Result<Cells> {
+        let states: Vec<u8> =
+            self.states.iter().filter(|&state| u16::from(state) < count).collect();
+        if states.is_empty() { self.read(region) } else { self.shared_out(region, &states) }
+    }
+
+    /// Each live cell of the soup has one of `values`, all equally likely.
+    pub(super) fn shared_out(&self, region: Region, values: &[u8]) -> Result<Cells> {
         let (alive, keys) = (self.read(region)?, self.keys());
         Cells::from_rows(region.size, 8, |y, states| {
             let key = mix(mix((region.y + y) ^ keys[1]).wrapping_add(keys[0]));
             for (x, state) in (0..).zip(states) {
                 let random = mix(mix(region.x + x) ^ key);
-                *state = alive.get(x, y) * (1 + ((u64::from(random) * u64::from(most)) >> 32));
+                let value = values[((u64::from(random) * values.len() as u64) >> 32) as usize];
+                *state = alive.get(x, y) * u64::from(value);
             }
         })
     }

@@ -17,9 +17,10 @@ pub fn random_cells(arena: &Arena, seed: u64) -> Cells {
     let mut state = || match (&arena.rule, rng.u8(0..5)) {
         (Rule::Life(_) | Rule::Ranged(_) | Rule::Marked(_), 0 | 1) => 0,
         (Rule::Life(_) | Rule::Ranged(_) | Rule::Marked(_), 2 | 3) => 1,
-        (Rule::Life(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Table(_), _) => {
-            rng.u16(0..arena.rule.states()).into()
-        }
+        (
+            Rule::Life(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Table(_) | Rule::Program(_),
+            _,
+        ) => rng.u16(0..arena.rule.states()).into(),
         (Rule::Sandpile(_), 0) if seed.is_multiple_of(2) => {
             (sandpile::MAX_GRAINS >> rng.u8(..32)).into()
         }

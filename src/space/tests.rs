@@ -40,7 +40,7 @@ fn dish_spans_follow_the_definition() {
 fn soups_have_their_density() {
     let region = Region::new(0, 0, 1000, 1000);
     for density in [0.0, 0.001, 0.37, 0.5, 0.9, 1.0] {
-        let found = Soup { density, seed: 7 }.read(region).unwrap().population() as f64;
+        let found = Soup::new(density, 7).read(region).unwrap().population() as f64;
         let deviation = (1e6 * density * (1.0 - density)).sqrt();
         assert!((found - density * 1e6).abs() <= 4.0 * deviation, "{density}: {found}");
     }
@@ -49,7 +49,7 @@ fn soups_have_their_density() {
 #[test]
 fn a_seed_gives_the_same_soup_in_every_release() {
     let word = |density, seed, x, y| {
-        Soup { density, seed }.read(Region::new(x, y, 64, 1)).unwrap().row(0, 0)[0]
+        Soup::new(density, seed).read(Region::new(x, y, 64, 1)).unwrap().row(0, 0)[0]
     };
     assert_eq!(
         [word(0.5, 1, 0, 0), word(0.35, u64::MAX, 1_000_000, 999)],

@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn any_change_to_one_cell_shows_in_its_tile_and_no_other() {
-        let soup = Soup { density: 0.5, seed: 1 }.read(Size::new(300, 270).region()).unwrap();
+        let soup = Soup::new(0.5, 1).read(Size::new(300, 270).region()).unwrap();
         let cells = soup.with_planes(2).unwrap();
         let (before, mut rng) = (of_cells(&cells, [512, 256]), fastrand::Rng::with_seed(0));
         let random = (0..60).map(|_| [rng.u32(..300), rng.u32(..270)]);

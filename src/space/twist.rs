@@ -5,7 +5,7 @@
 
 use super::{Axis, Cells, Point, Rect, Region, Size};
 use crate::error::{Error, Result};
-use crate::rule::{Lattice, Rule};
+use crate::rule::{Moves, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Twist {
@@ -114,7 +114,7 @@ impl Twist {
     /// Whether the copies, stepped as they lie, stay copies of the board under `rule`.
     pub fn suits(self, rule: &Rule) -> bool {
         match self {
-            Self::Shifted { .. } => rule.lattice() != Lattice::Triangle,
+            Self::Shifted { .. } => rule.moves() == Moves::Any,
             Self::Klein { .. } | Self::Cross | Self::Sphere => rule.is_symmetric(),
         }
     }

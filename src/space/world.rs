@@ -127,6 +127,11 @@ impl World {
         self.arena().filter(|arena| arena.edges.is_masked())
     }
 
+    /// How many cells can hold life, unless the board is endless.
+    pub fn room(&self) -> Option<u64> {
+        Some(self.arena()?.spans().map(|span| span.len() as u64).sum())
+    }
+
     /// Whether `point` is a cell that can hold life.
     pub fn contains(&self, point: Point) -> bool {
         let in_mask = |arena: Arena| arena.span(point.y as u32).contains(&(point.x as u32));
@@ -149,10 +154,20 @@ impl World {
         )))
     }
 
-    /// Whether the first generation would have endlessly many cells. Such a board can be
-    /// described and converted, but not stepped.
+    /// Whether the board is endless under a rule that needs bounds. Such a board can be described
+    /// and converted, but not stepped.
     pub fn overflows(&self) -> bool {
-        self.topology.is_endless() && self.stepping_rule().fills_empty_space()
+        self.topology.is_endless()
+            && (self.rule.has_chance() || self.stepping_rule().fills_empty_space())
+    }
+
+    /// Why a board that [overflows](Self::overflows) cannot be stepped.
+    pub fn need_for_bounds(&self) -> String {
+        let rule = &self.rule;
+        if rule.has_chance() {
+            return format!("{rule} has chance, and so needs a board with bounds");
+        }
+        format!("under {rule} empty space comes alive (B0), which fills the endless plane")
     }
 
     /// The rule that the stored cells follow. Unless `B0` is literal, those are the cells that
@@ -179,17 +194,22 @@ impl World {
         same_shape && self.rule.is_same_family(&old.rule) && self.rule.kind() == old.rule.kind()
     }
 
-    /// For `cells` that are to be moved into this world: `shift`, or one cell less or more where it
-    /// would turn triangles upside down and there is room.
-    pub fn upright(&self, shift: Offset, cells: &dyn CellMap) -> Result<Offset> {
-        if self.rule.lattice() != Lattice::Triangle || (shift.dx ^ shift.dy) & 1 == 0 {
+    /// For cells that are to be moved into this world: `shift`, or one beside it where it would
+    /// change a parity that the rule goes by, as by turning triangles upside down, and there is room.
+    pub fn upright(
+        &self,
+        shift: Offset,
+        extent: impl FnOnce() -> Result<Option<Rect>>,
+    ) -> Result<Offset> {
+        let keeps_parity = |moved: &Offset| self.rule.moves().keeps_parity([moved.dx, moved.dy]);
+        if keeps_parity(&shift) {
             return Ok(shift);
         }
-        let (board, extent) = (self.topology.rect(), cells.bounding_box()?);
+        let (board, extent) = (self.topology.rect(), extent()?);
         let fits = |&moved: &Offset| extent.is_none_or(|extent: Rect| board.holds(extent + moved));
-        let sides = Lattice::Square.sides().iter();
-        let mut near = sides.map(|&[dx, dy]| shift + Offset::new(dx.into(), dy.into()));
-        Ok(near.find(fits).unwrap_or(shift))
+        let steps = Lattice::Square.sides().iter().chain(Lattice::Square.neighbours());
+        let near = steps.map(|&[dx, dy]| shift + Offset::new(dx.into(), dy.into()));
+        Ok(near.filter(keeps_parity).find(fits).unwrap_or(shift))
     }
 
     /// Kills what lies outside the dish in `cells`, which lie on the board from `corner` on.

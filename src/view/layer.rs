@@ -12,7 +12,8 @@ use super::look::block_numbers;
 use super::picture::Picture;
 use super::place::Place;
 use super::theme::{Rgb, Theme, mix};
-use crate::rule::{CellKind, Lattice};
+use super::tones::shows_legend;
+use crate::rule::Lattice;
 use crate::space::{Axis, Size, World};
 
 /// A board that is thinner than a sample is drawn this many pixels thick, or it would vanish.
@@ -171,10 +172,9 @@ impl Layer {
     pub(super) fn variant(&self, picture: &Picture, target_is_srgb: bool) -> Variant {
         let (far, kind) = (picture.look.blocks.level > 0, picture.rule.kind());
         // Densities can be mixed, and shades cannot.
-        let has_densities = match kind {
-            CellKind::States(_) | CellKind::Marked(_) => far,
-            CellKind::Grains | CellKind::Entropy => false,
-        };
+        let has_densities = far
+            && kind.beyond_a_byte().is_none()
+            && !shows_legend(picture.look.colouring, picture.look.blocks.level, &picture.rule);
         let groups = !far && kind.has_groups() && self.line_strength() > 0.0;
         let detailed = !far && (self.blend < 1.0 || self.grid_strength() > 0.0 || groups);
         [

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::look::Look;
 use super::picture::{FIRST_LONE_LEVEL, Picture, Series};
+use super::tones::shows_legend;
 use super::values::{ROW_WORDS, Values};
 use crate::analysis::compare::{self, Unnumbered};
 use crate::engine::gpu::survey::{GROUP_LIMIT, Gather, Piece, Resident, Target};
@@ -116,6 +117,7 @@ impl PictureMaker {
 
         let gather = match rule.kind() {
             CellKind::States(_) | CellKind::Marked(_) if look.blocks.level == 0 => Gather::Planes,
+            _ if shows_legend(look.colouring, look.blocks.level, rule) => Gather::Samples,
             CellKind::States(_) | CellKind::Marked(_) => Gather::Counts,
             CellKind::Grains | CellKind::Entropy => Gather::Samples,
         };

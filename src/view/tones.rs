@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::rule::entropy::Cell;
-use crate::rule::{CellKind, Legend, Rule};
+use crate::rule::{CellKind, Legend, Program, Rule};
 use crate::space::shade;
 
 /// 0 is dead; below this, dying cells and trails fade towards it; from here up, cells are alive.
@@ -64,9 +64,13 @@ pub fn density_tone(share: u8) -> u8 {
 }
 
 /// Whether a picture shows each state in its rule's own colour. Its tones are then the states.
+///
+/// From afar, that is only for a program that gives state 0 a colour, and so a part to play.
 pub fn shows_legend(colouring: Colouring, level: u32, rule: &Rule) -> bool {
     let is_needed = |legend: &Legend| legend.colours != [None; 2];
-    level == 0 && colouring != Colouring::Heat && rule.legend().is_some_and(is_needed)
+    let from_afar = |legend: &Legend| Program::of(rule).is_some() && legend.colours[0].is_some();
+    let shows = |legend: &Legend| is_needed(legend) && (level == 0 || from_afar(legend));
+    colouring != Colouring::Heat && rule.legend().is_some_and(shows)
 }
 
 /// Up to four tables of tones, for a picture whose blocks are of `level`.
@@ -104,6 +108,7 @@ pub fn phase_of_birth(rule: &Rule, generation: u64) -> u8 {
         Rule::Sandpile(_)
         | Rule::Entropy(_)
         | Rule::Table(_)
+        | Rule::Program(_)
         | Rule::Ranged(_)
         | Rule::Marked(_) => 0,
     }
@@ -115,6 +120,7 @@ pub fn phases(rule: &Rule) -> usize {
         Rule::Sandpile(_)
         | Rule::Entropy(_)
         | Rule::Table(_)
+        | Rule::Program(_)
         | Rule::Ranged(_)
         | Rule::Marked(_) => 1,
     }

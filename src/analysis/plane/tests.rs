@@ -30,7 +30,7 @@ proptest! {
     ) {
         let rule: Rule = rule.parse().unwrap();
         let arena = Arena { size: Size::new(width, height), rule: rule.clone(), edges: edges.unwrap_or_default() };
-        let mut board = Board::soup(arena.clone(), Soup { density, seed });
+        let mut board = Board::soup(arena.clone(), Soup::new(density, seed));
         let start = board.pattern.read(arena.size.region().into()).unwrap();
         if edges.is_none() {
             board = Board::new(World::plane(rule.clone()), &board.pattern).unwrap();

@@ -15,7 +15,7 @@ use super::look::style;
 use super::panels::Context;
 use crate::error::printable;
 use crate::format::file;
-use crate::rule::table::places::gollys_folders;
+use crate::rule::find::places::gollys_folders;
 use crate::space::Notes;
 
 /// Golly's own collection, if that is installed.

@@ -37,6 +37,12 @@ fn preview(preset: Preset) -> Result<Board> {
         Preset::Bugs => (sized(168, 108), 60),
         Preset::Sierpinski => (usual, 63),
         Preset::Crystal => (usual, 27),
+        Preset::ForestFire => (sized(120, 76), 400),
+        Preset::Ising | Preset::AsyncLife => (sized(120, 76), 100),
+        Preset::RockPaperScissors | Preset::Cyclic => (sized(120, 76), 300),
+        Preset::TwoSpecies | Preset::FourSpecies => (sized(60, 38), 20),
+        Preset::FallingSand => (sized(120, 76), 1200),
+        Preset::HungryBacteria => (sized(72, 72), 24),
         _ => (usual, 1000),
     };
     let mut universe =

@@ -1,14 +1,19 @@
-//! What lies over the top of the board to explain it: the gallery, a scene's story, and the legend.
+//! What lies over the top of the board to explain it: the gallery, a scene's story, the legend, and
+//! the wall of mutants.
 
 mod gallery;
+mod wall;
 
 use egui::{Align2, Frame, RichText, Sense, Ui, Vec2};
+
+use wall::Wall;
 
 use super::intent::Intent;
 use super::look::style;
 use super::look::widgets::named;
 use super::panels::Context;
 use super::thumbnails::Thumbnails;
+use crate::rule::Rule;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
 use crate::view::legend;
@@ -21,6 +26,7 @@ pub struct Cards {
     /// The scene whose story is on show.
     pub story: Option<Preset>,
     thumbnails: Thumbnails<Preset>,
+    pub wall: Option<Wall>,
 }
 
 fn card(
@@ -42,9 +48,18 @@ fn title(ui: &mut Ui, text: &str, button: &str) -> bool {
 }
 
 impl Cards {
-    pub fn ui(&mut self, ui: &Ui, cx: &mut Context<'_>, board: egui::Rect) {
+    /// `rule` is the board's, with the phase that is being worked on.
+    pub fn ui(&mut self, ui: &Ui, cx: &mut Context<'_>, rule: (&Rule, usize), board: egui::Rect) {
         let (room, mut below) = (board.width() - 2.0 * GAP - 22.0, board.top());
         let top_left = board.left_top() + Vec2::splat(GAP);
+        if let Some(wall) = &mut self.wall {
+            let (room, mut closes) = (Vec2::new(room, board.height() - 2.0 * GAP - 28.0), false);
+            card(ui, "wall", Align2::LEFT_TOP, top_left, |ui| {
+                closes = wall.ui(ui, cx, rule, room.max(Vec2::splat(200.0)))
+            });
+            self.wall.take_if(|_| closes);
+            return;
+        }
         if self.shows_gallery {
             below = card(ui, "gallery", Align2::LEFT_TOP, top_left, |ui| {
                 self.gallery(ui, cx, room.max(140.0))

@@ -40,7 +40,7 @@ pub fn ui(ui: &mut Ui) {
                 let menus: [&[Menu]; 3] = [
                     &[Menu::Run, Menu::View, Menu::Help],
                     &[Menu::Tools, Menu::Edit, Menu::Selection],
-                    &[Menu::File],
+                    &[Menu::File, Menu::Rule],
                 ];
                 for (ui, menus) in columns.iter_mut().zip(menus) {
                     for &menu in menus {

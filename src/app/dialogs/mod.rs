@@ -20,6 +20,7 @@ use path::PathPrompt;
 use prompt::answers;
 use share::ShareForm;
 
+use super::action::Action;
 use super::chooser::Question;
 use super::dilemma::Dilemma;
 use super::intent::Intent;
@@ -30,6 +31,8 @@ use crate::view::theme::Theme;
 pub enum Dialog {
     /// What the user asked for, which would discard unsaved drawing.
     Unsaved(Box<Intent>),
+    /// The user is quitting, and has typed a rule that no file has.
+    UnsavedRule,
     WhichBoard(Dilemma),
     Recover,
     Path(Box<PathPrompt>),
@@ -90,6 +93,7 @@ impl Dialogs {
                     None
                 }
                 Dialog::WhichBoard(dilemma) => which_board::ui(ui, dilemma),
+                Dialog::UnsavedRule => ask_to_save_the_rule(ui),
                 Dialog::Recover => ask_to_restore(ui),
                 Dialog::Path(prompt) => prompt.ui(ui, theme),
                 Dialog::Replace(names) => ask_to_replace(ui, names),
@@ -132,6 +136,17 @@ fn ask_to_save(ui: &mut Ui, board_name: &str) -> Option<bool> {
         ui.close();
     }
     (save || discard).then_some(save)
+}
+
+fn ask_to_save_the_rule(ui: &mut Ui) -> Option<Intent> {
+    ui.heading("Save your rule?");
+    ui.label("What you typed in the rule editor has not been saved.");
+    ui.add_space(4.0);
+    let [save, discard, cancel] = answers(ui, ["Save the rule", "Discard and quit", "Cancel"]);
+    if cancel {
+        ui.close();
+    }
+    save.then_some(Intent::Do(Action::SaveRule)).or(discard.then_some(Intent::DiscardRuleAndQuit))
 }
 
 fn ask_to_replace(ui: &mut Ui, names: &str) -> Option<Intent> {

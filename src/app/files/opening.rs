@@ -13,7 +13,7 @@ use crate::live::{Answer, Command, Leap, Remote, Rival};
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::scene::preset::Preset;
-use crate::scene::request::{Origin, Request};
+use crate::scene::request::{Origin, Request, Seeding};
 use crate::scene::{framing, piles};
 use crate::space::{BigRect, Board, CellMap, EdgeChoice, Header, World};
 use crate::universe::explorer::Past;
@@ -74,7 +74,11 @@ pub fn open(source: Source, remote: &Remote) -> impl Work<Opened> + use<> {
 /// Reads a file to compare the board with, under the board's `rule`.
 pub fn open_rival(path: PathBuf, rule: Rule, steps: bool) -> impl Work<(Rival, Vec<String>)> {
     move |_: &Progress| -> Result<(Rival, Vec<String>)> {
-        let request = Request { rule: Some(rule), ..Request::new(Origin::File(path)) };
+        let request = Request {
+            rule: Some(rule),
+            seeding: Seeding::Never,
+            ..Request::new(Origin::File(path))
+        };
         let (board, warnings) = request.board()?;
         Ok((Rival::File { board: Box::new(board), steps }, warnings))
     }
@@ -98,8 +102,13 @@ pub fn prepare(
     let World { rule, topology, .. } = board.header.world.clone();
     if board.header.world.overflows() {
         board = framing::with_bounds(board, topology.rim().unwrap_or_default())?;
+        let cause = if rule.has_chance() {
+            "chance, which needs bounds"
+        } else {
+            "B0, which would fill an endless board at once"
+        };
         warnings.push(format!(
-            "{rule} has B0, which would fill an endless board at once, so this one has bounds: {}. They can be changed under Board.",
+            "{rule} has {cause}, so this one has bounds: {}. They can be changed under Board.",
             board.header.world.topology
         ));
     }
@@ -123,7 +132,7 @@ pub fn prepare(
         board: 0,
         path: path.map(PathBuf::from),
         has_lost_past: false,
-        seed: request.and_then(Request::seed_in_use),
+        seed: request.and_then(|request| request.seed_in_use(&rule)),
         warnings,
         preset,
         view,
@@ -154,7 +163,7 @@ impl Opened {
         // A pipe cannot be read again.
         let path = self.path.as_deref().or(orphan).filter(|path: &&Path| path.is_file())?;
         let cause = match read_past(path, &board.header) {
-            Ok(Some(_)) if request.is_some_and(Request::changes_the_world) => {
+            Ok(Some(_)) if request.is_some_and(|it| it.changes_the_world(&board.header.world)) => {
                 "it is of the board under the file's own rule and bounds".into()
             }
             Ok(Some(past)) => {
@@ -223,12 +232,14 @@ fn stage_scene(preset: Preset, settings: &mut Settings, tools: &mut Tools) {
     const FLOODING: Option<f64> = Some(2.0);
     /// Slow enough for each marriage and divorce to flash.
     const DIVORCING: Option<f64> = Some(5.0);
+    const POURING: Option<f64> = Some(120.0);
     const WALKING: Option<f64> = Some(600.0);
     let usual = Settings::default();
     let (theme, speed) = match preset {
         Preset::Bacteria => (Stock::Petri.theme(), usual.speed),
         Preset::Sandpile | Preset::SandpileIdentity => (usual.theme.clone(), PILING),
         Preset::LangtonsAnt => (usual.theme.clone(), WALKING),
+        Preset::FallingSand | Preset::Ising => (usual.theme.clone(), POURING),
         Preset::Entropy => (usual.theme.clone(), FLOODING),
         Preset::EntropyDivorce => (usual.theme.clone(), DIVORCING),
         _ => (usual.theme.clone(), usual.speed),
@@ -236,7 +247,7 @@ fn stage_scene(preset: Preset, settings: &mut Settings, tools: &mut Tools) {
     if [usual.theme, Stock::Petri.theme()].contains(&settings.theme) {
         settings.theme = theme;
     }
-    if [usual.speed, PILING, FLOODING, DIVORCING, WALKING].contains(&settings.speed) {
+    if [usual.speed, PILING, FLOODING, DIVORCING, POURING, WALKING].contains(&settings.speed) {
         settings.speed = speed;
     }
     if preset == Preset::Bacteria {

@@ -6,6 +6,7 @@ use indicatif::HumanBytes;
 
 use super::bounds::BoundsForm;
 use super::context::Context;
+use super::states;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::look::style;
@@ -13,9 +14,10 @@ use crate::app::look::widgets::{choice, density_slider, field};
 use crate::app::options::settings::{HISTORY_MEBIBYTES, Setting};
 use crate::engine::choice::EngineKind;
 use crate::error::{Error, Result};
-use crate::rule::Rule;
+use crate::rule::{Rule, StateSet};
+use crate::scene::mix::Mix;
 use crate::scene::preset::Preset;
-use crate::scene::request::{Origin, Request};
+use crate::scene::request::{Origin, Request, Seeding};
 use crate::space::Topology;
 
 pub struct BoardPanel {
@@ -42,11 +44,15 @@ impl BoardPanel {
         if self.bounds.bounds_new_boards { Topology::bounded(size, edges) } else { Topology::Plane }
     }
 
-    /// The soup that the form describes.
-    pub fn soup(&self, rule: &Rule) -> Result<Request> {
+    /// The soup that the form describes, with those states of `mix` that the rule has.
+    pub fn soup(&self, rule: &Rule, mix: StateSet) -> Result<Request> {
         let (size, edges) = self.bounds.bounds();
         let random = Request::new(Origin::Preset(Preset::Soup));
+        let mix = StateSet::from_fn(rule.states(), |state| mix.contains(state));
         Ok(Request {
+            states: Some(Mix::Listed(mix))
+                .filter(|_| rule.states() > 2 && rule.kind().beyond_a_byte().is_none()),
+            seeding: Seeding::Always,
             rule: Some(rule.clone()),
             edges: Some(edges.into()),
             size: Some(size),
@@ -70,6 +76,9 @@ impl BoardPanel {
 
         style::heading(ui, "Start afresh");
         field(ui, "Soup density", |ui| ui.add(density_slider(&mut self.density)));
+        let mut options = cx.tools.options;
+        states::mixer(ui, &cx.status.world.rule, &cx.settings.theme, &mut options.mix);
+        cx.set_tools(options);
         let last = self.last_seed.map_or("random".into(), |seed| format!("random (last: {seed})"));
         field(ui, "Seed", |ui| {
             ui.add(

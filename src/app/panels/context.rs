@@ -63,6 +63,8 @@ impl Context<'_> {
             Find => selected && self.is_enabled(Census),
             NextExample | PreviousExample | MarkAll => self.findings.tour.is_some(),
             Marks => self.status.world.rule.with_marks(None).is_some(),
+            RandomRule | Mutate | Mutants => self.status.world.rule.can_vary(),
+            SaveRule | SaveRuleAs => self.status.world.rule.source().is_some(),
             Undo => timeline.can_undo,
             Redo => timeline.can_redo,
             StepBack => self.status.generation > timeline.start,

@@ -29,6 +29,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     }
     field(ui, "Fill density", |ui| ui.add(density_slider(&mut options.density)))
         .on_hover_text("For the spray and for random fills");
+    states::mixer(ui, rule, &cx.settings.theme, &mut options.mix);
 
     style::heading(ui, "Paste as");
     choice(ui, &mut options.paste, &PASTE_MODES.map(|(_, blend, name)| (blend, name)));

@@ -2,6 +2,7 @@
 
 use egui::{Button, ComboBox, DragValue, Ui};
 
+use super::arrangements;
 use super::context::Context;
 use super::schedule::ScheduleEditor;
 use crate::app::intent::Intent;
@@ -12,6 +13,8 @@ use crate::rule::{Lattice, MAX_STATES, Rule, Schedule, catalogue};
 #[derive(Default)]
 pub struct LifePanel {
     schedule: ScheduleEditor,
+    /// Whether the count whose arrangements are on show is for survival, and that count.
+    opened: Option<(bool, u32)>,
 }
 
 impl LifePanel {
@@ -26,6 +29,10 @@ impl LifePanel {
 
     pub fn show(&mut self, rule: &Schedule) {
         self.schedule.show(rule);
+    }
+
+    pub fn phase(&self) -> usize {
+        self.schedule.chosen
     }
 
     /// Choosing a named rule also sets the soup's density to one that shows it well.
@@ -54,7 +61,7 @@ impl LifePanel {
 
     /// Returns the rule, if it was changed.
     pub fn ui(&mut self, ui: &mut Ui, cx: &Context<'_>, rule: &Schedule) -> Option<Schedule> {
-        let mut next = Self::toggles(ui, rule, self.schedule.chosen);
+        let mut next = self.toggles(ui, rule, self.schedule.chosen);
         let mut states = rule.states();
         let drag = DragValue::new(&mut states).range(2..=MAX_STATES).update_while_editing(false);
         let tip = "Above 2, a cell that does not survive fades through the further states before it is dead";
@@ -65,7 +72,10 @@ impl LifePanel {
     }
 
     /// For the schedule's phase `index`. A count that only some arrangements obey is outlined.
-    pub fn toggles(ui: &mut Ui, rule: &Schedule, index: usize) -> Option<Schedule> {
+    ///
+    /// A click on a count shows its arrangements, and switches it unless that would lose some
+    /// that have not been seen.
+    pub fn toggles(&mut self, ui: &mut Ui, rule: &Schedule, index: usize) -> Option<Schedule> {
         let mut phases = rule.phases().to_vec();
         style::heading(
             ui,
@@ -88,14 +98,25 @@ impl LifePanel {
                     if now.is_none() {
                         button = button.stroke((1.0, style::good(ui)));
                     }
-                    if named(ui.add_sized([23.0, 23.0], button), &format!("{label} with {count}"))
-                        .clicked()
-                    {
+                    let button =
+                        named(ui.add_sized([23.0, 23.0], button), &format!("{label} with {count}"))
+                            .on_hover_text(
+                                "A right click shows its arrangements, and leaves it as it is",
+                            );
+                    if button.clicked() && (now.is_some() || self.opened == Some((alive, count))) {
                         phases[index].transition =
                             transition.with_count(alive, count, now != Some(true));
                     }
+                    if button.clicked() || button.secondary_clicked() {
+                        self.opened = Some((alive, count));
+                    }
                 }
             });
+        }
+        if let Some((alive, count)) =
+            self.opened.filter(|&(_, it)| it <= transition.neighbourhood().size())
+        {
+            phases[index].transition = arrangements::ui(ui, phases[index].transition, alive, count);
         }
         Schedule::new(phases, rule.states()).filter(|changed: &Schedule| changed != rule)
     }

@@ -1,6 +1,7 @@
 //! The bars and the side panel. Each reads a [`Context`], and adds intents to it. A panel keeps
 //! what is being typed or chosen in its own form, and changes nothing else.
 
+mod arrangements;
 mod board;
 mod bounds;
 mod census;
@@ -14,6 +15,7 @@ mod export;
 mod life;
 pub mod menu;
 mod plot;
+mod program;
 mod ranged;
 mod readings;
 mod rule;

@@ -1,6 +1,6 @@
 //! A plot of the board's counts over its generations.
 
-use egui::{Pos2, Ui};
+use egui::{Color32, Pos2, Ui};
 use egui_plot::{GridMark, Plot, VLine};
 
 use super::context::Context;
@@ -24,6 +24,8 @@ pub enum Series {
     LargestShare,
     /// Its cells.
     Largest,
+    /// The cells in a state from 1 on.
+    State(u8),
 }
 
 impl Series {
@@ -37,6 +39,7 @@ impl Series {
             Self::Groups => count.tally?.groups as f64,
             Self::LargestShare => count.tally?.largest as f64 / count.area? as f64,
             Self::Largest => count.tally?.largest as f64,
+            Self::State(state) => *count.states.as_ref()?.get(usize::from(state) - 1)? as f64,
         })
     }
 }
@@ -55,17 +58,25 @@ fn mark_text(value: f64, is_logarithm: bool) -> String {
 }
 
 pub fn plot(ui: &mut Ui, cx: &Context<'_>, series: Series, height: f32) {
+    plot_several(ui, cx, &[(series, style::good(ui))], height);
+}
+
+/// Each in its colour, on the axes of the first.
+pub fn plot_several(ui: &mut Ui, cx: &Context<'_>, all: &[(Series, Color32)], height: f32) {
+    let series = all[0].0;
     let (counts, is_share) =
         (&cx.status.counts, matches!(series, Series::Density | Series::LargestShare));
     let is_logarithm = series == Series::PopulationInLogarithms;
     let x = |generation: &Big| {
         if is_logarithm { (generation + 1).log10() } else { plotted(generation) }
     };
-    let point = |count: &Count| Some([x(&count.generation), series.of(count)?]);
-    let stretches: Vec<Vec<[f64; 2]>> = (unbroken_stretches(counts).into_iter())
-        .map(|stretch: Vec<&Count>| stretch.into_iter().filter_map(point).collect())
-        .collect();
-    let points: Vec<[f64; 2]> = stretches.concat();
+    let counted = unbroken_stretches(counts, all.len());
+    let stretches_of = |&(series, _): &(Series, Color32)| -> Vec<Vec<[f64; 2]>> {
+        let point = |count: &&Count| Some([x(&count.generation), series.of(count)?]);
+        counted.iter().map(|stretch| stretch.iter().filter_map(point).collect()).collect()
+    };
+    let stretches: Vec<Vec<Vec<[f64; 2]>>> = all.iter().map(stretches_of).collect();
+    let points: Vec<[f64; 2]> = stretches.concat().concat();
     let [first, last] = generations_on_show(&points, x(&cx.status.generation));
     let now = VLine::new("", x(&cx.status.generation)).color(ui.visuals().weak_text_color());
     let shown = Plot::new("counts")
@@ -97,25 +108,26 @@ pub fn plot(ui: &mut Ui, cx: &Context<'_>, series: Series, height: f32) {
             }
         });
     let place = |&point: &[f64; 2]| shown.transform.position_from_point(&point.into());
-    let places = stretches.iter().map(|stretch| stretch.iter().map(place).collect());
     // A dot at the frame's very edge would be cut in half.
     let painter = ui.painter_at(shown.transform.frame().expand(DOT));
-    for line in lines(places) {
-        if line[line.len() - 1].x - line[0].x < DOT {
-            painter.circle_filled(line[0], DOT, style::good(ui));
-        }
-        // A line that turns back sharply has its joints drawn as long wedges, so each piece is by itself.
-        for pair in thinned(line.into_iter()).windows(2) {
-            painter.line_segment([pair[0], pair[1]], (1.0, style::good(ui)));
+    for (stretches, &(_, colour)) in stretches.iter().zip(all) {
+        for line in lines(stretches.iter().map(|stretch| stretch.iter().map(place).collect())) {
+            if line[line.len() - 1].x - line[0].x < DOT {
+                painter.circle_filled(line[0], DOT, colour);
+            }
+            // A line that turns back sharply has its joints drawn as long wedges, so each piece is by itself.
+            for pair in thinned(line.into_iter()).windows(2) {
+                painter.line_segment([pair[0], pair[1]], (1.0, colour));
+            }
         }
     }
     named(shown.response, &format!("Plot of {} counts", counts.len()));
 }
 
-/// The counts to plot, parted wherever a generation has none. Of very many, only some are taken.
-fn unbroken_stretches(counts: &CountSeries) -> Vec<Vec<&Count>> {
+/// The counts for so many `lines`, parted wherever a generation has none. Of very many, only some are taken.
+fn unbroken_stretches(counts: &CountSeries, lines: usize) -> Vec<Vec<&Count>> {
     const MOST_POINTS: usize = 8192;
-    let stride = counts.len() / MOST_POINTS + 1;
+    let stride = counts.len() * lines / MOST_POINTS + 1;
     let last = counts.last().map(|last: &Count| (counts.len() - 1, last));
     let mut taken: Vec<(usize, &Count)> =
         counts.iter().enumerate().step_by(stride).chain(last).collect();
@@ -199,10 +211,16 @@ mod tests {
         let mut counts = CountSeries::default();
         for generation in (0..20_000).chain([20_010, 90_000]) {
             let generation = Big::from(generation);
-            counts.insert(Count { generation, population: 5.into(), area: None, tally: None });
+            counts.insert(Count {
+                generation,
+                population: 5.into(),
+                area: None,
+                tally: None,
+                states: None,
+            });
         }
         let place = |count: &&Count| Pos2::new(count.generation.to_f64() as f32 / 10.0, 0.0);
-        let stretches = unbroken_stretches(&counts);
+        let stretches = unbroken_stretches(&counts, 1);
         let lines = lines(stretches.iter().map(|stretch| stretch.iter().map(place).collect()));
         let ends: Vec<[f32; 2]> = lines.iter().map(|it| [it[0].x, it[it.len() - 1].x]).collect();
         assert_eq!(ends, [[0.0, 1999.8], [9000.0, 9000.0]]);

@@ -5,16 +5,17 @@ use egui::Ui;
 use super::context::Context;
 use super::entropy::EntropyPanel;
 use super::life::LifePanel;
+use super::program::ProgramPanel;
 use super::ranged;
 use super::rule_text::RuleText;
 use super::sandpile::SandpilePanel;
 use super::table::TablePanel;
 use crate::app::action::Action;
+use crate::app::gesture;
 use crate::app::intent::Intent;
 use crate::app::look::style;
 use crate::app::look::widgets::{choice, field, named, slot};
-use crate::rule::{Entropy, Lattice, Marks, Rule, Schedule, catalogue, sandpile};
-use crate::universe::edit::Edit;
+use crate::rule::{Entropy, Lattice, Marks, Program, Rule, Schedule, catalogue, sandpile};
 
 pub struct RulePanel {
     /// What the user last asked for, which the board may not have yet.
@@ -27,11 +28,14 @@ pub struct RulePanel {
     /// The rule that hex mode goes back to.
     on_other_lattice: Option<Rule>,
     /// The rules that other families had when they were left.
-    left: [Option<Rule>; 5],
+    left: [Option<Rule>; 6],
+    /// The gesture of the drag that is under way, once that has changed the rule.
+    drag: Option<u64>,
     life: LifePanel,
     entropy: EntropyPanel,
     sandpile: SandpilePanel,
     table: TablePanel,
+    program: ProgramPanel,
 }
 
 impl RulePanel {
@@ -47,6 +51,8 @@ impl RulePanel {
             entropy: Default::default(),
             sandpile: Default::default(),
             table: Default::default(),
+            program: Default::default(),
+            drag: None,
         };
         panel.show(rule);
         panel
@@ -54,6 +60,11 @@ impl RulePanel {
 
     pub fn rule(&self) -> &Rule {
         &self.rule
+    }
+
+    /// The phase of a schedule that is being worked on.
+    pub fn phase(&self) -> usize {
+        self.life.phase()
     }
 
     fn show(&mut self, rule: &Rule) {
@@ -64,12 +75,13 @@ impl RulePanel {
             Rule::Sandpile(_)
             | Rule::Entropy(_)
             | Rule::Table(_)
+            | Rule::Program(_)
             | Rule::Ranged(_)
             | Rule::Marked(_) => {}
         }
     }
 
-    fn ask_for(&mut self, rule: &Rule) {
+    pub fn ask_for(&mut self, rule: &Rule) {
         self.on_their_way.push(rule.clone());
         self.show(rule);
     }
@@ -108,7 +120,7 @@ impl RulePanel {
                 field(ui, "Rule text", |ui: &mut Ui| text(ui, &mut next))
             }
             // Its text is too long to share the line with a label.
-            Rule::Entropy(_) => named(text(ui, &mut next), "Rule text"),
+            Rule::Entropy(_) | Rule::Program(_) => named(text(ui, &mut next), "Rule text"),
         };
         ui.horizontal(|ui| {
             cx.button(ui, Action::HexMode);
@@ -116,6 +128,15 @@ impl RulePanel {
                 cx.button(ui, Action::NewSoup)
             });
         });
+        let has_source = self.rule.source().is_some();
+        if has_source || self.rule.can_vary() {
+            let actions: &[Action] = if has_source {
+                &[Action::EditRule, Action::NewRule]
+            } else {
+                &[Action::RandomRule, Action::Mutate, Action::Mutants]
+            };
+            ui.horizontal(|ui| actions.iter().for_each(|&action| cx.button(ui, action)));
+        }
         next = next.or(self.marks(ui));
         slot(ui, "about the rule", 46.0, |ui| {
             if !self.text.show_error(ui) {
@@ -128,10 +149,14 @@ impl RulePanel {
             }
             Rule::Marked(marked) => {
                 let plain = Schedule::plain(marked.transition, 2);
-                let changed = LifePanel::toggles(ui, &plain, 0).map(Rule::Life);
+                let changed = self.life.toggles(ui, &plain, 0).map(Rule::Life);
                 next = next.or(changed.and_then(|rule| rule.with_marks(Some(marked.marks))));
             }
-            Rule::Table(ref table) => next = next.or(self.table.ui(ui, table, path)),
+            Rule::Table(_) => next = next.or(self.table.ui(ui, &self.rule, path)),
+            Rule::Program(ref program) => {
+                next = next.or(self.table.ui(ui, &self.rule, path));
+                next = next.or(self.program.ui(ui, program).map(Rule::Program));
+            }
             Rule::Ranged(ref rule) => next = next.or(ranged::ui(ui, rule).map(Rule::Ranged)),
             Rule::Sandpile(_) => self.sandpile.ui(ui, cx, &self.rule),
             Rule::Entropy(mut entropy) => {
@@ -142,12 +167,12 @@ impl RulePanel {
 
         match next {
             Some(rule) if rule == self.rule => self.show(&rule),
-            Some(rule) => {
-                self.ask_for(&rule);
-                cx.intents.push(Intent::edit(Edit::Rule(rule)));
-            }
+            Some(rule) => cx
+                .intents
+                .push(Intent::RuleWithin(*self.drag.get_or_insert_with(gesture::next), rule)),
             None => {}
         }
+        self.drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
     }
 
     /// The rule in a sentence or two, if there are any for it.
@@ -165,6 +190,7 @@ impl RulePanel {
             }
             .into(),
             Rule::Table(_) => "The first line of the table that matches a cell and its neighbours gives its next state.".into(),
+            Rule::Program(program) => program.summary().into(),
             Rule::Life(_) | Rule::Ranged(_) => catalogue::entry_for(&self.rule).map_or("", |entry| entry.description).into(),
         }
     }
@@ -177,13 +203,15 @@ impl RulePanel {
             Rule::Table(_) => 2,
             Rule::Entropy(_) => 3,
             Rule::Sandpile(_) => 4,
+            Rule::Program(_) => 5,
         };
         self.left[chosen] = Some(self.rule.clone());
-        let has_changed = choice(
-            ui,
-            &mut chosen,
-            &[(0, "Life-like"), (1, "Larger than Life"), (2, "Rule table")],
-        ) | choice(ui, &mut chosen, &[(3, "Entropy of Life"), (4, "Sandpile")]);
+        let has_changed =
+            choice(
+                ui,
+                &mut chosen,
+                &[(0, "Life-like"), (1, "Larger than Life"), (2, "Rule table")],
+            ) | choice(ui, &mut chosen, &[(5, "WGSL"), (3, "Entropy of Life"), (4, "Sandpile")]);
         if !has_changed {
             return None;
         }
@@ -196,7 +224,8 @@ impl RulePanel {
             1 => Some(ranged::usual_rule(lattice, 2)),
             2 => "WireWorld".parse().ok(),
             3 => Some(Rule::Entropy(Entropy { lattice, ..Entropy::default() })),
-            _ => Some(Rule::sandpile(lattice)),
+            4 => Some(Rule::sandpile(lattice)),
+            _ => Some(Rule::Program(Program::life())),
         })
     }
 
@@ -232,7 +261,7 @@ impl RulePanel {
             left.filter(|left: &Rule| left.lattice() == lattice && left.is_same_family(&now));
         let next = match now {
             // It has as many states as now, so that every cell is kept.
-            Rule::Life(_) | Rule::Table(_) => {
+            Rule::Life(_) | Rule::Table(_) | Rule::Program(_) => {
                 left.unwrap_or_else(|| LifePanel::usual_rule(lattice, now.states()))
             }
             Rule::Ranged(_) => left.unwrap_or_else(|| ranged::usual_rule(lattice, now.states())),

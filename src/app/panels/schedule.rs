@@ -74,6 +74,7 @@ impl ScheduleEditor {
             | Rule::Sandpile(_)
             | Rule::Entropy(_)
             | Rule::Table(_)
+            | Rule::Program(_)
             | Rule::Ranged(_)
             | Rule::Marked(_) => {
                 let cause =

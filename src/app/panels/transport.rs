@@ -52,9 +52,11 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
             paint_icon(ui, &response, icon);
         }
         ui.add_space(8.0);
-        timeline(ui, cx, (ui.available_width() - 316.0).max(20.0));
+        let for_sliders = (ui.available_width() - 146.0).max(40.0);
+        let for_speed = (for_sliders / 2.0).min(170.0);
+        timeline(ui, cx, for_sliders - for_speed);
         ui.add_space(8.0);
-        speed(ui, cx);
+        speed(ui, cx, for_speed);
     });
 }
 
@@ -88,7 +90,7 @@ fn timeline(ui: &mut Ui, cx: &mut Context<'_>, width: f32) {
 
 /// Up to unlimited the slider goes by doublings of the speed. Past that it has the leaps, of which
 /// the last keeps growing.
-fn speed(ui: &mut Ui, cx: &mut Context<'_>) {
+fn speed(ui: &mut Ui, cx: &mut Context<'_>, width: f32) {
     /// The exponents of leaps for each doubling's length of the slider, and the length of them all.
     const DENSITY: f64 = 8.0;
     const LEAPS: f64 = 10.0;
@@ -100,7 +102,7 @@ fn speed(ui: &mut Ui, cx: &mut Context<'_>) {
         Some(Leap { grows: true, .. }) => end,
         Some(leap) => first_leap + (f64::from(leap.exponent - least) / DENSITY).min(LEAPS),
     };
-    ui.spacing_mut().slider_width = 170.0;
+    ui.spacing_mut().slider_width = width;
     let slider = Slider::new(&mut place, SLOWEST.log2()..=end)
         .step_by(0.25)
         .show_value(false)

@@ -43,7 +43,12 @@ pub fn state(status: &Status, cell: Point) -> Option<String> {
 pub fn group(status: &Status, cell: Point) -> Option<String> {
     let rule = match &status.world.rule {
         Rule::Entropy(rule) => rule,
-        Rule::Life(_) | Rule::Sandpile(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+        Rule::Life(_)
+        | Rule::Sandpile(_)
+        | Rule::Table(_)
+        | Rule::Program(_)
+        | Rule::Ranged(_)
+        | Rule::Marked(_) => {
             return None;
         }
     };

@@ -6,6 +6,7 @@ mod census;
 mod families;
 mod far;
 mod faults;
+mod inventing;
 mod late;
 mod plane;
 mod plot;
@@ -255,8 +256,7 @@ fn the_board_is_resized_given_edges_and_filled_with_a_soup() {
     window.click("New soup");
     window.until(|app| app.board.status.board == 1 && app.board.status.running);
     window.click("Reset");
-    let soup =
-        crate::space::Soup { density: 0.35, seed: 7 }.read(Region::new(0, 0, 256, 256)).unwrap();
+    let soup = crate::space::Soup::new(0.35, 7).read(Region::new(0, 0, 256, 256)).unwrap();
     assert_eq!(
         window.live_cells(),
         soup.positions().map(|cell| cell.map(i64::from)).collect::<Vec<_>>()

@@ -126,7 +126,8 @@ impl Tools {
                  selection is {selection}."
             )));
         }
-        let soup = Soup { density: self.options.density, seed: fastrand::u64(..) };
+        let soup = Soup::new(self.options.density, fastrand::u64(..))
+            .mixing(self.options.mix_under(&world.rule));
         let symmetry = self.options.symmetry_on(world.rule.lattice());
         Ok(gesture::alone(Edit::Soup(selection, soup, symmetry)))
     }

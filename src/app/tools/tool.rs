@@ -1,7 +1,7 @@
 //! The tools, and their options.
 
 use crate::app::action::Action;
-use crate::rule::Lattice;
+use crate::rule::{Lattice, Rule, StateSet};
 use crate::universe::edit::Blend;
 use crate::universe::edit::symmetry::Symmetry;
 
@@ -52,6 +52,8 @@ pub struct ToolOptions {
     pub grains: u32,
     /// The share of cells that the spray and random fills bring to life.
     pub density: f64,
+    /// The states that soups and fills are made of.
+    pub mix: StateSet,
     pub symmetry: Symmetry,
     /// How a pattern in hand meets the board.
     pub paste: Blend,
@@ -65,6 +67,7 @@ impl Default for ToolOptions {
             state: 1,
             grains: 100,
             density: 0.35,
+            mix: StateSet::NONE,
             symmetry: Symmetry::C1,
             paste: Blend::Over,
         }
@@ -78,6 +81,12 @@ impl ToolOptions {
 
     pub fn diameter_mut(&mut self, tool: Tool) -> &mut u32 {
         if tool == Tool::Spray { &mut self.spray_diameter } else { &mut self.diameter }
+    }
+
+    /// Those states of the mix that `rule` has.
+    pub fn mix_under(self, rule: &Rule) -> StateSet {
+        let is_mixed = rule.states() > 2 && rule.kind().beyond_a_byte().is_none();
+        StateSet::from_fn(rule.states(), |state| is_mixed && self.mix.contains(state))
     }
 
     /// The chosen symmetry, or none if the lattice lacks it.

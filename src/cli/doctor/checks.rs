@@ -1,6 +1,7 @@
 //! The list of checks. If time runs out the last ones are left, so the broadest come first.
 
 use super::check::{Check, Question};
+use crate::engine::gpu::check::program_with_everything;
 use crate::engine::gpu::{Options, Shape, TextureLimits, tune};
 use crate::error::Result;
 use crate::gpu;
@@ -38,7 +39,7 @@ const SHORT: Question = Question::Cells(21);
 
 /// It ends inside a word and a tile, and has more than one tile each way under every family.
 const ODD: Size = Size::new(269, 101);
-const SOUP: Soup = Soup { density: 0.4, seed: 1 };
+const SOUP: Soup = Soup::new(0.4, 1);
 
 /// One for each kernel that Life has for edges: a torus that fills its tiles has its own.
 const RIMS: [(Size, Edges); 4] =
@@ -102,6 +103,12 @@ fn rules() -> Result<Vec<Check>> {
     let mut looked_up = check("rules", board, awake(), SHORT);
     looked_up.name += ", by its diagram";
     checks.push(looked_up);
+    for rule in ["QuadLife", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"] {
+        checks.push(check("rules", soup(rule, Size::new(270, 102), Wrap)?, awake(), SHORT));
+    }
+    let by_chance =
+        Arena { size: Size::new(150, 21), rule: program_with_everything(), edges: Wrap };
+    checks.push(check("rules", Board::soup(by_chance, SOUP), awake(), SHORT));
     // A sandpile has a kernel for each of three heights, and a soup reaches only the middle one.
     for rule in ["Sandpile", "SandpileH"] {
         let rule: Rule = rule.parse()?;

@@ -126,7 +126,7 @@ pub fn measure(
     const FRAMES: std::ops::Range<usize> = 3..60;
     const ENOUGH: Duration = Duration::from_secs(2);
     let arena = Arena { size: Size::new(side, side), rule: Rule::life(), edges: Edges::Wrap };
-    let board = Board::soup(arena, Soup { density: 0.5, seed: 1 });
+    let board = Board::soup(arena, Soup::new(0.5, 1));
     let mut universe = Universe::new(backend.clone(), &board)?;
     let (mut screen, mut maker) = (OffScreen::new(gpu, size), PictureMaker::default());
     let mut frame = || -> Result<(Duration, Duration)> {

@@ -41,7 +41,7 @@ pub fn describe(threads: &Threads) -> String {
 /// How the kernels for `rule` come about, such as by being compiled at run time.
 pub fn kernel_name(rule: &Rule) -> String {
     match rule {
-        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Program(_) => {
             driver::kernel_names(rule, Path::fastest())
         }
         Rule::Sandpile(_) | Rule::Entropy(_) => "built in".into(),
@@ -51,7 +51,7 @@ pub fn kernel_name(rule: &Rule) -> String {
 /// Whether the engine for `rule` holds only the parts of its arena that something has reached.
 pub fn spares_empty_space(rule: &Rule) -> bool {
     match rule {
-        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Program(_) => {
             !rule.fills_empty_space()
         }
         Rule::Sandpile(_) | Rule::Entropy(_) => false,
@@ -60,7 +60,7 @@ pub fn spares_empty_space(rule: &Rule) -> bool {
 
 pub fn engine(threads: Threads, options: Options, arena: Arena) -> Result<Box<dyn Engine>> {
     match arena.rule {
-        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Program(_) => {
             Ok(Box::new(driver::CpuDriver::new(threads, Path::fastest(), options.sleep, arena)?))
         }
         Rule::Sandpile(_) => Ok(Box::new(sandpile::SandpileEngine::new(

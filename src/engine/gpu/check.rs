@@ -10,10 +10,10 @@ use super::{Options, unchecked_engine};
 use crate::engine::{Engine, reference};
 use crate::error::{Error, Result, shown};
 use crate::gpu::Gpu;
+use crate::rule::Origin;
 use crate::rule::circuit::Effort;
 use crate::rule::kernel::{Kernel, Turns};
-use crate::rule::table::Origin;
-use crate::rule::{Lattice, Rule, RuleTable};
+use crate::rule::{Lattice, Program, Rule, RuleTable};
 use crate::space::{Arena, Edges, Size, Soup};
 
 /// Several tiles of each family, and a last one that is not whole.
@@ -27,6 +27,14 @@ pub fn rules() -> [Rule; 3] {
     // It cools and divorces within the check, so that every kernel has work.
     let entropy = "Entropy/C4/D2".parse().expect("it is a rule");
     [Rule::life(), Rule::sandpile(Lattice::Square), entropy]
+}
+
+/// It has chance, random bits and parities.
+pub fn program_with_everything() -> Rule {
+    const TEXT: &str = "const STATES = 3u; fn next() -> u32 { let p = parity(); \
+        let sum = neighbours(1u) + p.x + p.y * p.z + random_bits(2u, 1u); \
+        return select(cell(0, 0), sum % 3u, chance(0.3, 0u)); }";
+    Rule::Program(Program::read("Check", TEXT, Origin::Carried).expect("it is a program"))
 }
 
 /// The rule that stands for `rule`, and what kind of kernel it has if that is not the usual one. A
@@ -48,6 +56,7 @@ fn stand_in(rule: &Rule) -> (Rule, &'static str) {
         Rule::Ranged(_) if has_circuit() => (spelt("R2,C3,S6-11,B7-9"), ""),
         Rule::Ranged(_) => (spelt("R9,C3,S100-190,B110-175"), ", by sums of runs"),
         Rule::Marked(_) => (rule.clone(), ""),
+        Rule::Program(_) => (program_with_everything(), ""),
         Rule::Life(_) | Rule::Sandpile(_) | Rule::Entropy(_) => {
             let usual = rules().into_iter().find(|usual| usual.is_same_family(rule));
             (usual.expect("these families have one"), "")
@@ -56,7 +65,7 @@ fn stand_in(rule: &Rule) -> (Rule, &'static str) {
 }
 
 fn stepped(mut engine: Box<dyn Engine>) -> Result<Box<dyn Engine>> {
-    engine.fill_with_soup(Soup { density: 0.5, seed: 1 })?;
+    engine.fill_with_soup(Soup::new(0.5, 1))?;
     while engine.generation() < GENERATIONS {
         engine.advance(GENERATIONS - engine.generation(), Duration::MAX)?;
     }

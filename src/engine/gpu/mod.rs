@@ -51,7 +51,7 @@ fn unchecked_engine(gpu: Gpu, mut options: Options, arena: Arena) -> Result<Box<
         }
     }
     match arena.rule {
-        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Program(_) => {
             Ok(Box::new(driver::GpuDriver::new(gpu, options, arena)?))
         }
         Rule::Sandpile(_) => Ok(Box::new(sandpile::SandpileEngine::new(gpu, options, arena)?)),

@@ -29,7 +29,7 @@ use walker::Root;
 use super::cpu::vector::Path;
 use crate::big::Big;
 use crate::error::{Error, Result};
-use crate::rule::{CellKind, Lattice, Rule};
+use crate::rule::{CellKind, Lattice, Moves, Rule};
 use crate::space::{Topology, Tree, World, memory};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,10 @@ pub fn refusal(world: &World) -> Option<String> {
     let (named, rule) = (&world.rule, world.stepping_rule());
     let what = match rule {
         Rule::Sandpile(_) | Rule::Entropy(_) => format!("the {} family", rule.family()),
+        _ if rule.has_chance() => format!("a rule with chance, as {named} is"),
+        Rule::Program(_) if rule.period() > 1 || rule.moves() != Moves::Any => {
+            format!("a rule that goes by parity, as {named} does")
+        }
         _ if named.period() > 1 => format!("a schedule of rules, as {named} is"),
         _ if rule.fills_empty_space() || rule.period() > 1 => {
             format!("a rule with B0, as {named} is")
@@ -51,7 +55,7 @@ pub fn refusal(world: &World) -> Option<String> {
         _ if rule.reach() > 1 || rule.lattice() == Lattice::Triangle => {
             format!("a range above 1 or triangles, as {named} has")
         }
-        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) => {
+        Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Program(_) => {
             match world.topology {
                 Topology::Plane => return None,
                 bounds => format!("a board with edges ({bounds}, {})", bounds.edges()),

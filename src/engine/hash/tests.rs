@@ -100,6 +100,8 @@ fn what_it_cannot_step_is_named() {
         ("Sandpile", "Sandpile"),
         ("Entropy", "Entropy"),
         ("B03/S23", "B0"),
+        ("AsyncLife", "chance"),
+        ("Critters", "parit"),
         ("B3/S23|B2/S", "schedule"),
     ] {
         let error = check(&World::plane(rule.parse().unwrap())).unwrap_err().to_string();

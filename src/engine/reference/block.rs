@@ -1,6 +1,6 @@
 //! Rules that say what becomes of a 3 × 3 block, and the definition of a generation with marks.
 
-use super::{Definition, row_with_rim};
+use super::{Definition, Step, row_with_rim};
 use crate::rule::Marked;
 use crate::space::Arena;
 
@@ -25,7 +25,7 @@ pub struct WithMarks;
 impl Definition for WithMarks {
     type State = u8;
 
-    fn step(arena: &Arena, _generation: u64, board: &[u8], y: u32, next: &mut [u8]) -> u32 {
+    fn step(Step { arena, .. }: Step, board: &[u8], y: u32, next: &mut [u8]) -> u32 {
         let rule = Marked::of(&arena.rule);
         step_row(arena, board, y, next, |block| rule.next(block));
         1

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Definition, Map, Reference};
+use super::{Definition, Map, Reference, Step};
 use crate::engine::{Groups, Tally, Unit};
 use crate::error::Result;
 use crate::gpu::Later;
@@ -63,7 +63,7 @@ impl Definition for Entropy {
 
     const BYTES_A_CELL: u64 = 128;
 
-    fn step(arena: &Arena, generation: u64, board: &[u64], _: u32, next: &mut [u64]) -> u32 {
+    fn step(Step { arena, generation, .. }: Step, board: &[u64], _: u32, next: &mut [u64]) -> u32 {
         let rule = rule::Entropy::of(&arena.rule);
         let (map, mut heads) = (Map::new(arena), units(board));
         let mut cells: Vec<Cell> = board.iter().map(|&state| state.into()).collect();

@@ -1,6 +1,6 @@
 //! The definition of a generation in the Life family.
 
-use super::{Definition, row_with_rim};
+use super::{Definition, Step, row_with_rim};
 use crate::rule::{Schedule, Transition};
 use crate::space::Arena;
 
@@ -30,7 +30,7 @@ pub struct Life;
 impl Definition for Life {
     type State = u8;
 
-    fn step(arena: &Arena, generation: u64, board: &[u8], y: u32, next: &mut [u8]) -> u32 {
+    fn step(Step { arena, generation, .. }: Step, board: &[u8], y: u32, next: &mut [u8]) -> u32 {
         let row = &mut next[..arena.size.width as usize];
         step_row(arena, Schedule::of(&arena.rule).transition_at(generation), board, y, row);
         1

@@ -4,6 +4,7 @@
 mod block;
 mod entropy;
 mod life;
+pub(super) mod program;
 mod ranged;
 mod sandpile;
 pub(super) mod table;
@@ -17,14 +18,40 @@ use crate::rule::Rule;
 use crate::space::{Arena, Cells, Offset, Point, Region, Source, Topology, memory};
 
 pub fn engine(arena: Arena) -> Result<Box<dyn Engine>> {
+    let topology = arena.topology();
+    engine_for_part(arena, topology, Point::ORIGIN)
+}
+
+/// For an arena that stands for the cells of another `board`, from a `corner` on.
+pub fn engine_for_part(arena: Arena, board: Topology, corner: Point) -> Result<Box<dyn Engine>> {
+    let home = (board, corner);
     Ok(match arena.rule {
-        Rule::Life(_) => Box::new(Reference::<life::Life>::new(arena)?),
-        Rule::Sandpile(_) => Box::new(Reference::<sandpile::Sandpile>::new(arena)?),
-        Rule::Entropy(_) => Box::new(Reference::<entropy::Entropy>::new(arena)?),
-        Rule::Table(_) => Box::new(Reference::<table::ByTable>::new(arena)?),
-        Rule::Ranged(_) => Box::new(Reference::<ranged::LargerThanLife>::new(arena)?),
-        Rule::Marked(_) => Box::new(Reference::<block::WithMarks>::new(arena)?),
+        Rule::Life(_) => Box::new(Reference::<life::Life>::new(arena, home)?),
+        Rule::Sandpile(_) => Box::new(Reference::<sandpile::Sandpile>::new(arena, home)?),
+        Rule::Entropy(_) => Box::new(Reference::<entropy::Entropy>::new(arena, home)?),
+        Rule::Table(_) => Box::new(Reference::<table::ByTable>::new(arena, home)?),
+        Rule::Ranged(_) => Box::new(Reference::<ranged::LargerThanLife>::new(arena, home)?),
+        Rule::Marked(_) => Box::new(Reference::<block::WithMarks>::new(arena, home)?),
+        Rule::Program(_) => Box::new(Reference::<program::Interpreted>::new(arena, home)?),
     })
+}
+
+/// What a step from `generation` to the next depends on, beside the cells.
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    arena: &'a Arena,
+    generation: u64,
+    /// The board that the arena is a part of, and where its corner lies on that.
+    home: (Topology, Point),
+}
+
+impl Step<'_> {
+    /// The position on the board that a cell's parity and chance go by, modulo 2³².
+    fn place(self, [x, y]: [u32; 2]) -> [u32; 2] {
+        let point = self.home.1 + Offset::new(x.into(), y.into());
+        let point = self.home.0.locate(point).unwrap_or(point);
+        [point.x as u32, point.y as u32]
+    }
 }
 
 /// The definition of a family of rules.
@@ -34,14 +61,8 @@ trait Definition: Sized + 'static {
     /// The memory that stepping takes, both boards included.
     const BYTES_A_CELL: u64 = 2 * size_of::<Self::State>() as u64;
 
-    /// Makes the generation after `generation` from row `y` on, and says how many rows it made.
-    fn step(
-        arena: &Arena,
-        generation: u64,
-        board: &[Self::State],
-        y: u32,
-        next: &mut [Self::State],
-    ) -> u32;
+    /// Makes the next generation from row `y` on, and says how many rows it made.
+    fn step(step: Step, board: &[Self::State], y: u32, next: &mut [Self::State]) -> u32;
 
     fn is_populated(_arena: &Arena, state: Self::State) -> bool {
         state.into() != 0
@@ -110,6 +131,7 @@ impl Map {
 
 struct Reference<F: Definition> {
     arena: Arena,
+    home: (Topology, Point),
     generation: u64,
     /// Row after row.
     board: Vec<F::State>,
@@ -119,12 +141,12 @@ struct Reference<F: Definition> {
 }
 
 impl<F: Definition> Reference<F> {
-    fn new(arena: Arena) -> Result<Self> {
+    fn new(arena: Arena, home: (Topology, Point)) -> Result<Self> {
         let what = || format!("a {} board on the reference engine", arena.size);
         memory::check(F::BYTES_A_CELL * arena.size.area(), what)?;
         let (board, next) =
             (memory::zeroed(arena.size.area(), what)?, memory::zeroed(arena.size.area(), what)?);
-        Ok(Self { arena, generation: 0, board, next, rows_done: 0 })
+        Ok(Self { arena, home, generation: 0, board, next, rows_done: 0 })
     }
 
     /// Where `length` cells from (`x`, `y`) on are stored.
@@ -189,8 +211,8 @@ impl<F: Definition> Engine for Reference<F> {
         while self.generation - first < limit {
             let y = self.rows_done;
             let rest = self.run(0, y, 0).start..;
-            self.rows_done +=
-                F::step(&self.arena, self.generation, &self.board, y, &mut self.next[rest]);
+            let step = Step { arena: &self.arena, generation: self.generation, home: self.home };
+            self.rows_done += F::step(step, &self.board, y, &mut self.next[rest]);
             if self.rows_done == self.arena.size.height {
                 std::mem::swap(&mut self.board, &mut self.next);
                 self.set_generation(self.generation + 1);

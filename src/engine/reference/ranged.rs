@@ -1,15 +1,19 @@
 //! The definition of a generation in Larger than Life: every neighbour is counted, one by one.
 
-use super::{Definition, row_with_rim};
+use super::{Definition, Step, row_with_rim};
 use crate::rule::Ranged;
-use crate::space::Arena;
 
 pub struct LargerThanLife;
 
 impl Definition for LargerThanLife {
     type State = u8;
 
-    fn step(arena: &Arena, generation: u64, board: &[u8], y: u32, next: &mut [u8]) -> u32 {
+    fn step(
+        step @ Step { arena, generation, .. }: Step,
+        board: &[u8],
+        y: u32,
+        next: &mut [u8],
+    ) -> u32 {
         let rule = Ranged::of(&arena.rule);
         let (width, reach) = (arena.size.width as usize, rule.shape.reach() as i32);
         // Each cell's count if its neighbourhood is upright, and if it is upside down.
@@ -32,7 +36,8 @@ impl Definition for LargerThanLife {
         let conditions = rule.conditions_at(generation);
         next[..width].fill(0);
         for x in arena.span(y).map(|x| x as usize) {
-            let count = counts[(x + y as usize) % ways.len()][x];
+            let [column, row] = step.place([x as u32, y]);
+            let count = counts[(column ^ row) as usize % ways.len()][x];
             next[x] = match board[y as usize * width + x] {
                 0 => conditions.birth.contains(count).into(),
                 1 if conditions.survival.contains(count) => 1,

@@ -1,14 +1,13 @@
 //! The definition of a sandpile's generation.
 
-use super::{Definition, Map};
-use crate::space::Arena;
+use super::{Definition, Map, Step};
 
 pub struct Sandpile;
 
 impl Definition for Sandpile {
     type State = u32;
 
-    fn step(arena: &Arena, _: u64, grains: &[u32], _: u32, next: &mut [u32]) -> u32 {
+    fn step(Step { arena, .. }: Step, grains: &[u32], _: u32, next: &mut [u32]) -> u32 {
         let (map, sides) = (Map::new(arena), arena.rule.lattice().sides());
         let k = sides.len() as u32;
         next.fill(0);

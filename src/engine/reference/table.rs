@@ -1,18 +1,17 @@
 //! The definition of a generation under a rule table: its own lines are tried, from the top.
 
-use super::Definition;
 use super::block::step_row;
+use super::{Definition, Step};
 use crate::rule::RuleTable;
 use crate::rule::diagram::Diagram;
 use crate::rule::table::{self, Line, Lines};
-use crate::space::Arena;
 
 pub struct ByTable;
 
 impl Definition for ByTable {
     type State = u8;
 
-    fn step(arena: &Arena, _generation: u64, board: &[u8], y: u32, next: &mut [u8]) -> u32 {
+    fn step(Step { arena, .. }: Step, board: &[u8], y: u32, next: &mut [u8]) -> u32 {
         let table = RuleTable::of(&arena.rule).expect("an engine keeps its family");
         step_row(arena, board, y, next, |block| next_state(table, block));
         1

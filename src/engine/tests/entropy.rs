@@ -72,7 +72,7 @@ proptest! {
     #[test]
     fn soups_agree(arena in any_arena(), seed: u64) {
         let mut rivals = rivals(&arena, seed);
-        rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.35, seed }).unwrap());
+        rivals.each(|engine| engine.fill_with_soup(Soup::new(0.35, seed)).unwrap());
         rivals.run(&[4, 8, 40]);
     }
 
@@ -94,7 +94,7 @@ proptest! {
 fn boards_that_threads_share_agree() {
     for rule in ["Entropy", "Entropy/M2/C3/D2H"] {
         let mut rivals = rivals(&arena(421, 253, rule, Edges::Wrap), 1);
-        rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.35, seed: 1 }).unwrap());
+        rivals.each(|engine| engine.fill_with_soup(Soup::new(0.35, 1)).unwrap());
         rivals.run(&[8, 12]);
     }
 }
@@ -154,7 +154,7 @@ fn a_board_too_large_is_refused() {
 #[test]
 fn a_generation_can_be_interrupted() {
     let mut rivals = rivals(&arena(3, 120_000, "Entropy/M1/C2/D1", Edges::Wrap), 1);
-    rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.35, seed: 1 }).unwrap());
+    rivals.each(|engine| engine.fill_with_soup(Soup::new(0.35, 1)).unwrap());
     for _ in 0..2 {
         for engine in &mut rivals.engines {
             assert_eq!(engine.advance(1, Duration::ZERO).unwrap(), 0);
@@ -176,7 +176,7 @@ fn without_marriage_it_is_life() {
         for edges in Edges::ALL {
             let run = |backend: &Backend, rule: &str| {
                 let mut engine = backend.engine(arena(45, 38, rule, edges)).unwrap();
-                engine.fill_with_soup(Soup { density: 0.35, seed: 7 }).unwrap();
+                engine.fill_with_soup(Soup::new(0.35, 7)).unwrap();
                 step(engine.as_mut(), 12);
                 board(engine.as_ref()).with_planes(1).unwrap()
             };

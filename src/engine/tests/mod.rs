@@ -73,7 +73,7 @@ fn b0_means_what_it_says() {
 fn each_named_rule_comes_alive_at_its_density() {
     for named in catalogue::RULES {
         let mut engine = engine(&Backend::reference(), 192, named.spelling, Edges::Wrap);
-        engine.fill_with_soup(Soup { density: named.density, seed: 2 }).unwrap();
+        engine.fill_with_soup(Soup::new(named.density, 2)).unwrap();
         engine.advance(60, Duration::MAX).unwrap();
         assert!(engine.population().unwrap() > 200, "{}", named.name);
     }
@@ -90,7 +90,7 @@ fn wide_neighbourhoods_are_counted_exactly() {
     ] {
         let arena = Arena { size: Size::new(70, 16), rule: rule.parse().unwrap(), edges };
         let mut rivals = conformance::Rivals::on(&backends()[..2], &arena, 1);
-        rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.5, seed: 3 }).unwrap());
+        rivals.each(|engine| engine.fill_with_soup(Soup::new(0.5, 3)).unwrap());
         rivals.step(1);
         rivals.agree_on_cells();
         assert!((20..1100).contains(&rivals.reference.population().unwrap()), "{rule}");

@@ -1,13 +1,17 @@
-//! MCell's files, for its games Life, Generations and Larger than Life, and for WireWorld.
+//! MCell's files, for the games that agar has, and for WireWorld.
 
-use super::rule_field;
+use super::{mcell_games, rule_field};
 use crate::format::fault::{Outcome, quoted};
 use crate::format::reading::draft::Draft;
 use crate::format::reading::limits::MAX_LINE;
 use crate::format::reading::notes;
 use crate::format::reading::runs::{Decoder, Dialect};
 use crate::format::reading::text::{Line, Text};
+use crate::rule::Rule;
 use crate::space::{Axis, Edges, Offset};
+
+/// The games whose rules agar reads as they are written.
+const SPELT_AS_HERE: [&str; 4] = ["Life", "Generations", "Larger than Life", "Cyclic CA"];
 
 /// Passes over the `#L` that starts a line of cells, if one is next.
 fn enter_cells(text: &mut Text) -> Outcome<bool> {
@@ -84,6 +88,10 @@ fn is_wireworld(lines: &[Line]) -> bool {
     rows.eq(["000000000", "222222222", "333333333", "311333333"])
 }
 
+fn take_rule(draft: &mut Draft, rule: Outcome<Rule>) -> Outcome {
+    rule.map(|rule| draft.set_own_rule(rule)).or_else(|fault| draft.unsupported(fault))
+}
+
 fn take_header(lines: &[Line], draft: &mut Draft) -> Outcome {
     let field = |tag: &str| lines.iter().find_map(|line| Some((line, line.tagged(tag)?)));
     for line in lines {
@@ -101,24 +109,36 @@ fn take_header(lines: &[Line], draft: &mut Draft) -> Outcome {
         rule_field::set_bounds(draft, line, [width, height], edges)?;
     }
 
-    let is_known = |game: &str| {
-        ["Life", "Generations", "Larger than Life"].iter().any(|g| g.eq_ignore_ascii_case(game))
-    };
+    let game = field("#GAME").map_or("Life", |(_, game)| game);
+    let is_game = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(game));
+    // A long rule goes on over several lines.
+    let whole: String = lines.iter().filter_map(|line| line.tagged("#RULE")).collect();
     match (field("#GOLLY"), field("#GAME"), field("#RULE")) {
+        (Some((line, rule)), ..) => rule_field::read(draft, line, rule)?,
         (None, Some((line, _)), _) if is_wireworld(lines) => {
             rule_field::read(draft, line, "WireWorld")?
         }
-        (None, Some((line, game)), _) if !is_known(game) => {
-            let cause = format!("MCell's game {} is not supported", quoted(game));
-            return draft.unsupported(line.fault(game, cause));
+        (None, _, Some((line, first))) if is_game(&["Margolus"]) => {
+            let colours = field("#CCOLORS").and_then(|(_, count)| count.parse().ok());
+            let walls = colours.filter(|&count: &u16| count > 2).map(|count| format!("/C{count}"));
+            let rule = Rule::spelt(&(whole + &walls.unwrap_or_default()));
+            take_rule(draft, rule.map_err(|error| line.fault(first, error.cause)))?;
         }
-        (Some((line, rule)), ..) | (None, _, Some((line, rule))) => {
-            rule_field::read(draft, line, rule)?;
+        (None, _, Some((line, rule))) if is_game(&SPELT_AS_HERE) => {
+            rule_field::read(draft, line, rule)?
         }
-        (None, _, None) => {}
+        (None, _, None) if is_game(&SPELT_AS_HERE) => {}
+        (None, named, first) => {
+            let (line, part) = first.or(named).expect("a file that names no game is Life's");
+            let Some(rule) = mcell_games::rule(game, &whole).filter(|_| first.is_some()) else {
+                let (line, game) = named.expect("a file that names no game is Life's");
+                let cause = format!("MCell's game {} is not supported", quoted(game));
+                return draft.unsupported(line.fault(game, cause));
+            };
+            take_rule(draft, rule.map_err(|cause| line.fault(part, cause)))?;
+        }
     }
-    let is_life = field("#GAME").is_none_or(|(_, game)| game.eq_ignore_ascii_case("Life"));
-    if draft.own_rule().map_or(is_life, |rule| rule.states() == 2) {
+    if draft.own_rule().map_or(is_game(&["Life"]), |rule| rule.states() == 2) {
         // MCell colours Life's cells by age, and saves the colours as states.
         draft.buffer.meaning = Box::new(|state| state.min(1));
     }

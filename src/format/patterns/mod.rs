@@ -4,6 +4,7 @@ pub mod apgcode;
 pub mod life;
 pub mod macrocell;
 pub mod mcell;
+mod mcell_games;
 pub mod plaintext;
 pub mod rle;
 pub mod rule_field;

@@ -163,7 +163,7 @@ pub fn write(out: &mut dyn Write, extract: &Extract, path: Option<&Path>) -> Out
     notes::write(out, &named, &notes::BANG)?;
     let rule = &extract.header.world.rule;
     // The name of a table that is not well known would only keep the file from loading.
-    if *rule != Rule::life() && rule_file::to_carry(extract.header).is_none() {
+    if *rule != Rule::life() && !rule_file::must_be_carried(extract.header) {
         writeln!(out, "!Rule: {}", rule.unless_hidden(rule.to_string(), path))?;
     }
     if extract.header.generation != 0 {

@@ -295,6 +295,7 @@ impl<'a> Preamble<'a> {
                 axis.pick(self.size[0], self.size[1]).min(longest as u128) as i64
             };
             draft.shift = Offset::from_fn(|axis| -(side(axis) / 2));
+            draft.keep_blocks_whole();
             if !draft.fits() {
                 draft.centre();
                 let warning = "the header's x and y are wrong; the cells are centred";

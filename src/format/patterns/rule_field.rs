@@ -8,8 +8,8 @@ use crate::format::fault::{Fault, Outcome, quoted};
 use crate::format::reading::draft::Draft;
 use crate::format::reading::limits::MAX_LINE;
 use crate::format::reading::text::{Line, Text};
-use crate::rule::table::find;
-use crate::rule::{Rule, RuleTable};
+use crate::rule::Rule;
+use crate::rule::origin::{is_name, split_settings};
 use crate::space::{B0Reading, Edges, Header, Size, Topology, suffix};
 
 /// In RLE and Macrocell, `B0` is kept against the background unless the file has this line. Golly
@@ -46,14 +46,15 @@ pub fn read_before_cells(
     field: &str,
 ) -> Outcome<Pending> {
     let (name, bounds) = parts(field);
-    if find::is_name(name) && (Rule::spelt(name).is_err() || rule_file::is_near(text, name)?) {
+    let (bare, _) = split_settings(name);
+    if is_name(bare) && (Rule::spelt(name).is_err() || rule_file::is_near(text, bare)?) {
         read_bounds(draft, line, bounds)?;
         return Ok(Pending::Rule);
     }
     read(draft, line, field)?;
     let is_end_in_sight = text.ahead(MAX_LINE)?.len() < MAX_LINE;
     // With a comma it is Larger than Life, which no table is named as.
-    if is_end_in_sight || !find::is_name(name) || name.contains(',') {
+    if is_end_in_sight || !is_name(name) || name.contains(',') {
         return Ok(Pending::Nothing);
     }
     // That table may have more states.
@@ -72,8 +73,11 @@ pub fn read_after_cells(
         return Ok(());
     }
     let (name, _) = parts(field);
-    match rule_file::read_carried(text, name) {
-        Ok(Some(table)) => draft.set_own_rule(Rule::Table(table)),
+    let (bare, settings) = split_settings(name);
+    let with_settings =
+        |rule: Rule| rule.with_settings(&settings).map_err(|it| line.fault(name, it));
+    match rule_file::read_carried(text, bare).and_then(|it| it.map(with_settings).transpose()) {
+        Ok(Some(rule)) => draft.set_own_rule(rule),
         Ok(None) if pending == Pending::Rule => read_rule(draft, line, name)?,
         Ok(None) => {}
         Err(fault) => draft.unsupported(fault)?,
@@ -100,9 +104,9 @@ fn read_rule(draft: &mut Draft, line: &Line, name: &str) -> Outcome {
 }
 
 /// Under another rule than the file's `own`, marks become the nearest that it has, or are stripped.
-/// A table takes the states as they are.
+/// A table or a program takes the states as they are.
 fn translate_marks(draft: &mut Draft, own: &Rule) {
-    let chosen = draft.chosen.filter(|chosen| RuleTable::of(chosen).is_none());
+    let chosen = draft.chosen.filter(|chosen| chosen.source().is_none());
     if let Some((old, chosen)) = own.kind().marks().zip(chosen) {
         let new = chosen.kind().marks();
         draft.buffer.meaning = Box::new(move |state| {

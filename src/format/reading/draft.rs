@@ -8,8 +8,8 @@ use crate::big::Big;
 use crate::error::Error;
 use crate::format::fault::{Fault, Outcome};
 use crate::format::golly;
-use crate::rule::table::places::Nearby;
-use crate::rule::{CellKind, Rule, Transition, sandpile};
+use crate::rule::find::places::Nearby;
+use crate::rule::{CellKind, Moves, Rule, Transition, sandpile};
 use crate::space::{Axis, B0Reading, MAX_SIDE, Point, Rect, Size, Topology, World};
 use crate::space::{Board, CellMap, Cells, Edges, FAR, Header, Notes, Offset, Pattern};
 
@@ -138,6 +138,19 @@ impl<'a> Draft<'a> {
         self.placed = false;
         if let Some(extent) = self.extent() {
             self.shift = -extent.middle().offset();
+        }
+    }
+
+    /// Moves the cells by one where that puts the reader's (0, 0) on even coordinates, if the rule
+    /// goes by those and the bounds have room. LifeViewer does so under a Margolus rule.
+    pub fn keep_blocks_whole(&mut self) {
+        if self.chosen.or(self.own_rule()).is_none_or(|rule| rule.moves() != Moves::Even) {
+            return;
+        }
+        let (centred, odd) = (self.shift, self.to_board());
+        self.shift = centred - Offset::new(odd.dx & 1, odd.dy & 1);
+        if !self.fits() {
+            self.shift = centred;
         }
     }
 

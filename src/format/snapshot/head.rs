@@ -6,7 +6,8 @@ use super::sections::{self, Gatherer, damaged, needs_newer};
 use crate::big::{BadNumber, Big};
 use crate::format::fault::{Outcome, quoted};
 use crate::format::reading::draft::Draft;
-use crate::rule::{CellKind, Rule, RuleTable};
+use crate::rule::origin::{is_name, split_settings};
+use crate::rule::{CellKind, Rule, RuleTable, find};
 use crate::space::{Axis, B0Reading, EdgeChoice, Header, MAX_SIDE, Topology, World, suffix};
 
 const KEYS: [&str; 6] = ["rule", "cells", "edges", "width", "height", "generation"];
@@ -105,12 +106,26 @@ fn topology(edges: &str, width: &str, height: &str) -> Outcome<Topology> {
     Ok(topology)
 }
 
-pub fn read(body: &[u8], table: Option<RuleTable>, draft: &mut Draft) -> Outcome<Gatherer> {
+/// The rule's own text, which comes before the header.
+pub enum Carried {
+    Nothing,
+    Table(RuleTable),
+    Program(String),
+}
+
+pub fn read(body: &[u8], carried: Carried, draft: &mut Draft) -> Outcome<Gatherer> {
     let [rule, cells, edges, width, height, generation] = values(body)?;
-    let rule = match table {
-        Some(table) if table.to_string() == rule => Rule::Table(table),
-        Some(_) => return Err(damaged("its header does not name its rule table")),
-        None => sections::rule(rule)?,
+    let (name, settings) = split_settings(rule);
+    let rule = match carried {
+        Carried::Nothing => sections::rule(rule)?,
+        Carried::Table(table) if table.to_string() == rule => Rule::Table(table),
+        Carried::Program(text) if is_name(name) => {
+            let program = find::carried_program(name, &text).map_err(|it| it.to_string());
+            let rule = program.and_then(|it| Rule::Program(it).with_settings(&settings));
+            rule.map_err(|cause| needs_newer(&format!("its rule in WGSL: {cause}")))?
+        }
+        Carried::Table(_) => return Err(damaged("its header does not name its rule table")),
+        Carried::Program(_) => return Err(damaged("its header does not name its rule in WGSL")),
     };
     if cells != kind_words(rule.kind()) {
         return Err(needs_newer(&format!("its cells under {rule} are {}", quoted(cells))));

@@ -17,10 +17,10 @@ use super::fault::{Fault, Outcome};
 use super::options::Options;
 use super::reading::draft::Draft;
 use super::reading::limits::{Budget, MAX_LINE};
-use crate::rule::RuleTable;
-use crate::rule::table::Origin;
+use crate::rule::{Origin, Program, RuleTable};
 use crate::space::{CellMap, Header, Topology};
 pub use bookmark::{copy_with_bookmark, read_bookmark};
+use head::Carried;
 pub use past::read_past;
 pub use sections::is_one;
 use sections::{END, HEAD, MAX_PACKED, Reader, Tag, Writer, damaged, needs_newer};
@@ -29,6 +29,8 @@ const VERSION: u32 = 2;
 
 /// The text of a rule table. It comes before the header, which names it.
 const TABLE: Tag = *b"RULE";
+/// The same for a program. The header has its parameters and its seed.
+const PROGRAM: Tag = *b"WGSL";
 
 pub fn write(
     out: &mut dyn Write,
@@ -42,6 +44,11 @@ pub fn write(
     }
     if let Some(table) = RuleTable::of(&header.world.rule) {
         file.section(TABLE, table.text().as_bytes())?;
+    }
+    if let Some(program) =
+        Program::of(&header.world.rule).filter(|it| *it.origin() != Origin::Notation)
+    {
+        file.section(PROGRAM, program.text().as_bytes())?;
     }
     file.section(HEAD, head::print(header).as_bytes())?;
     file.notes(header)?;
@@ -75,7 +82,7 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Outcome {
 fn next_known(file: &mut Reader, body: &mut Vec<u8>) -> Outcome<Tag> {
     loop {
         let (tag, length) = file.open()?;
-        if [pieces::TAG, nodes::TAG, TABLE].contains(&tag) {
+        if [pieces::TAG, nodes::TAG, TABLE, PROGRAM].contains(&tag) {
             return file.body(length, MAX_PACKED, body).map(|()| tag);
         }
         if sections::COMMON.contains(&tag) {
@@ -91,16 +98,21 @@ fn next_known(file: &mut Reader, body: &mut Vec<u8>) -> Outcome<Tag> {
 
 fn read_sections(file: &mut Reader, draft: &mut Draft) -> Outcome {
     let mut body = Vec::new();
-    let (mut first, mut table) = (next_known(file, &mut body)?, None);
+    let (mut first, mut carried) = (next_known(file, &mut body)?, Carried::Nothing);
     if first == TABLE {
         let unfit = |(line, cause)| needs_newer(&format!("line {line} of its rule table: {cause}"));
-        table = Some(RuleTable::read(sections::text(&body)?, Origin::Carried).map_err(unfit)?);
+        carried = Carried::Table(
+            RuleTable::read(sections::text(&body)?, Origin::Carried).map_err(unfit)?,
+        );
+        first = next_known(file, &mut body)?;
+    } else if first == PROGRAM {
+        carried = Carried::Program(sections::text(&body)?.into());
         first = next_known(file, &mut body)?;
     }
     if first != HEAD {
         return Err(damaged("it does not start with its header"));
     }
-    let gatherer = head::read(&body, table, draft)?;
+    let gatherer = head::read(&body, carried, draft)?;
     let mut nodes = nodes::Decoder::new(gatherer.world.clone());
     let mut pieces = pieces::Decoder::new(gatherer);
     let mut budget = Budget::default();

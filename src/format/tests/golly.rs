@@ -159,7 +159,6 @@ fn what_is_not_supported_is_refused_by_name_unless_a_rule_is_given() {
     for (field, name) in [
         ("B3/S23:K40*,20*", "a * on only one side"),
         ("B3/S23:Q40,20", "of no known kind"),
-        ("Nobili32", "built-in rule Nobili32"),
         ("No-such-rule", "No-such-rule.rule"),
     ] {
         let file = format!("x = 1, y = 1, rule = {field}\no!");
@@ -239,10 +238,7 @@ fn mcell_centres_its_pattern_on_its_board() {
     assert_eq!((edges(&board), header.world.rule.states()), (EdgeChoice::Wrap, 40));
     assert_eq!(header.notes.comments, ["note"]);
     assert_eq!(drawn("#MCell 2.0\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L AB.H"), "11.1");
-    assert_refusals(&[(
-        "#MCell 4\n#GAME Cyclic CA\n#RULE R1/T3\n#L A",
-        "game \"Cyclic CA\" is not",
-    )]);
+    assert_refusals(&[("#MCell 4\n#GAME User DLL\n#RULE Rug\n#L A", "game \"User DLL\" is not")]);
 }
 
 #[test]

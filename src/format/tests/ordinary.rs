@@ -17,6 +17,10 @@ fn the_samples_give_their_cells_and_their_rules() {
     for (name, cells, rule) in [
         ("life103.lif", GLIDER, "B3/S23"),
         ("wrapped-remark.mcl", GLIDER, "B3/S23"),
+        ("weighted.mcl", GLIDER, "B3/S23"),
+        ("margolus.rle", GLIDER, "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"),
+        ("odd-wolfram.rle", GLIDER, "W45"),
+        ("tri-edges.rle", GLIDER, "B2/S12LE"),
         ("nested-list.json", GLIDER, "B3/S23"),
         ("other-keys.rle", GLIDER, "B3/S238"),
         ("bare-history.rle", GLIDER, "LifeHistory"),
@@ -78,16 +82,8 @@ fn a_carried_table_passes_no_escape_code_on() {
 
 #[test]
 fn a_family_that_is_lacking_is_named() {
-    for (name, family) in [
-        ("weighted.mcl", "Weighted Life"),
-        ("margolus.rle", "Margolus"),
-        ("odd-wolfram.rle", "Wolfram's odd rules"),
-        ("tri-edges.rle", "triangular neighbourhood of edges"),
-        ("hrot-integer.rle", "integer rules"),
-    ] {
-        let message = open(name).unwrap_err().to_string();
-        assert!(message.contains(family) && message.contains("not supported"), "{message}");
-    }
+    let message = open("hrot-integer.rle").unwrap_err().to_string();
+    assert!(message.contains("integer rules") && message.contains("not supported"), "{message}");
 }
 
 #[test]

@@ -73,14 +73,15 @@ fn opening_answers_with_the_new_boards_number_or_leaves_the_old_one() {
     assert_eq!(live.remote.open(block.clone(), None).wait().unwrap(), 1);
     let status = status_when(&live, |status| status.board == 1 && status.population.is_some());
     assert_eq!((status.population, status.extent), (Some(4.into()), block.pattern.extent()));
-    let count = Count { generation: 0.into(), population: 4.into(), area: None, tally: None };
+    let count =
+        Count { generation: 0.into(), population: 4.into(), area: None, tally: None, states: None };
     assert!(status.counts.iter().eq([&count]));
 }
 
 #[test]
 fn hex_mode_says_how_many_cells_fell_out_of_the_dish() {
     let arena = Arena { size: Size::new(40, 40), rule: Rule::life(), edges: Edges::Dish };
-    let live = start(Backend::reference(), Board::soup(arena, Soup { density: 0.5, seed: 1 }), []);
+    let live = start(Backend::reference(), Board::soup(arena, Soup::new(0.5, 1)), []);
     let population = || board(&live).pattern.population().unwrap();
     let before = population();
     live.remote.send(Command::Edit(1, Edit::Rule(Rule::hex_life())));

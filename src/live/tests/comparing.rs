@@ -10,7 +10,7 @@ fn a_comparison_stops_at_a_wrong_cell_and_marks_it() {
         rule: "B1357/S02468".parse().unwrap(),
         edges: Edges::Wrap,
     };
-    let board = Board::soup(arena, Soup { density: 0.5, seed: 1 });
+    let board = Board::soup(arena, Soup::new(0.5, 1));
     let commands = [
         Command::Look(look_at(rect(0, 0, 64, 64))),
         Command::Compare(Some(Rival::Reference)),
@@ -203,7 +203,7 @@ fn a_rival_that_the_board_cannot_hold_is_refused() {
     let topology = Topology::Tube { along: Axis::X, across: 9, joined: false };
     let tube = Board::empty(World::new(Rule::life(), topology));
     for (rival, cause) in [
-        (Rival::Rule("B03/S23|B3/S23".parse().unwrap()), "has B0"),
+        (Rival::Rule("B03/S23|B3/S23".parse().unwrap()), "(B0)"),
         (Rival::Flip(Point::new(5, 9)), "not on the board"),
         (Rival::File { board: Box::new(on_plane("glider", AWAY)), steps: true }, "does not fit"),
     ] {

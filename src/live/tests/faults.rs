@@ -118,7 +118,7 @@ fn random_command(seed: u64, header: &Header) -> Command {
     match rng.u8(..107) {
         ..18 => edit(stamp(seed, Point::new(rng.i64(-8..45), rng.i64(-8..35)) + away, blend)),
         18..21 => edit(Edit::Clear(part)),
-        21..25 => edit(Edit::Soup(part, Soup { density: 0.5, seed }, Symmetry::C1)),
+        21..25 => edit(Edit::Soup(part, Soup::new(0.5, seed), Symmetry::C1)),
         25..28 => edit(Edit::Move(part, Motion::Clockwise)),
         28..31 => edit(Edit::Move(part, Motion::Shift(Offset::from_fn(|_| rng.i64(-9..9))))),
         31..34 => edit(Edit::Rule(rule.parse().unwrap())),

@@ -53,7 +53,7 @@ fn on_plane(name: &str, corner: Point) -> Board {
 
 fn soup(rule: &str, size: Size, seed: u64) -> Board {
     let arena = Arena { size, rule: rule.parse().unwrap(), edges: Edges::Wrap };
-    Board::soup(arena, Soup { density: 0.4, seed })
+    Board::soup(arena, Soup::new(0.4, seed))
 }
 
 fn paste(name: &str, corner: Point) -> Edit {
@@ -62,7 +62,7 @@ fn paste(name: &str, corner: Point) -> Edit {
 
 /// A patch of random cells.
 fn stamp(seed: u64, corner: Point, blend: Blend) -> Edit {
-    let cells = Soup { density: 0.5, seed }.read(Size::new(9, 7).region()).unwrap();
+    let cells = Soup::new(0.5, seed).read(Size::new(9, 7).region()).unwrap();
     let pattern = Pattern::dense(CellKind::BINARY, corner, cells).unwrap();
     Edit::Stamp(Stamp { pattern, blend, wraps: seed.is_multiple_of(2) })
 }

@@ -1,5 +1,6 @@
 //! Counts the board's population, and keeps the counts so far.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::version::Version;
@@ -10,7 +11,8 @@ use crate::error::Result;
 use crate::gpu::Later;
 use crate::live::clocks::Throttle;
 use crate::live::series::{Count, CountSeries};
-use crate::space::{BigRect, CellMap, Rect, Size};
+use crate::space::{BigRect, CellMap, Rect, Size, state_counts};
+use crate::universe::Universe;
 use crate::universe::explorer::Explorer;
 
 enum Measuring {
@@ -44,6 +46,7 @@ struct Coming {
     started: Instant,
     measure: Measuring,
     tally: Option<Later<Tally>>,
+    states: Option<Arc<[u64]>>,
 }
 
 #[derive(Default)]
@@ -52,6 +55,8 @@ pub struct Counts {
     pub population: Option<Big>,
     /// An endless board's bounding box.
     pub bounds: Option<BigRect>,
+    /// Whether each state is counted too, which reads every occupied cell.
+    pub counts_states: bool,
     counted: Option<Version>,
     coming: Option<Coming>,
     /// It covers all that is done along with a count.
@@ -85,8 +90,17 @@ impl Counts {
                 Measuring::Known(universe.exact_population()?, bounds)
             }
         };
-        self.coming = Some(Coming { version, started, measure, tally: universe.tally_later()? });
+        let (tally, states) = (universe.tally_later()?, self.states(universe)?);
+        self.coming = Some(Coming { version, started, measure, tally, states });
         Ok(())
+    }
+
+    /// `None` unless they are wanted, and the board is no tree, which may be too vast to read.
+    fn states(&self, universe: &Universe) -> Result<Option<Arc<[u64]>>> {
+        let rule = &universe.world().rule;
+        let has_states = rule.kind().beyond_a_byte().is_none() && rule.states() > 2;
+        let is_wanted = self.counts_states && has_states && !universe.backend().is_hash();
+        is_wanted.then(|| Ok(state_counts(universe, rule.states())?.into())).transpose()
     }
 
     /// Takes in the count that is under way, if it has come or one `waits`. Says when it began.
@@ -103,6 +117,7 @@ impl Counts {
             population: population.clone(),
             area: topology.size().map(Size::area),
             tally: coming.tally.map(Later::wait).transpose()?,
+            states: coming.states,
         };
         self.population = Some(population);
         self.bounds = bounds.filter(|_| topology.is_endless());
@@ -113,7 +128,8 @@ impl Counts {
     /// Gives the series the generation that the board is about to leave, if it lacks that.
     pub fn add_to_series(&mut self, explorer: &Explorer) -> Result<()> {
         if !self.series.has(&explorer.generation()) {
-            self.series.insert(Count::of(explorer.universe())?);
+            let universe = explorer.universe();
+            self.series.insert(Count { states: self.states(universe)?, ..Count::of(universe)? });
         }
         Ok(())
     }

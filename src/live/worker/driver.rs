@@ -270,6 +270,10 @@ impl Driver {
             }
             Command::Engine(backend) => self.explorer.switch_to(*backend)?,
             Command::PauseWhenSettled(is_on) => self.watchers.watch_for_settling(is_on),
+            Command::CountStates(is_on) => {
+                self.observer.counts.counts_states = is_on;
+                self.observer.counts.recount();
+            }
             Command::Budget(bytes) => self.explorer.set_budget(bytes),
             Command::Open(board, past, reply) => {
                 let mut opened = self.explorer.open(*board);

@@ -24,6 +24,7 @@ mod memo;
 mod merge;
 mod network;
 mod order;
+mod proof;
 mod rewire;
 mod sketch;
 mod summary;
@@ -33,12 +34,15 @@ mod truth;
 
 pub use arithmetic::Bit;
 pub use formula::{Effort, Formula};
-pub use gate::{Gate, Logic, Operation, Target};
+pub use gate::{Gate, Logic, Operation, Signal, Target};
 pub use memo::Memo;
 pub use order::depth_first;
+pub use proof::{Finding, Prover};
 pub use sketch::{Block, Sketch};
 
-#[derive(Debug)]
+use super::chance::Drawn;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Circuit {
     /// Operands come first. Rows 0 to 2 × `reach` + 1 are read.
     pub gates: Vec<Gate>,
@@ -48,6 +52,8 @@ pub struct Circuit {
     /// Whether the last two planes are not the state's, but say whether x and y are odd. A driver
     /// fills them in once, and the circuit hands them on.
     pub reads_parities: bool,
+    /// What it reads in further planes, of its two rows only. A driver fills those in each generation.
+    pub draws: Vec<Drawn>,
     /// Whether the circuit may be fed with left and right exchanged.
     pub mirrors: bool,
 }
@@ -62,17 +68,44 @@ impl Circuit {
             }
         }
         let mut builder = sketch.builder.borrow().clone();
-        let [mut upper, mut lower] = next.map(|planes| -> Vec<usize> {
+        let [upper, lower] = next.map(|planes| -> Vec<usize> {
             planes.iter().map(|bit| builder.gate_for(bit.signal)).collect()
         });
         let outputs = [&upper[..], &lower].concat();
-        let mut gates = delays::with_delays(builder, &outputs, 2 * sketch.reach + 1);
-        if sketch.target == Target::ThreeInputs {
-            gates = merge::merged(&gates, &outputs);
+        let gates = delays::with_delays(builder, &outputs, 2 * sketch.reach + 1);
+        let (reach, draws) = (sketch.reach as usize, Vec::new());
+        let circuit =
+            Self { gates, outputs: [upper, lower], reach, reads_parities, draws, mirrors: false };
+        circuit.for_target(sketch.target)
+    }
+
+    /// With only the gates that it needs, and as few as `target` can make do with.
+    pub fn for_target(mut self, target: Target) -> Self {
+        if target == Target::ThreeInputs {
+            self.gates = merge::merged(&self.gates, &self.outputs.concat());
         }
-        let gates = order::pruned(&gates, &mut [&mut upper, &mut lower]);
-        let reach = sketch.reach as usize;
-        Self { gates, outputs: [upper, lower], reach, reads_parities, mirrors: false }
+        let [upper, lower] = &mut self.outputs;
+        self.gates = order::pruned(&self.gates, &mut [upper, lower]);
+        self
+    }
+
+    /// Whether it needs what [`Block::drawn`] gave for `plane` on its `sketch`.
+    pub fn reads_drawn(&self, sketch: &Sketch, plane: u8) -> bool {
+        let wanted = sketch.first_drawn() + plane;
+        self.gates.iter().any(|gate| matches!(*gate, Gate::Plane { plane, .. } if plane == wanted))
+    }
+
+    /// Gives each plane that was drawn on its `sketch` one of the `places` among those of `draws`.
+    pub fn with_draws(mut self, sketch: &Sketch, draws: Vec<Drawn>, places: &[u8]) -> Self {
+        let first = self.planes() as u8;
+        for gate in &mut self.gates {
+            if let Gate::Plane { plane, .. } = gate
+                && let Some(drawn) = plane.checked_sub(sketch.first_drawn())
+            {
+                *plane = first + places[usize::from(drawn)];
+            }
+        }
+        Self { draws, ..self }
     }
 
     /// Its gates, each as late as it can come, which keeps few values in registers.
@@ -82,8 +115,14 @@ impl Circuit {
         order::depth_first(&self.gates, sources.chain(self.outputs.concat()))
     }
 
+    /// Those that it puts out.
     pub fn planes(&self) -> usize {
         self.outputs[0].len()
+    }
+
+    /// The planes that it reads: those that it puts out, and then those of its draws.
+    pub fn inputs(&self) -> usize {
+        self.planes() + self.draws.iter().map(|drawn| drawn.planes()).sum::<usize>()
     }
 
     /// Logic instructions in a round, which makes two words.
@@ -104,9 +143,8 @@ impl Circuit {
 
     /// Runs the circuit plainly, to check faster ways. Each of `planes` is an even number of rows of
     /// 64 cells. The result lacks `reach` rows at each end, and is wrong as far from each side.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub fn run(&self, planes: &[Vec<u64>]) -> Vec<Vec<u64>> {
-        let mut next: Vec<Vec<u64>> = vec![Vec::new(); planes.len()];
+        let mut next: Vec<Vec<u64>> = vec![Vec::new(); self.planes()];
         let mut values: Vec<u64> = vec![0; self.gates.len()];
         let above = 2 * self.reach as isize;
         for top in (-above..planes[0].len() as isize - above).step_by(2) {

@@ -7,6 +7,7 @@ use super::arithmetic::{Bit, Sum, add_three, looked_up};
 use super::builder::Builder;
 use super::formula::{Effort, Formula};
 use super::gate::{Gate, Signal, Target};
+use super::order::needed;
 use crate::rule::{CellKind, StateSet, Transition};
 
 /// A circuit in the making.
@@ -46,6 +47,25 @@ impl Sketch {
         CellKind::States(self.states).planes() as u8
     }
 
+    /// The planes of a sketch are the state's, the two parities, and then those of draws.
+    pub(super) fn first_drawn(&self) -> u8 {
+        self.planes() + 2
+    }
+
+    /// Whether `bits` depend on any [`parities`](Block::parities) that have been asked for.
+    pub fn needs_parities(&self, bits: &[Bit]) -> bool {
+        let (gates, parities) = (&self.builder.borrow().gates, self.planes()..self.first_drawn());
+        let is_parity =
+            |gate: &Gate| matches!(gate, Gate::Plane { plane, .. } if parities.contains(plane));
+        let is_needed = needed(gates, bits.iter().map(|bit| bit.signal.gate));
+        gates.iter().zip(is_needed).any(|(gate, is_needed)| is_needed && is_parity(gate))
+    }
+
+    /// Says whether its circuit is to have the parities, whatever has been asked for.
+    pub fn set_reads_parities(&self, reads: bool) {
+        self.reads_parities.set(reads);
+    }
+
     fn bit(&self, signal: Signal) -> Bit<'_> {
         Bit { builder: &self.builder, signal }
     }
@@ -78,6 +98,10 @@ impl<'a> Block<'a> {
         self.sketch.bit(Signal::FALSE.inverted_if(value))
     }
 
+    pub fn sketch(self) -> &'a Sketch {
+        self.sketch
+    }
+
     pub fn states(self) -> u16 {
         self.sketch.states
     }
@@ -95,6 +119,11 @@ impl<'a> Block<'a> {
     pub fn parities(self) -> [Bit<'a>; 2] {
         self.sketch.reads_parities.set(true);
         [0, 1].map(|axis| self.plane(0, self.sketch.planes() + axis))
+    }
+
+    /// The cell's bit in one of the planes that chance fills. It must not be shifted.
+    pub fn drawn(self, plane: u8) -> Bit<'a> {
+        self.plane(0, self.sketch.first_drawn() + plane)
     }
 
     /// Whether the cell at an offset has one of `states`. A row is tested once, and then shifted.
@@ -130,14 +159,15 @@ impl<'a> Block<'a> {
     /// How many of the neighbours at `offsets` have one of `states`.
     pub fn count(self, offsets: &[[i32; 2]], states: StateSet) -> Vec<Bit<'a>> {
         let mut sum = Sum::new(self.constant(false), offsets.len() as i64);
-        for dy in -1..=1 {
+        let reach = i32::from(self.sketch.reach);
+        for dy in -reach..=reach {
             let in_row = offsets.iter().filter(|at| at[1] == dy);
             let mut row: Vec<[i32; 2]> = in_row.copied().collect();
             // A whole row is summed by itself, so that the sum also serves the cell two rows down.
             row.sort_unstable_by_key(|at| at[0] == 0);
             match row.iter().map(|&at| self.is_in(at, states)).collect::<Vec<_>>()[..] {
                 [west, east, own] => sum.add(&add_three(west, east, own), 1),
-                ref few => few.iter().for_each(|&cell| sum.add(&[cell], 1)),
+                ref others => others.iter().for_each(|&cell| sum.add(&[cell], 1)),
             }
         }
         sum.total()

@@ -42,7 +42,7 @@ pub struct Budget {
     pub most_reach: u32,
 }
 
-/// Keeps what has been made for some turns. A table can be large, so few of those are kept.
+/// Keeps what has been made for some turns. A table or a program can be large, so few of those are kept.
 pub struct TurnMemo<K, V> {
     tables: Memo<(Turn, K), V>,
     others: Memo<(Turn, K), V>,
@@ -54,7 +54,7 @@ impl<K: Eq + std::hash::Hash, V> TurnMemo<K, V> {
     }
 
     fn memo(&self, turn: &Turn) -> &Memo<(Turn, K), V> {
-        if matches!(turn, Turn::Table(_)) { &self.tables } else { &self.others }
+        if matches!(turn, Turn::Table(_) | Turn::Circuit(_)) { &self.tables } else { &self.others }
     }
 
     /// As [`Memo::get`].
@@ -77,6 +77,9 @@ impl Kernel {
                 Self::Circuit(life::circuit(transition, *states, budget))
             }
             Turn::Marked(rule) => Self::Circuit(marks::circuit(rule, budget)),
+            Turn::Circuit(circuit) => {
+                Self::Circuit(Circuit::clone(circuit).for_target(budget.target))
+            }
             Turn::Table(table) => Self::of_table(table, budget),
             Turn::Ranged(rule, turn) => match sums::circuits(rule, budget) {
                 Some(mut circuits) => Self::Circuit(circuits.swap_remove(*turn)),

@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::next_state;
+use crate::rule::Origin;
 use crate::rule::circuit::{Gate, Operation};
-use crate::rule::table::Origin;
 use crate::rule::{Marked, Marks, Rule, Schedule, strategy};
 use crate::testing::seeded;
 

@@ -1,6 +1,9 @@
 //! Which kernel makes which generation.
 
-use crate::rule::{Family, Marked, Ranged, Rule, RuleTable, Transition};
+use std::sync::Arc;
+
+use crate::rule::circuit::Circuit;
+use crate::rule::{Family, Marked, Neighbourhood, Ranged, Rule, RuleTable, Transition};
 
 /// What a rule does in one generation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,10 +14,32 @@ pub enum Turn {
     Table(RuleTable),
     /// With the number of the turn.
     Ranged(Ranged, usize),
+    /// A program's, for gates of two inputs. Programs that differ only in probabilities share it.
+    Circuit(Arc<Circuit>),
+}
+
+impl Turn {
+    /// A circuit of two states that reads nothing else is a rule of Life's family, however its
+    /// program spells it, and gets the gates that are found for those.
+    fn of_circuit(circuit: &Arc<Circuit>) -> Self {
+        if circuit.inputs() > 1 || circuit.reach > 1 {
+            return Self::Circuit(circuit.clone());
+        }
+        // Each block has three rows of its own, in a column whose lowest bit is on the left.
+        let rows =
+            |block: u16| [6, 3, 0].map(|shift| u64::from((block >> shift).reverse_bits() >> 13));
+        let next = circuit.run(&[(0..512).flat_map(rows).chain([0; 2]).collect()]).remove(0);
+        let lives = |block: u16| next[3 * usize::from(block)] >> 1 & 1 == 1;
+        let narrowest =
+            Neighbourhood::ALL.into_iter().rev().map(|it| Transition::from_fn(it, lives));
+        let mut fitting =
+            narrowest.filter(|it| (0..512).all(|block| it.next(block) == lives(block)));
+        Self::Life(fitting.next().expect("Moore's neighbourhood is the whole block"), 2)
+    }
 }
 
 /// A rule as turns that follow each other for ever. One that goes by the generation's parity has two.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turns {
     /// No two are equal. A turn is named by its place here.
     pub distinct: Vec<Turn>,
@@ -35,6 +60,9 @@ impl Turns {
             Rule::Ranged(ranged) => (0..ranged.period() as usize)
                 .map(|turn| (Turn::Ranged(ranged.clone(), turn), 1))
                 .collect(),
+            Rule::Program(program) => {
+                program.circuits().map(|it| (Turn::of_circuit(it), 1)).collect()
+            }
             Rule::Sandpile(_) | Rule::Entropy(_) => panic!("{rule} has no kernel"),
         };
         let mut turns = Self { distinct: Vec::new(), phases: Vec::new() };

@@ -14,7 +14,7 @@ const NAMED: [(&str, Parameters); 2] = [
 ];
 
 impl Cursor<'_> {
-    fn eat_word(&mut self, word: &str) -> bool {
+    pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let start = self.rest().iter().take(word.len()).map(char::to_ascii_lowercase);
         let found = start.eq(word.chars());
         self.at += if found { word.len() } else { 0 };
@@ -35,7 +35,7 @@ impl Cursor<'_> {
         if let Some(family) = lacking::family_of(&text) {
             return Some(Err((self.at, format!("{family} not supported"))));
         }
-        self.named_family().or_else(|| self.larger_than_life())
+        self.named_family().or_else(|| self.notation()).or_else(|| self.larger_than_life())
     }
 
     /// A rule of two states, which is Life if it is left out, and then the name of some marks.

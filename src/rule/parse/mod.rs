@@ -2,6 +2,7 @@
 
 mod families;
 mod lacking;
+mod notations;
 mod ranged;
 
 use std::ops::Range;
@@ -182,13 +183,12 @@ impl<'a> Cursor<'a> {
 
     fn wolfram(&mut self) -> Result<(Transition, u16), Fault> {
         let (at, number) = (self.at, self.number("Wolfram's number", 0, 255)?);
-        if number % 2 == 1 {
-            return Err((
-                at,
-                "Wolfram's odd rules, which fill empty space, are not supported".into(),
-            ));
+        if number % 2 == 1 && number < 128 {
+            return Err((at, NOT_IN_A_SCHEDULE.into()));
         }
-        Ok((Transition::wolfram(number as u8), 2))
+        // A background that is always full is kept as an empty one, under the rule for that.
+        let number = if number % 2 == 1 { !(number as u8).reverse_bits() } else { number as u8 };
+        Ok((Transition::wolfram(number), 2))
     }
 
     fn map(&mut self) -> Result<(Transition, u16), Fault> {

@@ -65,15 +65,16 @@ impl Cursor<'_> {
             self.catagolue()
         } else if text.split(',').filter(|part| part.trim().parse::<u64>().is_ok()).count() == 5 {
             self.five_numbers()
-        } else if text.starts_with('b') && text.contains("/s") && text.ends_with('l') {
-            self.triangles()
+        } else if let Some((suffix, shape)) = few_neighbours(&text) {
+            self.end -= suffix.len();
+            self.single_digits(shape)
         } else {
             return None;
         };
         Some(spelt.and_then(|spelt| self.finish("the end of the rule").and_then(|()| spelt.rule())))
     }
 
-    fn require(&mut self, letter: char, what: &str) -> Result<(), Fault> {
+    pub(super) fn require(&mut self, letter: char, what: &str) -> Result<(), Fault> {
         if self.eat(letter) { Ok(()) } else { Err(self.expected(what)) }
     }
 
@@ -87,7 +88,7 @@ impl Cursor<'_> {
         found
     }
 
-    fn comma(&mut self) -> bool {
+    pub(super) fn comma(&mut self) -> bool {
         self.skip_blanks();
         let found = self.eat(',');
         self.skip_blanks();
@@ -257,8 +258,9 @@ impl Cursor<'_> {
         Ok(Spelt::square(range, states, birth, survival, has_limits))
     }
 
-    /// LifeViewer's `B4/S34L`, for the 12 triangles that touch one. X, Y and Z are 10, 11 and 12.
-    fn triangles(&mut self) -> Result<Spelt, Fault> {
+    /// LifeViewer's `B4/S34`, `b4s34`, `34/4` or `B4/S34/C3`, before a suffix that gives the `shape`.
+    /// X, Y and Z are 10, 11 and 12.
+    fn single_digits(&mut self, shape: Shape) -> Result<Spelt, Fault> {
         let counts = |cursor: &mut Self| {
             let mut listed = Listed::new();
             while let Some(count) = cursor.peek().and_then(|c| "0123456789xyz".find(c)) {
@@ -267,13 +269,47 @@ impl Cursor<'_> {
             }
             listed
         };
-        self.at += 1;
-        let birth = counts(self);
-        self.require('/', "a neighbour count or /S")?;
-        self.require('s', "S")?;
-        let survival = counts(self);
-        self.require('l', "a neighbour count or a last L")?;
-        let shape = Shape { range: 1, cells: Cells::Form(Form::Triangular) };
-        Ok(Spelt { shape, states: 2, birth, survival, has_middle: false })
+        let (birth_is_first, is_lettered) =
+            (self.peek() == Some('b'), self.eat('b') || self.eat('s'));
+        let first = counts(self);
+        let has_slash = self.separator();
+        match (is_lettered, birth_is_first) {
+            (true, true) => self.require('s', "a neighbour count or /S")?,
+            (true, false) => self.require('b', "a neighbour count or /B")?,
+            (false, _) if !has_slash => return Err(self.expected("a neighbour count or /")),
+            (false, _) => {}
+        }
+        let second = counts(self);
+        let has_states = self.separator() | (self.eat('c') || self.eat('g'));
+        let states = if has_states { self.states()? } else { 2 };
+        let (birth, survival) = if birth_is_first { (first, second) } else { (second, first) };
+        Ok(Spelt { shape, states, birth, survival, has_middle: false })
     }
+}
+
+/// LifeViewer's suffixes for some of the 12 triangles around one that points down, and their rows.
+#[rustfmt::skip]
+const TRIANGLES: [(&str, [&str; 3]); 6] = [
+    ("le", ["..#..", ".#.#.", "....."]), ("lv", ["##.##", "#...#", ".###."]),
+    ("li", ["#.#.#", ".#.#.", "..#.."]), ("lo", [".#.#.", "#...#", ".#.#."]),
+    ("lb", [".###.", "##.##", ".#.#."]), ("lr", ["#...#", ".....", "..#.."]),
+];
+
+/// The suffix and its neighbourhood, if `text` is counts of one digit and then such a suffix.
+fn few_neighbours(text: &str) -> Option<(&'static str, Shape)> {
+    let is_counts = |text: &str| {
+        text.contains(['/', 's'])
+            && text.chars().all(|c| c.is_ascii_digit() || "bscgxyz/_ ".contains(c))
+    };
+    let forms = [("l", Form::Triangular), ("ht", Form::Tripod)];
+    let forms = forms.map(|(suffix, form)| (suffix, Shape { range: 1, cells: Cells::Form(form) }));
+    let some = TRIANGLES.map(|(suffix, rows)| {
+        let cells =
+            format!(".....{}.....", rows.concat()).bytes().map(|it| (it == b'#').into()).collect();
+        (suffix, Shape { range: 2, cells: Cells::Custom(cells, Lattice::Triangle) })
+    });
+    forms
+        .into_iter()
+        .chain(some)
+        .find(|(suffix, _)| text.strip_suffix(suffix).is_some_and(is_counts))
 }

@@ -9,7 +9,7 @@ use std::fmt;
 pub use counts::{Conditions, Counts};
 use shape::{Cells, Form, Shape};
 
-use super::{CellKind, Family, Lattice, Legend, Rule};
+use super::{CellKind, Family, Lattice, Legend, Moves, Rule};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Ranged {
@@ -80,6 +80,10 @@ impl Family for Ranged {
             Cells::Form(_) => self.lattice() == Lattice::Square,
             Cells::Custom(..) | Cells::Weighted(..) => false,
         }
+    }
+
+    fn moves(&self) -> Moves {
+        if self.shape.alternates() { Moves::EvenInAll } else { Moves::Any }
     }
 
     fn fills_empty_space(&self) -> bool {

@@ -1,9 +1,7 @@
 //! Rule tables: Golly's `.rule` files, with a `@TABLE` or a `@TREE`.
 
-pub mod find;
 mod lines;
 mod matcher;
-pub mod places;
 mod sections;
 #[cfg(test)]
 pub mod tests;
@@ -12,38 +10,18 @@ mod tree;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use lines::{Case, Line, Lines, Set};
-use sections::Sections;
-pub use sections::{Fault, is_first_setting};
+pub use sections::{Fault, Sections, is_first_setting};
 
 use super::diagram::Diagram;
-use super::{CellKind, Family, Lattice, Legend, Rule};
+use super::origin::{Origin, is_name, name_after};
+use super::{CellKind, Family, Lattice, Legend, Moves, Rule};
 
 /// The longest text of a rule.
 pub const MAX_BYTES: usize = 32 << 20;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
-    BuiltIn,
-    File {
-        path: PathBuf,
-        comes_with_golly: bool,
-    },
-    /// Within a pattern, a snapshot or a zip, or text that had no file.
-    Carried,
-}
-
-impl Origin {
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::File { path, .. } => Some(path),
-            Self::BuiltIn | Self::Carried => None,
-        }
-    }
-}
 
 /// What a table does, as its file says it.
 pub enum Definition {
@@ -73,7 +51,7 @@ struct Content {
 }
 
 impl RuleTable {
-    fn new(name: String, sections: &Sections, origin: Origin) -> Result<Self, Fault> {
+    pub(super) fn new(name: String, sections: &Sections, origin: Origin) -> Result<Self, Fault> {
         let (fills_empty_space, definition, states) = match &sections.logic {
             Some(section) if section.title == "@TREE" => {
                 let (tree, states) = tree::read(section)?;
@@ -107,8 +85,8 @@ impl RuleTable {
     /// The same for the text of `file`. A `.table` or a `.tree` is named after that.
     pub fn read_file(text: &str, origin: Origin, file: Option<&Path>) -> Result<Self, Fault> {
         let sections = Sections::of(text);
-        let name = sections.name.clone().unwrap_or_else(|| find::name_after(file));
-        if !find::is_name(&name) {
+        let name = sections.name.clone().unwrap_or_else(|| name_after(file));
+        if !is_name(&name) {
             return Err(sections::expected(
                 1,
                 "@RULE and a name of one word, with no / or :",
@@ -133,15 +111,6 @@ impl RuleTable {
 
     pub fn origin(&self) -> &Origin {
         &self.content.origin
-    }
-
-    /// Whether its name is enough for anyone who has Golly.
-    pub fn is_well_known(&self) -> bool {
-        match self.content.origin {
-            Origin::BuiltIn => true,
-            Origin::File { comes_with_golly, .. } => comes_with_golly,
-            Origin::Carried => false,
-        }
     }
 
     pub fn definition(&self) -> &Definition {
@@ -233,6 +202,10 @@ impl Family for RuleTable {
 
     fn is_symmetric(&self) -> bool {
         false
+    }
+
+    fn moves(&self) -> Moves {
+        Moves::Any
     }
 
     fn fills_empty_space(&self) -> bool {

@@ -2,9 +2,10 @@ use std::fmt::Write as _;
 
 use fastrand::Rng;
 
-use super::places::{BUILT_IN, Nearby};
 use super::{Origin, RuleTable};
 use crate::engine::next_state;
+use crate::rule::find::built_in::TABLES;
+use crate::rule::find::places::Nearby;
 use crate::rule::{Family, Rule};
 use crate::space::suffix;
 
@@ -83,7 +84,7 @@ fn the_first_match_wins_and_no_match_keeps_the_cell() {
 
 #[test]
 fn wireworld_is_as_defined() {
-    let table = read(BUILT_IN[0].1).unwrap();
+    let table = read(TABLES[0].1).unwrap();
     for number in 0..1_u32 << 18 {
         let block: [u8; 9] = std::array::from_fn(|cell| (number >> (2 * cell) & 3) as u8);
         let heads = block.iter().filter(|&&state| state == 1).count();
@@ -150,7 +151,6 @@ fn a_table_is_found_beside_its_pattern_and_borrows_shared_colours() {
 
     assert!(find("Broken").unwrap_err().cause.contains("Broken.rule, line 3: expected"));
     assert!(find("Absent").unwrap_err().cause.contains(folder.path().to_str().unwrap()));
-    assert!(find("JvN29").unwrap_err().cause.contains("built-in rule JvN29"));
     let inner = folder.path().join("inner");
     std::fs::create_dir(&inner).unwrap();
     assert!(Rule::typed("../Worms-1", Some(&inner.join("a.rle"))).is_err());

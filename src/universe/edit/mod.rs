@@ -149,12 +149,12 @@ fn replace(universe: &mut Universe, old: &Tree, new: Tree) -> Result<Before> {
 fn change_world(universe: &mut Universe, new: World) -> Result<Before> {
     if new.overflows() {
         return Err(Error::Usage(format!(
-            "the rule {} has B0, which would fill the endless plane; it needs a board with bounds",
-            new.rule
+            "{}; give the board bounds first",
+            new.need_for_bounds()
         )));
     }
     let old = universe.world().clone();
-    let shift = new.upright(shift_to(universe, new.topology)?, universe)?;
+    let shift = new.upright(shift_to(universe, new.topology)?, || universe.bounding_box())?;
     let is_in_place = universe.set_world(new, shift)?;
     Ok(if is_in_place { Before::World(old) } else { Before::Forgotten })
 }

@@ -3,7 +3,6 @@
 use super::symmetry::{Motion, Symmetry};
 use super::{Blend, Stamp, advance};
 use crate::error::{Error, Result};
-use crate::rule::CellKind;
 use crate::space::{Arena, Axis, CellMap, Cells, Edges, Offset, Pattern, Point, Rect, Soup, TILE};
 use crate::space::{Board, Notes, World, groups, memory, tiles};
 use crate::universe::Universe;
@@ -155,8 +154,8 @@ impl<'a> Rewriter<'a> {
             }
             Pattern::soup(soup, arena).shifted(frame.corner().offset())
         } else {
-            let cells = symmetry.soup(soup, rect.size()?, rule.lattice())?;
-            Pattern::dense(CellKind::BINARY, rect.corner(), cells)?
+            let cells = symmetry.soup(soup, rect.size()?, &rule)?;
+            Pattern::dense(rule.kind(), rect.corner(), cells)?
         };
         let tiles: Vec<Rect> = part.cut(TILE).collect();
         self.rewrite(&tiles, |index, _| pattern.read(tiles[index]))

@@ -1,9 +1,9 @@
 //! The turns and flips of each lattice, and soups that have them.
 
 use crate::error::{Error, Result};
-use crate::rule::Lattice;
+use crate::rule::{Lattice, Rule};
 use crate::space::{CellMap, Cells, Offset, Pattern, PatternBuilder, Point, Rect, Size};
-use crate::space::{Soup, Source, tile_hulls};
+use crate::space::{Soup, tile_hulls};
 
 /// Turning and symmetric fills work a cell at a time, which limits them to this many.
 const MOST_CELLS: u64 = 1 << 28;
@@ -180,9 +180,9 @@ impl Symmetry {
     }
 
     /// A soup in as much of a rectangle as has this symmetry about its centre; dead in the rest.
-    pub fn soup(self, soup: Soup, size: Size, lattice: Lattice) -> Result<Cells> {
+    pub fn soup(self, soup: Soup, size: Size, rule: &Rule) -> Result<Cells> {
         check_area(size.area().into())?;
-        let noise = soup.read(size.region())?;
+        let (noise, lattice) = (soup.read_mixed(size.region(), rule.states())?, rule.lattice());
         let group = self.orientations(lattice);
         // Twice the centre. Quarter turns need it on a cell or a corner, and hexagons on a cell.
         let mut centre = size.sides().map(|side| i64::from(side) - 1);
@@ -193,7 +193,7 @@ impl Symmetry {
             }
             Lattice::Square | Lattice::Triangle => {}
         }
-        let mut cells = Cells::new(size, 1)?;
+        let mut cells = Cells::new(size, rule.planes())?;
         // Each orbit takes the value of its least member.
         for [x, y] in noise.positions() {
             let doubled = Point::new(2 * i64::from(x) - centre[0], 2 * i64::from(y) - centre[1]);
@@ -202,7 +202,8 @@ impl Symmetry {
                 size.cell([(dx + centre[0]) / 2, (dy + centre[1]) / 2])
             });
             if images.clone().all(|image| image >= Some([x, y])) {
-                images.flatten().for_each(|[x, y]| cells.set(x, y, 1));
+                let state = noise.get(x, y);
+                images.flatten().for_each(|[x, y]| cells.set(x, y, state));
             }
         }
         Ok(cells)

@@ -116,7 +116,7 @@ fn turning_commutes_with_an_isotropic_rule() {
             universe.board().unwrap().pattern
         };
         // It lies across the corner of four pages.
-        let soup = Soup { density: 0.4, seed: 3 }.read(Region::new(0, 0, 9, 7)).unwrap();
+        let soup = Soup::new(0.4, 3).read(Region::new(0, 0, 9, 7)).unwrap();
         let pattern = dense(soup, 252, -259);
         let images: Vec<Pattern> =
             Orientation::all(lattice).map(|o| o.apply(&pattern, lattice).unwrap()).collect();
@@ -189,7 +189,7 @@ fn a_stroke_or_a_fill_across_the_plane_is_refused_at_once() {
     };
     assert!(brush.stroke(Point::ORIGIN, Point::new(FAR, 0), &mut fastrand::Rng::new()).is_err());
     for symmetry in [Symmetry::C1, Symmetry::C2] {
-        let fill = Edit::Soup(Rect::EVERYWHERE, Soup { density: 0.5, seed: 1 }, symmetry);
+        let fill = Edit::Soup(Rect::EVERYWHERE, Soup::new(0.5, 1), symmetry);
         assert!(apply(fill, &mut on(Topology::Plane, "Life")).is_err());
     }
 }
@@ -199,9 +199,9 @@ fn a_symmetric_soup_has_exactly_its_symmetry() {
     for (lattice, size) in
         LATTICES.into_iter().flat_map(|l| [(l, Size::new(20, 20)), (l, Size::new(23, 16))])
     {
+        let rule = if lattice == Lattice::Hex { Rule::hex_life() } else { Rule::life() };
         for &symmetry in Symmetry::on(lattice) {
-            let cells =
-                dense(symmetry.soup(Soup { density: 0.5, seed: 5 }, size, lattice).unwrap(), 0, 0);
+            let cells = dense(symmetry.soup(Soup::new(0.5, 5), size, &rule).unwrap(), 0, 0);
             let kept = Orientation::all(lattice)
                 .filter(|o| shape(&o.apply(&cells, lattice).unwrap()) == shape(&cells));
             assert_eq!(

@@ -17,7 +17,7 @@ const PARITY: &str = "B1357/S02468";
 fn explorer(backend: Backend, side: u32, budget: u64) -> Explorer {
     let arena =
         Arena { size: Size::new(side, side), rule: PARITY.parse().unwrap(), edges: Edges::Wrap };
-    Explorer::new(backend, Board::soup(arena, Soup { density: 0.5, seed: 1 }), budget).unwrap()
+    Explorer::new(backend, Board::soup(arena, Soup::new(0.5, 1)), budget).unwrap()
 }
 
 fn arrive(explorer: &mut Explorer) {
@@ -39,7 +39,7 @@ fn board(explorer: &Explorer) -> Board {
 }
 
 fn blob(seed: u64, [x, y]: [i64; 2]) -> Edit {
-    let cells = Soup { density: 0.5, seed }.read(Region::new(0, 0, 6, 5)).unwrap();
+    let cells = Soup::new(0.5, seed).read(Region::new(0, 0, 6, 5)).unwrap();
     let pattern = Pattern::dense(CellKind::BINARY, Point::new(x, y), cells).unwrap();
     Edit::Stamp(Stamp { pattern, blend: Blend::Over, wraps: true })
 }
@@ -67,7 +67,7 @@ fn edit() -> impl Strategy<Value = Edit> {
         }),
         1 => region.clone().prop_map(Edit::Clear),
         1 => region.clone().prop_map(|region| Edit::Move(region, Motion::Clockwise)),
-        1 => (region, any::<u64>()).prop_map(|(region, seed)| Edit::Soup(region, Soup { density: 0.5, seed }, Symmetry::C2)),
+        1 => (region, any::<u64>()).prop_map(|(region, seed)| Edit::Soup(region, Soup::new(0.5, seed), Symmetry::C2)),
         3 => rules.prop_map(|rule| Edit::Rule(rule.parse().unwrap())),
         2 => (crate::space::strategy::edges(), prop_oneof![Just(29), 25..35_u32]).prop_map(|(edges, side)| {
             Edit::Topology(Topology::Bounded { size: Size::new(side, 58 - side), edges })
@@ -177,8 +177,7 @@ fn reset_clips_no_cell_to_a_dish_that_has_gone() {
     let arena =
         Arena { size: Size::new(40, 40), rule: PARITY.parse().unwrap(), edges: Edges::Dish };
     let mut explorer =
-        Explorer::new(Backend::reference(), Board::soup(arena, Soup { density: 1.0, seed: 1 }), 0)
-            .unwrap();
+        Explorer::new(Backend::reference(), Board::soup(arena, Soup::new(1.0, 1)), 0).unwrap();
     let start = board(&explorer).pattern;
     go_to(&mut explorer, 1);
     explorer

@@ -60,10 +60,7 @@ fn check_steppable(world: &World) -> Result<()> {
     if !world.overflows() {
         return Ok(());
     }
-    Err(Error::Usage(format!(
-        "under {} empty space comes alive (B0), which fills the endless plane; give the board bounds with --size",
-        world.rule
-    )))
+    Err(Error::Usage(format!("{}; give the board bounds with --size", world.need_for_bounds())))
 }
 
 impl Universe {

@@ -11,7 +11,7 @@ const PARITY: &str = "B1357/S02468";
 
 fn soup(rule: &str, side: u32) -> Board {
     let (size, rule) = (Size::new(side, side), rule.parse().unwrap());
-    Board::soup(Arena { size, rule, edges: Edges::Dead }, Soup { density: 0.5, seed: 1 })
+    Board::soup(Arena { size, rule, edges: Edges::Dead }, Soup::new(0.5, 1))
 }
 
 fn with_fallback(backend: Backend) -> Backend {

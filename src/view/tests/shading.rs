@@ -25,7 +25,7 @@ fn backends() -> [Backend; 2] {
 fn board(rule: &str, topology: Topology) -> Board {
     let world = World::new(rule.parse().unwrap(), topology);
     let corner = if topology.is_endless() { Point::new(-45, -FAR / 2) } else { Point::ORIGIN };
-    let soup = Soup { density: 0.4, seed: 3 }.read(Size::new(70, 40).region()).unwrap();
+    let soup = Soup::new(0.4, 3).read(Size::new(70, 40).region()).unwrap();
     let soup = soup.positions().map(|[x, y]| (corner + Offset::new(x.into(), y.into()), 1));
     let glider = GLIDER.map(|(dx, dy)| (corner + Offset::new(291 + dx, 203 + dy), 1));
     let pile = (rule == "Sandpile").then_some((corner + Offset::new(72, 8), 40_000));

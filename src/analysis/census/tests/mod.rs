@@ -228,7 +228,7 @@ fn every_cell_of_a_soup_is_counted_once() {
     use crate::space::{Arena, Soup};
     for edges in [Edges::Wrap, Edges::Dish] {
         let arena = Arena { size: Size::new(150, 130), rule: Rule::life(), edges };
-        let board = stepped(&Board::soup(arena, Soup { density: 0.4, seed: 3 }), 300);
+        let board = stepped(&Board::soup(arena, Soup::new(0.4, 3)), 300);
         let census = take(whole(&board));
         let is_steady = |entry: &&Entry| {
             entry.object.period == 1

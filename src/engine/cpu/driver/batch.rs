@@ -10,9 +10,10 @@ use super::sleep::Changes;
 use super::store::{Rows, SheetStore};
 use super::tiles::{BLOCK, HALO, STRIP_BYTES, TILE, TileSet, bits, spanned};
 use crate::engine::cpu::kernel::{
-    Column, ColumnKernel, Extra, MOST_SPREAD, Upcoming, columns_and_slots, scratch_for,
+    Column, ColumnKernel, Corners, Extra, MOST_SPREAD, Upcoming, columns_and_slots, scratch_for,
 };
 use crate::engine::cpu::vector::{Aligned, Vector};
+use crate::rule::chance::Draw;
 use crate::space::{Cells, Edges, Size};
 
 /// Tiles one below the other.
@@ -129,6 +130,17 @@ impl<'a, V: Vector> Batch<'a, V> {
         self.find_edges(runs);
     }
 
+    /// Fills the last columns, for a pass of one generation. That needs no draws for its halos.
+    #[inline(always)]
+    pub fn draw(&mut self, runs: &[Run], draws: &[Draw]) {
+        let corners = Corners::new(runs.iter().map(|run| [run.x, run.y]));
+        let mut first = self.state.len() - self.kernels[0].drawn;
+        for draw in draws {
+            corners.fill(draw, &mut self.state[first..][..draw.drawn.planes()], runs[0].rows);
+            first += draw.drawn.planes();
+        }
+    }
+
     /// A torus with an odd side has two even columns or rows side by side at its seam.
     fn load_parities(&mut self, run: Run, lane: usize) {
         const ODD_BITS: u64 = !(u64::MAX / 3);
@@ -138,7 +150,9 @@ impl<'a, V: Vector> Batch<'a, V> {
             let (first, end) = (xs.within.start as u32, xs.within.end as u32);
             odd_columns |= ODD_BITS >> ((xs.start.unwrap_or(0) + first) % 2) & bits(first..end);
         }
-        let [.., x_is_odd, y_is_odd] = self.state else { unreachable!("the kernel has asked") };
+        let [x_is_odd, y_is_odd, ..] = &mut self.state[self.earlier.len()..] else {
+            unreachable!("the kernel has asked")
+        };
         for ys in self.store.stretches(1, top, height) {
             for (row, y) in ys.within.zip(ys.start.unwrap_or(0)..) {
                 *word_of(&mut x_is_odd[row], lane) = odd_columns;

@@ -136,6 +136,12 @@ impl CpuDriver {
         }
     }
 
+    /// Under chance only empty space can sleep, and not even that if chance may fill it.
+    fn may_sleep(&self) -> bool {
+        let rule = &self.store.arena.rule;
+        self.sleeps && !(rule.has_chance() && rule.fills_empty_space())
+    }
+
     fn is_asleep(&self) -> bool {
         self.sleep.blocks_awake() == 0 && !self.space_is_awake
     }
@@ -143,8 +149,8 @@ impl CpuDriver {
     /// Starts the deepest pass that `limit` allows.
     fn plan(&mut self, limit: u64) -> Result<Pass> {
         let depth = self.phases.for_pass(self.generation, limit).generations();
-        let grid = self.store.grid;
-        if !self.sleeps {
+        let (grid, sleeps) = (self.store.grid, self.may_sleep());
+        if !sleeps {
             (0..grid.blocks()).for_each(|block| self.sleep.mark_reached(block, grid.tiles(block)));
         } else if self.phases.steady_for(self.generation, depth.into()) < depth.into() {
             self.forget_history();
@@ -156,7 +162,7 @@ impl CpuDriver {
         }
         let pass = self.path.with(
             #[inline(always)]
-            || Pass::new(depth, self.sleeps, grid, &mut self.sleep, &mut self.other),
+            || Pass::new(depth, sleeps, grid, &mut self.sleep, &mut self.other),
         );
         if let Err(refusal) = self.claim(pass.new_sheets()) {
             pass.abandon(&mut self.sleep, &mut self.other);
@@ -309,10 +315,13 @@ impl Engine for CpuDriver {
         let filled =
             self.share(arena.size.area(), sheets.iter_mut().collect(), |(block, sheet)| {
                 let home = grid.region(block);
-                let mut cells = self.path.with(
-                    #[inline(always)]
-                    || soup.words(home),
-                )?;
+                let mut cells = match soup.is_mixed() {
+                    true => arena.soup(soup, home)?,
+                    false => self.path.with(
+                        #[inline(always)]
+                        || soup.words(home),
+                    )?,
+                };
                 arena.clip(&mut cells, home.x, home.y);
                 sheet.open(home.size, arena.rule.planes())?;
                 sheet.write(home.size.region(), &cells, [0, 0]);

@@ -99,7 +99,17 @@ impl Pass {
             while let Some(jobs) = next_task() {
                 match kernels {
                     PassKernels::Columns(kernels) => {
-                        path.run(Task { store, kernels, surveys, jobs, scratch })?;
+                        path.run(Task { store, kernels, draws: &[], surveys, jobs, scratch })?;
+                    }
+                    PassKernels::Chance(kernel, draws) => {
+                        path.run(Task {
+                            store,
+                            kernels: &[kernel],
+                            draws,
+                            surveys,
+                            jobs,
+                            scratch,
+                        })?;
                     }
                     PassKernels::Runs(counter) => {
                         step_windows(store, (counter, path), surveys, jobs, scratch)?;

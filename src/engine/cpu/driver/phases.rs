@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 use crate::engine::cpu::kernel::{ColumnKernel, MOST_SPREAD};
 use crate::engine::cpu::ranged::RunCounter;
 use crate::engine::cpu::vector::Path;
+use crate::rule::chance::Draw;
 use crate::rule::circuit::Effort;
 use crate::rule::kernel::{Turn, Turns};
-use crate::rule::{MAX_PHASES, Rule, Transition};
+use crate::rule::{MAX_PHASES, Program, Rule, Transition};
 
 /// A board that has taken as long as this many updates of Life's cells, or some tens of
 /// milliseconds, is likely to repay a thorough search.
@@ -32,6 +33,8 @@ impl TurnKernel {
 pub enum PassKernels<'a> {
     /// One for each generation.
     Columns(Vec<&'a ColumnKernel>),
+    /// For a single generation, with that generation's draws.
+    Chance(&'a ColumnKernel, Vec<Draw>),
     /// For a single generation.
     Runs(&'a RunCounter),
 }
@@ -41,6 +44,8 @@ type Slots = [OnceLock<TurnKernel>];
 
 pub struct Phases {
     turns: Turns,
+    /// The rule, if it has chance.
+    chance: Option<Program>,
     path: Path,
     /// Each is made when it is first needed, so a new rule steps at once.
     first: Box<Slots>,
@@ -55,7 +60,8 @@ impl Phases {
         let turns = Turns::of(rule);
         let empty = || turns.distinct.iter().map(|_| OnceLock::new());
         let (first, best) = (empty().collect(), empty().collect());
-        Self { turns, path, first, best, patience: Some(WORTH_SEARCHING) }
+        let chance = Program::of(rule).filter(|_| rule.has_chance()).cloned();
+        Self { turns, chance, path, first, best, patience: Some(WORTH_SEARCHING) }
     }
 
     fn kernel(&self, place: usize) -> &TurnKernel {
@@ -67,6 +73,11 @@ impl Phases {
     /// For the deepest pass from `generation` on that has at most `limit` generations. That is an
     /// odd number, for the sake of sleep.
     pub fn for_pass(&self, generation: u64, limit: u64) -> PassKernels<'_> {
+        if let Some(program) = &self.chance
+            && let TurnKernel::Columns(kernel) = self.kernel(self.turns.at(generation).0)
+        {
+            return PassKernels::Chance(kernel, program.draws(generation));
+        }
         let (mut kernels, mut spread) = (Vec::new(), 0);
         // A better kernel may come at any moment, and need other columns than the first.
         let mut chosen: [Option<&TurnKernel>; MAX_PHASES] = [None; MAX_PHASES];
@@ -120,7 +131,7 @@ impl Phases {
             Turn::Life(transition, _) => *transition != Transition::life(),
             Turn::Marked(rule) => rule.transition != Transition::life(),
             Turn::Table(_) => true,
-            Turn::Ranged(..) => false,
+            Turn::Ranged(..) | Turn::Circuit(_) => false,
         })
     }
 
@@ -141,7 +152,7 @@ impl Phases {
     pub fn steady_for(&self, generation: u64, limit: u64) -> u64 {
         let period = self.turns.period();
         if period <= 2 {
-            return limit;
+            return if self.chance.is_some() { 0 } else { limit };
         }
         let mut steady = 0;
         while steady < limit.min(period) {
@@ -161,7 +172,7 @@ impl PassKernels<'_> {
     pub fn generations(&self) -> u32 {
         match self {
             Self::Columns(kernels) => kernels.len() as u32,
-            Self::Runs(_) => 1,
+            Self::Chance(..) | Self::Runs(_) => 1,
         }
     }
 
@@ -171,7 +182,7 @@ impl PassKernels<'_> {
             Self::Columns(kernels) => {
                 kernels.iter().map(|it| it.cost + rule.planes() as usize - 1).sum()
             }
-            Self::Runs(_) => rule.cost() as usize,
+            Self::Chance(..) | Self::Runs(_) => rule.cost() as usize,
         }
     }
 }

@@ -10,6 +10,7 @@ use super::tiles::{STRIPS, TILE, TileSet, runs};
 use crate::engine::cpu::kernel::ColumnKernel;
 use crate::engine::cpu::vector::{Aligned, Vector, Vectorised, apart};
 use crate::error::Result;
+use crate::rule::chance::Draw;
 use crate::space::Cells;
 
 /// What the batches need to know of a job.
@@ -26,6 +27,7 @@ pub struct Task<'a> {
     pub store: &'a SheetStore,
     /// One for each generation.
     pub kernels: &'a [&'a ColumnKernel],
+    pub draws: &'a [Draw],
     /// Whether to find what has changed.
     pub surveys: bool,
     pub jobs: &'a mut [PassJob],
@@ -66,7 +68,7 @@ impl Vectorised for Task<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<()> {
         let runs = self.runs(V::LANES);
-        let Self { store, kernels, surveys, jobs, scratch } = self;
+        let Self { store, kernels, draws, surveys, jobs, scratch } = self;
         let is_surveyed = |awake: &Awake| surveys && awake.trusted == 0;
         let mut owners = Vec::with_capacity(jobs.len());
         let mut targets = Vec::with_capacity(jobs.len());
@@ -94,6 +96,9 @@ impl Vectorised for Task<'_> {
                 })
             });
             apart!(V, batch.load(runs));
+            if !draws.is_empty() {
+                apart!(V, batch.draw(runs, draws));
+            }
             apart!(V, batch.step(first.rows, surveys, upcoming));
             if surveys {
                 if kernels.len() == 1 {

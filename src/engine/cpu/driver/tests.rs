@@ -56,7 +56,7 @@ fn a_better_kernel_takes_over_in_the_middle_of_a_run() {
     step(&mut rivals, 3);
     let kernel = |engine: &CpuDriver| match engine.phases.for_pass(1, 1) {
         phases::PassKernels::Columns(kernels) => std::ptr::from_ref(kernels[0]),
-        phases::PassKernels::Runs(_) => unreachable!(),
+        _ => unreachable!(),
     };
     for engine in &mut rivals.engines {
         let first = kernel(engine);
@@ -157,7 +157,7 @@ proptest! {
         rule in prop::sample::select(&["B3/S23", "B2/S345/C5"][..]),
         (edges, seed, full) in (edges(), any::<u64>(), any::<bool>()),
     ) {
-        let soup = Soup { density: 0.3, seed };
+        let soup = Soup::new(0.3, seed);
         let mut rivals = rivals(&arena(width, height, rule, edges), seed);
         if full {
             rivals.each(|engine| engine.fill_with_soup(soup).unwrap());
@@ -204,7 +204,7 @@ fn what_has_settled_sleeps_until_a_glider_wakes_it() {
 #[test]
 fn a_soup_falls_asleep_by_degrees() {
     let mut rivals = rivals(&arena(433, 61, "B36/S125", Edges::Wrap), 1);
-    rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.4, seed: 3 }).unwrap());
+    rivals.each(|engine| engine.fill_with_soup(Soup::new(0.4, 3)).unwrap());
     (1..=40).for_each(|generations| step(&mut rivals, generations));
     // A vote by majority always ends in period 1 or 2.
     set_rule(&mut rivals, "B5678/S45678");
@@ -226,7 +226,7 @@ fn flashing_space_sleeps_and_so_does_empty_space_under_any_schedule() {
 #[test]
 fn a_pass_is_cut_into_slices_and_survives_edits() {
     let mut rivals = rivals(&arena(BLOCK.width, 5 * BLOCK.height, "B3/S23", Edges::Dead), 1);
-    rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap());
+    rivals.each(|engine| engine.fill_with_soup(Soup::new(0.5, 1)).unwrap());
     let changes: [fn(&mut Rivals<CpuDriver>); 4] = [
         |rivals| rivals.write(5, 5, &drawn(GLIDER)),
         |rivals| step(rivals, 1),
@@ -293,12 +293,12 @@ fn what_would_fill_the_largest_arena_is_refused_and_the_board_carries_on() {
 
     let mut engine = engine(Path::fastest(), true, &calm);
     let mut small = Backend::reference().engine(arena(64, 64, "B3/S23/C256", Edges::Dead)).unwrap();
-    let cells = Soup { density: 0.4, seed: 1 }.read(Region::new(0, 0, 20, 20)).unwrap();
+    let cells = Soup::new(0.4, 1).read(Region::new(0, 0, 20, 20)).unwrap();
     for engine in [&mut engine, small.as_mut()] {
         engine.write(22, 22, &cells).unwrap();
         engine.advance(3, Duration::MAX).unwrap();
     }
-    assert!(is_refusal(engine.fill_with_soup(Soup { density: 0.4, seed: 1 }).err()));
+    assert!(is_refusal(engine.fill_with_soup(Soup::new(0.4, 1)).err()));
     engine.set_arena(filling);
     assert!(is_refusal(engine.advance(1, Duration::MAX).err()));
     assert_eq!((engine.generation(), engine.other.count()), (3, 0));

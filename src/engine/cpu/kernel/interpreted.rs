@@ -1,4 +1,4 @@
-//! Interprets a circuit that reaches one cell, where it cannot be compiled.
+//! Interprets a circuit where it cannot be compiled.
 //!
 //! The machine has one accumulator, which holds a gate's values in several rounds. It fills the
 //! vector registers, so decoding an instruction costs little beside doing it. A delay is its
@@ -59,14 +59,14 @@ pub struct Interpreted {
     outputs: Vec<Port>,
     /// The places of the delays' sources.
     carried: Vec<usize>,
+    reach: usize,
     /// The vectors of working space that [`step`](Self::step) needs.
     pub slots: usize,
 }
 
 impl Interpreted {
-    /// The circuit's gates have two inputs.
+    /// The circuit's gates have two inputs, and it has no running sums.
     pub fn new(circuit: &Circuit) -> Self {
-        assert_eq!(circuit.reach, 1);
         // For the order of the gates, a delay is as a shift: it needs its source first.
         let as_shift =
             |&gate: &Gate| gate.source().map_or(gate, |gate| Gate::Shift { gate, by: 0 });
@@ -79,8 +79,14 @@ impl Interpreted {
         }
 
         let (inputs, instructions, carried) = Default::default();
-        let mut program =
-            Self { inputs, instructions, outputs: Vec::new(), carried, slots: 2 * PITCH };
+        let mut program = Self {
+            inputs,
+            instructions,
+            outputs: Vec::new(),
+            carried,
+            reach: circuit.reach,
+            slots: 2 * PITCH,
+        };
         let (mut places, mut free) = (vec![ZEROS; gates.len()], Vec::new());
         let mut in_accumulator: Option<usize> = None;
         for index in depth_first(&gates, outputs) {
@@ -96,8 +102,21 @@ impl Interpreted {
                     continue;
                 }
                 Gate::Delay(source) | Gate::Feedback(source) => {
-                    program.carried.push(places[source]);
-                    places[index] = places[source] - 1;
+                    // A place has room for one earlier round only, so a delay is copied to be delayed.
+                    let mut place = places[source];
+                    if circuit.gates[source].source().is_some() {
+                        let (load, operation) = (Some(place), Operation::AND);
+                        place = program.new_place();
+                        program.instructions.push(Instruction {
+                            load,
+                            operation,
+                            operand: ONES,
+                            store: Some(place),
+                        });
+                        in_accumulator = None;
+                    }
+                    program.carried.push(place);
+                    places[index] = place - 1;
                     readers[index] += 1;
                     continue;
                 }
@@ -138,23 +157,23 @@ impl Interpreted {
         self.slots - ROUNDS
     }
 
-    /// As `ColumnKernel::step`. The first round only fills the delays, and its rows 0 and 1 lie
+    /// As `ColumnKernel::step`. The first rounds only fill the delays, and their upper rows lie
     /// above the columns.
     #[inline(always)]
     pub fn step<V: Vector>(&self, columns: &mut [Column<V>], rows: usize, slots: &mut [V]) {
         slots[ZEROS - 1..][..PITCH].fill(V::zeroed());
         slots[ONES..][..ROUNDS].fill(!V::zeroed());
-        for first in (0..rows / 2 + 1).step_by(ROUNDS) {
+        for first in (0..rows / 2 + self.reach).step_by(ROUNDS) {
             for &Port { row, plane, place } in &self.inputs {
                 for (round, slot) in (first..).zip(&mut slots[place..][..ROUNDS]) {
-                    *slot = columns[plane][(2 * round + row).saturating_sub(2)];
+                    *slot = columns[plane][(2 * round + row).saturating_sub(2 * self.reach)];
                 }
             }
             self.run(slots);
             for &Port { row, plane, place } in &self.outputs {
                 for (round, &slot) in (first..).zip(&slots[place..][..ROUNDS]) {
-                    if round > 0 {
-                        columns[plane][2 * round + row - 2] = slot;
+                    if round >= self.reach {
+                        columns[plane][2 * (round - self.reach) + row] = slot;
                     }
                 }
             }
@@ -181,8 +200,16 @@ impl Interpreted {
                 each_round!(place, |a, b| *a = *b);
             }
             match (operation.shift, operation.exclusive, operation.inverts, operation.turned) {
-                (..=-1, ..) => each_round!(operand, |a, _| *a = a.west()),
-                (1.., ..) => each_round!(operand, |a, _| *a = a.east()),
+                (..=-1, ..) => {
+                    for _ in operation.shift..0 {
+                        each_round!(operand, |a, _| *a = a.west());
+                    }
+                }
+                (1.., ..) => {
+                    for _ in 0..operation.shift {
+                        each_round!(operand, |a, _| *a = a.east());
+                    }
+                }
                 (_, true, ..) => each_round!(operand, |a, b| *a = *a ^ *b),
                 (_, _, false, false) => each_round!(operand, |a, b| *a = *a & *b),
                 (_, _, false, true) => each_round!(operand, |a, b| *a = *a | *b),

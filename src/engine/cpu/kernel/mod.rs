@@ -5,6 +5,7 @@
 //! the next generation of row i + 1. So a column loses two rows, and each lane its outermost cells.
 
 mod built_in;
+mod chance;
 #[cfg(target_arch = "x86_64")]
 mod compiled;
 mod interpreted;
@@ -17,6 +18,7 @@ use std::sync::{Arc, LazyLock};
 
 use built_in::Totalistic;
 pub use built_in::step_life;
+pub use chance::Corners;
 #[cfg(target_arch = "x86_64")]
 use compiled::Compiled;
 use interpreted::Interpreted;
@@ -52,6 +54,8 @@ pub struct ColumnKernel {
     code: Code,
     pub reach: usize,
     pub extra: Extra,
+    /// How many columns its draws take, after those.
+    pub drawn: usize,
     /// The vectors of working space that [`step`](Self::step) needs.
     pub slots: usize,
     /// Roughly the time that it takes, as a multiple of Life's.
@@ -105,7 +109,7 @@ impl ColumnKernel {
         totalistic.or_else(|| Self::uncompiled(&Kernel::of(turn, budget(turn, None, effort))))
     }
 
-    /// `kernel` is for gates of two inputs, and a reach of 1.
+    /// `kernel` is for gates of two inputs.
     pub fn uncompiled(kernel: &Kernel) -> Option<Self> {
         match kernel {
             Kernel::Circuit(circuit) => {
@@ -122,12 +126,13 @@ impl ColumnKernel {
     }
 
     fn plain(code: Code, cost: usize) -> Self {
-        Self { code, reach: 1, extra: Extra::Nothing, slots: 0, cost }
+        Self { code, reach: 1, extra: Extra::Nothing, drawn: 0, slots: 0, cost }
     }
 
     fn of_circuit(code: Code, circuit: &Circuit, slots: usize, cost: usize) -> Self {
         let extra = if circuit.reads_parities { Extra::Parities } else { Extra::Nothing };
-        Self { code, reach: circuit.reach, extra, slots, cost }
+        let (drawn, cost) = (circuit.inputs() - circuit.planes(), cost + 4 * circuit.draws.len());
+        Self { code, reach: circuit.reach, extra, drawn, slots, cost }
     }
 
     pub fn is_life(&self) -> bool {
@@ -147,11 +152,12 @@ impl ColumnKernel {
 
     /// How many columns it steps, for states of so many `planes`.
     pub fn columns(&self, planes: usize) -> usize {
-        match self.extra {
-            Extra::Nothing => planes,
-            Extra::Changes => planes + 1,
-            Extra::Parities => planes + 2,
-        }
+        let extra = match self.extra {
+            Extra::Nothing => 0,
+            Extra::Changes => 1,
+            Extra::Parities => 2,
+        };
+        planes + extra + self.drawn
     }
 
     /// Makes an even number of `rows` from twice the reach more. What follows them is spoilt.
@@ -187,7 +193,7 @@ fn budget(turn: &Turn, target: Option<Target>, effort: Effort) -> Budget {
     let most_operations = match turn {
         Turn::Ranged(rule, _) if rule.shape.reach() == 1 => usize::MAX,
         Turn::Ranged(..) => 800,
-        Turn::Life(..) | Turn::Marked(_) | Turn::Table(_) => for_tables,
+        Turn::Life(..) | Turn::Marked(_) | Turn::Table(_) | Turn::Circuit(_) => for_tables,
     };
     let most_reach = if target.is_some() { MOST_SPREAD } else { 1 };
     Budget { target: target.unwrap_or(Target::TwoInputs), effort, most_operations, most_reach }

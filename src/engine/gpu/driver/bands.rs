@@ -250,16 +250,20 @@ impl Recorder {
         }
     }
 
+    /// `offsets` are for group 2.
     pub fn dispatch(
         &mut self,
         pipeline: &wgpu::ComputePipeline,
         groups: &[&wgpu::BindGroup],
+        offsets: &[u32],
         [across, down]: [u32; 2],
     ) {
         let begin = || self.encoder.compute_pass("board passes");
         let pass = self.pass.get_or_insert_with(begin);
         pass.set_pipeline(pipeline);
-        (0..).zip(groups).for_each(|(index, &group)| pass.set_bind_group(index, group, &[]));
+        for (index, &group) in (0..).zip(groups) {
+            pass.set_bind_group(index, group, if index == 2 { offsets } else { &[] });
+        }
         pass.dispatch_workgroups(across, down, 1);
     }
 

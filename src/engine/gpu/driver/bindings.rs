@@ -2,7 +2,7 @@
 
 use wgpu::{BindingType, TextureViewDimension};
 
-pub use crate::gpu::layout::{RESULTS, TABLE, UNIFORM, group, pipeline};
+pub use crate::gpu::layout::{RESULTS, TABLE, UNIFORM, UNIFORMS, group, pipeline};
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 

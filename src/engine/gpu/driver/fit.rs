@@ -16,6 +16,7 @@ pub fn budget(effort: Effort) -> Budget {
 /// `shape` as it suits all of a rule's `turns`, on a board of so many `planes`.
 pub fn fitted(shape: Shape, turns: &[Turn], planes: u32) -> Shape {
     let for_turn = |turn: &Turn| match &*Kernel::of(turn, budget(Effort::Quick)) {
+        Kernel::Circuit(circuit) if !circuit.draws.is_empty() => for_chance(shape, circuit),
         Kernel::Circuit(circuit) => for_circuit(shape, circuit, planes),
         // A software driver ends an invocation's loops after 65,535 rounds, so tiles are low.
         Kernel::Diagram(diagram) => {
@@ -36,12 +37,21 @@ pub fn fitted(shape: Shape, turns: &[Turn], planes: u32) -> Shape {
         }
     };
     let shapes = turns.iter().map(for_turn);
-    shapes.min_by_key(|it| (it.halo == shape.halo, it.depth, it.words)).expect("a rule has a turn")
+    let simplicity = |it: &Shape| (it.halo == shape.halo, it.depth, it.words, it.rows);
+    shapes.min_by_key(simplicity).expect("a rule has a turn")
 }
 
 /// One generation of one texel, with no help from other invocations.
 fn simplest(shape: Shape) -> Shape {
     Shape { halo: Halo::Overlap, words: 4, depth: 1, unroll: 2, prefetch: false, ..shape }
+}
+
+/// The draws cost far more than the loads, and a pass of one generation needs none for a halo.
+fn for_chance(shape: Shape, circuit: &Circuit) -> Shape {
+    // Each draw of a row is a loop of up to 7 rounds, and a software driver allows 65,535 in all.
+    let (draws, mut shape) = (circuit.draws.len(), simplest(shape));
+    shape.rows = shape.rows.min(4096 / draws as u32);
+    slowed(shape, (4 * draws + circuit.operations() / LIFE_OPERATIONS) as u64, 1)
 }
 
 /// What a stage of Life carries, in halves of a word for each word of cells.
@@ -105,7 +115,7 @@ fn within_registers(mut shape: Shape, operations: usize, carried: usize) -> Shap
 /// What a stage carries from round to round, in halves of a word for each word of cells.
 fn carried_halves(circuit: &Circuit) -> usize {
     // A row of a plane is carried from when it is fed until its last use.
-    let mut rounds = vec![[0; 2]; circuit.planes()];
+    let mut rounds = vec![[0; 2]; circuit.inputs()];
     for gate in &circuit.gates {
         if let Gate::Plane { row, plane } = *gate {
             let above = 2 * circuit.reach + 1 - row as usize;

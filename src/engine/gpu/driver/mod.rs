@@ -3,6 +3,7 @@
 
 mod bands;
 mod bindings;
+mod draws;
 pub(super) mod fit;
 mod interleave;
 mod layout;
@@ -39,10 +40,11 @@ use watch::{Watch, Watcher};
 use super::Options;
 use super::pacer::{self, Pace, Paced, Submission};
 use super::survey::Resident;
-use crate::engine::{Engine, MAX_LEVEL, debug_assert_alike, occupancy};
+use crate::engine::{Engine, MAX_LEVEL, debug_assert_alike, occupancy, write_soup};
 use crate::error::Result;
 use crate::gpu::{Gpu, Lap, Later, Stopwatch};
 use crate::rule::Rule;
+use crate::rule::kernel::Turns;
 use crate::space::tile_hash::TileHash;
 use crate::space::{Arena, Cells, MAX_SIDE, Rect, Region, Size, Soup, Source};
 
@@ -224,7 +226,7 @@ impl GpuDriver {
                     if band == 0 {
                         recorder.fill_aprons(store);
                     }
-                    program.record(recorder, store, dispatch);
+                    program.record(recorder, store, dispatch, self.generation);
                     load.updates += dispatch.cells * u64::from(program.generations);
                     load.has_steps = true;
                 }
@@ -314,8 +316,12 @@ impl Engine for GpuDriver {
 
     fn set_arena(&mut self, arena: Arena) {
         debug_assert_alike(self.arena(), &arena);
+        // A new probability or seed needs no new kernel.
+        let keeps_kernels = arena.edges == self.store.arena.edges
+            && arena.rule.has_chance() == self.store.arena.rule.has_chance()
+            && Turns::of(&arena.rule) == self.programs.turns;
         self.store.set_arena(arena);
-        self.reshape(self.programs.shape_for_life);
+        if keeps_kernels { self.wake_all() } else { self.reshape(self.programs.shape_for_life) }
     }
 
     fn generation(&self) -> u64 {
@@ -339,6 +345,9 @@ impl Engine for GpuDriver {
         self.wake_all();
         if let Some(sleep) = &mut self.sleep {
             sleep.back_off();
+        }
+        if soup.is_mixed() {
+            return write_soup(self, soup);
         }
         survey::fill_with_soup(&mut self.store, soup)
     }

@@ -6,7 +6,7 @@ use bytemuck::cast_slice;
 use wgpu::{BindingType, Buffer, BufferUsages, ComputePipeline};
 
 use super::bands::{Cutter, Dispatch, Recorder};
-use super::bindings::{self, BAND, BOARD, RESULTS, TABLE};
+use super::bindings::{self, BAND, BOARD, RESULTS, TABLE, UNIFORMS};
 use super::fit::budget;
 use super::runs::RunSums;
 use super::shape::Shape;
@@ -45,7 +45,8 @@ pub struct Compiled {
 /// Group 2, which has what `kernel` reads beside the board.
 fn own_bindings(kernel: &Kernel) -> &'static [BindingType] {
     match kernel {
-        Kernel::Circuit(_) => &[],
+        Kernel::Circuit(circuit) if circuit.draws.is_empty() => &[],
+        Kernel::Circuit(_) => &[UNIFORMS],
         Kernel::Diagram(_) => &[TABLE],
         Kernel::Runs(..) => &[TABLE, RESULTS, RESULTS],
     }
@@ -114,6 +115,7 @@ pub struct Program {
     pub generations: u32,
     pipelines: Vec<ComputePipeline>,
     own_group: Option<wgpu::BindGroup>,
+    has_draws: bool,
     sums: Option<RunSums>,
     workgroup: u32,
     pub cutter: Cutter,
@@ -155,6 +157,7 @@ impl Program {
         Ok(Self {
             generations,
             pipelines,
+            has_draws: own_group.is_none() && !own_bindings(&kernel).is_empty(),
             own_group,
             sums,
             workgroup: shape.workgroup,
@@ -163,11 +166,25 @@ impl Program {
         })
     }
 
-    pub fn record(&self, recorder: &mut Recorder, store: &BoardTextures, dispatch: &Dispatch) {
+    /// For the pass that starts from `generation`.
+    pub fn record(
+        &self,
+        recorder: &mut Recorder,
+        store: &BoardTextures,
+        dispatch: &Dispatch,
+        generation: u64,
+    ) {
         let mut groups = vec![store.group(dispatch.slab), &dispatch.group];
         groups.extend(&self.own_group);
+        let (table, offset) = self.has_draws.then(|| store.draws(generation)).unzip();
+        groups.extend(&table);
         let Some(sums) = &self.sums else {
-            return recorder.dispatch(&self.pipelines[0], &groups, [dispatch.workgroups, 1]);
+            return recorder.dispatch(
+                &self.pipelines[0],
+                &groups,
+                offset.as_slice(),
+                [dispatch.workgroups, 1],
+            );
         };
         let band = dispatch.band;
         let invocations = [
@@ -179,14 +196,14 @@ impl Program {
             [band.tiles, band.tile_rows],
         ];
         for (pipeline, [across, down]) in self.pipelines.iter().zip(invocations) {
-            recorder.dispatch(pipeline, &groups, [across.div_ceil(self.workgroup), down]);
+            recorder.dispatch(pipeline, &groups, &[], [across.div_ceil(self.workgroup), down]);
         }
     }
 
     /// Some drivers finish compiling only at the first dispatch.
     pub fn warm_up(&self, store: &BoardTextures) -> Result<()> {
         let mut recorder = Recorder::new(store.gpu.commands("board passes"));
-        self.cutter.idle(store).iter().for_each(|band| self.record(&mut recorder, store, band));
+        self.cutter.idle(store).iter().for_each(|band| self.record(&mut recorder, store, band, 0));
         recorder.run(store)
     }
 }

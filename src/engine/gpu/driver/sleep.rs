@@ -74,7 +74,7 @@ fn watch_updates(grain: Grain, tiles: u64) -> u64 {
 }
 
 impl Sleep {
-    /// `None` for a board that takes less time to step than to watch.
+    /// `None` for a board that takes less time to step than to watch, or that chance may change.
     pub fn new(arena: &Arena, shape: Shape) -> Option<Self> {
         let (grid, grain) = (GpuTileGrid::new(arena, shape), shape.grain);
         let passes_for = |tiles: u32| {
@@ -92,7 +92,7 @@ impl Sleep {
             unwatched: passes_for(0),
             backoff: 2,
         };
-        sleep.pays(0).then_some(sleep)
+        (sleep.pays(0) && !arena.rule.has_chance()).then_some(sleep)
     }
 
     /// Whether a lease of so many tiles beats stepping them all. A low tile has more rows to warm

@@ -3,15 +3,19 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use std::sync::Mutex;
+
 use wgpu::{BindingResource, BufferUsages, TexelCopyTextureInfo, TextureUsages};
 
 use super::bindings::{self, FORMAT};
+use super::draws::DrawTable;
 use super::interleave::{interleave, put_in_order};
 use super::layout::{Layout, TEXEL_BYTES};
 use crate::engine::gpu::survey::{Part, Resident};
 use crate::error::Result;
 use crate::gpu::{Gpu, MOST_TRANSFER_BYTES};
 use crate::rule::Marks;
+use crate::rule::Program;
 use crate::space::{Arena, Cells, Region, Source, cut};
 
 #[repr(C)]
@@ -46,6 +50,8 @@ pub struct BoardTextures {
     slabs: Vec<Slab>,
     /// The texture of each slab that holds the last whole generation.
     front: usize,
+    /// Under chance, the draws of the generations that were last asked for.
+    draws: Mutex<Option<DrawTable>>,
 }
 
 fn texture(gpu: &Gpu, label: &str, size: wgpu::Extent3d) -> wgpu::TextureView {
@@ -65,14 +71,23 @@ impl BoardTextures {
         let all = || (0..layout.slabs.len()).map(textures).collect();
         let views = gpu.attempt_board(&format!("a {} board", arena.size), layout.bytes(), all)?;
         let slabs = bind(&gpu, &arena, &layout, views);
-        Ok(Self { gpu, arena, layout, slabs, front: 0 })
+        Ok(Self { gpu, arena, layout, slabs, front: 0, draws: Mutex::default() })
     }
 
     pub fn set_arena(&mut self, arena: Arena) {
         assert!(self.slabs.len() == 1 || arena.rule.reach() <= self.layout.apron);
         let views = self.slabs.drain(..).map(|slab| slab.views).collect();
         self.slabs = bind(&self.gpu, &arena, &self.layout, views);
-        self.arena = arena;
+        (self.arena, self.draws) = (arena, Mutex::default());
+    }
+
+    /// Group 2 of a kernel with draws, and its offset for the step from `generation`.
+    pub fn draws(&self, generation: u64) -> (wgpu::BindGroup, u32) {
+        let program = Program::of(&self.arena.rule).expect("only a program has draws");
+        let mut kept = self.draws.lock().expect("no holder panics");
+        kept.take_if(|table| !table.generations.contains(&generation));
+        let table = kept.get_or_insert_with(|| DrawTable::new(&self.gpu, program, generation));
+        (table.group.clone(), table.offset(generation))
     }
 
     /// Group 0 of every shader.

@@ -84,7 +84,7 @@ pub struct Watch {
 impl Watch {
     pub fn record(&self, recorder: &mut Recorder, store: &BoardTextures, band: &Dispatch) {
         let groups = [store.reading_group(band.slab), &band.group, &self.groups[band.slab]];
-        recorder.dispatch(&self.pipeline, &groups, [band.workgroups, 1]);
+        recorder.dispatch(&self.pipeline, &groups, &[], [band.workgroups, 1]);
     }
 
     /// A box around the changes in each tile that has any. Every dispatch must have been submitted.

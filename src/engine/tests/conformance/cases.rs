@@ -6,6 +6,7 @@ use proptest::prelude::*;
 
 use super::rivals::{Rival, Rivals};
 use super::script::Script;
+use crate::rule::program::strategy::{Uses, small};
 use crate::rule::{Marks, Rule, RuleTable, Schedule, strategy};
 use crate::space::strategy::{edges, random_cells};
 use crate::space::{Arena, Axis, Edges, Size, Twist};
@@ -95,6 +96,18 @@ pub fn tables_by_diagram() -> impl Strategy<Value = Case> {
         case.rules[0] = case.arena.rule.clone();
         case
     })
+}
+
+/// The interpreter is slow, so a long board is a narrow one.
+pub fn programs(uses: Uses) -> impl Strategy<Value = Case> {
+    let sides = prop_oneof![
+        1 => (1..9_u32, 1..9_u32),
+        3 => (1..140_u32, 1..12_u32),
+        1 => (1534..1600_u32, 1..3_u32),
+        1 => (1..8_u32, 254..296_u32),
+    ];
+    let states = prop_oneof![8 => 2..6_u16, 1 => Just(17)];
+    cases(sides, states.prop_flat_map(move |n| prop::collection::vec(small(n, uses), 2)))
 }
 
 pub fn marked(marks: Marks) -> impl Strategy<Value = Case> {

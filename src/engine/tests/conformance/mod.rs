@@ -24,6 +24,7 @@ pub use script::Script;
 use crate::engine::gpu::entropy::{EntropyEngine, Kernels};
 use crate::engine::{self, Backend, Engine};
 use crate::gpu::testing;
+use crate::rule::program::strategy::Uses;
 use crate::rule::{Marks, Rule, RuleTable};
 use crate::space::strategy::random_cells;
 use crate::space::{Arena, Edges, Size};
@@ -114,6 +115,21 @@ fn cpu_and_gpu_larger_than_life() {
 fn cpu_and_gpu_wide_neighbourhoods() {
     conforms(&[cpu(2, true), cpu(1, false)], cases::larger_than_life(7..11), 10);
     conforms(&[gpu(true)], cases::larger_than_life(7..9), 3);
+}
+
+#[test]
+fn cpu_and_gpu_programs() {
+    for (chance, parity) in [(false, false), (false, true), (true, false), (true, true)] {
+        let cases = || cases::programs(Uses { chance, parity });
+        conforms(&[cpu(2, true), cpu(1, false)], cases(), 6);
+        conforms(&[gpu(true)], cases(), 2);
+    }
+}
+
+#[test]
+fn cpu_and_gpu_programs_on_twisted_edges() {
+    let cases = || cases::twisted(cases::programs(Uses { chance: true, parity: true }));
+    conforms(&[cpu(2, true), gpu(true)], cases(), 4);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use crate::engine::{Backend, hash};
 use crate::progress::Progress;
+use crate::rule::program::strategy::{Uses, small};
 use crate::rule::{Marks, Rule, strategy};
 use crate::space::strategy::random_cells;
 use crate::space::{Arena, Blocks, Board, CellMap, Edges, FAR, Offset, Pattern, Point, Rect};
@@ -88,6 +89,12 @@ fn other_rule() -> impl Strategy<Value = Rule> {
     rules.prop_filter("hash takes it", |rule| hash::refusal(&World::plane(rule.clone())).is_none())
 }
 
+fn program() -> impl Strategy<Value = Rule> {
+    let rules =
+        (2..6_u16).prop_flat_map(|states| small(states, Uses { chance: false, parity: false }));
+    rules.prop_filter("hash takes it", |rule| hash::refusal(&World::plane(rule.clone())).is_none())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..crate::testing::seeded(16) })]
 
@@ -97,6 +104,11 @@ proptest! {
         let cramped = (48 << 10) * u64::from(first.planes().max(second.planes()));
         let backends = [hash(1, 1 << 30), hash(3, 1 << 30), hash(2, cramped)];
         conforms_on_the_plane(&backends, &[first, second], seed);
+    }
+
+    #[test]
+    fn hash_programs(first in program(), second in program(), seed: u64) {
+        conforms_on_the_plane(&[hash(2, 1 << 30)], &[first, second], seed);
     }
 
     #[test]

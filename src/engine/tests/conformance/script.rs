@@ -85,7 +85,7 @@ impl Script<'_> {
                 }
                 Event::Soup => {
                     let density = if self.is_calm { 0.002 } else { rivals.rng.f64() };
-                    let soup = Soup { density, seed: rivals.rng.u64(..) };
+                    let soup = Soup::new(density, rivals.rng.u64(..));
                     rivals.each(|engine| engine.fill_with_soup(soup).unwrap());
                 }
                 Event::Rule => {

@@ -34,7 +34,7 @@ impl Compiled {
             .ok()?;
         let vector_bytes = assemble::vector_bytes(target);
         let compiled =
-            Self { code, vector_bytes, planes: circuit.planes(), reach: circuit.reach, slots };
+            Self { code, vector_bytes, planes: circuit.inputs(), reach: circuit.reach, slots };
         if !compiled.computes(circuit, path) {
             tracing::error!(path = path.name(), "a compiled kernel is wrong, and will not be used");
             return None;
@@ -89,7 +89,7 @@ impl Vectorised for Check<'_> {
     fn run<V: Vector>(self) -> bool {
         let Self { compiled, circuit } = self;
         let (rows, mut rng) = (128 / V::LANES, fastrand::Rng::with_seed(0));
-        let mut columns = vec![[V::zeroed(); COLUMN_ROWS]; circuit.planes()];
+        let mut columns = vec![[V::zeroed(); COLUMN_ROWS]; circuit.inputs()];
         for column in &mut columns {
             bytemuck::cast_slice_mut(column).fill_with(|| rng.u64(..));
         }
@@ -108,7 +108,7 @@ impl Vectorised for Check<'_> {
         );
         (0..V::LANES).all(|lane| {
             circuit.run(&lane_of(&before, lane, rows + 2 * circuit.reach))
-                == lane_of(&columns, lane, rows)
+                == lane_of(&columns[..circuit.planes()], lane, rows)
         })
     }
 }

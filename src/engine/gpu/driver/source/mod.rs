@@ -1,5 +1,6 @@
 //! Writes out the stepping kernel for one run of circuits, one kind of edge and one shape.
 
+mod chance;
 mod code;
 mod lookup;
 mod rows;
@@ -46,7 +47,7 @@ pub fn source(stages: &[Arc<Kernel>], rule: &Rule, rim: Rim, shape: Shape) -> St
         stages.len() * circuits[0].reach,
         shape.workgroup_tiles(),
     );
-    let functions = diagram.map(lookup::functions).unwrap_or_default();
+    let functions = diagram.map_or_else(|| chance::functions(circuits[0]), lookup::functions);
     with_tiles(
         rule.planes(),
         shape.texels(),
@@ -89,6 +90,9 @@ fn march(stages: &[&Circuit], diagram: Option<&Diagram>, rows: Rows) -> String {
     for (made, &circuit) in (1..).zip(stages) {
         // Nothing reads the last stage's halo.
         let words = if made == stages.len() { rows.shape.words as usize } else { pair[0].len() };
+        for (below, row) in (-1..).zip(&mut pair) {
+            chance::add_draws(&mut code, circuit, row, below);
+        }
         pair = stage::round(&mut code, (circuit, rows.shape.halo), &pair, words, &mut Code::delay);
         if let Some(diagram) = diagram {
             for word in pair.iter_mut().flatten() {

@@ -11,7 +11,7 @@ use crate::rule::circuit::{Circuit, Gate, Operation};
 type Delay<'a> = &'a mut dyn FnMut(&mut Code, &str) -> Value;
 
 /// Feeds `pair` to `circuit`, which gives the next generation of the two rows its reach above
-/// them. Only so many of their `words` are wanted.
+/// them. Only so many of their `words` are wanted. Any drawn planes are those of the rows that it gives.
 pub fn round(
     code: &mut Code,
     (circuit, halo): (&Circuit, Halo),
@@ -89,6 +89,9 @@ impl Stage<'_, '_> {
     fn make(&mut self, gate: usize, word: usize) -> Value {
         match self.circuit.gates[gate] {
             Gate::Zero => "0u".into(),
+            Gate::Plane { row, plane } if usize::from(plane) >= self.circuit.planes() => {
+                self.pair[row as usize - self.circuit.reach][word][usize::from(plane)].clone()
+            }
             Gate::Plane { row, plane } => {
                 // Only the last two rows are fed in this round.
                 let above = (2 * self.circuit.reach as i8 + 1 - row) as usize;

@@ -151,7 +151,7 @@ proptest! {
         rivals.agree_on_a_region();
         for is_soup in [false, true] {
             if is_soup {
-                rivals.each(|engine| engine.fill_with_soup(Soup { density, seed }).unwrap());
+                rivals.each(|engine| engine.fill_with_soup(Soup::new(density, seed)).unwrap());
             }
             rivals.agree_on_cells();
             rivals.agree_on_population();
@@ -261,7 +261,7 @@ fn more_cells_than_32_bits_can_count_are_counted() {
     let size = Size::new(MAX_SIDE, 4097);
     let arena = Arena { size, rule: Rule::life(), edges: Edges::Dead };
     let mut engine = Backend::gpu(gpu(), Options::default()).engine(arena).unwrap();
-    engine.fill_with_soup(Soup { density: 1.0, seed: 0 }).unwrap();
+    engine.fill_with_soup(Soup::new(1.0, 0)).unwrap();
     assert_eq!(engine.population().unwrap(), size.area());
     // The last blocks hold one row of 256.
     assert_eq!(engine.density(Region::new(4095, 15, 1, 2), 8).unwrap(), [255, 1]);
@@ -307,7 +307,7 @@ fn a_change_in_the_middle_of_a_pass_is_not_lost() {
     type Change<'a> = &'a dyn Fn(&mut dyn Engine);
     let changes: [Change<'_>; 4] = [
         &|engine| engine.write(0, 0, &random_cells(&arena, 9)).unwrap(),
-        &|engine| engine.fill_with_soup(Soup { density: 0.5, seed: 9 }).unwrap(),
+        &|engine| engine.fill_with_soup(Soup::new(0.5, 9)).unwrap(),
         &|engine| engine.set_arena(Arena { edges: Edges::Wrap, ..arena.clone() }),
         &|engine| step(engine, 1),
     ];

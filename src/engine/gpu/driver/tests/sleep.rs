@@ -128,7 +128,7 @@ fn a_soup_that_dies_down_falls_asleep_and_with_sleep_off_does_not() {
     for (sleep, share) in [(true, 0.0), (false, 1.0)] {
         let mut rivals = on_gpu(&arena, Options { sleep, ..fine_options(4, 8) }, 1);
         rivals.step_in_slices(16);
-        rivals.each(|engine| engine.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap());
+        rivals.each(|engine| engine.fill_with_soup(Soup::new(0.5, 1)).unwrap());
         rivals.step_in_slices(40);
         assert_eq!(awake_share(&mut rivals), share);
         rivals.agree_on_cells();

@@ -146,7 +146,7 @@ fn a_running_board_takes_up_what_the_background_finds() {
     let folder = tempfile::tempdir().unwrap();
     let arena = Arena { size: BOARD, rule: Rule::life(), edges: Edges::Wrap };
     let mut judge = Backend::reference().engine(arena.clone()).unwrap();
-    judge.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap();
+    judge.fill_with_soup(Soup::new(0.5, 1)).unwrap();
     judge.advance(4, Duration::MAX).unwrap();
     for is_idle in [true, false] {
         let tuner: &Tuner = Box::leak(Box::new(tuner(folder.path())));
@@ -155,7 +155,7 @@ fn a_running_board_takes_up_what_the_background_finds() {
         }
         let options = Options { tuner: Some(tuner), ..Options::default() };
         let mut life = GpuDriver::new(gpu(), options, arena.clone()).unwrap();
-        life.fill_with_soup(Soup { density: 0.5, seed: 1 }).unwrap();
+        life.fill_with_soup(Soup::new(0.5, 1)).unwrap();
         life.advance(2, Duration::MAX).unwrap();
         while tuner.is_running() {
             std::thread::sleep(Duration::from_millis(10));

@@ -24,7 +24,7 @@ pub type Winners = [Shape; 2];
 /// Runs a trial when the device is free for it.
 type Turn<'a> = &'a dyn Fn(&dyn Fn() -> Result<Duration>) -> Result<Duration>;
 
-const SOUP: Soup = Soup { density: 0.5, seed: 1 };
+const SOUP: Soup = Soup::new(0.5, 1);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
@@ -240,7 +240,7 @@ fn record(kernel: &Program, store: &mut BoardTextures, passes: u32) -> Recorder 
     let mut recorder = Recorder::new(Commands::uncounted(store.gpu.encoder("trial")));
     for _ in 0..passes {
         recorder.fill_aprons(store);
-        kernel.everywhere.iter().for_each(|band| kernel.record(&mut recorder, store, band));
+        kernel.everywhere.iter().for_each(|band| kernel.record(&mut recorder, store, band, 0));
         store.flip();
     }
     recorder

@@ -1,4 +1,4 @@
-//! The folders and zips in which tables are looked for, in their order.
+//! The folders and zips in which tables and programs are looked for, in their order.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -7,18 +7,14 @@ use std::sync::{PoisonError, RwLock};
 
 use etcetera::BaseStrategy;
 
-use super::sections::Sections;
-use super::{MAX_BYTES, Origin};
+use super::built_in::{FORMER_NAMES, SHELF, TABLES};
 use crate::archive::{self, Zip};
 use crate::error::{Error, Result, shown};
+use crate::rule::Origin;
+use crate::rule::table::MAX_BYTES;
 
-pub const BUILT_IN: [(&str, &str); 2] = [
-    ("WireWorld", include_str!("../../../assets/rules/WireWorld.rule")),
-    ("Langtons-Ant", include_str!("../../../assets/rules/Langtons-Ant.rule")),
-];
-
-/// Those of a table's file, the preferred one first. Golly wrote the last two up to version 2.4.
-pub const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+/// Those of a rule's file, the preferred one first. Golly wrote `table` and `tree` up to version 2.4.
+pub const EXTENSIONS: [&str; 4] = ["rule", "table", "tree", "wgsl"];
 
 /// The folders and zips of `--rules`.
 static CHOSEN: RwLock<Vec<Place>> = RwLock::new(Vec::new());
@@ -77,7 +73,8 @@ pub enum Reach {
     /// Around the pattern, `--rules`, agar's data folder, and the built-in tables.
     AgarsPlaces,
     GollysUserFolder,
-    GollysOwnRules,
+    /// Golly's own rules, and then the programs that come with agar.
+    Everywhere,
 }
 
 #[derive(Clone)]
@@ -92,7 +89,8 @@ pub enum Place {
         path: PathBuf,
         pattern: PathBuf,
     },
-    BuiltIn,
+    /// Names and texts, and the extension that their files would have.
+    BuiltIn(&'static [(&'static str, &'static str)], &'static str),
 }
 
 pub fn places(nearby: &Nearby, reach: Reach) -> Vec<Place> {
@@ -101,13 +99,14 @@ pub fn places(nearby: &Nearby, reach: Reach) -> Vec<Place> {
     if let Ok(base) = etcetera::choose_base_strategy() {
         places.push(Place::folder(base.data_dir().join("agar").join("rules")));
     }
-    places.push(Place::BuiltIn);
+    places.push(Place::BuiltIn(&TABLES, "rule"));
     if reach >= Reach::GollysUserFolder {
         places.extend(gollys_user_folders().into_iter().map(Place::folder));
     }
-    if reach >= Reach::GollysOwnRules {
+    if reach >= Reach::Everywhere {
         let own = gollys_folders("Rules").into_iter();
         places.extend(own.map(|path| Place::Folder { path, is_gollys_own: true }));
+        places.push(Place::BuiltIn(&SHELF, "wgsl"));
     }
     places
 }
@@ -135,8 +134,8 @@ pub fn gollys_folders(name: &str) -> Vec<PathBuf> {
     named.into_iter().chain(usual.iter().map(PathBuf::from)).map(|golly| golly.join(name)).collect()
 }
 
-/// The name of the table in the file at `path`, if that is a table's file.
-pub fn table_name(path: &Path) -> Option<&str> {
+/// The name of the rule in the file at `path`, if that is a rule's file.
+pub fn rule_name(path: &Path) -> Option<&str> {
     path.file_stem()?.to_str().filter(|_| archive::has_extension(path, &EXTENSIONS))
 }
 
@@ -146,38 +145,38 @@ pub struct Found {
     pub name: String,
     /// For messages.
     pub file: String,
-    pub sections: Sections,
+    pub text: String,
     pub origin: Origin,
 }
 
-fn read_sections(input: &mut dyn Read) -> io::Result<Sections> {
+fn read_text(input: &mut dyn Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_BYTES {
         return Err(io::Error::other("it is past the limit of 32 MiB for a rule"));
     }
-    Ok(Sections::of(&encoding_rs::UTF_8.decode(&bytes).0))
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 impl Found {
-    fn new(path: &Path, sections: io::Result<Sections>, origin: Origin) -> Result<Self, String> {
+    fn new(path: &Path, text: io::Result<String>, origin: Origin) -> Result<Self, String> {
         let file = shown(path);
-        let sections = sections.map_err(|error| format!("cannot read {file}: {error}"))?;
-        Ok(Self { name: table_name(path).unwrap_or_default().into(), file, sections, origin })
+        let text = text.map_err(|error| format!("cannot read {file}: {error}"))?;
+        Ok(Self { name: rule_name(path).unwrap_or_default().into(), file, text, origin })
     }
 
     pub fn in_file(path: &Path, comes_with_golly: bool) -> Result<Self, String> {
-        let sections = File::open(path).and_then(|mut file| read_sections(&mut file));
-        Self::new(path, sections, Origin::File { path: path.into(), comes_with_golly })
+        let text = File::open(path).and_then(|mut file| read_text(&mut file));
+        Self::new(path, text, Origin::File { path: path.into(), comes_with_golly })
     }
 
     /// From the file `inner` of a `zip`, which lies at `path`.
     pub fn in_zip(zip: &Zip, path: &Path, inner: &Path) -> Result<Self, String> {
-        let sections = match zip.members().iter().find(|member| member.path == inner) {
-            Some(member) => zip.unpack(member, MAX_BYTES as u64, read_sections),
+        let text = match zip.members().iter().find(|member| member.path == inner) {
+            Some(member) => zip.unpack(member, MAX_BYTES as u64, read_text),
             None => Err(io::Error::other("the zip has no such file")),
         };
-        Self::new(&path.join(inner), sections, Origin::Carried)
+        Self::new(&path.join(inner), text, Origin::Carried)
     }
 }
 
@@ -189,7 +188,7 @@ impl Place {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Folder { path, .. } | Self::Zip { path, .. } => Some(path),
-            Self::BuiltIn => None,
+            Self::BuiltIn(..) => None,
         }
     }
 
@@ -200,27 +199,35 @@ impl Place {
                 fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.path()).collect()
             }
             Self::Zip { zip, .. } => zip.members().iter().map(|it| it.path.clone()).collect(),
-            Self::BuiltIn => BUILT_IN.map(|(name, _)| PathBuf::from(format!("{name}.rule"))).into(),
+            Self::BuiltIn(rules, end) => {
+                rules.iter().map(|(name, _)| format!("{name}.{end}").into()).collect()
+            }
         }
     }
 
-    /// Its files for the table `name`, the best first.
+    /// What it now calls the rule that a file calls `name`.
+    pub fn present_name<'a>(&self, name: &'a str) -> &'a str {
+        let renamed = FORMER_NAMES.iter().find(|(former, _)| former.eq_ignore_ascii_case(name));
+        renamed.filter(|_| matches!(self, Self::BuiltIn(..))).map_or(name, |(_, present)| present)
+    }
+
+    /// Its files for the rule `name`, the best first.
     ///
     /// A name is only ever compared with the listing. Files come from systems where case does not
     /// matter, so an exact match is merely preferred.
     pub fn files_for(&self, name: &str) -> Vec<PathBuf> {
         let mut files = self.files();
-        files.retain(|file| table_name(file).is_some_and(|it| it.eq_ignore_ascii_case(name)));
+        files.retain(|file| rule_name(file).is_some_and(|it| it.eq_ignore_ascii_case(name)));
         files.retain(|file| !matches!(self, Self::Folder { .. }) || file.is_file());
         files.sort_by_cached_key(|file| {
             let shared_folders = match self {
                 Self::Zip { pattern, .. } => {
                     file.iter().zip(pattern).take_while(|(a, b)| a == b).count()
                 }
-                Self::Folder { .. } | Self::BuiltIn => 0,
+                Self::Folder { .. } | Self::BuiltIn(..) => 0,
             };
             let age = EXTENSIONS.iter().position(|it| archive::has_extension(file, &[it]));
-            let is_inexact = table_name(file) != Some(name);
+            let is_inexact = rule_name(file) != Some(name);
             (usize::MAX - shared_folders, file.iter().count(), is_inexact, age, file.clone())
         });
         files
@@ -231,10 +238,10 @@ impl Place {
         match self {
             Self::Folder { is_gollys_own, .. } => Found::in_file(file, *is_gollys_own),
             Self::Zip { zip, path, .. } => Found::in_zip(zip, path, file),
-            Self::BuiltIn => {
-                let known = BUILT_IN.iter().find(|(name, _)| table_name(file) == Some(name));
+            Self::BuiltIn(rules, _) => {
+                let known = rules.iter().find(|(name, _)| rule_name(file) == Some(name));
                 let (_, text) = known.expect("it is one of the files");
-                Found::new(file, Ok(Sections::of(text)), Origin::BuiltIn)
+                Found::new(file, Ok((*text).into()), Origin::BuiltIn)
             }
         }
     }
