@@ -97,7 +97,7 @@ fn what_cannot_be_done_is_named() {
     fs::write(folder.path().join("Bad.wgsl"), MOULD.replace("% STATES", "% 4u")).unwrap();
     for (options, cause) in [
         ("--rule Bad.wgsl", "line 4, column 27: this can return 3"),
-        ("--rule Mould.wgsl --edges plane", "needs bounds"),
+        ("--rule Mould.wgsl --edges plane", "needs a board with bounds"),
         ("--rule Mould.wgsl --engine hash", "chance"),
         ("--rule Mould.wgsl --set speed=1", "it has spread"),
         ("--rule Life --set speed=1", "parameter"),
@@ -149,7 +149,7 @@ fn the_ising_scene_has_onsagers_magnetisation() {
 #[test]
 fn billiard_balls_are_never_made_or_lost() {
     let folder = tempfile::tempdir().unwrap();
-    let board = "--rule M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15 --soup 0.3 --size 64x48 --seed 1";
+    let board = "--rule M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15 --soup 0.3 --size 64x48 --edges wrap";
     succeed(folder.path(), &format!("agar run {board} --at 50 --stats s.csv"));
     let rows = rows(&text(folder.path(), "s.csv"));
     assert!(rows.len() == 51 && rows.iter().all(|row| row[1] == rows[0][1]));

@@ -42,12 +42,12 @@ fn the_board_takes_up_what_is_typed_and_a_mistake_shows_until_it_is_mended() {
     window.app().carry_out(Intent::Do(Action::NewRule));
     window.has_source(Program::life().text());
     window.type_source(&DRIFT.replace("cell(", "cel("));
-    window.until_shown("line 2, column 27", 1);
+    window.until_shown("Line 2, column 27", 1);
     assert_eq!(window.rule(), Rule::Program(Program::life()));
 
     window.type_source(DRIFT);
     window.has_source(DRIFT);
-    window.until_shown("line 2, column 27", 0);
+    window.until_shown("Line 2, column 27", 0);
     window.click("Step");
     assert_eq!(window.live_cells(), BLINKER.map(|[x, y]| [x + 1, y]));
 }

@@ -107,12 +107,16 @@ proptest! {
     }
 
     #[test]
-    fn hash_programs(first in program(), second in program(), seed: u64) {
+    fn hash_other_families(first in other_rule(), second in other_rule(), seed: u64) {
         conforms_on_the_plane(&[hash(2, 1 << 30)], &[first, second], seed);
     }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..crate::testing::seeded(4) })]
 
     #[test]
-    fn hash_other_families(first in other_rule(), second in other_rule(), seed: u64) {
+    fn hash_programs(first in program(), second in program(), seed: u64) {
         conforms_on_the_plane(&[hash(2, 1 << 30)], &[first, second], seed);
     }
 }

@@ -80,7 +80,7 @@ fn what_cannot_happen_is_no_mistake() {
 #[test]
 fn a_program_past_a_limit_is_refused() {
     let doubling: String = (1..40)
-        .map(|n| format!("fn f{n}() -> u32 {{ return f{0}() ^ f{0}(); }} ", n - 1))
+        .map(|n| format!("fn g{n}() -> u32 {{ return g{0}() ^ g{0}(); }} ", n - 1))
         .collect();
     let arrays: String =
         (1..40).map(|n| format!("const A{n} = array(A{0}, A{0}); ", n - 1)).collect();
@@ -107,8 +107,8 @@ fn a_program_past_a_limit_is_refused() {
         (String::new(), nested.into(), "limit of size"),
         (String::new(), products.into(), "limit"),
         (
-            format!("fn f0() -> u32 {{ return 0u; }} {doubling}"),
-            "return f39();".into(),
+            format!("fn g0() -> u32 {{ return 0u; }} {doubling}"),
+            "return g39();".into(),
             "limit of size",
         ),
         (format!("const A0 = array(1, 2); {arrays}"), "return 0u;".into(), "too large"),
@@ -119,9 +119,7 @@ fn a_program_past_a_limit_is_refused() {
             "at most 64",
         ),
     ] {
-        let started = std::time::Instant::now();
         let found = mistake(&declarations, &body);
-        eprintln!("{:?} {found}", started.elapsed());
         assert!(found.cause.contains(cause), "{body:.80}: {found}");
     }
 }
