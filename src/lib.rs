@@ -47,7 +47,8 @@ mod unwind;
 mod view;
 
 pub use api::{
-    Area, B0, Cell, Edges, Engine, Error, ErrorKind, Integer, Setup, Simulation, Stopper,
+    Area, B0, Cell, Edges, Engine, Error, ErrorKind, Fate, Integer, Objects, Outcome, Setup,
+    Simulation, Stopper,
 };
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

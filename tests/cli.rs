@@ -176,7 +176,7 @@ fn generations_positions_and_populations_have_no_limit() {
     let said = |command: &str| String::from_utf8(shell(folder.path(), command).stdout).unwrap();
     // The gun has 36 cells, and makes a glider every 30 generations.
     let (gun, end) = ("--pattern gosper-glider-gun", format!("3{}", "0".repeat(31)));
-    let numbers = format!(r#""generation":{end},"population":5{}36"#, "0".repeat(28));
+    let numbers = format!(r#""generation":{end},"origin":null,"population":5{}36"#, "0".repeat(28));
     for engine in ["auto", "hash --threads 3 --memory 1M"] {
         let run = said(&format!("agar run {gun} --at 3e31 --engine {engine} --json"));
         assert!(run.contains(&numbers) && run.contains(r#""engine":"hash""#), "{run}");

@@ -113,7 +113,6 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         ("run --preset entropy --size 2x9", "at least 3 × 3"),
         ("run --soup 0.5 --rule Entropy/B40-30", "reversed"),
         ("verify --preset entropy --sample 5 --engines reference", "checked whole"),
-        ("run blinker.rle --until-stable", "never stable"),
         ("run glider.rle --until-stable --within 300", "still changing at generation 300"),
     ] {
         let output = shell(folder.path(), &format!("agar {arguments}"));

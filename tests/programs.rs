@@ -149,7 +149,8 @@ fn the_ising_scene_has_onsagers_magnetisation() {
 #[test]
 fn billiard_balls_are_never_made_or_lost() {
     let folder = tempfile::tempdir().unwrap();
-    let board = "--rule M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15 --soup 0.3 --size 64x48 --edges wrap";
+    let board =
+        "--rule M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15 --soup 0.3 --size 64x48 --edges wrap";
     succeed(folder.path(), &format!("agar run {board} --at 50 --stats s.csv"));
     let rows = rows(&text(folder.path(), "s.csv"));
     assert!(rows.len() == 51 && rows.iter().all(|row| row[1] == rows[0][1]));

@@ -1,5 +1,5 @@
-//! Forest fire, after Barbara Drossel and Franz Schwabl:
-//! trees grow, lightning strikes, and fire spreads.
+//! Trees grow, lightning strikes, and fire spreads.
+//! After Barbara Drossel and Franz Schwabl.
 const STATES = 3u;
 const GROUND = 0u; //@ state 0 ground #14100c
 const TREE = 1u;   //@ state 1 tree #2f9150

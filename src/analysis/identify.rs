@@ -1,28 +1,24 @@
-//! What a pattern is when left alone on the plane: the objects that it consists of, or its fate.
+//! What a selection is when left alone on the plane, and what lies under the cursor.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use super::census::{Census, Scope};
-use super::plane::PlainRule;
-use crate::engine::Backend;
+use super::census::{Census, Entry, Scope, Sightings};
+use super::fate::{Fate, Oracle};
 use crate::engine::cpu::Threads;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::space::{Board, CellMap, Cells, Header, Offset, Pattern, Point, Rect, World};
+use crate::space::{Board, CellMap, Header, Pattern, Point, Rect, World};
 use crate::units;
-use crate::universe::Universe;
 
-const MOST_GENERATIONS: u64 = 2048;
-const LONGEST_SIDE: u32 = 512;
+const LONGEST_SIDE: u32 = 2048;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Identity {
-    /// What becomes of it, unless it is all objects already or was not stepped.
-    fate: Option<Fate>,
-    /// What it repeats as, or else what is in it now. Empty under a rule that has no census.
+    /// What becomes of it, unless it was not stepped.
+    pub fate: Option<Fate>,
+    /// What it leaves, or else what is in it now. Empty under a rule that has no census.
     pub parts: Census,
 }
 
@@ -34,42 +30,6 @@ impl fmt::Display for Identity {
             (None, 1) => write!(f, "One {}", self.parts.entries[0].object.class()),
             (None, total) => write!(f, "A group of {} objects", units::count(total)),
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Fate {
-    Dies {
-        after: u64,
-    },
-    Repeats {
-        after: u64,
-        period: u64,
-        moves_by: Offset,
-    },
-    /// It had not repeated after this many generations.
-    Unknown {
-        after: u64,
-    },
-}
-
-impl fmt::Display for Fate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (after, period, moves_by) = match self {
-            Self::Dies { after } => return write!(f, "Dies out after {after} generations"),
-            Self::Unknown { after } => {
-                return write!(f, "Has not repeated after {after} generations");
-            }
-            Self::Repeats { after, period, moves_by } => (after, period, moves_by),
-        };
-        match (period, moves_by) {
-            (1, &Offset::ZERO) => write!(f, "Still life"),
-            (_, &Offset::ZERO) => write!(f, "Oscillator of period {period}"),
-            (_, Offset { dx, dy }) => {
-                write!(f, "Spaceship of period {period}, moving by ({dx}, {dy})")
-            }
-        }?;
-        if *after > 0 { write!(f, ", after {after} generations") } else { Ok(()) }
     }
 }
 
@@ -92,44 +52,21 @@ pub fn identify(
     let extent =
         pattern.extent().ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
     check_size(extent)?;
-    if rule.kind().beyond_a_byte().is_some() {
-        return Err(Error::Usage("Identify does not know sandpiles or Entropy of Life".into()));
-    }
-    if rule.has_chance() {
-        return Err(Error::Usage("under a rule with chance, no pattern has one fate".into()));
-    }
-    if rule.fills_empty_space() {
+    let world = World::plane(rule.clone());
+    if !rule.has_chance() && world.stepping_rule().fills_empty_space() {
         return Err(Error::Usage(
             "under a rule with B0, empty space comes alive, so no pattern stands alone".into(),
         ));
     }
-    let board = Board::new(
-        World::plane(rule.clone()),
-        &pattern.shifted(-extent.aligned(2).corner().offset()),
-    )?;
-    let header = Header { generation: (generation % rule.period()).into(), ..board.header };
-    let board = Board { header, ..board };
-    let parts_of = |cells: &dyn CellMap| match PlainRule::of(rule) {
-        Ok(_) => {
-            census(Scope { cells, world: &board.header.world, within: Rect::EVERYWHERE }, progress)
-        }
-        Err(_) => Ok(Census::default()),
-    };
-    let parts = parts_of(&board.pattern)?;
-    if parts.total() > 0 && parts.unsettled.count == 0 {
-        return Ok(Identity { fate: None, parts });
-    }
-    // The reference counts a wide neighbourhood cell by cell.
-    let backend =
-        if rule.reach() > 1 { Backend::cpu(Default::default()) } else { Backend::reference() };
-    let mut universe = Universe::for_run(&backend, &board, MOST_GENERATIONS)?;
-    let fate = fate(&mut universe, rule, progress)?;
-    let parts = if matches!(fate, Fate::Repeats { .. }) { parts_of(&universe)? } else { parts };
+    Oracle::check(rule)?;
+    let board = Board::new(world, &pattern.shifted(-extent.aligned(2).corner().offset()))?;
+    let board = Board { header: Header { generation: generation.into(), ..board.header }, ..board };
+    let fate = Oracle::default().fate(&board, None, progress)?;
+    let entry =
+        |(object, count)| Entry { object, sightings: Sightings { count, places: Vec::new() } };
+    let parts =
+        Census { entries: fate.objects.iter().cloned().map(entry).collect(), ..Census::default() };
     Ok(Identity { fate: Some(fate), parts })
-}
-
-fn census(scope: Scope, progress: &Progress) -> Result<Census> {
-    Census::take(scope, 1, &Threads::new(Some(NonZeroUsize::MIN)), progress)
 }
 
 /// What has a cell nearest to `point` on a board, if anything is within a few cells.
@@ -138,34 +75,13 @@ pub fn near(cells: &dyn CellMap, world: &World, point: Point) -> Result<Option<I
     for reach in 0..=REACH {
         let within = Rect::cell(point).grown(reach);
         if cells.bounding_box_in(within)?.is_some() {
-            let parts = census(Scope { cells, world, within }, &Progress::default())?;
+            let threads = Threads::new(Some(NonZeroUsize::MIN));
+            let parts =
+                Census::take(Scope { cells, world, within }, 1, &threads, &Progress::default())?;
             return Ok(Some(Identity { fate: None, parts }));
         }
     }
     Ok(None)
-}
-
-/// Steps `universe` until it repeats, dies, or is given up.
-fn fate(universe: &mut Universe, rule: &Rule, progress: &Progress) -> Result<Fate> {
-    progress.begin(MOST_GENERATIONS);
-
-    // Each shape so far, in its place in the schedule, with when and where it was.
-    let mut seen: HashMap<(Cells, u64), (u64, Point)> = HashMap::new();
-    for age in 0..MOST_GENERATIONS {
-        let Some(extent) = universe.bounding_box()? else {
-            return Ok(Fate::Dies { after: age });
-        };
-        if extent.width().max(extent.height()) > (2 * LONGEST_SIDE).into() {
-            return Ok(Fate::Unknown { after: age });
-        }
-        let (key, at) = ((universe.read(extent)?, age % rule.period()), extent.corner());
-        if let Some(&(after, was_at)) = seen.get(&key) {
-            return Ok(Fate::Repeats { after, period: age - after, moves_by: at - was_at });
-        }
-        seen.insert(key, (age, at));
-        universe.step(1, progress)?;
-    }
-    Ok(Fate::Unknown { after: MOST_GENERATIONS })
 }
 
 #[cfg(test)]
@@ -185,9 +101,12 @@ mod tests {
     #[test]
     fn objects_are_named_and_fates_are_told_with_their_delay() {
         for (text, expected) in [
-            ("xq4_153", "One spaceship; glider"),
+            (
+                "x=3,y=3\nbo$2bo$3o!",
+                "Spaceship of period 4, going southeast at c/4 diagonal; glider",
+            ),
             ("x=5,y=2\n2ob2o$2ob2o!", "A group of 2 objects; block"),
-            ("x=2,y=2\n2o$o!", "Still life, after 1 generations; block"),
+            ("x=2,y=2\n2o$o!", "Still life, after 1 generation; block"),
             ("x=8,y=3\n6bo$2o$bo3b3o!", "Dies out after 130 generations"),
             ("x=3,y=1,rule=B3/S23|B36/S23\n3o!", "Oscillator of period 2"),
         ] {

@@ -1,35 +1,46 @@
-//! Finds the first generation that equals the next, without looking at every one.
+//! Finds the first generation of a board's cycle, without looking at every one.
 
-use super::compare::difference;
+use super::cycles::{self, is_same};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::scene::piles::topples_for_ever;
-use crate::space::{Board, Rect};
+use crate::space::Board;
 use crate::units;
 use crate::universe::{Run, Universe};
 
 /// Numbers with many divisors. A board with a short period looks the same after such a stride.
 const ROUND: [u64; 12] = [1, 2, 6, 12, 60, 120, 360, 2520, 5040, 55_440, 720_720, 21_621_600];
 
-fn stride_after(generations: u64) -> u64 {
-    let most = (generations / 8).max(1);
+fn rounded(most: u64) -> u64 {
+    let most = most.max(1);
     most - most % ROUND.into_iter().rfind(|&round| round <= most).unwrap_or(1)
 }
 
-fn is_same(run: &mut Run, board: &Board) -> Result<bool> {
-    Ok(run.ask(|cells| difference([cells, &board.pattern], Rect::EVERYWHERE, 0))?.is_none())
+pub struct Stable {
+    /// In whole rounds of the rule, unless it is 1.
+    pub period: u64,
+    pub doubt: Option<String>,
 }
 
-/// Leaves `run` at the first generation that equals the next, and may give a warning about it.
-/// Fails if there is none `within` so many generations, or it is certain that there never is one.
+/// Leaves `run` at the first generation of its cycle, or the first that equals the next. Fails if
+/// there is none `within` so many generations, or it is certain that there never is one.
 ///
-/// Under a rule that is the same at every generation, a stable board stays so. The search then
-/// takes ever longer strides, and on overshooting goes back and takes shorter ones. If it is cancelled,
-/// it leaves `run` no further than the answer, so a search from there finds the same.
-pub fn find(run: &mut Run, within: u64, progress: &Progress) -> Result<Option<String>> {
-    let mut restless: Option<Board> = None;
-    let outcome = search(run, within, progress, &mut restless);
-    if let (Err(Error::Cancelled), Some(restless)) = (&outcome, restless) {
+/// The search takes ever longer strides, and on overshooting goes back. If it is cancelled, it
+/// leaves `run` no further than the first board that equals the next. A longer cycle is sought from
+/// the `beginning`, if there is one, so a search from there finds the same.
+pub fn find(
+    run: &mut Run,
+    within: u64,
+    beginning: Option<&Board>,
+    progress: &Progress,
+) -> Result<Stable> {
+    // A pile that does not settle is found out in another way.
+    let may_cycle = !run.header().world.rule.kind().topples();
+    let start = || beginning.cloned().map_or_else(|| run.ask(Universe::board), Ok);
+    let earliest = may_cycle.then(start).transpose()?;
+    let mut search = Search { run, progress, earliest, restless: None };
+    let outcome = search.run(within);
+    if let (Err(Error::Cancelled), Some(restless)) = (&outcome, search.restless) {
         let board = run.ask(Universe::board)?;
         run.step(1, &Progress::default())?;
         let may_have_overshot = is_same(run, &board)?;
@@ -38,61 +49,87 @@ pub fn find(run: &mut Run, within: u64, progress: &Progress) -> Result<Option<St
     outcome
 }
 
-/// Keeps in `restless` the last board that was seen to change.
-fn search(
-    run: &mut Run,
-    within: u64,
-    progress: &Progress,
-    restless: &mut Option<Board>,
-) -> Result<Option<String>> {
-    let (first, period) = (run.generation(), run.header().world.stepping_rule().period());
-    let mut longest = if period == 1 { u64::MAX } else { 1 };
-    // One of the boards that a cycle would come back to.
-    let mut anchor: Option<Board> = None;
-    loop {
-        let board = run.ask(Universe::board)?;
-        let (now, age) = (run.generation(), run.universe().since(&first));
-        let since = |earlier: &Board| (&now - &earlier.header.generation).saturating_u64();
-        let in_phase = anchor.as_ref().filter(|anchor| since(anchor).is_multiple_of(period));
-        let repeats = in_phase.map_or(Ok(false), |anchor| is_same(run, anchor))?;
-        run.step(1, progress)?;
+struct Search<'a> {
+    run: &'a mut Run,
+    progress: &'a Progress,
+    /// No cycle starts before it. `None` if none is sought.
+    earliest: Option<Board>,
+    /// The last board that was seen to change.
+    restless: Option<Board>,
+}
 
-        if is_same(run, &board)? {
-            let Some(earlier) = restless.as_ref().filter(|earlier| since(earlier) > 1) else {
-                run.restore(&board)?;
-                let doubt = match period {
-                    1 => topples_for_ever(&board)?.then_some("every cell still topples"),
-                    _ => Some("the rule changes with the generation, so later ones may differ"),
-                };
-                return Ok(doubt.map(|doubt| format!("the board equals the next, but {doubt}")));
-            };
-            longest = since(earlier).div_ceil(8);
-            run.restore(earlier)?;
-            run.step(longest, progress)?;
-            continue;
-        }
-        let at = units::count(&now);
-        let cause = match &anchor {
-            _ if topples_for_ever(&board)? => format!(
-                "the pile can never settle: a torus loses no grains, and by generation {at} all of \
-                 it is toppling. Use fewer grains, a larger board or dead edges"
-            ),
-            Some(anchor) if repeats => format!(
-                "the board is never stable: it keeps changing, and generation {at} repeats generation {}",
-                units::count(&anchor.header.generation)
-            ),
-            _ if age >= within => format!("the board is still changing at generation {at}"),
-            _ => {
-                let stride = stride_after(age).min(longest).min(within - age);
-                if period == 1 || age.is_power_of_two() {
-                    anchor = Some(board.clone());
+impl Search<'_> {
+    fn run(&mut self, within: u64) -> Result<Stable> {
+        let (first, round) =
+            (self.run.generation(), self.run.header().world.stepping_rule().period());
+        let mut longest = if round == 1 { u64::MAX } else { 1 };
+        // A board that a long cycle would come back to, and the stride until it is renewed.
+        let (mut anchor, mut stride): (Option<(Board, u64)>, u64) = (None, 1);
+        loop {
+            let board = self.run.ask(Universe::board)?;
+            let (now, age) = (self.run.generation(), self.run.universe().since(&first));
+            let since = |earlier: &Board| (&now - &earlier.header.generation).saturating_u64();
+            let mut repeated: Option<Board> = None;
+            let earlier = self.restless.iter().chain(anchor.iter().map(|(board, _)| board));
+            for earlier in
+                earlier.filter(|it| self.earliest.is_some() && since(it).is_multiple_of(round))
+            {
+                if repeated.is_none() && since(earlier) > 0 && is_same(self.run, earlier)? {
+                    repeated = Some(earlier.clone());
                 }
-                *restless = Some(board);
-                run.step(stride - 1, progress)?;
+            }
+            self.run.step(1, self.progress)?;
+
+            if is_same(self.run, &board)? {
+                let Some(earlier) = self.restless.as_ref().filter(|earlier| since(earlier) > 1)
+                else {
+                    return self.frozen(&board, round);
+                };
+                longest = since(earlier).div_ceil(8);
+                self.run.restore(earlier)?;
+                self.run.step(longest, self.progress)?;
                 continue;
             }
+            if let Some((repeated, mut earliest)) = repeated.zip(self.earliest.clone()) {
+                let period = cycles::period(self.run, since(&repeated), self.progress)?;
+                cycles::go_to_start(self.run, &mut earliest, repeated, period, self.progress)?;
+                return Ok(Stable { period, doubt: None });
+            }
+            let at = units::count(&now);
+            if topples_for_ever(&board)? {
+                return Err(Error::Usage(format!(
+                    "the pile can never settle: a torus loses no grains, and by generation {at} all of \
+                     it is toppling. Use fewer grains, a larger board or dead edges"
+                )));
+            }
+            if age >= within {
+                return Err(Error::Usage(format!(
+                    "the board is still changing at generation {at}"
+                )));
+            }
+            if self.earliest.is_none() {
+                stride = rounded(age / 8);
+            } else if anchor.as_ref().is_none_or(|&(_, then)| age >= 2 * then) {
+                // Equal strides from one board meet any period in the end, as their number grows.
+                (anchor, stride) =
+                    (Some((board.clone(), age)), rounded((age / 8).min(4 * age.isqrt())));
+            }
+            self.restless = Some(board);
+            self.run.step(stride.min(longest).min(within - age) - 1, self.progress)?;
+        }
+    }
+
+    /// For the first `board` that equals the next, under a rule with this `round`.
+    fn frozen(&mut self, board: &Board, round: u64) -> Result<Stable> {
+        self.run.restore(board)?;
+        let doubt = match round {
+            1 => topples_for_ever(board)?.then_some("every cell still topples"),
+            _ => Some("the rule changes with the generation, so later ones may differ"),
         };
-        return Err(Error::Usage(cause));
+        Ok(Stable {
+            period: 1,
+            doubt: doubt.map(|doubt| format!("the board equals the next, but {doubt}")),
+        })
     }
 }
 
@@ -117,17 +154,24 @@ mod tests {
             let (board, progress) = (Board::soup(arena, Soup::new(density, seed)), Progress::default());
             let start = || Run::new(&Backend::reference(), &board, WITHIN + 1).unwrap();
             let (mut slow, mut fast) = (start(), start());
-            let expected = (0..=WITHIN).find_map(|_| {
+            let round = board.header.world.rule.period();
+            let mut seen = std::collections::HashMap::new();
+            let expected = (0..=WITHIN).find_map(|age| {
                 let board = slow.ask(Universe::board).unwrap();
+                let first = seen.insert((board.pattern.cells().unwrap(), age % round), age);
                 slow.step(1, &progress).unwrap();
-                is_same(&mut slow, &board).unwrap().then_some(board)
+                let is_frozen = is_same(&mut slow, &board).unwrap();
+                let cycle = first.filter(|_| !rule.starts_with("Sand")).map(|first| (first, age - first));
+                cycle.or(is_frozen.then_some((age, 1))).map(|found| (found, board))
             });
-            match (find(&mut fast, WITHIN, &progress), expected) {
-                (Ok(_), Some(board)) => {
-                    prop_assert_eq!(&fast.generation(), &board.header.generation);
+            // A cycle is noticed some while after it has first come round.
+            let within = if expected.is_some() { 40 * WITHIN } else { WITHIN };
+            match (find(&mut fast, within, None, &progress), expected) {
+                (Ok(stable), Some((found, board))) => {
+                    prop_assert_eq!((fast.generation().saturating_u64(), stable.period), found);
                     prop_assert!(is_same(&mut fast, &board).unwrap());
                 }
-                (Err(_), Some(board)) => prop_assert!(topples_for_ever(&board).unwrap()),
+                (Err(_), Some((_, board))) => prop_assert!(topples_for_ever(&board).unwrap()),
                 (found, None) => prop_assert!(found.is_err()),
             }
         }

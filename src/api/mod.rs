@@ -3,6 +3,7 @@
 mod b0;
 mod cell;
 mod error;
+mod fate;
 mod integer;
 mod setup;
 mod simulation;
@@ -11,6 +12,7 @@ mod stopper;
 pub use b0::B0;
 pub use cell::{Area, Cell};
 pub use error::{Error, ErrorKind};
+pub use fate::{Fate, Objects, Outcome};
 pub use integer::Integer;
 pub use setup::{Edges, Engine, Setup};
 pub use simulation::Simulation;

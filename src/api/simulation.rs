@@ -3,19 +3,25 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 use std::time::Duration;
 
-use super::{Area, B0, Cell, Error, Integer, Stopper};
+use super::{Area, B0, Cell, Error, Fate, Integer, Stopper};
+use crate::analysis::fate::Oracle;
 use crate::big::Big;
 use crate::error;
 use crate::export;
 use crate::format::{self, Format};
+use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::rule::{CellKind, sandpile};
 use crate::space::{Axis, BigRect, CellMap, FAR, Pattern, Point, Rect, Size, World, memory};
 use crate::universe::edit::{Blend, Edit, Stamp};
 use crate::universe::{Run, Universe, end_of};
 use crate::view::theme::Theme;
+
+/// How long it takes to notice a [`Stopper`].
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// A board in an engine, made by [`Setup::start`](super::Setup::start).
 ///
@@ -100,7 +106,6 @@ impl Simulation {
     }
 
     fn advance(&mut self, generations: Big) -> error::Result<()> {
-        const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
         let run = self.run.get_mut();
         run.universe().check_length(&generations)?;
         let end = end_of(run.header(), generations)?;
@@ -113,7 +118,28 @@ impl Simulation {
         Ok(())
     }
 
-    /// Something that another thread can end a long [`step`](Self::step) with.
+    /// What becomes of the board, which stays as it is. A copy is followed for at most `within`
+    /// generations, or else for some seconds' worth of work.
+    pub fn fate(&self, within: Option<u64>) -> Result<Fate, Error> {
+        let (board, progress, stopper) =
+            (self.ask(Universe::board)?, Progress::default(), &self.stopper);
+        std::thread::scope(|scope| {
+            let (done, is_done) = mpsc::channel::<()>();
+            let cancelled = progress.clone();
+            scope.spawn(move || {
+                while is_done.recv_timeout(BETWEEN_LOOKS) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    if stopper.take() {
+                        cancelled.cancel();
+                    }
+                }
+            });
+            let fate = Oracle::default().fate(&board, within, &progress);
+            drop(done);
+            fate.map(|fate| Fate::of(&fate)).map_err(Error)
+        })
+    }
+
+    /// Something that another thread can end a long [`step`](Self::step) or [`fate`](Self::fate) with.
     pub fn stopper(&self) -> Stopper {
         self.stopper.clone()
     }

@@ -150,7 +150,7 @@ pub fn export(
                 written.extend(path.file_name().map(|name| shown(Path::new(name))));
             }
             Event::Warning(warning) => messages.push(warning),
-            Event::FirstCheckpoint(_) | Event::Interrupted { .. } => {}
+            Event::Period(_) | Event::FirstCheckpoint(_) | Event::Interrupted { .. } => {}
         })?;
         let names = if written.len() > MOST_NAMES {
             format!("{} files", written.len())

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::options::{BoardArgs, DEFAULT_INPUT, EngineArgs};
+use super::options::{self, BoardArgs, DEFAULT_INPUT, EngineArgs};
 use super::{objects, terminal};
 use crate::analysis::census::{Census, Entry, Scope};
 use crate::analysis::plane::PlainRule;
@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::format::file::check_writable;
 use crate::progress::Progress;
 use crate::scene::request::Origin;
-use crate::space::{CellMap, FAR, Rect};
+use crate::space::{CellMap, Rect};
 use crate::units;
 use crate::universe::Run;
 
@@ -27,7 +27,7 @@ pub struct Args {
     at: Big,
 
     /// Count only the objects that have a cell in this rectangle
-    #[arg(long, value_name = "X,Y,W,H", value_parser = rectangle, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = options::rectangle, allow_hyphen_values = true)]
     within: Option<Rect>,
 
     /// The most places that --json lists for each kind of object
@@ -47,18 +47,6 @@ pub struct Args {
 
     #[command(flatten)]
     engine: EngineArgs,
-}
-
-fn rectangle(text: &str) -> Result<Rect, &'static str> {
-    let number =
-        |part: &str| part.trim().parse::<i64>().ok().filter(|n| n.unsigned_abs() <= 2 * FAR as u64);
-    let numbers: Option<Vec<i64>> = text.split(',').map(number).collect();
-    let rect = match numbers.as_deref() {
-        Some(&[x, y, width, height]) => Rect::from_ranges(x..x + width, y..y + height),
-        _ => None,
-    };
-    rect.and_then(|rect| rect.intersection(Rect::EVERYWHERE))
-        .ok_or("expected the top left, the width and the height, as in -50,0,100,80")
 }
 
 pub fn main(args: Args) -> Result<()> {

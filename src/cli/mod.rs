@@ -8,8 +8,12 @@ mod doctor;
 #[cfg(unix)]
 mod exhaustion;
 mod extras;
+mod fate;
+mod framing;
+mod hauls;
 mod info;
 mod logging;
+mod merge;
 mod objects;
 mod options;
 mod patterns;
@@ -20,6 +24,7 @@ mod search;
 mod signals;
 mod suite;
 mod suite_tables;
+mod sweep;
 mod terminal;
 #[cfg(all(test, feature = "window"))]
 mod tests;
@@ -61,8 +66,14 @@ enum Command {
     Verify(verify::Args),
     /// Count and name the objects on a board
     Census(census::Args),
+    /// Say what becomes of a pattern: it dies, repeats, settles or grows
+    Fate(fate::Args),
     /// Run many small soups, and count what they leave
     Search(search::Args),
+    /// Add up the hauls of several searches
+    Merge(merge::Args),
+    /// Try the rules of a range, and sort them by what they do
+    Sweep(sweep::Args),
     /// Time an engine
     Bench(bench::Args),
     /// Check and time this machine's GPU, and print a report for a bug report
@@ -88,7 +99,10 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Some(Command::Doctor(args)) => return doctor::main(args),
         Some(Command::Run(args)) => run::main(args),
         Some(Command::Census(args)) => census::main(args),
+        Some(Command::Fate(args)) => fate::main(args),
         Some(Command::Search(args)) => search::main(args),
+        Some(Command::Merge(args)) => merge::main(args),
+        Some(Command::Sweep(args)) => sweep::main(args),
         Some(Command::Bench(args)) => bench::main(args),
         Some(Command::Convert(args)) => convert::main(args),
         Some(Command::Info(args)) => info::main(args),

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::terminal;
+use crate::analysis::search::Subject;
 use crate::big::Big;
 use crate::engine::Backend;
 use crate::engine::choice::{EngineKind, EngineOptions};
@@ -17,7 +18,7 @@ use crate::scene::mix::Mix;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request, Seeding};
 use crate::scene::series::{Series, Symmetry};
-use crate::space::{B0Reading, Board, EdgeChoice, Size};
+use crate::space::{B0Reading, Board, EdgeChoice, FAR, Rect, Size};
 use crate::view::theme::Stock;
 
 /// The file that `run` reads when it is given nothing else.
@@ -61,12 +62,20 @@ pub struct BoardArgs {
     root: Option<String>,
 
     /// That soup's number
-    #[arg(long, value_name = "N", requires = "root", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", requires = "root", value_parser = count, allow_negative_numbers = true)]
     number: Option<u64>,
 
     /// That soup's symmetry [default: C1]
     #[arg(long, requires = "root", ignore_case = true, hide_possible_values = true)]
     symmetry: Option<Symmetry>,
+
+    /// That soup's size, if its search had another than 16x16
+    #[arg(long, value_name = "WxH", requires = "root")]
+    soup_size: Option<Size>,
+
+    /// That soup's density, if its search had another than 0.5
+    #[arg(long, value_name = "DENSITY", requires = "root", value_parser = density)]
+    soup_density: Option<f64>,
 
     /// A seed gives the same soup, and the same chance, on every engine and machine [default: random, and printed]
     #[arg(long)]
@@ -147,6 +156,77 @@ impl RuleFolders {
     }
 }
 
+/// The soups of a search or a sweep.
+#[derive(clap::Args)]
+pub struct SeriesArgs {
+    /// Any text. With a number it makes a soup, the same as in apgsearch [default: random, and printed]
+    #[arg(long, value_name = "TEXT")]
+    root: Option<String>,
+
+    /// Of the soups, as Catagolue names it [default: C1]
+    #[arg(long, ignore_case = true)]
+    symmetry: Option<Symmetry>,
+
+    /// Of the soups' random cells [default: 16x16]
+    #[arg(long, alias = "soup-size", value_name = "WxH")]
+    size: Option<Size>,
+
+    /// Of the soups, from 0 to 1 [default: 0.5]
+    #[arg(long, aliases = ["soup-density", "soup"], value_parser = density, allow_negative_numbers = true)]
+    density: Option<f64>,
+}
+
+impl SeriesArgs {
+    /// What is not given is as in an `earlier` search.
+    pub fn series(&self, earlier: Option<&Subject>) -> Series {
+        let root = self.root.clone().or_else(|| earlier?.root.clone()).unwrap_or_else(|| {
+            let root: String = (0..12).map(|_| fastrand::alphanumeric()).collect();
+            terminal::message(format_args!("root {root}"));
+            root
+        });
+        let (usual, name) = (Series::new(root), earlier.and_then(|it| it.symmetry.as_deref()));
+        let symmetry = Symmetry::ALL.iter().copied().find(|it| Some(it.name) == name);
+        let sides = earlier.and_then(|it| it.size).filter(|sides| !sides.contains(&0));
+        let density = earlier.and_then(|it| it.density).filter(|it| (0.0..=1.0).contains(it));
+        Series {
+            symmetry: self.symmetry.or(symmetry).unwrap_or_default(),
+            size: self
+                .size
+                .or(sides.map(|[width, height]| Size::new(width, height)))
+                .unwrap_or(usual.size),
+            density: self.density.or(density).unwrap_or(usual.density),
+            ..usual
+        }
+    }
+}
+
+/// `1000`, `1e6` or `2^20`.
+pub fn count(text: &str) -> Result<u64, String> {
+    let number = text.parse::<Big>().map_err(|error| error.to_string())?;
+    number.to_u64().ok_or("expected a number below 2^64".into())
+}
+
+pub fn count_from_one(text: &str) -> Result<u64, String> {
+    Some(count(text)?).filter(|&count| count > 0).ok_or("expected a number from 1 up".into())
+}
+
+pub fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= 1024);
+    threads.ok_or("expected a number of threads from 1 to 1024")
+}
+
+pub fn rectangle(text: &str) -> Result<Rect, &'static str> {
+    let number =
+        |part: &str| part.trim().parse::<i64>().ok().filter(|n| n.unsigned_abs() <= 2 * FAR as u64);
+    let numbers: Option<Vec<i64>> = text.split(',').map(number).collect();
+    let rect = match numbers.as_deref() {
+        Some(&[x, y, width, height]) => Rect::from_ranges(x..x + width, y..y + height),
+        _ => None,
+    };
+    rect.and_then(|rect| rect.intersection(Rect::EVERYWHERE))
+        .ok_or("expected the top left, the width and the height, as in -50,0,100,80")
+}
+
 fn density(text: &str) -> Result<f64, &'static str> {
     let density = text.parse::<f64>().ok().filter(|density| (0.0..=1.0).contains(density));
     density.ok_or("expected a density from 0 to 1, such as 0.35")
@@ -199,10 +279,16 @@ impl BoardArgs {
     /// What was asked for. `fallback` serves where no board is named, and a soup that is not
     /// the preset has sides of `soup_side` unless `--size` is given.
     pub fn request(&self, fallback: Origin, soup_side: u32) -> Result<Request> {
-        let symmetry = self.symmetry.unwrap_or_default();
-        let series = self.root.clone().map(|root| Series { root, symmetry });
+        let series = self.root.clone().map(Series::new).map(|usual| Series {
+            symmetry: self.symmetry.unwrap_or_default(),
+            size: self.soup_size.unwrap_or(usual.size),
+            density: self.soup_density.unwrap_or(usual.density),
+            ..usual
+        });
         let origin = (self.file.clone().map(Origin::File))
-            .or(series.zip(self.number).map(|(series, number)| Origin::Series(series, number)))
+            .or(series
+                .zip(self.number)
+                .map(|(series, number)| Origin::Series(series.into(), number)))
             .or(self.pattern.clone().map(Origin::Pattern))
             .or(self.preset.map(Origin::Preset))
             .or(self.soup.map(|_| Origin::Preset(Preset::Soup)))

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::options::{BoardArgs, DEFAULT_INPUT, EngineArgs, PictureArgs};
+use super::framing::{self, Frame};
+use super::options::{self, BoardArgs, DEFAULT_INPUT, EngineArgs, PictureArgs};
 use super::viewing::ViewArgs;
 use super::{resuming, signals, terminal};
 use crate::error::{Error, Result, shown};
 use crate::export::stops::Stops;
-use crate::export::{Event, Export, Goal, Interval, Resumed, fingerprint};
+use crate::export::{Columns, Event, Export, Goal, Interval, Resumed, fingerprint};
 use crate::format::Format;
 use crate::progress::Progress;
 use crate::scene::request::{Origin, Request};
@@ -25,12 +26,12 @@ pub struct Args {
     #[arg(long, default_value = "1,10,100", value_name = "LIST", allow_negative_numbers = true)]
     at: Stops,
 
-    /// Instead, stop at the first generation that equals the next, and write DIR/stable.<format>
+    /// Instead, stop at the first generation of a cycle, and write DIR/stable.<format>
     #[arg(long, conflicts_with_all = ["at", "stats", "checkpoint_every"])]
     until_stable: bool,
 
     /// Give up on --until-stable after this many generations [default: never]
-    #[arg(long, value_name = "N", requires = "until_stable")]
+    #[arg(long, value_name = "N", requires = "until_stable", value_parser = options::count)]
     within: Option<u64>,
 
     /// The folder for output1.txt and the rest; made if missing
@@ -40,6 +41,10 @@ pub struct Args {
     /// What to write [default: txt, or agar where txt cannot hold the states or the distances]
     #[arg(long)]
     format: Option<Format>,
+
+    /// Give every grid or picture this rectangle; all is the least that holds every generation of --at
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, conflicts_with = "view")]
+    frame: Option<Frame>,
 
     #[command(flatten)]
     picture: PictureArgs,
@@ -68,12 +73,11 @@ pub struct Args {
     stats: Option<PathBuf>,
 
     /// Generations between the rows of --stats
-    #[arg(long, default_value = "1", value_name = "N", requires = "stats", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value = "1", value_name = "N", requires = "stats", value_parser = options::count_from_one)]
     stats_every: u64,
 
-    /// Add a column to --stats for the cells in each state
-    #[arg(long, requires = "stats")]
-    stats_states: bool,
+    #[command(flatten)]
+    columns: Columns,
 
     /// Print one JSON object
     #[arg(long)]
@@ -97,21 +101,32 @@ impl Args {
         })
     }
 
-    /// The board that a `resumed` run goes on from.
-    fn resumed_board(&self, request: &Request, resumed: &Resumed) -> Result<Board> {
+    /// Whether `request` gives the same board again, as a pipe or a file that has been replaced does not.
+    fn can_make_again(&self, request: &Request) -> bool {
         let may_be_replaced = |path: &Path| {
             let is_own = |format: &Format| self.export(*format).may_write(path);
             self.overwrite && Format::ALL.iter().any(is_own)
         };
-        let can_be_read_again = |path: &Path| {
+        request.file().is_none_or(|path: &Path| {
             path != Path::new("-")
                 && path.is_file()
                 && !path.starts_with("/dev")
                 && !may_be_replaced(path)
-        };
-        let can_be_made_again = request.file().is_none_or(can_be_read_again);
-        let fingerprint = self.began_from.as_deref();
-        resuming::board(resumed, &resuming::Beginning { request, can_be_made_again, fingerprint })
+        })
+    }
+
+    /// The board that a `resumed` run goes on from.
+    fn resumed_board(&self, request: &Request, resumed: &mut Resumed) -> Result<Board> {
+        let (can_be_made_again, fingerprint) =
+            (self.can_make_again(request), self.began_from.as_deref());
+        let board = resuming::board(
+            resumed,
+            &resuming::Beginning { request, can_be_made_again, fingerprint },
+        )?;
+        if self.until_stable && can_be_made_again && resumed.bookmark.began_from.is_some() {
+            resumed.beginning = Some(request.board()?.0);
+        }
+        Ok(board)
     }
 
     /// The export in `format`, as far as it does not depend on the board.
@@ -129,7 +144,7 @@ impl Args {
             input: None,
             checkpoint_every: self.checkpoint_every,
             checkpoint_on_stop: true,
-            counts_states: self.stats_states,
+            columns: self.columns,
             stats: self.stats.clone().map(|path: PathBuf| (path, self.stats_every)),
             resumed: None,
             began_from: None,
@@ -180,8 +195,8 @@ pub fn main(args: Args) -> Result<()> {
 /// `watch` is given the run's progress just before the stepping, and `print` each result.
 pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<()>) -> Result<()> {
     let mut request = args.board.request(Origin::File(DEFAULT_INPUT.into()), 1024)?;
-    let resumed = args.resume.as_deref().map(Resumed::read).transpose()?;
-    let (board, began_from, seed) = match &resumed {
+    let mut resumed = args.resume.as_deref().map(Resumed::read).transpose()?;
+    let (board, began_from, seed) = match &mut resumed {
         None => {
             let board = args.board(&request)?;
             let began_from = fingerprint(&board)?;
@@ -223,23 +238,33 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         if args.until_stable { frame.area().min(generations.clone()) } else { generations.clone() };
     let backend = args.engine.setup.open(args.engine.engine, &board, likely)?;
 
+    export.options.frame = framing::resolve(args.frame, &export, &backend, &board)?;
+    export.falls_back_to_snapshot &= args.frame.is_none();
+
     let progress = Progress::default();
     watch(progress.clone());
     let mut outputs: Vec<Value> = Vec::new();
+    let mut period: Option<u64> = None;
     let mut unprinted: Option<Error> = None;
     let mut report = |event: Event| match event {
-        Event::Wrote { path, generation, population } if args.json => {
-            outputs.push(json!({ "file": path.to_string_lossy(), "generation": generation, "population": population }));
+        Event::Wrote { path, generation, population, origin } if args.json => {
+            let (file, origin) = (path.to_string_lossy(), origin.map(|at| [at.x, at.y]));
+            outputs.push(json!({ "file": file, "generation": generation, "population": population, "origin": origin }));
         }
-        Event::Wrote { path, generation, population } => {
+        Event::Wrote { path, generation, population, .. } => {
             let path = shown(path.strip_prefix(".").unwrap_or(&path));
+            let cycle = period
+                .filter(|&period| period > 1)
+                .map(|it| format!(", period {}", units::count(it)));
             let line = format!(
-                "{path}: generation {}, population {}",
+                "{path}: generation {}, population {}{}",
                 units::count(generation),
-                units::count(population)
+                units::count(population),
+                cycle.unwrap_or_default()
             );
             unprinted = unprinted.take().or(print(line).err());
         }
+        Event::Period(found) => period = Some(found),
         Event::Warning(warning) => terminal::warnings([warning]),
         Event::FirstCheckpoint(path) => {
             resuming::print_command("If this run is cut off:", &path, &pins)
@@ -265,6 +290,7 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         "width": frame.side(Axis::X),
         "height": frame.side(Axis::Y),
         "seed": seed,
+        "period": period,
         "outputs": outputs,
     });
     print(terminal::json_line(object))

@@ -2,149 +2,162 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::time::Instant;
 
-use serde_json::{Value, json};
-
-use super::{objects, quoting, signals, terminal};
-use crate::analysis::census::table::{self, Counted};
-use crate::analysis::search::{Haul, search};
+use super::hauls::{Effort, ReportArgs};
+use super::options::{self, SeriesArgs};
+use super::{signals, terminal};
+use crate::analysis::plane::{PlainRule, Shape};
+use crate::analysis::search::{Claim, Haul, HaulFile, Search, Soups};
 use crate::engine::cpu::Threads;
-use crate::error::{Error, Result};
-use crate::format::file::check_writable;
+use crate::error::{Error, Result, shown};
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::scene::series::{Series, Symmetry};
+use crate::scene::read_file;
+use crate::space::{CellMap, Topology};
 use crate::units;
+
+const USUAL_SOUPS: u64 = 100_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Ctrl-C stops the search, and prints what it has found so far.\n\
     To see a soup: agar --root TEXT --number N")]
 pub struct Args {
-    /// Any text. With a number it makes a soup, the same as in apgsearch [default: random, and printed]
-    #[arg(long, value_name = "TEXT")]
-    root: Option<String>,
+    /// Your own patterns, in place of random soups. The first is soup 0
+    #[arg(value_name = "FILE", conflicts_with_all = ["root", "symmetry", "size", "density"])]
+    files: Vec<PathBuf>,
 
-    /// How many soups to run, from number 0 on
-    #[arg(long, default_value = "100000", value_name = "N", allow_negative_numbers = true)]
-    soups: u64,
+    /// How many soups to run; 1e6 and 2^20 work too [default: 100000, or all the files]
+    #[arg(long, value_name = "N", value_parser = options::count, allow_negative_numbers = true)]
+    soups: Option<u64>,
 
-    /// A Life-like, isotropic or Generations rule [default: B3/S23]
+    /// The number of the first soup, to split a search over machines
+    #[arg(long, default_value = "0", value_name = "N", value_parser = options::count, allow_negative_numbers = true)]
+    first: u64,
+
+    /// Keep the results in this file as the search goes. The same command carries on from it
+    #[arg(long, value_name = "FILE")]
+    haul: Option<PathBuf>,
+
+    /// A Life-like, isotropic or Generations rule [default: the haul's or the files', else B3/S23]
     #[arg(long)]
     rule: Option<String>,
 
-    /// Of the soups, as Catagolue names it
-    #[arg(long, default_value = "C1", ignore_case = true)]
-    symmetry: Symmetry,
+    #[command(flatten)]
+    series: SeriesArgs,
 
     /// [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = options::threads)]
+    threads: Option<NonZeroUsize>,
 
-    /// Also write the table to this CSV file
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    report: ReportArgs,
 }
 
-fn random_root() -> String {
-    let root: String = (0..12).map(|_| fastrand::alphanumeric()).collect();
-    terminal::message(format_args!("root {root}"));
-    root
+/// The user's own patterns, and the rule that they share unless one is `given`.
+fn read_patterns(files: &[PathBuf], given: Option<Rule>) -> Result<(Soups, Rule)> {
+    const MOST_CELLS: u64 = 1 << 20;
+    let (mut shapes, mut rule) = (Vec::new(), given.clone());
+    for path in files {
+        let loaded = read_file(path, given.as_ref())?;
+        terminal::warnings(loaded.warnings);
+        let (world, pattern) = (loaded.board.header.world, loaded.board.pattern);
+        let is_vast = pattern.extent().is_some_and(|it| it.width().max(it.height()) > MOST_CELLS);
+        let cause = match rule.get_or_insert(world.rule.clone()) {
+            _ if loaded.needs_rule => "has states but no rule; give --rule".into(),
+            first if *first != world.rule => {
+                format!("has the rule {}, and not {first}; give --rule", world.rule)
+            }
+            _ if is_vast || pattern.exact_population()? > MOST_CELLS => {
+                format!(
+                    "is past the limit of {} cells, in all or along a side",
+                    units::count(MOST_CELLS)
+                )
+            }
+            _ => {
+                if world.topology != Topology::Plane {
+                    terminal::warnings([format!(
+                        "{} is run on the plane, without its bounds",
+                        shown(path)
+                    )]);
+                }
+                shapes.push(Shape::of_pattern(&pattern)?);
+                continue;
+            }
+        };
+        return Err(Error::Usage(format!("{} {cause}", shown(path))));
+    }
+    Ok((Soups::Patterns(shapes), rule.expect("there is a file")))
 }
 
-fn listed(soups: &[u64], most: usize) -> String {
-    soups.iter().take(most).map(u64::to_string).collect::<Vec<_>>().join(" ")
+impl Args {
+    /// What the command leaves open is as in the `earlier` haul.
+    fn soups_and_rule(&self, earlier: Option<&HaulFile>) -> Result<(Soups, Rule)> {
+        let subject = earlier.map(|earlier| &earlier.subject);
+        let rule = self.rule.as_ref().or(subject.map(|it| &it.rule));
+        let rule: Option<Rule> = rule.map(|text| text.parse()).transpose()?;
+        if !self.files.is_empty() {
+            return read_patterns(&self.files, rule);
+        }
+        let (rule, series) = (rule.unwrap_or_else(Rule::life), self.series.series(subject));
+        series.check(rule.lattice())?;
+        Ok((Soups::Series(series), rule))
+    }
+
+    fn numbers(&self) -> Result<std::ops::Range<u64>> {
+        let files = (!self.files.is_empty()).then_some(self.files.len() as u64);
+        if let Some(files) = files.filter(|&files| self.first >= files) {
+            return Err(Error::Usage(format!(
+                "--first must be below {files}, the number of files"
+            )));
+        }
+        let count = self.soups.or(files).unwrap_or(USUAL_SOUPS);
+        let end = self
+            .first
+            .checked_add(count)
+            .ok_or(Error::Usage("the last soup's number is past 2^64".into()))?;
+        Ok(self.first..end.min(files.unwrap_or(end)))
+    }
 }
 
 pub fn main(args: Args) -> Result<()> {
-    let rule = args.rule.as_deref().map_or(Ok(Rule::life()), str::parse)?;
-    if let Some(path) = &args.csv {
-        check_writable(path)?;
+    let path: Option<&Path> = args.haul.as_deref();
+    args.report.check(args.files.iter().chain(&args.haul))?;
+    let _claim = path.map(Claim::on).transpose()?;
+    let earlier = path.map(HaulFile::read_if_any).transpose()?.flatten();
+    let ((soups, rule), numbers) = (args.soups_and_rule(earlier.as_ref())?, args.numbers()?);
+    let (subject, rule) = (soups.subject(&rule), PlainRule::of(&rule)?);
+    if let Some((path, [own, asked])) =
+        path.zip(earlier.as_ref().and_then(|it| it.subject.difference(&subject)))
+    {
+        return Err(Error::Usage(format!(
+            "{} has {own}, but this search has {asked}; give --haul another name",
+            shown(path)
+        )));
     }
-    let series = Series { root: args.root.unwrap_or_else(random_root), symmetry: args.symmetry };
-    let threads = Threads::new(args.threads.and_then(|threads| NonZeroUsize::new(threads.into())));
-    let progress = Progress::default();
+    let haul = earlier.map_or_else(Haul::default, |earlier| earlier.haul);
+    let write = |haul: &Haul| {
+        path.map_or(Ok(()), |path| HaulFile::new(subject.clone(), haul.clone()).write(path))
+    };
+    write(&haul)?;
+
+    // The disk may have room again by the next time.
+    let warning = Once::new();
+    let keep = |haul: &Haul| {
+        if let Err(error) = write(haul) {
+            warning.call_once(|| terminal::warnings([format!("{error}; the search goes on")]));
+        }
+    };
+    let (threads, progress) = (&Threads::new(args.threads), &Progress::default());
     signals::cancel_on_interrupt(progress.clone());
-    let start = Instant::now();
-    let run = || search(&series, &rule, args.soups, &threads, &progress);
-    let haul = terminal::with_bar_of("soups", &progress, run)?;
-    let seconds = start.elapsed().as_secs_f64();
+    let search = Search { soups: &soups, rule, threads, progress, keep: path.map(|_| &keep as _) };
+    let (start, before) = (Instant::now(), haul.soups());
+    let haul = terminal::with_bar_of("soups", progress, || search.run(haul, numbers.clone()))?;
+    let effort = Effort { seconds: start.elapsed().as_secs_f64(), soups: haul.soups() - before };
 
-    // A file that cannot be written must not lose the results, nor a closed terminal the file.
-    let saved = args.csv.as_deref().map_or(Ok(()), |path| save(&haul, path));
-    if args.json {
-        terminal::json(as_json(&haul, &series, &rule, seconds))?;
-    } else {
-        print(&haul, &series, &rule, seconds)?;
-    }
-    saved?;
-    if haul.soups < args.soups { Err(Error::Cancelled) } else { Ok(()) }
-}
-
-/// The objects, and then the soups that were cut off.
-fn save(haul: &Haul, path: &Path) -> Result<()> {
-    let classes: Vec<String> =
-        haul.cut_off.keys().map(|cause| format!("soups cut off: {}", cause.name())).collect();
-    let objects = haul.objects.iter().map(|(object, seen)| (Counted::Object(object), seen));
-    let cut_off = classes.iter().map(|class| Counted::Other(class)).zip(haul.cut_off.values());
-    let rows = (objects.chain(cut_off))
-        .map(|(counted, seen)| (counted, seen.count, listed(&seen.soups, usize::MAX)));
-    table::save(path, "soups", rows)
-}
-
-fn as_json(haul: &Haul, series: &Series, rule: &Rule, seconds: f64) -> Value {
-    let objects = haul.objects.iter().map(|(object, seen)| {
-        let mut entry = objects::json(object, seen.count);
-        entry["soups"] = json!(seen.soups);
-        entry
-    });
-    let cut_off = (haul.cut_off.iter()).map(
-        |(cause, seen)| json!({ "cause": cause.name(), "count": seen.count, "soups": seen.soups }),
-    );
-    let longest_lived = (haul.longest_lived.iter())
-        .map(|(soup, lifespan)| json!({ "soup": soup, "generations": lifespan }));
-    json!({
-        "root": series.root,
-        "rule": rule.to_string(),
-        "symmetry": series.symmetry.name,
-        "soups": haul.soups,
-        "seconds": seconds,
-        "objects": objects.collect::<Value>(),
-        "cut_off": cut_off.collect::<Value>(),
-        "longest_lived": longest_lived.collect::<Value>(),
-    })
-}
-
-fn print(haul: &Haul, series: &Series, rule: &Rule, seconds: f64) -> Result<()> {
-    let rows =
-        haul.objects.iter().map(|(object, seen)| (&**object, seen.count, listed(&seen.soups, 3)));
-    objects::print("in soups", rows.collect())?;
-    let mut lines: Vec<String> = Vec::new();
-    for (cause, seen) in &haul.cut_off {
-        let (count, soups) = (units::counted(seen.count, "soup"), listed(&seen.soups, usize::MAX));
-        lines.push(format!("cut off, {}: {count}, such as {soups}", cause.name()));
-    }
-    for &(soup, lifespan) in &haul.longest_lived {
-        lines.push(format!("soup {soup} lasts {}", units::counted(lifespan, "generation")));
-    }
-    lines.push(format!(
-        "{} in {seconds:.1} s ({} a second): {} of {}",
-        units::counted(haul.soups, "soup"),
-        units::count((haul.soups as f64 / seconds) as u64),
-        units::counted(haul.objects.iter().map(|(_, seen)| seen.count).sum(), "object"),
-        units::counted(haul.objects.len() as u64, "kind"),
-    ));
-    let words = [
-        &format!("--root={}", series.root),
-        "--rule",
-        &rule.to_string(),
-        "--symmetry",
-        series.symmetry.name,
-    ];
-    lines.push(format!("to see soup N: agar {} --number N", quoting::command(words)));
-    lines.iter().try_for_each(terminal::result)
+    let (written, is_whole) = (write(&haul), haul.lacks(numbers).is_empty());
+    args.report.report(&HaulFile::new(subject, haul), Some(effort), &args.files)?;
+    written?;
+    if is_whole { Ok(()) } else { Err(Error::Cancelled) }
 }

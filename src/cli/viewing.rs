@@ -74,8 +74,23 @@ fn strides(stops: &[Big]) -> impl Iterator<Item = (&Big, Big)> {
     stops.iter().zip(lasts).map(|(stop, last)| (stop, stop.saturating_sub(last)))
 }
 
+/// The bounding box of the pattern at all of the `stops`, which takes a run of its own.
+pub fn extent_at_stops(
+    backend: &Backend,
+    board: &Board,
+    stops: &[Big],
+    progress: &Progress,
+) -> Result<Option<Rect>> {
+    let (mut scout, mut extent) = (Run::new(backend, board, &stops[stops.len() - 1])?, None);
+    for (_, stride) in strides(stops) {
+        scout.step(stride, progress)?;
+        extent = Rect::hull(extent.into_iter().chain(scout.ask(Universe::bounding_box)?));
+    }
+    Ok(extent)
+}
+
 impl Viewing {
-    /// Unless it is given, this holds the pattern at every stop, which on an endless board takes a run of its own.
+    /// Unless it is given, this holds the pattern at every stop.
     fn camera(
         &self,
         backend: &Backend,
@@ -85,11 +100,7 @@ impl Viewing {
     ) -> Result<Camera> {
         let (world, mut extent) = (&board.header.world, None);
         if world.topology.is_endless() && (self.args.centre.is_none() || self.scale.is_none()) {
-            let mut scout = Run::new(backend, board, &stops[stops.len() - 1])?;
-            for (_, stride) in strides(stops) {
-                scout.step(stride, progress)?;
-                extent = Rect::hull(extent.into_iter().chain(scout.ask(Universe::bounding_box)?));
-            }
+            extent = extent_at_stops(backend, board, stops, progress)?;
         }
         let fitted = Camera::fitting_board(world, extent, self.size.sides().map(f64::from));
         Ok(Camera {
@@ -138,6 +149,7 @@ impl Viewing {
             }
             report(Event::Wrote {
                 path,
+                origin: None,
                 generation: run.generation(),
                 population: run.ask(Universe::exact_population)?,
             });

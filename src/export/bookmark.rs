@@ -11,6 +11,7 @@ use super::stats::StatsMark;
 use crate::big::Big;
 use crate::error::{Error, Result, shown};
 use crate::format;
+use crate::space::Board;
 
 /// It is stored as JSON, whose keys must keep their meanings. It holds no path and no time, so a
 /// checkpoint has the same bytes wherever the run was, and however often it was stopped.
@@ -30,6 +31,9 @@ pub struct Bookmark {
     pub began_from: Option<String>,
     /// That board's seed, if it is random.
     pub seed: Option<u64>,
+    /// The left, top, right and bottom that all of its files show.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<[i64; 4]>,
     /// Whether the run went on to write all its files.
     #[serde(default)]
     pub is_finished: bool,
@@ -82,6 +86,8 @@ pub struct Resumed {
     /// Its snapshot.
     pub path: PathBuf,
     pub bookmark: Bookmark,
+    /// The board that it began from, where a cycle is sought and that board can be made again.
+    pub beginning: Option<Board>,
 }
 
 impl Resumed {
@@ -99,6 +105,6 @@ impl Resumed {
             place: None,
             cause: format!("resuming this run needs a newer agar: {error}"),
         })?;
-        Ok(Self { path: path.into(), bookmark })
+        Ok(Self { path: path.into(), bookmark, beginning: None })
     }
 }

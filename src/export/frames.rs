@@ -12,7 +12,7 @@ use super::journal::{Journal, Mark, part_of};
 use crate::error::{Error, Result, shown};
 use crate::format::{self, Animation, Format, Options, file};
 use crate::progress::Progress;
-use crate::space::{Board, CellMap, Header, Rect, World};
+use crate::space::{Board, CellMap, Header, Point, Rect, World};
 
 /// How far the frames had come when a snapshot was taken.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ impl Frames {
         mark: Option<FramesMark>,
     ) -> Result<Self> {
         let (name, world) = (shown(&path), board.header.world.clone());
-        let mut shown = board.frame();
+        let mut shown = options.frame.unwrap_or(board.frame());
         let mut drawn = None;
         if !world.topology.is_endless() && !world.rule.kind().has_groups() {
             drawn = Some(Animation::new(Vec::new(), &name, &world, shown, options)?);
@@ -77,6 +77,7 @@ impl Frames {
         }
         let mut needed = self.shown;
         if self.world.topology.is_endless()
+            && self.options.frame.is_none()
             && let Some(found) = cells.bounding_box()?
         {
             needed = needed.union(found);
@@ -105,6 +106,11 @@ impl Frames {
             None => self.draw_boards(progress)?,
         }
         Ok(self.path.clone())
+    }
+
+    /// The first cell that the frames show.
+    pub fn origin(&self) -> Point {
+        self.shown.corner()
     }
 
     /// The warning for frames that do not show each cell.

@@ -6,16 +6,16 @@ use std::time::Duration;
 use super::bookmark::Bookmark;
 use super::frames::Frames;
 use super::snapshots::Snapshots;
-use super::stats::{Stats, state_columns, stats_row};
+use super::stats::Stats;
 use super::stops::Stops;
 use super::{Export, Goal, Interval, save};
-use crate::analysis::stable;
+use crate::analysis::stable::{self, Stable};
 use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::progress::Progress;
-use crate::space::{Board, CellMap, state_counts};
+use crate::space::{Board, CellMap, Point};
 use crate::universe::{Run, Universe};
 
 pub enum Event {
@@ -23,7 +23,11 @@ pub enum Event {
         path: PathBuf,
         generation: Big,
         population: Big,
+        /// Where the file's first cell lies, if it is a grid.
+        origin: Option<Point>,
     },
+    /// The period of the board that is about to be written.
+    Period(u64),
     Warning(String),
     /// From now on, a run that is killed can be resumed from this snapshot.
     FirstCheckpoint(PathBuf),
@@ -73,6 +77,8 @@ struct ExportJob<'a> {
     /// How many of the stops have their files or frames.
     exported: usize,
     stats: Option<Stats>,
+    /// The board of the generation before a row, if its columns need that.
+    before: Option<Board>,
     frames: Option<Frames>,
     snapshots: Snapshots<'a>,
     has_checkpoint: bool,
@@ -109,9 +115,9 @@ impl<'a> ExportJob<'a> {
             Frames::open(path, &board, &export.options, earlier.and_then(|it| it.frames))
         });
         let frames = frames.transpose()?;
-        let states = if export.counts_states { board.header.world.rule.states().into() } else { 0 };
+        let columns = (export.columns, &board.header.world.rule);
         let stats = (export.stats.as_ref()).map(|(path, every)| {
-            Stats::open(path, *every, states, earlier.and_then(|it| it.stats))
+            Stats::open(path, *every, columns, earlier.and_then(|it| it.stats))
         });
         Ok(Self {
             export,
@@ -120,6 +126,7 @@ impl<'a> ExportJob<'a> {
             goal: export.goal.checksum(),
             exported: earlier.map_or(0, |earlier| earlier.exported),
             stats: stats.transpose()?,
+            before: None,
             frames,
             snapshots,
             has_checkpoint: false,
@@ -150,7 +157,8 @@ impl<'a> ExportJob<'a> {
             if let Some(caveat) = frames.caveat() {
                 (self.report)(Event::Warning(caveat));
             }
-            self.report_written(path)?;
+            let origin = frames.origin();
+            self.report_written(path, Some(origin))?;
         }
         self.stats.as_mut().map_or(Ok(()), Stats::finish)
     }
@@ -158,18 +166,27 @@ impl<'a> ExportJob<'a> {
     fn export_stable(&mut self, within: u64) -> Result<()> {
         self.pass_on_warning();
         let within = within.saturating_sub(self.stepped().saturating_u64());
-        let found = stable::find(&mut self.run, within, self.progress);
+        let (resumed, start) = (self.export.resumed.as_ref(), self.run.generation());
+        let beginning = resumed.and_then(|resumed| resumed.beginning.as_ref());
+        let found = stable::find(&mut self.run, within, beginning, self.progress);
         self.is_futile = matches!(found, Err(Error::Usage(_)));
         self.pass_on_warning();
-        if let Some(warning) = found? {
-            (self.report)(Event::Warning(warning));
-        }
+        let Stable { period, doubt } = found?;
+        let may_be_late = period > 1
+            && beginning.is_none()
+            && start > self.first
+            && start == self.run.generation();
+        let late = may_be_late.then(|| "the cycle may have begun before the snapshot".to_owned());
+        doubt.into_iter().chain(late).for_each(|warning| (self.report)(Event::Warning(warning)));
+        (self.report)(Event::Period(period));
         self.write(self.export.file("stable"))
     }
 
     fn write(&mut self, mut path: PathBuf) -> Result<()> {
         let (export, mut format) = (self.export, self.export.format);
-        if let Err(refusal) = self.run.ask(|board| format.fits(board.header(), board)) {
+        if let Err(refusal) =
+            self.run.ask(|board| format.fits_in(export.options.frame, board.header(), board))
+        {
             if !export.falls_back_to_snapshot {
                 return Err(refusal);
             }
@@ -188,13 +205,14 @@ impl<'a> ExportJob<'a> {
         self.run.ask(|board: &Universe| {
             save(&path, format, board.header(), &self.progress.watch(board), &export.options)
         })?;
-        self.report_written(path)
+        let origin = self.run.ask(|board| format.origin(board.header(), board, &export.options))?;
+        self.report_written(path, origin)
     }
 
-    fn report_written(&mut self, path: PathBuf) -> Result<()> {
+    fn report_written(&mut self, path: PathBuf, origin: Option<Point>) -> Result<()> {
         let (generation, population) =
             (self.run.generation(), self.run.ask(Universe::exact_population)?);
-        (self.report)(Event::Wrote { path, generation, population });
+        (self.report)(Event::Wrote { path, generation, population, origin });
         Ok(())
     }
 
@@ -208,8 +226,16 @@ impl<'a> ExportJob<'a> {
             self.progress.check()?;
             let before = self.stepped();
             let next_pauses = pauses.iter().flatten().map(|&every| (&before / every + 1) * every);
-            let end = next_pauses.fold(stop.clone(), Big::min) + &self.first;
-            self.run.advance_to(&end, Duration::from_millis(200))?;
+            let mut end = next_pauses.fold(stop.clone(), Big::min);
+            let is_a_row = pauses[1].is_some_and(|every| &end % every == 0);
+            if is_a_row && self.export.columns.look_back() {
+                if end == &before + 1 {
+                    self.before = Some(self.run.ask(Universe::board)?);
+                } else {
+                    end = end.saturating_sub(1);
+                }
+            }
+            self.run.advance_to(&(end + &self.first), Duration::from_millis(200))?;
             self.progress.add(self.stepped() - &before);
             if self.stepped() > before {
                 self.pass_on_warning();
@@ -230,17 +256,9 @@ impl<'a> ExportJob<'a> {
     fn count(&mut self) -> Result<()> {
         let stepped = self.stepped();
         let Some(stats) = &mut self.stats else { return Ok(()) };
+        let before = self.before.take();
         if stats.is_due(stepped) {
-            stats.add(&self.run.ask(|board: &Universe| {
-                let area = board.header().exact_frame(board)?.area();
-                let mut row =
-                    stats_row(&board.generation(), &board.exact_population()?, Some(area));
-                if self.export.counts_states {
-                    let world = board.world();
-                    row += &state_columns(&state_counts(board, world.rule.states())?, world.room());
-                }
-                Ok(row)
-            })?);
+            stats.add(&self.run.ask(|board| self.export.columns.row(board, before.as_ref()))?);
         }
         stats.write_if_due()
     }
@@ -269,6 +287,7 @@ impl<'a> ExportJob<'a> {
             leftover: None,
             began_from: self.export.began_from.clone(),
             seed: self.export.seed,
+            frame: self.export.options.frame.map(|it| [it.left, it.top, it.right, it.bottom]),
             is_finished: false,
         })
     }

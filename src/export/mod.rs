@@ -7,6 +7,7 @@
 
 mod bookmark;
 mod claims;
+mod columns;
 mod fingerprint;
 mod frames;
 mod job;
@@ -20,11 +21,12 @@ mod stats;
 pub mod stops;
 
 pub use bookmark::Resumed;
+pub use columns::Columns;
+#[cfg(feature = "window")]
+pub use columns::{state_columns, stats_heading, stats_row};
 pub use fingerprint::fingerprint;
 pub use job::Event;
 #[cfg(feature = "window")]
 pub use past::{past_records, read_past};
 pub use plan::{Export, Goal, Interval};
 pub use saving::{same_file, save};
-#[cfg(feature = "window")]
-pub use stats::{state_columns, stats_heading, stats_row};

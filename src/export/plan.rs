@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::bookmark::{Bookmark, Resumed, checkpoint_name, checkpoints_in, is_checkpoint_name};
 use super::claims::Claim;
+use super::columns::Columns;
 use super::journal::part_of;
 use super::same_file;
 use super::stops::{Stops, in_a_name};
@@ -102,8 +103,7 @@ pub struct Export {
     pub checkpoint_on_stop: bool,
     /// A CSV file, or `-` for standard output, and the generations between its rows.
     pub stats: Option<(PathBuf, u64)>,
-    /// Whether those have a column for each state.
-    pub counts_states: bool,
+    pub columns: Columns,
     /// The earlier run that this one carries on, from whose snapshot the board comes.
     pub resumed: Option<Resumed>,
     /// For its snapshots: the fingerprint of the board that the run began from, and that board's seed.
@@ -201,7 +201,7 @@ impl Export {
     }
 
     fn check_journals_unneeded(&self) -> Result<()> {
-        for Resumed { path, bookmark } in checkpoints_in(&self.folder) {
+        for Resumed { path, bookmark, .. } in checkpoints_in(&self.folder) {
             if let Some(journal) = self.journals().find(|journal| bookmark.needs(journal)) {
                 return Err(Error::Usage(format!(
                     "{} would be replaced, but the unfinished run in {} needs it; finish that run \
@@ -221,10 +221,7 @@ impl Export {
         let name = shown(&self.outputs().next().expect("there is at least one stop"));
         format::check_scale(&name, self.format, &board.header.world, board.frame(), &self.options)?;
         self.check_resumable(board)?;
-        let rule = &board.header.world.rule;
-        if self.counts_states && rule.kind().beyond_a_byte().is_some() {
-            return Err(Error::Usage(format!("{rule} has no list of states for --stats-states")));
-        }
+        self.columns.check(&board.header.world.rule)?;
         std::fs::create_dir_all(&self.folder)
             .map_err(|source| Error::Write { file: shown(&self.folder), source })?;
         let stats = self.stats_file();
@@ -252,12 +249,12 @@ impl Export {
 
     /// Refuses to carry on a run with options that would make its files disagree with each other.
     fn check_resumable(&self, board: &Board) -> Result<()> {
-        let Some(Resumed { path, bookmark }) = &self.resumed else { return Ok(()) };
+        let Some(Resumed { path, bookmark, .. }) = &self.resumed else { return Ok(()) };
         let every = self.stats.as_ref().map(|&(_, every)| every);
         let options = if bookmark.goal != self.goal.checksum() {
             "--at or --until-stable"
-        } else if bookmark.stats.is_some_and(|stats| stats.counts_states != self.counts_states) {
-            "--stats-states"
+        } else if bookmark.stats.is_some_and(|stats| stats.columns != self.columns) {
+            "columns of --stats"
         } else if bookmark.stats.map(|stats| stats.every) != every {
             "--stats or --stats-every"
         } else if bookmark.frames.is_some() != self.animation().is_some() {

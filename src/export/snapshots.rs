@@ -67,7 +67,7 @@ impl<'a> Snapshots<'a> {
     fn take_over(&mut self, resumed: &Resumed) -> Result<()> {
         let mut found = checkpoints_in(&self.export.folder);
         found.sort_by_key(|other: &Resumed| !same_file(&other.path, &resumed.path));
-        for Resumed { path, bookmark } in found {
+        for Resumed { path, bookmark, .. } in found {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             let is_resumed = same_file(&path, &resumed.path);
             let is_leftover =

@@ -6,41 +6,23 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::columns::Columns;
 use super::journal::{Journal, Mark, part_of};
 use crate::big::Big;
 use crate::error::{Error, Result, shown};
 use crate::format::file;
-
-/// The first line of a statistics file, with columns for so many `states`.
-pub fn stats_heading(states: usize) -> String {
-    let columns: String = (0..states).map(|state| format!(",state_{state}")).collect();
-    format!("generation,population,density{columns}")
-}
-
-/// The columns that follow a row, from the `counts` of states 1 and up. State 0 has the rest of the
-/// `area`, and is left blank without one.
-pub fn state_columns(counts: &[u64], area: Option<u64>) -> String {
-    let empty = area.map(|area| area.saturating_sub(counts.iter().sum()).to_string());
-    let columns = [empty.unwrap_or_default()].into_iter().chain(counts.iter().map(u64::to_string));
-    columns.map(|column| format!(",{column}")).collect()
-}
+use crate::rule::Rule;
 
 /// Rows wait until there are this many bytes of them, or for this long.
 const MOST_WAITING: usize = 1 << 16;
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
-/// Without an `area` the density is left blank.
-pub fn stats_row(generation: &Big, population: &Big, area: Option<Big>) -> String {
-    let density = area.map(|area: Big| population.share_of(&area).to_string());
-    format!("{generation},{population},{}", density.unwrap_or_default())
-}
-
 /// How far the statistics had come when a snapshot was taken.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct StatsMark {
     pub every: u64,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub counts_states: bool,
+    #[serde(default, skip_serializing_if = "Columns::is_plain")]
+    pub columns: Columns,
     rows: u64,
     /// `None` if they went into a stream, which cannot be taken back.
     pub file: Option<Mark>,
@@ -58,8 +40,7 @@ pub struct Stats {
     destination: Destination,
     /// Generations between rows.
     every: u64,
-    /// How many states have a column.
-    states: usize,
+    columns: Columns,
     rows: u64,
     /// Whole lines that have not been written yet.
     waiting: String,
@@ -68,7 +49,12 @@ pub struct Stats {
 
 impl Stats {
     /// Starts the file, or carries it on from `mark`. `-` is standard output.
-    pub fn open(path: &Path, every: u64, states: usize, mark: Option<StatsMark>) -> Result<Self> {
+    pub fn open(
+        path: &Path,
+        every: u64,
+        (columns, rule): (Columns, &Rule),
+        mark: Option<StatsMark>,
+    ) -> Result<Self> {
         let kept = mark.and_then(|mark| mark.file);
         let stream = if path == Path::new("-") {
             Some(Box::new(io::stdout()) as Box<dyn Write>)
@@ -90,9 +76,9 @@ impl Stats {
             path: path.into(),
             destination,
             every,
-            states,
+            columns,
             rows: mark.map_or(0, |mark| mark.rows),
-            waiting: if mark.is_none() { stats_heading(states) + "\n" } else { String::new() },
+            waiting: if mark.is_none() { columns.heading(rule) + "\n" } else { String::new() },
             last_write: Instant::now(),
         })
     }
@@ -140,7 +126,7 @@ impl Stats {
             Destination::Plain(journal) | Destination::Packed(journal) => Some(journal.sync()?),
             Destination::Stream(_) => None,
         };
-        Ok(StatsMark { every: self.every, counts_states: self.states > 0, rows: self.rows, file })
+        Ok(StatsMark { every: self.every, columns: self.columns, rows: self.rows, file })
     }
 
     /// Makes the file hold every row so far.

@@ -233,6 +233,36 @@ pub fn read_with(mut input: impl Read, name: &str, reading: Reading) -> Result<L
     detect::read(&mut input, draft).map_err(|fault| fault.reading(name))
 }
 
+impl Format {
+    /// Whether it spells out every cell of a rectangle.
+    pub fn is_a_grid(self) -> bool {
+        matches!(self, Self::Txt | Self::Cells | Self::Png | Self::Gif | Self::Npy)
+    }
+
+    /// As [`fits`](Self::fits), unless a `frame` says what is written.
+    pub fn fits_in(self, frame: Option<Rect>, header: &Header, cells: &dyn CellMap) -> Result<()> {
+        if frame.is_some() && self.is_a_grid() { Ok(()) } else { self.fits(header, cells) }
+    }
+
+    /// Where on the board a file's first cell lies. `None` for a tree or a snapshot.
+    pub fn origin(
+        self,
+        header: &Header,
+        cells: &dyn CellMap,
+        options: &Options,
+    ) -> Result<Option<Point>> {
+        let is_stripped = matches!(self, Self::Txt | Self::Cells) && cells.kind().marks().is_some();
+        let rect = match options.frame {
+            _ if self == Self::Rle => cells.bounding_box()?.unwrap_or(Rect::cell(Point::ORIGIN)),
+            _ if !self.is_a_grid() => return Ok(None),
+            Some(frame) => frame,
+            None if is_stripped => header.frame(&Stripped(cells))?,
+            None => header.frame(cells)?,
+        };
+        Ok(Some(rect.corner()))
+    }
+}
+
 /// Refuses, before any work, a scale at which `frame` cannot be drawn. `name` is for messages.
 pub fn check_scale(
     name: &str,
@@ -263,7 +293,7 @@ pub fn write(
     options: &Options,
 ) -> Result<()> {
     format.check(header)?;
-    format.fits(header, cells)?;
+    format.fits_in(options.frame, header, cells)?;
     let mut out = BufWriter::with_capacity(1 << 16, FirstFailure { out, failure: None });
     let outcome = encode(&mut out, format, header, cells, options);
     match out.get_mut().failure.take() {
@@ -284,7 +314,8 @@ fn encode(
     let stripped = Stripped(cells);
     let is_stripped =
         matches!(format, Format::Txt | Format::Cells) && cells.kind().marks().is_some();
-    let board = || Extract::board(header, if is_stripped { &stripped } else { cells });
+    let board =
+        || Extract::board(header, if is_stripped { &stripped } else { cells }, options.frame);
     let path = options.path.as_deref();
     match format {
         Format::Txt => grid::write(out, &board()?, options.size_line),

@@ -27,6 +27,8 @@ pub struct PastRecord {
 pub struct Options {
     /// The file's. A table beside it may hide the name of a rule.
     pub path: Option<std::path::PathBuf>,
+    /// What a grid or a picture shows, in place of the board or its bounding box.
+    pub frame: Option<crate::space::Rect>,
     /// Whether grid text starts with its size.
     pub size_line: bool,
     /// Pixels a cell. With `None` a PNG of squares has 1, other pictures have a scale that fits,
@@ -47,6 +49,7 @@ impl Default for Options {
         let colours = vec![[16, 18, 24], [236, 240, 232], [70, 110, 170]];
         Self {
             path: None,
+            frame: None,
             size_line: false,
             scale: None,
             colours,

@@ -77,6 +77,14 @@ impl CellKind {
         }
     }
 
+    /// Whether cells hold grains, which topple.
+    pub fn topples(self) -> bool {
+        match self {
+            Self::States(_) | Self::Marked(_) | Self::Entropy => false,
+            Self::Grains => true,
+        }
+    }
+
     /// Whether cells carry the numbers of groups, which run over the whole board.
     pub fn has_groups(self) -> bool {
         match self {

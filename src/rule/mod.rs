@@ -25,6 +25,7 @@ pub mod origin;
 mod parse;
 mod print;
 pub mod program;
+pub mod range;
 pub mod ranged;
 pub mod sandpile;
 mod schedule;

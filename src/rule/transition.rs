@@ -137,7 +137,6 @@ impl Transition {
     }
 
     /// The same table, but with one result for all of `blocks`.
-    #[cfg(feature = "window")]
     pub fn with_blocks(&self, blocks: &[u16], next: bool) -> Self {
         Self::from_fn(self.neighbourhood, |block| {
             if blocks.contains(&block) { next } else { self.next(block) }

@@ -25,7 +25,7 @@ pub enum Origin {
     Pattern(String),
     Preset(Preset),
     /// A soup of a search, by its number.
-    Series(Series, u64),
+    Series(Box<Series>, u64),
 }
 
 /// Whether a request's seed is also that of its rule's chance.

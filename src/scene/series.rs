@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result, printable};
 use crate::rule::{CellKind, Lattice, Rule};
-use crate::space::{Board, Pattern, Point, World};
+use crate::space::{Board, Pattern, Point, Size, Soup, Source, World};
 
 /// A symmetry or a shape of soup, under Catagolue's name for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -175,31 +175,73 @@ impl Plan {
 }
 
 /// Soups 0, 1, 2… of one root.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Series {
     pub root: String,
     pub symmetry: Symmetry,
+    /// Of the random cells, which the symmetry then repeats.
+    pub size: Size,
+    pub density: f64,
 }
 
 impl Series {
-    /// The live cells of a soup, each once. Its random cells are the SHA-256 of the root and the
-    /// number, row by row with each byte's highest bit on the left.
-    pub fn cells(&self, number: u64, lattice: Lattice) -> Vec<[i32; 2]> {
+    const USUAL: (Size, f64) = (Size::new(16, 16), 0.5);
+
+    /// apgsearch's, with no symmetry.
+    pub fn new(root: String) -> Self {
+        Self { root, symmetry: Symmetry::default(), size: Self::USUAL.0, density: Self::USUAL.1 }
+    }
+
+    pub fn is_usual(&self) -> bool {
+        (self.size, self.density) == Self::USUAL
+    }
+
+    /// Refuses soups that cannot be made on `lattice`.
+    pub fn check(&self, lattice: Lattice) -> Result<()> {
+        const LONGEST_SIDE: u32 = 1024;
+        if self.size.width.max(self.size.height) > LONGEST_SIDE {
+            return Err(Error::Usage(format!(
+                "a soup of a search has at most {LONGEST_SIDE} cells a side"
+            )));
+        }
+        if !self.is_usual() && matches!(self.symmetry.plan, Plan::Plain(17..)) {
+            return Err(Error::Usage(format!(
+                "{} has a size and a density of its own; use C1",
+                self.symmetry
+            )));
+        }
+        self.symmetry.check(lattice)
+    }
+
+    /// The live cells of a soup, each once. A usual one's random cells are the SHA-256 of the root and
+    /// the number, row by row with each byte's highest bit on the left. Any other is agar's own soup,
+    /// whose seed is the first 8 of those bytes, with the highest first.
+    pub fn cells(&self, number: u64, lattice: Lattice) -> Result<Vec<[i32; 2]>> {
         let text = format!("{}{number}", self.root);
         let plan = self.symmetry.plan;
         let width = if let Plan::Plain(width) = plan { width } else { 16 };
         // apgsearch transposes these soups, but for the roots that one of its versions made.
         let is_transposed = self.symmetry.name == "C2_2" && !text.starts_with("l_");
         let mut cells: Vec<[i32; 2]> = Vec::with_capacity(256);
-        for (first, bytes) in (0..).step_by(64).zip(Sha256::digest(text).as_chunks::<8>().0) {
-            let mut bits = u64::from_be_bytes(*bytes).reverse_bits();
-            while bits != 0 {
-                let place: i32 = first + bits.trailing_zeros() as i32;
-                let (x, y) = (place & (width - 1), place >> width.ilog2());
-                let (x, y) = if is_transposed { (y, x) } else { (x, y) };
-                plan.images(x, y, |images| cells.extend(images));
-                bits &= bits - 1;
+        let mut add = |x: i32, y: i32| {
+            let (x, y) = if is_transposed { (y, x) } else { (x, y) };
+            plan.images(x, y, |images| cells.extend(images));
+        };
+        let digest = Sha256::digest(text);
+        let words = digest.as_chunks::<8>().0;
+        if self.is_usual() {
+            for (first, bytes) in (0..).step_by(64).zip(words) {
+                let mut bits = u64::from_be_bytes(*bytes).reverse_bits();
+                while bits != 0 {
+                    let place: i32 = first + bits.trailing_zeros() as i32;
+                    add(place & (width - 1), place >> width.ilog2());
+                    bits &= bits - 1;
+                }
             }
+        } else {
+            let soup =
+                Soup::new(self.density, u64::from_be_bytes(words[0])).read(self.size.region())?;
+            soup.positions().for_each(|[x, y]| add(x as i32, y as i32));
         }
         // apgsearch steps the mirror image, which on hexagons is another pattern.
         if lattice == Lattice::Hex {
@@ -211,14 +253,14 @@ impl Series {
             cells.sort_unstable();
             cells.dedup();
         }
-        cells
+        Ok(cells)
     }
 
     /// A soup on the endless plane.
     pub fn board(&self, number: u64, rule: Rule) -> Result<Board> {
-        self.symmetry.check(rule.lattice())?;
+        self.check(rule.lattice())?;
         let live = |[x, y]: [i32; 2]| (Point::new(x.into(), y.into()), 1);
-        let cells = self.cells(number, rule.lattice()).into_iter().map(live);
+        let cells = self.cells(number, rule.lattice())?.into_iter().map(live);
         let mut board =
             Board::new(World::plane(rule), &Pattern::from_cells(CellKind::BINARY, cells)?)?;
         let name = format!("Soup {number} of {} ({})", printable(&self.root), self.symmetry);
@@ -235,8 +277,8 @@ mod tests {
     #[test]
     fn every_symmetry_gives_apgsearchs_soup() {
         let sum = |&symmetry: &Symmetry| {
-            let series = Series { root: "ab".into(), symmetry };
-            let cells = series.cells(7, symmetry.lattice.unwrap_or(Lattice::Square));
+            let series = Series { symmetry, ..Series::new("ab".into()) };
+            let cells = series.cells(7, symmetry.lattice.unwrap_or(Lattice::Square)).unwrap();
             let [left, top] = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).min().unwrap());
             let weight =
                 |[x, y]: [i32; 2]| i64::from(x - left + 1).pow(2) * i64::from(y - top + 1).pow(3);

@@ -295,7 +295,9 @@ impl Classifier {
             let is_as_in_life =
                 || phases_on(&mut Plane::new(PlainRule::life()), shape, period) == phases;
             let is_square = self.rule.lattice() == PlainRule::life().lattice();
-            object.name = names::of(&object.apgcode).filter(|_| is_square && is_as_in_life());
+            object.name = names::of(&object.apgcode)
+                .filter(|_| is_square && is_as_in_life())
+                .map(String::from);
             self.objects.push(Arc::new(object));
         }
         self.remembered += 2 * shape.cells().len();

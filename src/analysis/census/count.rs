@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::growth::{Cluster, TestBed, clusters};
 use super::object::Object;
-use super::sorter::Sorter;
+use super::sorter::{LONGEST_PERIOD, Sorter};
 use super::windows::{SIDE, Scope, Window};
-use crate::analysis::plane::{PlainRule, Plane};
+use crate::analysis::plane::{PlainRule, Plane, bounds};
 use crate::engine::cpu::Threads;
 use crate::error::Result;
 use crate::progress::Progress;
@@ -67,12 +68,15 @@ impl Census {
         scope.scan(
             (&cores, margin),
             (threads, progress),
-            || (Plane::new(rule), Sorter::new(rule)),
-            |(plane, sorter), window| {
+            || (Plane::new(rule), Sorter::new(rule), TestBed::new(rule)),
+            |(plane, sorter, bed), window| {
                 plane.load_dense(&window.cells, Some(window.bounds()));
                 sorter.begin(plane, window.core.grown(largest), largest);
                 sorter.sort_all(plane, is_whole_board, progress)?;
-                Ok(count_window(plane, sorter, window))
+                let engines = count_engines(plane, sorter, bed, window, progress)?;
+                let mut census = count_window(plane, sorter, window);
+                census.entries.extend(engines);
+                Ok(census)
             },
             |part| {
                 unsettled.add(part.unsettled, most_places);
@@ -108,6 +112,31 @@ fn lone_core(scope: Scope) -> Result<Option<Rect>> {
     }
     let fits = |&rect: &Rect| rect.width().max(rect.height()) <= SIDE.into();
     Ok(scope.cells.bounding_box()?.filter(fits).filter(|&rect| scope.within.holds(rect)))
+}
+
+/// The guns, puffers and rakes in the core of a window, if little else is unsettled there.
+fn count_engines(
+    plane: &Plane,
+    sorter: &mut Sorter,
+    bed: &mut TestBed,
+    window: &Window,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    const MOST_CLUSTERS: usize = 8;
+    const SPANS: [usize; 3] = [360, 1200, 3 * LONGEST_PERIOD as usize];
+    const MOST_WORK: u64 = 1 << 17;
+    let mut entries = Vec::new();
+    for Cluster { loose, around } in clusters(plane, sorter, MOST_CLUSTERS) {
+        let engine = bed.engine(&[&loose[..], &around].concat(), &SPANS, MOST_WORK, progress)?;
+        let Some(engine) = engine.filter(|engine| engine.moves_by.is_some()) else { continue };
+        sorter.account_for(plane, &loose);
+        let rect = bounds(&loose);
+        if window.owns(rect, loose.into_iter()) {
+            let sightings = Sightings { count: 1, places: vec![window.place(rect)] };
+            entries.push(Entry { object: engine.object.into(), sightings });
+        }
+    }
+    Ok(entries)
 }
 
 /// What the `sorter` has found in the core of a window.

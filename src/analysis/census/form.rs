@@ -58,6 +58,15 @@ impl Form {
         Self { object, shape, bounds: boxes[0], envelope, period, moves_by, velocity, sweep }
     }
 
+    /// Something that is no object, and stays within `rect` as that moves evenly.
+    pub fn of_box(rect: Rect, period: u32, moves_by: Offset) -> Self {
+        let velocity = Axis::BOTH.map(|axis| moves_by[axis] as f64 / f64::from(period));
+        let sweep =
+            Axis::BOTH.map(|axis| [rect.range(axis).start as f64, rect.range(axis).end as f64]);
+        let (object, shape) = Default::default();
+        Self { object, shape, bounds: rect, envelope: rect, period, moves_by, velocity, sweep }
+    }
+
     pub fn moves(&self) -> bool {
         self.moves_by != Offset::ZERO
     }

@@ -5,6 +5,7 @@ mod classifier;
 mod count;
 mod find;
 mod form;
+pub mod growth;
 mod names;
 mod object;
 pub mod sorter;
@@ -16,5 +17,5 @@ mod windows;
 
 pub use count::{Census, Entry, Sightings};
 pub use find::find;
-pub use object::{Object, gcd, lcm};
+pub use object::{Object, gcd, lcm, speed};
 pub use windows::Scope;

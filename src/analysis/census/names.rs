@@ -125,6 +125,8 @@ pub const NAMES: &[(&str, &str)] = &[
     ("xq7_7dfxg88gxfd7zw123u2222u321", "weekender"),
     ("xq10_o5995ozes88sezw33", "copperhead"),
     ("xq12_fh1i0i1hfzw8sms8zxfjf", "Schick engine"),
+    ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "block-laying switch engine"),
+    ("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326", "glider-producing switch engine"),
 ];
 
 pub fn of(apgcode: &str) -> Option<&'static str> {

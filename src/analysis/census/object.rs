@@ -1,4 +1,6 @@
-//! A still life, an oscillator or a spaceship, whatever its place, phase and orientation.
+//! A still life, an oscillator, a spaceship or an engine, whatever its place, phase and orientation.
+
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::plane::{PlainRule, Shape};
 use crate::error::Result;
@@ -6,14 +8,33 @@ use crate::format;
 use crate::rule::Lattice;
 use crate::space::{Cells, Offset};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// How an engine grows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Growth {
+    Gun,
+    /// It moves, and leaves something that does not.
+    Puffer,
+    /// It moves, and makes only spaceships.
+    Rake,
+    Other,
+}
+
+/// A haul stores all but its shape.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Object {
     pub apgcode: String,
-    pub name: Option<&'static str>,
+    pub name: Option<String>,
     pub period: u32,
-    /// A spaceship's, such as `c/4 diagonal`.
+    /// Of what moves, such as `c/4 diagonal`.
     pub speed: Option<String>,
-    /// The phase and the orientation that the apgcode spells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Growth>,
+    /// What an engine makes in a period, and how many.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub emits: Vec<(Object, u64)>,
+    /// The phase and the orientation that the apgcode spells; or an engine, as it was found.
+    #[serde(skip)]
     pub shape: Shape,
 }
 
@@ -40,30 +61,51 @@ impl Object {
             (None, 1) => format!("xs{}_{code}", shape.cells().len()),
             (None, _) => format!("xp{period}_{code}"),
         };
-        Ok(Self { apgcode, name: None, period, speed, shape })
+        Ok(Self { apgcode, name: None, period, speed, growth: None, emits: Vec::new(), shape })
     }
 
-    /// `still life`, `oscillator` or `spaceship`.
     pub fn class(&self) -> &'static str {
-        match (&self.speed, self.period) {
-            (Some(_), _) => "spaceship",
-            (None, 1) => "still life",
-            (None, _) => "oscillator",
+        match (self.growth, &self.speed, self.period) {
+            (Some(Growth::Gun), ..) => "gun",
+            (Some(Growth::Puffer), ..) => "puffer",
+            (Some(Growth::Rake), ..) => "rake",
+            (Some(Growth::Other), ..) => "growing pattern",
+            (None, Some(_), _) => "spaceship",
+            (None, None, 1) => "still life",
+            (None, None, _) => "oscillator",
         }
     }
 
-    /// Its class, with its period or its speed.
+    /// Its class, with its period, its speed and what it makes.
     pub fn summary(&self) -> String {
-        match (&self.speed, self.period) {
-            (Some(speed), period) => format!("{speed} spaceship, period {period}"),
-            (None, 1) => self.class().into(),
-            (None, period) => format!("oscillator, period {period}"),
+        let mut text =
+            self.speed.as_ref().map_or(String::new(), |speed| format!("{speed} ")) + self.class();
+        if self.class() != "still life" {
+            text += &format!(", period {}", self.period);
         }
+        for (index, (object, count)) in self.emits.iter().enumerate() {
+            text += &format!(
+                "{} {count} × {}",
+                if index == 0 { ", makes" } else { "," },
+                object.title()
+            );
+        }
+        text
     }
 
     /// Its name, or else its apgcode.
     pub fn title(&self) -> &str {
-        self.name.unwrap_or(&self.apgcode)
+        self.name.as_deref().unwrap_or(&self.apgcode)
+    }
+
+    /// Whether its texts are ones that neither a terminal nor a spreadsheet would act on.
+    pub fn is_sound(&self) -> bool {
+        let is_plain = |text: &String| {
+            text.starts_with(|c: char| c.is_alphanumeric() || c == '(')
+                && !text.contains(char::is_control)
+        };
+        [&self.apgcode].into_iter().chain(&self.name).chain(&self.speed).all(is_plain)
+            && self.emits.iter().all(|(object, _)| object.is_sound())
     }
 }
 
@@ -93,13 +135,14 @@ pub fn lcm(a: u64, b: u64) -> u64 {
 }
 
 /// A speed in lowest terms, the same in every orientation.
-pub fn speed(Offset { dx, dy }: Offset, period: u32, lattice: Lattice) -> String {
+pub fn speed(Offset { dx, dy }: Offset, period: impl Into<u64>, lattice: Lattice) -> String {
+    let period: u64 = period.into();
     // The move as steps along two neighbouring axes, which meet at 90° or at 60°.
     let mut steps =
         [dx, dy, if lattice == Lattice::Hex { dx - dy } else { i64::MAX }].map(i64::unsigned_abs);
     steps.sort_unstable();
-    let common = gcd(gcd(steps[0], steps[1]), period.into());
-    let [short, long, time] = [steps[0], steps[1], period.into()].map(|number| number / common);
+    let common = gcd(gcd(steps[0], steps[1]), period);
+    let [short, long, time] = [steps[0], steps[1], period].map(|number| number / common);
     let cells = if long == 1 { String::new() } else { long.to_string() };
     let per = if time == 1 { String::new() } else { format!("/{time}") };
     if short == 0 {

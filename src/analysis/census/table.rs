@@ -32,7 +32,7 @@ pub fn save<'a>(
             };
             table.write_record([
                 object.map_or("", |object| &object.apgcode),
-                object.and_then(|object| object.name).unwrap_or(""),
+                object.and_then(|object| object.name.as_deref()).unwrap_or(""),
                 class,
                 &object.map_or(String::new(), |object| object.period.to_string()),
                 object.and_then(|object| object.speed.as_deref()).unwrap_or(""),

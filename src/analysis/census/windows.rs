@@ -102,8 +102,9 @@ impl Scope<'_> {
                 let rect = core.grown(margin);
                 let (cells, corner) =
                     (self.world.topology.read_around(self.cells, rect)?, rect.corner().offset());
+                let kind = self.cells.kind();
                 Ok(Window {
-                    cells,
+                    cells: if kind.marks().is_some() { cells.populated(kind)? } else { cells },
                     corner,
                     core: core - corner,
                     world: self.world,

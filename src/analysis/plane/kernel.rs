@@ -6,7 +6,8 @@ use super::life::PlainRule;
 use super::square::{Band, Square};
 use crate::engine::cpu::kernel::{ColumnKernel, Upcoming, columns_and_slots, scratch_for};
 use crate::engine::cpu::vector::{Aligned, Path, Vector};
-use crate::rule::circuit::logic::{add, ternary};
+use crate::rule::circuit::Effort;
+use crate::rule::circuit::logic::{self, add, add_pairs};
 use crate::rule::kernel::Turn;
 
 #[inline(always)]
@@ -17,28 +18,65 @@ fn row_sum<V: Vector>(row: V) -> [V; 2] {
 /// Conway's rule, in registers.
 #[inline(always)]
 pub fn life<V: Vector>(square: &mut Square) {
-    let (first, last) = (square.0[7].higher(), square.0[0].lower());
-    for part in 0..Band::parts::<V>() {
-        let (mut above, mut middle) =
-            (row_sum(first.get::<V>(part)), row_sum(square.0[0].get(part)));
-        for band in 0..8 {
-            let below =
-                row_sum(if band < 7 { square.0[band + 1].get(part) } else { last.get(part) });
-            let centre = square.0[band].get::<V>(part);
-            let [ones, carry] = add(above[0], middle[0], below[0]);
-            let [twos, fours] = add(above[1], middle[1], below[1]);
-            // Whether the block's sum is 0, 3 or 4. With 0 or 4, the centre stays as it is.
-            let just_one =
-                ternary!(V, |carry, twos, fours| (carry ^ twos ^ fours) & !(carry & twos));
-            let may_live = ternary!(V, |just_one, fours, ones| {
-                just_one & (fours ^ ones) | !(just_one | fours | ones)
-            });
-            square.0[band]
-                .set(part, ternary!(V, |may_live, centre, ones| may_live & (centre | ones)));
-            above = middle;
-            middle = below;
+    let (first, last, parts) = (square.0[0], square.0[7], Band::parts::<V>());
+    for part in 0..parts {
+        let above = last.get::<V>(part).after(last.get((part + parts - 1) % parts));
+        let below = first.get::<V>(part).before(first.get((part + 1) % parts));
+        let mut column = [V::zeroed(); 8];
+        for (rows, band) in column.iter_mut().zip(&square.0) {
+            *rows = band.get(part);
+        }
+        life_in_column(&mut column, [above, below]);
+        for (band, rows) in square.0.iter_mut().zip(column) {
+            band.set(part, rows);
         }
     }
+}
+
+/// The same for up to 8 `generations`. In those, a cell reaches no further than the next lane, so a
+/// square with little in it takes only one vector's lanes.
+#[inline(always)]
+pub fn life_for<V: Vector>(square: &mut Square, generations: u32) {
+    let lanes = square.overlaid().0.into_iter().enumerate();
+    let used = lanes.fold(0, |used, (lane, rows)| used | u8::from(rows != 0) << lane);
+    let reached = used | used << 1 | used >> 1;
+    let first = (reached.trailing_zeros() as usize).min(8 - V::LANES);
+    if V::LANES == 8 || u32::from(reached) >> (first + V::LANES) != 0 {
+        for _ in 0..generations {
+            life::<V>(square);
+        }
+        return;
+    }
+    let mut column = [V::zeroed(); 8];
+    for (rows, band) in column.iter_mut().zip(&square.0) {
+        rows.lanes_mut().copy_from_slice(&band.0[first..][..V::LANES]);
+    }
+    for _ in 0..generations {
+        let rims = [column[7].after(V::zeroed()), column[0].before(V::zeroed())];
+        life_in_column(&mut column, rims);
+    }
+    for (band, rows) in square.0.iter_mut().zip(column) {
+        band.0[first..][..V::LANES].copy_from_slice(rows.lanes());
+    }
+}
+
+/// `rims` are the rows above the first of `column`, and those below the last.
+#[inline(always)]
+fn life_in_column<V: Vector>(column: &mut [V; 8], rims: [V; 2]) {
+    let (mut above, mut upper) = (row_sum(rims[0]), row_sum(column[0]));
+    for top in [0, 2, 4, 6] {
+        let (lower, below) =
+            (row_sum(column[top + 1]), row_sum(*column.get(top + 2).unwrap_or(&rims[1])));
+        let pair = add_pairs(upper, lower);
+        column[top] = logic::life(pair, above, column[top]);
+        column[top + 1] = logic::life(pair, below, column[top + 1]);
+        (above, upper) = (lower, below);
+    }
+}
+
+/// Finds the best kernel for `rule`, which takes some tenths of a second. Later planes have it.
+pub fn prepare(rule: PlainRule) {
+    ColumnKernel::of(&Turn::Life(rule.transition, rule.states), Path::fastest(), Effort::Thorough);
 }
 
 /// Any rule, by the `cpu` engine's kernel. A square's bands are its column.

@@ -23,26 +23,36 @@ impl PlainRule {
         Self { transition: Transition::life(), states: 2 }
     }
 
-    /// Refuses any other rule, and says why.
+    /// A rule with marks is that of its live cells. It refuses any other rule, and says why.
     pub fn of(rule: &Rule) -> Result<Self> {
         let refuse = |cause: String| Err(Error::Usage(cause));
-        let Rule::Life(schedule) = rule else {
-            return refuse(format!(
-                "objects are known only under Life-like, isotropic and Generations rules, and not in the {} family",
-                rule.family()
-            ));
+        let plain = match rule {
+            Rule::Marked(marked) => Self { transition: marked.transition, states: 2 },
+            Rule::Life(schedule) => match schedule.phases() {
+                [phase] => Self { transition: phase.transition, states: schedule.states() },
+                _ => {
+                    return refuse(
+                        "objects are not known under a schedule of rules that take turns".into(),
+                    );
+                }
+            },
+            Rule::Table(_)
+            | Rule::Ranged(_)
+            | Rule::Program(_)
+            | Rule::Sandpile(_)
+            | Rule::Entropy(_) => {
+                return refuse(format!(
+                    "objects are known only under Life-like, isotropic and Generations rules, and not in the {} family",
+                    rule.family()
+                ));
+            }
         };
-        let [phase] = schedule.phases() else {
-            return refuse(
-                "objects are not known under a schedule of rules that take turns".into(),
-            );
-        };
-        if rule.fills_empty_space() {
+        if plain.transition.next(0) {
             return refuse(
                 "under a rule with B0, empty space comes alive, so no object stands alone".into(),
             );
         }
-        Ok(Self { transition: phase.transition, states: schedule.states() })
+        Ok(plain)
     }
 
     pub fn kind(self) -> CellKind {

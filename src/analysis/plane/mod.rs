@@ -12,12 +12,15 @@ mod square;
 mod tests;
 
 use kernel::SquareStepper;
+pub use kernel::prepare;
 pub use life::{PlainRule, block_bit};
 pub use shape::{Cell, QuickMap, Shape, bounds, normalise};
 use square::Band;
 pub use square::{CORE, CORE_BITS, HALO, Square};
 
 use crate::engine::cpu::vector::{Path, Vector, Vectorised};
+use crate::error::Result;
+use crate::progress::Progress;
 use crate::space::{Cells, Point, Rect, Size};
 
 /// The most generations that a tile's halo lasts.
@@ -366,6 +369,25 @@ impl Plane {
         self.path.run(Advance(self));
     }
 
+    /// Steps any number of generations.
+    pub fn step(&mut self, generations: u64) {
+        (0..generations / u64::from(LONGEST_STRIDE)).for_each(|_| self.advance(LONGEST_STRIDE));
+        let rest = (generations % u64::from(LONGEST_STRIDE)) as u32;
+        if rest > 0 {
+            self.advance(rest);
+        }
+    }
+
+    /// The same, unless it is cancelled.
+    pub fn step_watched(&mut self, mut generations: u64, progress: &Progress) -> Result<()> {
+        while generations > 0 {
+            progress.check()?;
+            self.step(generations.min(64));
+            generations = generations.saturating_sub(64);
+        }
+        Ok(())
+    }
+
     fn wake_all(&mut self) {
         self.path.with(
             #[inline(always)]
@@ -421,9 +443,7 @@ impl Plane {
                 *square = &self.squares[other as usize];
             }
             let mut square = Square::gather::<V>(around);
-            for _ in 0..self.stride {
-                kernel::life::<V>(&mut square);
-            }
+            kernel::life_for::<V>(&mut square, self.stride);
             *stepped = square;
         }
     }

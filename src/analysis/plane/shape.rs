@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use crate::error::Result;
 use crate::rule::{CellKind, Lattice};
-use crate::space::{Offset, Pattern, Point, Rect};
+use crate::space::{CellMap, Offset, Pattern, Point, Rect};
 use crate::universe::edit::symmetry::Orientation;
 
 /// Cells are sorted in reading order.
@@ -34,7 +34,7 @@ impl Hash for Cell {
 }
 
 /// Cells in reading order, with the top left of their bounding box at the origin.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Shape(Vec<Cell>);
 
 /// The bounding box of at least one cell.
@@ -59,13 +59,15 @@ impl Shape {
         (Self(cells), corner)
     }
 
-    /// The same of a small pattern with at most 256 states; `None` if it is empty.
+    /// The same of a small pattern with at most 256 states, without any marks; `None` if it is empty.
     pub fn of_pattern(pattern: &Pattern) -> Result<Option<Self>> {
         let Some(extent) = pattern.extent() else { return Ok(None) };
+        let marks = pattern.kind().marks();
         let cell = |(point, state): (Point, u64)| {
-            Cell { x: 0, y: 0, state: state as u8 }.shifted(point - extent.corner())
+            let state = marks.map_or(state as u8, |marks| marks.is_alive(state as u8).into());
+            (state > 0).then(|| Cell { x: 0, y: 0, state }.shifted(point - extent.corner()))
         };
-        let cells: Vec<Cell> = pattern.cells()?.into_iter().map(cell).collect();
+        let cells: Vec<Cell> = pattern.cells()?.into_iter().filter_map(cell).collect();
         Ok((!cells.is_empty()).then(|| Self::of(cells).0))
     }
 

@@ -1,203 +1,181 @@
 //! Runs many small soups until each has settled, and adds up what they leave.
 
-mod escapes;
-mod soup;
+mod file;
+mod haul;
+mod soups;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-pub use soup::CutOff;
-use soup::{Runner, Settled};
+pub use file::{Claim, HaulFile};
+use haul::Candidate;
+pub use haul::{Found, Haul, Samples};
+pub use soups::{Soups, Subject};
 
-use super::census::Object;
-use super::plane::{CORE, Cell, PlainRule};
+use super::plane::{self, PlainRule};
+use super::runner::{CutOff, Ending, Runner};
 use crate::engine::cpu::Threads;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::rule::Rule;
-use crate::scene::series::Series;
-
-/// How many sample soups are kept of each thing, and how many of the longest-lived.
-const SAMPLES: usize = 10;
-
-/// How many soups are run again for their exact lifespans.
-const CANDIDATES: usize = 3 * SAMPLES;
 
 /// The most soups that a thread takes at a time.
 const BATCH: u64 = 256;
 
-/// How often something was seen, and the first few soups that had it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Samples {
-    pub count: u64,
-    pub soups: Vec<u64>,
+/// So many soups repay a search for the best kernel.
+const WORTH_PREPARING: u64 = 2000;
+
+/// How often a haul is handed over to be kept. A batch that takes longer is handed in by parts.
+const BETWEEN_KEEPS: Duration = Duration::from_secs(2);
+
+pub struct Search<'a> {
+    pub soups: &'a Soups,
+    pub rule: PlainRule,
+    pub threads: &'a Threads,
+    pub progress: &'a Progress,
+    /// It is shown the haul so far every few seconds.
+    pub keep: Option<&'a (dyn Fn(&Haul) + Sync)>,
 }
 
-impl Samples {
-    fn note(&mut self, soup: u64) {
-        self.count += 1;
-        if self.soups.len() < SAMPLES && self.soups.last() != Some(&soup) {
-            self.soups.push(soup);
-        }
-    }
-
-    fn add(&mut self, later: Self) {
-        self.count += later.count;
-        self.soups.extend(later.soups.into_iter().take(SAMPLES - self.soups.len()));
-    }
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct Haul {
-    /// It is of the soups from 0 up to this.
-    pub soups: u64,
-    /// The commonest first.
-    pub objects: Vec<(Arc<Object>, Samples)>,
-    /// Nothing in these soups is counted.
-    pub cut_off: BTreeMap<CutOff, Samples>,
-    /// Soups and their lifespans, the longest first.
-    pub longest_lived: Vec<(u64, u64)>,
-}
-
-/// What a run of soups has left.
-#[derive(Default)]
-struct Tally {
-    /// The first soup after the run.
-    end: u64,
-    objects: BTreeMap<String, (Arc<Object>, Samples)>,
-    cut_off: BTreeMap<CutOff, Samples>,
-    longest: Vec<(Reverse<Settled>, u64)>,
-}
-
-impl Tally {
-    fn add(&mut self, next: Self) {
-        self.end = next.end;
-        for (code, (object, samples)) in next.objects {
-            self.objects.entry(code).or_insert((object, Samples::default())).1.add(samples);
-        }
-        for (cause, samples) in next.cut_off {
-            self.cut_off.entry(cause).or_default().add(samples);
-        }
-        self.longest.extend(next.longest);
-        self.longest.sort_unstable();
-        self.longest.truncate(CANDIDATES);
-    }
-}
-
-/// Adds tallies up in the order of their soups, so that the sum is the same whatever the threads.
-#[derive(Default)]
+/// Hands soups out, and adds up what they leave in their order, so that a search that stops has no gaps.
 struct Ledger {
-    sum: Tally,
+    /// The soups that no thread has taken, the last first.
+    untaken: Vec<Range<u64>>,
+    /// Those that the sum lacks, likewise.
+    unentered: Vec<Range<u64>>,
     /// By their first soups.
-    waiting: BTreeMap<u64, Tally>,
+    waiting: BTreeMap<u64, Haul>,
+    sum: Haul,
+    kept_at: Instant,
+}
+
+/// Takes up to `count` soups off the front of `ranges`, whose last comes first.
+fn take(ranges: &mut Vec<Range<u64>>, count: u64) -> Option<Range<u64>> {
+    let next = ranges.pop()?;
+    let end = next.end.min(next.start.saturating_add(count));
+    ranges.extend(Some(end..next.end).filter(|rest| !rest.is_empty()));
+    Some(next.start..end)
 }
 
 impl Ledger {
-    fn enter(&mut self, first: u64, tally: Tally) {
-        self.waiting.insert(first, tally);
-        while let Some(next) = self.waiting.remove(&self.sum.end) {
+    fn enter(&mut self, first: u64, haul: Haul) {
+        self.waiting.insert(first, haul);
+        while let Some(next) = self.unentered.last().and_then(|it| self.waiting.remove(&it.start)) {
+            take(&mut self.unentered, next.soups());
             self.sum.add(next);
         }
     }
 }
 
-/// A soup's cells, about the middle of a tile.
-fn cells_of(series: &Series, number: u64, rule: PlainRule) -> Vec<Cell> {
-    let middle = CORE / 2 - 8;
-    let cell = |[x, y]: [i32; 2]| Cell { x: x + middle, y: y + middle, state: 1 };
-    series.cells(number, rule.lattice()).into_iter().map(cell).collect()
-}
-
-struct Search<'a> {
-    series: &'a Series,
-    rule: PlainRule,
-    progress: &'a Progress,
-}
-
 impl Search<'_> {
-    /// If the search is cancelled, the tally is of the soups that were finished.
-    fn run_batch(&self, runner: &mut Runner, numbers: Range<u64>) -> Result<Tally> {
-        let mut tally = Tally { end: numbers.start, ..Tally::default() };
-        let mut by_object: Vec<Samples> = Vec::new();
-        for number in numbers {
-            let cells = cells_of(self.series, number, self.rule);
-            match self.progress.check().and_then(|()| runner.run(&cells, self.progress)) {
-                Err(Error::Cancelled) => break,
-                Err(error) => return Err(error),
-                Ok(Err(cause)) => tally.cut_off.entry(cause).or_default().note(number),
-                Ok(Ok(settled)) => {
-                    tally.longest.push((Reverse(settled), number));
-                    for &object in &runner.objects {
-                        if object >= by_object.len() {
-                            by_object.resize_with(object + 1, Samples::default);
-                        }
-                        by_object[object].note(number);
-                    }
-                }
+    /// Adds to `haul` those of the soups with some `numbers` that it lacks. To be cancelled is no
+    /// error: the haul is then of fewer soups.
+    pub fn run(&self, haul: Haul, numbers: Range<u64>) -> Result<Haul> {
+        let lacking: Vec<Range<u64>> = haul.lacks(numbers).into_iter().rev().collect();
+        let (count, threads) =
+            (lacking.iter().map(|it| it.end - it.start).sum::<u64>(), self.threads.count());
+        self.progress.begin(count);
+        if count >= WORTH_PREPARING {
+            plane::prepare(self.rule);
+        }
+        let (untaken, unentered, waiting) = (lacking.clone(), lacking, BTreeMap::new());
+        let ledger =
+            Mutex::new(Ledger { untaken, unentered, waiting, sum: haul, kept_at: Instant::now() });
+        let batch = (count / threads as u64 / 16).clamp(1, BATCH);
+        let work = |_| self.work(&ledger, batch).inspect_err(|_| self.progress.cancel());
+        self.threads.run(|| (0..threads).into_par_iter().with_max_len(1).try_for_each(work))??;
+        let mut haul = ledger.into_inner().unwrap_or_else(PoisonError::into_inner).sum;
+        let exact = |runner: &mut Runner, candidate| self.make_exact(runner, candidate);
+        self.threads.run(|| {
+            haul.longest_lived.par_iter_mut().try_for_each_init(|| Runner::new(self.rule), exact)
+        })??;
+        Ok(haul)
+    }
+
+    /// One thread's part.
+    fn work(&self, ledger: &Mutex<Ledger>, batch: u64) -> Result<()> {
+        let ledger =
+            || -> MutexGuard<Ledger> { ledger.lock().unwrap_or_else(PoisonError::into_inner) };
+        let (mut runner, mut numbers) = (Runner::new(self.rule), 0..0);
+        while self.progress.check().is_ok() {
+            if numbers.is_empty() {
+                let Some(next) = take(&mut ledger().untaken, batch) else { break };
+                numbers = next;
             }
-            tally.end = number + 1;
+            let (first, haul) = (numbers.start, self.run_some(&mut runner, &mut numbers)?);
+            let mut ledger = ledger();
+            ledger.enter(first, haul);
+            if let Some(keep) = self.keep.filter(|_| ledger.kept_at.elapsed() >= BETWEEN_KEEPS) {
+                ledger
+                    .sum
+                    .longest_lived
+                    .iter_mut()
+                    .try_for_each(|it| self.make_exact(&mut runner, it))?;
+                keep(&ledger.sum);
+                ledger.kept_at = Instant::now();
+            }
+        }
+        Ok(())
+    }
+
+    fn make_exact(&self, runner: &mut Runner, candidate: &mut Candidate) -> Result<()> {
+        if let Some(settled) = candidate.settled.take() {
+            let cells = self.soups.cells(candidate.soup, self.rule.lattice())?;
+            candidate.lifespan = runner.lifespan(&cells, settled)?;
+        }
+        Ok(())
+    }
+
+    /// Runs soups off the front of `numbers`, until it is time to hand them in or the search is cancelled.
+    fn run_some(&self, runner: &mut Runner, numbers: &mut Range<u64>) -> Result<Haul> {
+        let (first, started) = (numbers.start, Instant::now());
+        let (mut haul, mut by_object): (Haul, Vec<Samples>) = Default::default();
+        while !numbers.is_empty()
+            && started.elapsed() < BETWEEN_KEEPS
+            && self.progress.check().is_ok()
+        {
+            let soup = numbers.start;
+            let cells = self.soups.cells(soup, self.rule.lattice())?;
+            let cut_off =
+                match runner.run(&cells, soups::limits(self.rule, cells.len()), self.progress) {
+                    Err(Error::Cancelled) => break,
+                    Err(error) => return Err(error),
+                    Ok(Ending::Settled(settled)) => {
+                        let about = settled.about;
+                        haul.longest_lived.push(Candidate {
+                            soup,
+                            about,
+                            lifespan: 0,
+                            settled: Some(settled),
+                        });
+                        for &object in &runner.objects {
+                            by_object
+                                .resize_with(by_object.len().max(object + 1), Samples::default);
+                            by_object[object].note(soup);
+                        }
+                        None
+                    }
+                    Ok(Ending::Grows(_, engines)) => {
+                        let once = || Samples { count: 1, soups: vec![soup] };
+                        engines.iter().for_each(|engine| haul.add_object(&engine.object, once()));
+                        Some(CutOff::Grows)
+                    }
+                    Ok(Ending::Explodes) => Some(CutOff::Explodes),
+                    Ok(Ending::Restless | Ending::Cycles(_)) => Some(CutOff::Restless),
+                };
+            cut_off.into_iter().for_each(|cause| haul.cut_off.entry(cause).or_default().note(soup));
+            numbers.start += 1;
             self.progress.add(1);
         }
-        for (object, samples) in by_object.into_iter().enumerate().filter(|(_, s)| s.count > 0) {
-            let object = runner.sorter.classifier.object(object);
-            tally.objects.insert(object.apgcode.clone(), (Arc::clone(object), samples));
+        for (object, seen) in by_object.into_iter().enumerate().filter(|(_, seen)| seen.count > 0) {
+            haul.add_object(runner.sorter.classifier.object(object), seen);
         }
-        Ok(tally)
+        haul.searched.push(first..numbers.start);
+        Ok(haul)
     }
-
-    fn run_all(&self, soups: u64, threads: usize) -> Result<Tally> {
-        let batch = (soups / threads as u64 / 16).clamp(1, BATCH);
-        let (next, ledger) = (AtomicU64::new(0), Mutex::new(Ledger::default()));
-        (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| -> Result<()> {
-            let mut runner = Runner::new(self.rule);
-            loop {
-                let first = next.fetch_add(batch, Relaxed);
-                if first >= soups || self.progress.check().is_err() {
-                    return Ok(());
-                }
-                let numbers = first..soups.min(first.saturating_add(batch));
-                let tally =
-                    self.run_batch(&mut runner, numbers).inspect_err(|_| self.progress.cancel())?;
-                ledger.lock().unwrap_or_else(PoisonError::into_inner).enter(first, tally);
-            }
-        })?;
-        Ok(ledger.into_inner().unwrap_or_else(PoisonError::into_inner).sum)
-    }
-
-    fn haul(&self, tally: Tally) -> Haul {
-        let mut objects: Vec<(Arc<Object>, Samples)> = tally.objects.into_values().collect();
-        objects.sort_by_key(|(_, samples)| Reverse(samples.count));
-        let lifespan =
-            |runner: &mut Runner, (Reverse(settled), number): (Reverse<Settled>, u64)| {
-                (number, runner.lifespan(&cells_of(self.series, number, self.rule), settled))
-            };
-        let mut longest_lived: Vec<(u64, u64)> =
-            tally.longest.into_par_iter().map_init(|| Runner::new(self.rule), lifespan).collect();
-        longest_lived.sort_by_key(|&(number, lifespan)| (Reverse(lifespan), number));
-        longest_lived.truncate(SAMPLES);
-        Haul { soups: tally.end, objects, cut_off: tally.cut_off, longest_lived }
-    }
-}
-
-/// Runs the first so many `soups` of a series. To be cancelled is no error:
-/// the haul is then of fewer soups.
-pub fn search(
-    series: &Series,
-    rule: &Rule,
-    soups: u64,
-    threads: &Threads,
-    progress: &Progress,
-) -> Result<Haul> {
-    let search = Search { series, rule: PlainRule::of(rule)?, progress };
-    series.symmetry.check(rule.lattice())?;
-    progress.begin(soups);
-    threads.run(|| Ok(search.haul(search.run_all(soups, threads.count())?)))?
 }

@@ -4,6 +4,7 @@ use egui::{Align2, Button, ComboBox, FontId, Response, Sense, TextEdit, Ui, Vec2
 
 use super::context::Context;
 use crate::analysis::census::{Census, Object, Sightings};
+use crate::analysis::fate::Fate;
 use crate::analysis::identify::Identity;
 use crate::analysis::plane::PlainRule;
 use crate::app::action::Action;
@@ -129,8 +130,10 @@ impl CensusPanel {
         if let Some(number) =
             number.filter(|_| open.on_hover_text("Under the present rule").clicked())
         {
-            let origin =
-                Origin::Series(Series { root: self.root.clone(), symmetry: self.symmetry }, number);
+            let origin = Origin::Series(
+                Series { symmetry: self.symmetry, ..Series::new(self.root.clone()) }.into(),
+                number,
+            );
             cx.intents
                 .push(Intent::Open(Request { rule: Some(rule.clone()), ..Request::new(origin) }));
         }
@@ -139,6 +142,7 @@ impl CensusPanel {
 
 fn identified(ui: &mut Ui, cx: &mut Context<'_>, identity: &Identity, rule: &Rule) {
     ui.colored_label(style::good(ui), identity.to_string());
+    identity.fate.iter().flat_map(Fate::details).for_each(|line| style::hint(ui, line));
     for entry in &identity.parts.entries {
         let note = entry.object.summary();
         Row::of(&entry.object, &note, entry.sightings.count, rule).show(

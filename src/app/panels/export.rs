@@ -45,7 +45,7 @@ impl ExportPanel {
             },
             format: self.format.unwrap_or(Format::default_for(&world.rule)),
             falls_back_to_snapshot: self.format.is_none(),
-            counts_states: false,
+            columns: Default::default(),
             options: theme.export_options(&world.rule, None),
             input: input.map(PathBuf::from),
             checkpoint_every: None,

@@ -201,7 +201,7 @@ pub fn save(census: Arc<Census>, path: PathBuf) -> impl Work<Vec<String>> {
 /// An object as RLE, with its name and its apgcode.
 pub fn rle(object: &Object, rule: &Rule) -> Result<String> {
     let mut header = Header::new(World::plane(rule.clone()));
-    header.notes.name = object.name.map(String::from);
+    header.notes.name = object.name.clone();
     header.notes.comments.push(object.apgcode.clone());
     let (mut rle, cells): (Vec<u8>, Pattern) = (Vec::new(), object.shape.pattern(rule.kind())?);
     format::write(&mut rle, "the clipboard", Format::Rle, &header, &cells, &Default::default())?;

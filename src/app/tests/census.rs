@@ -56,7 +56,7 @@ fn a_selection_is_identified_and_found() {
     window.app().tools.selection = Some(Rect::at(Point::ORIGIN, Size::new(9, 30)));
     window.press(Modifiers::NONE, Key::I);
     window.until(|app| app.findings.identity.is_some());
-    for label in ["A group of 5 objects", "blinker: 4", "block: 1"] {
+    for label in ["A group of 5 objects of period 2", "blinker: 4", "block: 1"] {
         window.harness.get_by_label(label);
     }
 

@@ -15,9 +15,9 @@ impl<'a> Extract<'a> {
         Ok(Self { header, cells, rect: cells.bounding_box()?.unwrap_or(Rect::cell(Point::ORIGIN)) })
     }
 
-    /// All of each bounded axis, and the population's part of each endless one.
-    pub fn board(header: &'a Header, cells: &'a dyn CellMap) -> Outcome<Self> {
-        Ok(Self { header, cells, rect: header.frame(cells)? })
+    /// All of each bounded axis, and the population's part of each endless one, unless there is a `frame`.
+    pub fn board(header: &'a Header, cells: &'a dyn CellMap, frame: Option<Rect>) -> Outcome<Self> {
+        Ok(Self { header, cells, rect: frame.map_or_else(|| header.frame(cells), Ok)? })
     }
 
     /// The top left cell in Golly's coordinates.

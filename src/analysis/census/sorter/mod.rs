@@ -9,9 +9,12 @@
 //! Objects that [clash](super::clash) are *in doubt*, and their groups are looked at again too: a
 //! toad between two pentadecathlons turns out to be one oscillator with them.
 
+mod future;
 mod thorough;
 
 use std::collections::{HashSet, VecDeque};
+
+pub use future::Future;
 
 use super::clash::clashes;
 use super::classifier::{Classifier, GLANCE};
@@ -49,6 +52,9 @@ pub const SLOW: &[Round] = &[round(32, 6), round(128, 2), round(LONGEST_PERIOD, 
 pub struct Sorter {
     pub classifier: Classifier,
     pub found: Vec<Placed>,
+    /// What its groups would take to step, as [`Plane::work`] counts it, since this was last set to 0.
+    /// It is the same whatever the classifier remembers.
+    pub work: u64,
     /// No object has a longer side.
     largest: u64,
     /// The plane's squares at the start.
@@ -87,6 +93,7 @@ impl Sorter {
         Self {
             classifier: Classifier::new(rule),
             found: Vec::new(),
+            work: 0,
             largest: 0,
             start: Vec::new(),
             loose: Vec::new(),
@@ -163,6 +170,26 @@ impl Sorter {
         self.classifier.form(placed.form).moves()
     }
 
+    /// The loose cells with their states, unless there are more than `most`.
+    pub fn loose_cells(&self, plane: &Plane, most: usize) -> Option<Vec<Cell>> {
+        let mut cells = Vec::new();
+        for (tile, square) in self.loose.iter().enumerate() {
+            let cell = |spot: Spot| plane.cell(spot, state_at(&self.start, plane.depth(), spot));
+            square.each_bit(|x, y| cells.push(cell(Spot { tile, x, y })));
+            if cells.len() > most {
+                return None;
+            }
+        }
+        Some(cells)
+    }
+
+    /// Takes note that some loose `cells` have been accounted for.
+    pub fn account_for(&mut self, plane: &Plane, cells: &[Cell]) {
+        for Spot { tile, x, y } in cells.iter().map(|&cell| plane.spot(cell)) {
+            *self.loose[tile].row_mut(y) &= !(1 << x);
+        }
+    }
+
     /// For each tile with loose cells `within` a rectangle, their bounding box and their number.
     pub fn loose_patches(&self, plane: &Plane, within: Rect) -> Vec<(Rect, u64)> {
         let mut patches = Vec::new();
@@ -200,6 +227,7 @@ impl Sorter {
         let mut retaken: HashSet<Cell> = HashSet::new();
         let mut explain = |sorter: &mut Self, seed: Spot| -> Result<()> {
             let is_small = sorter.gather_group(plane, seed, round.reach);
+            sorter.work += u64::from(round.horizon / GLANCE) * (1 + sorter.group.len() as u64 / 16);
             let Self { classifier, group, found, members, loose, start, .. } = sorter;
             if !is_small || !classifier.explain(group, round.horizon, found)? {
                 return Ok(());

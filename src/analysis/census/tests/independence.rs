@@ -1,7 +1,7 @@
 //! Neighbours are separate only if they stay so through the period that they have together.
 
 use super::*;
-use crate::analysis::identify::identify;
+use crate::analysis::fate::Oracle;
 use crate::analysis::plane::{Cell, PlainRule, Plane, Shape};
 
 const CATERER: &str = "x=0,y=0\n2bo$o3b4o$o3bo$o$3bo$b2o!";
@@ -48,9 +48,9 @@ fn oscillators_that_need_each_other_now_and_then_are_one_in_every_phase() {
     let caterer_on_p22 = together(&[(&board(P22), [0, 3]), (&board(CATERER), [25, 0])]);
     assert_in_phases(&caterer_on_p22, 1, 66, &[66]);
 
-    let Board { header, pattern } = stepped(&caterer_on_p22, 30);
-    let identity = identify(&pattern, &header.world.rule, 0, &Progress::default()).unwrap();
-    assert_eq!(identity.to_string(), "One oscillator");
+    let identity =
+        Oracle::default().fate(&stepped(&caterer_on_p22, 30), None, &Progress::default()).unwrap();
+    assert!(identity.to_string().starts_with("Oscillator of period"), "{identity}");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn told(census: &Census) -> String {
 fn every_name_is_of_one_object_with_that_apgcode() {
     assert!(names::NAMES.len() > 100);
     let mut wrong = Vec::new();
-    for (code, name) in names::NAMES {
+    for (code, name) in names::NAMES.iter().filter(|(code, _)| !code.starts_with("yl")) {
         let found = told(&take(whole(&board(code))));
         if found != format!("1 {name}") {
             wrong.push((code, found));
@@ -98,7 +98,7 @@ fn neighbours_are_parted_and_what_has_not_settled_is_no_object() {
         ("5b2o$bo3b2o$2bo$3o!", "1 glider, 1 block"),
         ("r-pentomino", "5 unsettled"),
         ("diehard", "7 unsettled"),
-        ("gosper-glider-gun", "36 unsettled"),
+        ("gosper-glider-gun", "1 yl30_1_5_74055a5f5e513fd2e62fb8d6117d3f03"),
         ("b2o$2o$bo200$2o$2o!", "1 block, 5 unsettled"),
         // Life's names hold under another rule only for what does the same there.
         ("x=3,y=3,rule=B36/S23\nbo$2bo$3o!", "1 glider"),
@@ -139,7 +139,7 @@ fn speeds_are_in_lowest_terms_whatever_the_direction() {
         (1, -1, 5, Lattice::Hex, "c/5 diagonal"),
         (2, 1, 5, Lattice::Hex, "c/5 diagonal"),
     ] {
-        assert_eq!(speed(Offset::new(dx, dy), period, lattice), expected);
+        assert_eq!(speed(Offset::new(dx, dy), period as u32, lattice), expected);
     }
 }
 

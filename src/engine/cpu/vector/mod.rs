@@ -56,6 +56,24 @@ pub trait Vector: Pod + Word {
         moved
     }
 
+    /// Each lane becomes the one before it, and the first becomes the last of `earlier`.
+    #[inline(always)]
+    fn after(self, earlier: Self) -> Self {
+        let mut moved = self;
+        moved.lanes_mut()[0] = earlier.lanes()[Self::LANES - 1];
+        moved.lanes_mut()[1..].copy_from_slice(&self.lanes()[..Self::LANES - 1]);
+        moved
+    }
+
+    /// Each lane becomes the one after it, and the last becomes the first of `later`.
+    #[inline(always)]
+    fn before(self, later: Self) -> Self {
+        let mut moved = self;
+        moved.lanes_mut()[..Self::LANES - 1].copy_from_slice(&self.lanes()[1..]);
+        moved.lanes_mut()[Self::LANES - 1] = later.lanes()[0];
+        moved
+    }
+
     /// Half of the lanes from the start of `low`, and the rest from the start of `high`.
     #[inline(always)]
     fn halves(low: &[u64], high: &[u64]) -> Self {

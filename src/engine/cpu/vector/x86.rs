@@ -64,6 +64,22 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn after(self, earlier: Self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe {
+            _mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(earlier.0, self.0))
+        })
+    }
+
+    #[inline(always)]
+    fn before(self, later: Self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe {
+            _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self.0, later.0), self.0)
+        })
+    }
+
+    #[inline(always)]
     fn bytes_of_bits(bits: u64) -> [u8; 64] {
         const EVERY_BYTE: u64 = u64::MAX / 255;
         let order: __m256i = cast([0, EVERY_BYTE, 2 * EVERY_BYTE, 3 * EVERY_BYTE]);
