@@ -60,7 +60,8 @@ impl Frames {
             }
             let [left, top, right, bottom] = mark.shown;
             let earlier = Rect::from_ranges(left..right, top..bottom);
-            shown = world.topology.frame(earlier.and_then(|it| it.intersection(Rect::EVERYWHERE)));
+            let earlier = earlier.and_then(|it| it.intersection(Rect::EVERYWHERE));
+            shown = options.frame.unwrap_or(world.topology.frame(earlier));
         }
         let mut journal = Journal::open(part_of(&path), mark.map(|mark| mark.file))?;
         if let (Some(start), None) = (start, mark) {

@@ -23,9 +23,6 @@ const LONG_WATCH: u32 = 128;
 /// A group is not parted if it has more cells than this in all its phases together.
 const MOST_CELLS_IN_PHASES: usize = 1 << 22;
 
-/// What is remembered is forgotten once it has this many cells.
-const MOST_REMEMBERED: usize = 1 << 21;
-
 pub struct Classifier {
     rule: PlainRule,
     symmetries: Vec<Orientation>,
@@ -39,6 +36,8 @@ pub struct Classifier {
     glances: QuickMap<Box<[Cell]>, Option<Range<usize>>>,
     answers: Vec<Placed>,
     remembered: usize,
+    /// What is remembered is forgotten once it has this many cells.
+    pub most_remembered: usize,
 }
 
 /// Puts a small shape in the middle of a tile, so that no other is needed.
@@ -79,6 +78,7 @@ impl Classifier {
             glances: QuickMap::default(),
             answers: Vec::new(),
             remembered: 0,
+            most_remembered: 1 << 21,
         }
     }
 
@@ -109,7 +109,7 @@ impl Classifier {
 
     /// Keeps memory bounded. The numbers of forms may change, but those of objects never do.
     pub fn forget_if_full(&mut self) {
-        if self.remembered > MOST_REMEMBERED {
+        if self.remembered > self.most_remembered {
             self.forms.clear();
             self.by_shape.clear();
             self.glances.clear();

@@ -21,7 +21,7 @@ const NEAR: i32 = 48;
 const MOST_ROUNDS: usize = 6;
 
 /// An engine in its place.
-pub struct Engine {
+pub struct Grower {
     pub object: Object,
     /// `None` if no part of it was seen to come back, as under a rule that draws a line.
     pub moves_by: Option<Offset>,
@@ -31,7 +31,7 @@ pub struct Engine {
     counts: Vec<u64>,
 }
 
-impl Engine {
+impl Grower {
     /// Something that goes where the engine does, with room for all of its phases.
     pub fn form(&self) -> Option<Form> {
         Some(Form::of_box(self.bounds.grown(NEAR as u32), self.object.period, self.moves_by?))
@@ -110,7 +110,7 @@ impl TestBed {
         spans: &[usize],
         most_work: u64,
         progress: &Progress,
-    ) -> Result<Option<Engine>> {
+    ) -> Result<Option<Grower>> {
         self.plane.load(cells);
         let mut counts = vec![self.plane.population()];
         let mut period = None;
@@ -142,9 +142,9 @@ impl TestBed {
         (gain, period): (u64, usize),
         most_work: u64,
         progress: &Progress,
-    ) -> Result<Vec<Engine>> {
+    ) -> Result<Vec<Grower>> {
         const MOST_CLUSTERS: usize = 32;
-        let (mut engines, end): (Vec<Engine>, u64) =
+        let (mut engines, end): (Vec<Grower>, u64) =
             (Vec::new(), self.work.saturating_add(most_work));
         for Cluster { loose, around } in clusters(plane, sorter, MOST_CLUSTERS) {
             let spare = end.saturating_sub(self.work);
@@ -171,7 +171,7 @@ impl TestBed {
         of_population: usize,
         apgcode: String,
         progress: &Progress,
-    ) -> Result<Engine> {
+    ) -> Result<Grower> {
         let mut first = self.sighting(progress)?;
         for _ in 0..of_population.min(64) {
             if first.loose.is_none() {
@@ -202,7 +202,7 @@ impl TestBed {
             emits,
             shape: Shape::of(cells.to_vec()).0,
         };
-        Ok(Engine { object, moves_by, bounds: bounds(cells), counts })
+        Ok(Grower { object, moves_by, bounds: bounds(cells), counts })
     }
 
     /// The shortest round of the engine that is on the plane, and was `first` seen there now.

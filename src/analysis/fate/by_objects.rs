@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Fate, Kind, USUAL_GENERATIONS, cycle, essence};
-use crate::analysis::census::growth::{Engine, regular_from};
+use crate::analysis::census::growth::{Grower, regular_from};
 use crate::analysis::census::sorter::{Future, QUICK, SLOW};
 use crate::analysis::census::{Object, lcm};
 use crate::analysis::plane::{Cell, LONGEST_STRIDE, PlainRule, Plane, Shape};
@@ -220,7 +220,7 @@ impl Inquiry<'_> {
     fn growing(
         &mut self,
         Settled { about, period, .. }: Settled,
-        engines: Vec<Engine>,
+        engines: Vec<Grower>,
     ) -> Result<()> {
         // A population may be regular at each beat for a while before it is so between them.
         let first = about.saturating_sub(BEAT);
@@ -233,7 +233,7 @@ impl Inquiry<'_> {
         (fate.kind, fate.lifespan) =
             (Kind::Grows, Some(first + regular_from(&counts, period as usize) as u64));
         fate.period = engines.iter().map(|it| u64::from(it.object.period)).reduce(lcm);
-        let moves = |engine: &Engine| {
+        let moves = |engine: &Grower| {
             let (by, periods) = (engine.moves_by?, fate.period? / u64::from(engine.object.period));
             Some(Offset::from_fn(|axis| by[axis] * periods as i64))
         };

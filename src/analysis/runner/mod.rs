@@ -7,7 +7,7 @@ mod trend;
 
 use serde::{Deserialize, Serialize};
 
-use super::census::growth::{Engine, TestBed, regular_from};
+use super::census::growth::{Grower, TestBed, regular_from};
 use super::census::sorter::{LONGEST_PERIOD, QUICK, SLOW, Sorter};
 use super::census::{gcd, lcm};
 use super::plane::{Cell, LONGEST_STRIDE, PlainRule, Plane, Shape};
@@ -76,7 +76,7 @@ pub enum Ending {
     Settled(Settled),
     /// It is what it was so many generations before, perhaps displaced. Only a whole runner sees that.
     Cycles(u64),
-    Grows(Settled, Vec<Engine>),
+    Grows(Settled, Vec<Grower>),
     Explodes,
     Restless,
 }
@@ -118,7 +118,9 @@ fn repeats_from(counts: &[u64], lag: u64) -> u64 {
 impl Runner {
     /// For soups, of which only the counts matter.
     pub fn new(rule: PlainRule) -> Self {
-        let (plane, sorter) = (Plane::new(rule), Sorter::new(rule));
+        let (plane, mut sorter) = (Plane::new(rule), Sorter::new(rule));
+        // A few thousand soups fill this, so a longer search takes no more.
+        sorter.classifier.most_remembered = 1 << 17;
         let (objects, counts) = Default::default();
         Self { rule, is_whole: false, plane, sorter, test_bed: None, objects, counts }
     }
@@ -207,7 +209,7 @@ impl Runner {
                 spare_work,
                 progress,
             )?;
-            let forms: Vec<_> = engines.iter().filter_map(Engine::form).collect();
+            let forms: Vec<_> = engines.iter().filter_map(Grower::form).collect();
             let due = now.saturating_add(self.sorter.last_encounter(&forms).unwrap_or(0));
             trend.found = Some((due, engines));
         }

@@ -1,6 +1,6 @@
 //! Whether a population grows evenly, from its counts at each beat.
 
-use crate::analysis::census::growth::Engine;
+use crate::analysis::census::growth::Grower;
 
 /// Growth is believed once it has been even for this many counts, and for the last third of them.
 const GROWING: usize = 96;
@@ -26,7 +26,7 @@ pub fn even_growth(counts: &[u64], span: usize) -> Option<Growth> {
 pub struct Trend {
     growth: Option<Growth>,
     /// The engines behind it, and the generation by which all that may meet has done so.
-    pub found: Option<(u64, Vec<Engine>)>,
+    pub found: Option<(u64, Vec<Grower>)>,
 }
 
 impl Trend {
