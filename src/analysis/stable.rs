@@ -139,7 +139,18 @@ mod tests {
 
     use super::*;
     use crate::engine::Backend;
-    use crate::space::{Arena, Size, Soup, strategy::edges};
+    use crate::space::{Arena, Edges, Size, Soup, strategy::edges};
+
+    #[test]
+    fn a_search_that_is_resumed_within_the_cycle_finds_its_start() {
+        let arena =
+            Arena { size: Size::new(64, 64), rule: "Life".parse().unwrap(), edges: Edges::Wrap };
+        let (board, progress) = (Board::soup(arena, Soup::new(0.5, 1)), Progress::default());
+        let mut run = Run::new(&Backend::cpu(Default::default()), &board, 9000).unwrap();
+        run.step(2000, &progress).unwrap();
+        let stable = find(&mut run, 7000, Some(&board), &progress).unwrap();
+        assert_eq!((run.generation().saturating_u64(), stable.period), (1297, 2));
+    }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(150))]

@@ -21,6 +21,7 @@ mod quoting;
 mod resuming;
 mod run;
 mod search;
+mod series;
 mod signals;
 mod suite;
 mod suite_tables;

@@ -6,7 +6,8 @@ use std::sync::Once;
 use std::time::Instant;
 
 use super::hauls::{Effort, ReportArgs};
-use super::options::{self, SeriesArgs};
+use super::options;
+use super::series::SeriesArgs;
 use super::{signals, terminal};
 use crate::analysis::plane::{PlainRule, Shape};
 use crate::analysis::search::{Claim, Haul, HaulFile, Search, Soups};

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::hauls::command_to_see;
-use super::options::{self, SeriesArgs};
+use super::options;
+use super::series::SeriesArgs;
 use super::{objects, signals, terminal};
 use crate::analysis::search::Soups;
 use crate::analysis::sweep::{Behaviour, Verdict, judge};

@@ -48,6 +48,14 @@ fn told(census: &Census) -> String {
 }
 
 #[test]
+fn under_marks_copies_are_found_by_their_live_cells() {
+    let marked = board("x=0,y=0,rule=LifeHistory\n2AB4.CA$2AB4.AE!");
+    let sought = board("x=0,y=0,rule=LifeHistory\nD2A$B2A!").pattern;
+    let (threads, progress) = (Threads::new(None), Progress::default());
+    assert_eq!(find(&sought, whole(&marked), 9, &threads, &progress).unwrap().count, 2);
+}
+
+#[test]
 fn every_name_is_of_one_object_with_that_apgcode() {
     assert!(names::NAMES.len() > 100);
     let mut wrong = Vec::new();
