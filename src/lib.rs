@@ -24,8 +24,10 @@ mod api;
 #[cfg(feature = "window")]
 mod app;
 mod archive;
+mod batch;
 mod big;
 mod cli;
+mod editor;
 mod engine;
 mod error;
 mod export;
@@ -46,9 +48,11 @@ mod universe;
 mod unwind;
 mod view;
 
+#[doc(hidden)]
+pub use api::scripts;
 pub use api::{
-    Area, B0, Cell, Edges, Engine, Error, ErrorKind, Fate, Integer, Objects, Outcome, Setup,
-    Simulation, Stopper,
+    Area, B0, Batch, Blend, Cell, Census, Edges, Engine, Error, ErrorKind, Fate, Haul, Integer,
+    Objects, Outcome, Pattern, Rule, Setup, Simulation, Soups, State, Stopper, Verdict,
 };
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

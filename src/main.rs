@@ -10,5 +10,5 @@ fn main() -> ExitCode {
         // SAFETY: no other thread exists yet that could be reading the environment.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    agar::main()
+    agar::main(std::env::args_os().collect(), std::env::current_exe().ok()).into()
 }

@@ -17,9 +17,16 @@ pub struct Progress(Arc<Counters>);
 struct Counters {
     done_and_total: Mutex<(Big, Big)>,
     cancelled: AtomicBool,
+    /// Each check asks it whether the job is to be cancelled.
+    is_unwanted: Option<Box<dyn Fn() -> bool + Send + Sync>>,
 }
 
 impl Progress {
+    /// One that is also cancelled once `is_unwanted` says so.
+    pub fn cancelled_when(is_unwanted: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self(Arc::new(Counters { is_unwanted: Some(Box::new(is_unwanted)), ..Counters::default() }))
+    }
+
     /// Starts again from 0, with `total` generations to go; 0 if that is not known.
     pub fn begin(&self, total: impl Into<Big>) {
         *self.counts() = (Big::ZERO, total.into());
@@ -50,7 +57,12 @@ impl Progress {
 
     /// An error once the job has been cancelled.
     pub fn check(&self) -> Result<()> {
-        if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        let Counters { cancelled, is_unwanted, .. } = &*self.0;
+        if !cancelled.load(Relaxed) && is_unwanted.as_ref().is_some_and(|is_unwanted| is_unwanted())
+        {
+            self.cancel();
+        }
+        if cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// `map`, but failing once the job has been cancelled, which stops a writer between tiles.

@@ -4,6 +4,7 @@ pub mod census;
 pub mod compare;
 mod cone;
 mod cycles;
+pub mod evolving;
 pub mod fate;
 pub mod follow;
 #[cfg(feature = "window")]

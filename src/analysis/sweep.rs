@@ -1,21 +1,29 @@
 //! Sorts rules by what they make of a few soups.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 
 use super::census::Object;
 use super::compare::difference;
 use super::plane::PlainRule;
 use super::runner::{Ending, Limits, Runner};
 use super::search::Soups;
+use crate::engine::cpu::Threads;
 use crate::engine::{Backend, cpu};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::rule::Rule;
+use crate::rule::range::RuleRange;
 use crate::scene::series::Series;
 use crate::space::{Board, CellMap, Edges, Rect, Size, Topology, World};
+use crate::units;
 use crate::universe::Universe;
+
+const MOST_RULES: u64 = 1 << 20;
 
 /// About how long a soup is followed.
 const GENERATIONS: u64 = 1536;
@@ -57,8 +65,48 @@ pub struct Verdict {
     pub swing: Option<f64>,
 }
 
+/// All of a range in order, or `count` different ones.
+pub fn rules_of(range: &RuleRange, count: Option<u64>, root: &str) -> Result<Vec<Rule>> {
+    let all = 1_u64.checked_shl(range.choices()).unwrap_or(u64::MAX);
+    let count = count.unwrap_or(all).min(all);
+    if count > MOST_RULES {
+        return Err(Error::Usage(format!(
+            "the range has 2^{} rules, and a sweep takes at most {}; give --count",
+            range.choices(),
+            units::count(MOST_RULES)
+        )));
+    }
+    if count == all {
+        return Ok((0..all).map(|number| range.rule(number)).collect());
+    }
+    let seed = u64::from_be_bytes(Sha256::digest(root).as_chunks().0[0]);
+    let (mut rng, mut seen) = (fastrand::Rng::with_seed(seed), HashSet::new());
+    let drawn = std::iter::repeat_with(|| range.random(&mut rng));
+    Ok(drawn.filter(|rule| seen.insert(rule.to_string())).take(count as usize).collect())
+}
+
+/// The verdict on each of `rules`, in order. To be cancelled is no error: some are then missing.
+pub fn judge_all(
+    rules: &[Rule],
+    series: &Series,
+    soups: u64,
+    threads: &Threads,
+    progress: &Progress,
+) -> Result<Vec<Verdict>> {
+    progress.begin(rules.len() as u64);
+    let sort = |rule: &Rule| {
+        progress.check()?;
+        let whole = progress.clone();
+        let own = Progress::cancelled_when(move || whole.check().is_err());
+        judge(rule.clone(), series, soups, &own).inspect(|_| progress.add(1))
+    };
+    let outcomes: Vec<Result<Verdict>> =
+        threads.run(|| rules.par_iter().with_max_len(4).map(sort).collect())?;
+    outcomes.into_iter().filter(|outcome| !matches!(outcome, Err(Error::Cancelled))).collect()
+}
+
 /// Tries soups 0, 1, 2… of `series`, until so many are done or most have exploded.
-pub fn judge(rule: Rule, series: &Series, soups: u64, progress: &Progress) -> Result<Verdict> {
+fn judge(rule: Rule, series: &Series, soups: u64, progress: &Progress) -> Result<Verdict> {
     let mut runner = PlainRule::of(&rule).ok().map(Runner::new);
     let (mut outcomes, mut swings): (Vec<Behaviour>, Vec<f64>) = Default::default();
     let mut objects: BTreeMap<String, (Arc<Object>, u64, u64)> = BTreeMap::new();

@@ -20,11 +20,26 @@ pub enum ErrorKind {
     Input,
     /// The machine lacks an adapter, memory or disk, or its GPU has failed.
     Machine,
-    /// A [`Stopper`](crate::Stopper) has ended a step.
+    /// A [`Stopper`](crate::Stopper) has ended the work.
     Stopped,
 }
 
 impl Error {
+    /// What the system said, if a file could not be read or written.
+    pub fn io_error(&self) -> Option<&std::io::Error> {
+        match &self.0 {
+            crate::error::Error::Read { source, .. }
+            | crate::error::Error::Write { source, .. } => Some(source),
+            _ => None,
+        }
+    }
+
+    /// Whether it is memory that the machine lacks.
+    pub fn is_out_of_memory(&self) -> bool {
+        use crate::error::Error::{Allocation, Budget, Memory};
+        matches!(self.0, Memory { .. } | Allocation { .. } | Budget { .. })
+    }
+
     /// Whose fault it is.
     pub fn kind(&self) -> ErrorKind {
         match self.0 {

@@ -1,7 +1,11 @@
 //! What becomes of a pattern.
 
-use crate::analysis::census;
-use crate::analysis::fate::{self, Kind};
+use std::cell::Cell;
+
+use super::{Objects, Stopper};
+use crate::analysis::fate::{Kind, Oracle};
+use crate::error::Result;
+use crate::space::Board;
 
 /// What [`Simulation::fate`](super::Simulation::fate) finds.
 ///
@@ -25,6 +29,8 @@ pub struct Fate {
     pub period: Option<u64>,
     /// How far it moves right and down in a period.
     pub displacement: Option<[i64; 2]>,
+    /// The same as in `c/4 diagonal`.
+    pub speed: Option<String>,
     /// What is left, or the engines of what grows. The commonest come first.
     pub objects: Vec<Objects>,
     /// The cells that change in a generation of its cycle, on average.
@@ -51,35 +57,14 @@ pub enum Outcome {
     Unknown,
 }
 
-/// Some objects of one kind.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Objects {
-    /// How many there are.
-    pub count: u64,
-    /// Catagolue's code.
-    pub apgcode: String,
-    /// What it is called, if agar knows.
-    pub name: Option<String>,
-    /// Its period.
-    pub period: u32,
-    /// Of what moves, such as `c/4 diagonal`.
-    pub speed: Option<String>,
-    /// What a gun, a puffer or a rake makes in a period.
-    pub emits: Vec<Objects>,
-}
-
-impl Objects {
-    fn of(object: &census::Object, count: u64) -> Self {
-        let census::Object { apgcode, name, period, speed, .. } = object.clone();
-        let emits = object.emits.iter().map(|(made, count)| Self::of(made, *count)).collect();
-        Self { count, apgcode, name, period, speed, emits }
-    }
-}
-
 impl Fate {
-    pub(super) fn of(fate: &fate::Fate) -> Self {
-        Self {
+    pub(super) fn of(board: &Board, within: Option<u64>, stopper: &Stopper) -> Result<Self> {
+        // An oracle learns objects, which the next pattern is likely to leave too.
+        thread_local!(static ORACLE: Cell<Oracle> = Cell::default());
+        let mut oracle = ORACLE.take();
+        let fate = oracle.fate(board, within, &stopper.progress())?;
+        ORACLE.set(oracle);
+        Ok(Self {
             outcome: match fate.kind {
                 Kind::Dies => Outcome::Dies,
                 Kind::Repeats => Outcome::Repeats,
@@ -87,6 +72,7 @@ impl Fate {
                 Kind::Grows => Outcome::Grows,
                 Kind::Unknown => Outcome::Unknown,
             },
+            speed: fate.speed(),
             lifespan: fate.lifespan,
             period: fate.period,
             displacement: fate.displacement.map(|by| [by.dx, by.dy]),
@@ -98,6 +84,6 @@ impl Fate {
             heat: fate.cycle.map(|cycle| cycle.heat),
             populations: fate.cycle.map(|cycle| cycle.populations),
             rules: fate.rules.as_ref().map(|rules| rules.each_ref().map(ToString::to_string)),
-        }
+        })
     }
 }

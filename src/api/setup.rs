@@ -2,54 +2,17 @@
 
 use std::path::Path;
 
-use super::{B0, Error, Simulation};
-use crate::engine::choice::{EngineKind, EngineOptions};
+use super::choices::named;
+use super::rule::from_source;
+use super::{B0, Edges, Engine, Error, Pattern, Rule, Simulation, State};
+use crate::engine::choice::EngineOptions;
 use crate::error;
 use crate::rule::StateSet;
 use crate::scene::mix::Mix;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request, Seeding};
-use crate::space::{EdgeChoice, Size};
+use crate::space::{Board, Cells, Size};
 use crate::universe::Run;
-
-/// What lies beyond a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Edges {
-    /// Dead cells, for ever.
-    Dead,
-    /// The other side: the board is a torus.
-    Wrap,
-    /// The board is a round dish, with dead cells outside it.
-    Dish,
-    /// Nothing: the board is the endless plane.
-    Plane,
-    /// The other side, in mirror image above and below: the board is a Klein bottle.
-    Klein,
-    /// The other side, in mirror image: the board is a cross-surface.
-    Cross,
-    /// The next side round a corner: the board, which must be square, is a sphere.
-    Sphere,
-}
-
-/// What steps a board. All give exactly the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// A hardware GPU if there is one and the board repays starting it, else the processor.
-    /// If the GPU fails, the processor takes over, and [`Simulation::take_warnings`] says why.
-    /// On the endless plane, [`Hash`](Self::Hash) has the board whenever it is faster.
-    #[default]
-    Auto,
-    /// A GPU, or a software driver if there is no other. It never falls back.
-    Gpu,
-    /// The processor's widest vectors, on all cores.
-    Cpu,
-    /// The plain, slow stepper that the others are checked against.
-    Reference,
-    /// HashLife, for vast patterns and long runs on the endless plane.
-    Hash,
-}
 
 /// Where a board comes from, and what to change about it. Nothing is read or checked until
 /// [`start`](Self::start).
@@ -101,6 +64,37 @@ impl Setup {
         Self::of(Origin::Bytes { name: "the pattern", bytes: content.as_ref().into() })
     }
 
+    /// A board with dead edges, from the [`state`](crate::Cell::state) of each cell, row by row.
+    ///
+    /// ```
+    /// let mut board = agar::Setup::array(3, 3, &[0_u8, 0, 0, 1, 1, 1, 0, 0, 0])?.start()?;
+    /// board.step(1)?;
+    /// let mut states = [0_u8; 9];
+    /// board.read(board.area(), &mut states)?;
+    /// assert_eq!(states, [0, 1, 0, 0, 1, 0, 0, 1, 0]);
+    /// # Ok::<(), agar::Error>(())
+    /// ```
+    pub fn array<T: State>(width: u32, height: u32, states: &[T]) -> Result<Self, Error> {
+        let size = Size::checked(width, height).and_then(|size| size.holding(states.len()));
+        let cells = size.and_then(|size| Cells::from_dense(size, states)).map_err(Error)?;
+        Ok(Self::of(Origin::Array(cells.into())))
+    }
+
+    /// The endless plane, with this pattern where it lies.
+    pub fn placing(pattern: &Pattern) -> Result<Self, Error> {
+        Ok(Self::of(Origin::Board(pattern.board().map_err(Error)?.into())))
+    }
+
+    /// A built-in pattern, by a name that `agar patterns` lists.
+    pub fn named(name: &str) -> Self {
+        Self::of(Origin::Pattern(name.into()))
+    }
+
+    /// A built-in scene, by the name that `--preset` takes. Its [`seed`](Self::seed) starts as 0.
+    pub fn scene(name: &str) -> Result<Self, Error> {
+        Ok(Self::of(Origin::Preset(named(name, "scenes").map_err(Error)?)).seed(0))
+    }
+
     /// A random board of 4096 × 4096 cells, each alive with a chance of `density`. A seed gives
     /// the same soup on every engine, machine and release.
     pub fn soup(density: f64, seed: u64) -> Self {
@@ -112,10 +106,16 @@ impl Setup {
         })
     }
 
-    /// A rule such as `B36/S23`, `Sandpile` or `Entropy/M2H`, or the path of a `.rule` or `.wgsl`
-    /// file, in place of the file's or of Life.
+    /// A rule such as `B36/S23`, `Sandpile` or `Entropy/M2H`, or the path or the text of a `.rule`
+    /// or `.wgsl` file, in place of the file's or of Life.
     pub fn rule(self, rule: &str) -> Self {
         Self { rule: Some(rule.into()), ..self }
+    }
+
+    /// The same, for a rule that has been read.
+    pub fn under(mut self, rule: &Rule) -> Self {
+        self.request.rule = Some(rule.0.clone());
+        Self { rule: None, ..self }
     }
 
     /// Gives a parameter of a rule in WGSL another value than its default.
@@ -139,15 +139,7 @@ impl Setup {
     /// In place of the file's edges, or of a soup's dead ones. With no [`size`](Self::size), a
     /// pattern that has no bounds gets roomy ones, unless these are [`Edges::Plane`].
     pub fn edges(mut self, edges: Edges) -> Self {
-        self.request.edges = Some(match edges {
-            Edges::Dead => EdgeChoice::Dead,
-            Edges::Wrap => EdgeChoice::Wrap,
-            Edges::Dish => EdgeChoice::Dish,
-            Edges::Plane => EdgeChoice::Plane,
-            Edges::Klein => EdgeChoice::Klein,
-            Edges::Cross => EdgeChoice::Cross,
-            Edges::Sphere => EdgeChoice::Sphere,
-        });
+        self.request.edges = Some(edges.choice());
         self
     }
 
@@ -177,29 +169,35 @@ impl Setup {
         self.load().map_err(Error)
     }
 
-    fn load(self) -> error::Result<Simulation> {
-        /// How far a board is taken to be stepped, for choosing its engine.
-        const LIKELY_GENERATIONS: u64 = 1000;
+    /// Takes its cells as a value, without its bounds. It also gives warnings of what was dropped.
+    pub fn pattern(self) -> Result<(Pattern, Vec<String>), Error> {
+        let (board, warnings) = self.board().map_err(Error)?;
+        Ok((Pattern::of(&board).map_err(Error)?, warnings))
+    }
+
+    fn board(&self) -> error::Result<(Board, Vec<String>)> {
         if let Some(density) = self.request.density.filter(|density| !(0.0..=1.0).contains(density))
         {
             return Err(error::Error::Usage(format!("the density {density} is not from 0 to 1")));
         }
         let size = self.size.map(|[width, height]| Size::checked(width, height)).transpose()?;
-        let mut request = Request { size, ..self.request };
+        let mut request = Request { size, ..self.request.clone() };
         if let Some(text) = &self.rule {
-            request = request.under(text)?;
+            request = match from_source(text) {
+                Some(rule) => Request { rule: Some(rule?), ..request },
+                None => request.under(text)?,
+            };
         }
-        let (board, warnings) = request.board()?;
-        let kind = match self.engine {
-            Engine::Auto => EngineKind::Auto,
-            Engine::Gpu => EngineKind::Gpu,
-            Engine::Cpu => EngineKind::Cpu,
-            Engine::Hash => EngineKind::Hash,
-            Engine::Reference => EngineKind::Reference,
-        };
+        request.board()
+    }
+
+    fn load(self) -> error::Result<Simulation> {
+        /// How far a board is taken to be stepped, for choosing its engine.
+        const LIKELY_GENERATIONS: u64 = 1000;
+        let (board, warnings) = self.board()?;
         let options = EngineOptions { memory: self.memory, ..Default::default() };
-        let backend = kind.open_for(&options, &board, &LIKELY_GENERATIONS.into())?;
+        let backend = self.engine.kind().open_for(&options, &board, &LIKELY_GENERATIONS.into())?;
         let run = Run::new(&backend, &board, u64::MAX)?;
-        Ok(Simulation::new(run, request.file(), warnings))
+        Ok(Simulation::new(run, self.request.file(), warnings))
     }
 }

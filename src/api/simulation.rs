@@ -3,25 +3,19 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 use std::time::Duration;
 
-use super::{Area, B0, Cell, Error, Fate, Integer, Stopper};
-use crate::analysis::fate::Oracle;
+use super::stopper::BETWEEN_LOOKS;
+use super::{Area, B0, Cell, Census, Edges, Error, Fate, Integer, Pattern, Rule, State, Stopper};
 use crate::big::Big;
+use crate::editor::{cells, files};
 use crate::error;
-use crate::export;
 use crate::format::{self, Format};
 use crate::progress::Progress;
-use crate::rule::Rule;
-use crate::rule::{CellKind, sandpile};
-use crate::space::{Axis, BigRect, CellMap, FAR, Pattern, Point, Rect, Size, World, memory};
-use crate::universe::edit::{Blend, Edit, Stamp};
+use crate::space::{Axis, BigRect, CellMap, Cells, FAR, Point, Rect, Size, World, memory};
+use crate::universe::edit::Edit;
 use crate::universe::{Run, Universe, end_of};
 use crate::view::theme::Theme;
-
-/// How long it takes to notice a [`Stopper`].
-const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// A board in an engine, made by [`Setup::start`](super::Setup::start).
 ///
@@ -61,7 +55,7 @@ impl fmt::Debug for Simulation {
 impl Simulation {
     pub(super) fn new(mut run: Run, file: Option<&Path>, mut warnings: Vec<String>) -> Self {
         warnings.extend(run.take_warning());
-        Self { run: run.into(), file: file.map(Into::into), warnings, stopper: Stopper::new() }
+        Self { run: run.into(), file: file.map(Into::into), warnings, stopper: Stopper::default() }
     }
 
     fn ask<T>(&self, question: impl FnMut(&Universe) -> error::Result<T>) -> Result<T, Error> {
@@ -109,39 +103,77 @@ impl Simulation {
         let run = self.run.get_mut();
         run.universe().check_length(&generations)?;
         let end = end_of(run.header(), generations)?;
+        let progress = self.stopper.progress();
         while run.generation() < end {
-            if self.stopper.take() {
-                return Err(error::Error::Cancelled);
-            }
+            progress.check()?;
             run.advance_to(&end, BETWEEN_LOOKS)?;
         }
         Ok(())
     }
 
+    /// Works towards this many more generations for about so much `time`, and says how many are left.
+    pub fn step_for(
+        &mut self,
+        generations: impl Into<Integer>,
+        time: Duration,
+    ) -> Result<Integer, Error> {
+        let (run, count) = (self.run.get_mut(), generations.into().count().map_err(Error)?);
+        run.universe().check_length(&count).map_err(Error)?;
+        let end = end_of(run.header(), count).map_err(Error)?;
+        run.advance_to(&end, time).map_err(Error)?;
+        Ok(Integer::of(end - run.generation()))
+    }
+
+    /// Gives the present generation another number. The cells stay as they are.
+    pub fn set_generation(&mut self, generation: impl Into<Integer>) -> Result<(), Error> {
+        let mut board = self.ask(Universe::board)?;
+        board.header.generation = generation.into().count().map_err(Error)?;
+        self.run.get_mut().restore(&board).map_err(Error)
+    }
+
     /// What becomes of the board, which stays as it is. A copy is followed for at most `within`
     /// generations, or else for some seconds' worth of work.
     pub fn fate(&self, within: Option<u64>) -> Result<Fate, Error> {
-        let (board, progress, stopper) =
-            (self.ask(Universe::board)?, Progress::default(), &self.stopper);
-        std::thread::scope(|scope| {
-            let (done, is_done) = mpsc::channel::<()>();
-            let cancelled = progress.clone();
-            scope.spawn(move || {
-                while is_done.recv_timeout(BETWEEN_LOOKS) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    if stopper.take() {
-                        cancelled.cancel();
-                    }
-                }
-            });
-            let fate = Oracle::default().fate(&board, within, &progress);
-            drop(done);
-            fate.map(|fate| Fate::of(&fate)).map_err(Error)
-        })
+        Fate::of(&self.ask(Universe::board)?, within, &self.stopper).map_err(Error)
     }
 
-    /// Something that another thread can end a long [`step`](Self::step) or [`fate`](Self::fate) with.
+    /// Counts and names the board's objects, and keeps so many `places` of each kind.
+    pub fn census(&self, places: usize) -> Result<Census, Error> {
+        let run: &mut Run = &mut self.run.borrow_mut();
+        let take = |progress: &Progress| {
+            run.ask(|board: &Universe| Census::take(board, board.world(), places, progress))
+        };
+        self.stopper.watch(take).map_err(Error)
+    }
+
+    /// Its cells as a value, where they are, without its bounds.
+    pub fn pattern(&self) -> Result<Pattern, Error> {
+        self.ask(|board: &Universe| Pattern::of(&board.board()?))
+    }
+
+    /// Something that another thread can end a long step, fate, census or save with.
     pub fn stopper(&self) -> Stopper {
         self.stopper.clone()
+    }
+
+    /// Takes this [`stopper`](Self::stopper) in place of its own.
+    pub fn set_stopper(&mut self, stopper: Stopper) {
+        self.stopper = stopper;
+    }
+
+    /// The name of the engine that has the board now, such as `cpu`.
+    pub fn engine_name(&self) -> &'static str {
+        self.run.borrow().backend().name()
+    }
+
+    /// What lies beyond its bounds.
+    pub fn edges(&self) -> Edges {
+        Edges::of(self.world().topology.edges())
+    }
+
+    /// Its width and height, or `None` for a side that is endless.
+    pub fn sides(&self) -> [Option<u32>; 2] {
+        Axis::BOTH.map(|axis: Axis| self.world().topology.side(axis))
     }
 
     /// Counted from 0, or on from the file's. It is an error if that is past 2⁶⁴ − 1.
@@ -179,6 +211,11 @@ impl Simulation {
         self.world().rule.to_string()
     }
 
+    /// The same as a value, which needs no file.
+    pub fn parsed_rule(&self) -> Rule {
+        Rule(self.world().rule)
+    }
+
     /// How the rule's `B0` is read; `None` if empty space stays empty.
     pub fn b0(&self) -> Option<B0> {
         self.world().b0_in_effect().map(B0::of)
@@ -187,15 +224,16 @@ impl Simulation {
     /// Changes the rule from this generation on. Cells in states that it lacks die, and another
     /// family takes the population as live cells.
     pub fn set_rule(&mut self, rule: &str) -> Result<(), Error> {
-        let rule = Rule::typed(rule, self.file.as_deref())
-            .map_err(|refusal| Error(error::Error::Rule(refusal)))?;
-        self.edit(Edit::Rule(rule)).map_err(Error)
+        self.put_under(&Rule::beside(rule, self.file.as_deref())?)
     }
 
-    fn edit(&mut self, edit: Edit) -> error::Result<()> {
-        let applied = self.run.get_mut().edit(edit);
-        self.warnings.extend(self.run.get_mut().take_warning());
-        applied
+    /// The same, for a rule that has been read.
+    pub fn put_under(&mut self, rule: &Rule) -> Result<(), Error> {
+        self.edit(vec![Edit::Rule(rule.0.clone())]).map_err(Error)
+    }
+
+    fn edit(&mut self, edits: Vec<Edit>) -> error::Result<()> {
+        edits.into_iter().try_for_each(|edit: Edit| self.run.get_mut().edit(edit))
     }
 
     /// The whole board. For a pattern with no bounds, a part of the plane that holds all of it, or
@@ -214,21 +252,33 @@ impl Simulation {
     /// The smallest area that holds every cell other than [`Cell::default`]. It is an error if no
     /// [`Area`] is that large; [`occupied_cells`](Self::occupied_cells) has no such limit.
     pub fn bounding_box(&self) -> Result<Option<Area>, Error> {
-        match self.ask(Universe::bounding_box)? {
-            Some(rect) if rect.width().max(rect.height()) > u32::MAX.into() => {
-                let cause = format!("the pattern is {rect}, and an Area's sides have 32 bits");
-                Err(Error(error::Error::Usage(cause)))
-            }
-            found => Ok(found.map(Area::start_of)),
-        }
+        self.ask(Universe::bounding_box)?.map(Area::of).transpose().map_err(Error)
+    }
+
+    /// Fills `states` with the [`state`](Cell::state) of each cell of `area`, row by row. Those off
+    /// the board are dead, on a torus too.
+    pub fn read<T: State>(&self, area: Area, states: &mut [T]) -> Result<(), Error> {
+        let Some(rect) = area.holding(states.len()).map_err(Error)? else { return Ok(()) };
+        self.ask(|board: &Universe| {
+            board.world().rule.check_room(T::BITS)?;
+            cells::read_dense(board, rect, states)
+        })
+    }
+
+    /// Gives each cell of `area` its state from `states`, as [`set_cells`](Self::set_cells) does.
+    pub fn write<T: State>(&mut self, area: Area, states: &[T]) -> Result<(), Error> {
+        let Some(rect) = area.holding(states.len()).map_err(Error)? else { return Ok(()) };
+        let edits = Cells::from_dense(Size::new(area.width, area.height), states)
+            .and_then(|new: Cells| cells::overwriting(&self.world(), rect.corner(), new));
+        edits.and_then(|edits: Vec<Edit>| self.edit(edits)).map_err(Error)
     }
 
     /// The cells of `area`, row by row. Those off the board are dead, on a torus too.
     pub fn cells(&self, area: Area) -> Result<Vec<Cell>, Error> {
-        self.ask(|board| Self::read(board, area))
+        self.ask(|board| Self::cells_of(board, area))
     }
 
-    fn read(board: &Universe, area: Area) -> error::Result<Vec<Cell>> {
+    fn cells_of(board: &Universe, area: Area) -> error::Result<Vec<Cell>> {
         if area.width == 0 || area.height == 0 {
             return Ok(Vec::new());
         }
@@ -284,46 +334,39 @@ impl Simulation {
         cells: impl IntoIterator<Item = (i64, i64, u32)>,
     ) -> Result<(), Error> {
         let cells = cells.into_iter().map(|(x, y, state)| (Point::new(x, y), state.into()));
-        self.write(cells.collect()).map_err(Error)
-    }
-
-    fn write(&mut self, cells: Vec<(Point, u64)>) -> error::Result<()> {
-        let (world, kind) = (self.world(), self.world().rule.kind());
-        let highest = match kind {
-            CellKind::Grains => u64::from(sandpile::MAX_GRAINS),
-            CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => {
-                u64::from(kind.states()) - 1
-            }
-        };
-        for &(cell, state) in &cells {
-            if !world.contains(cell) {
-                return Err(error::Error::Usage(format!("the cell at {cell} is off the board")));
-            }
-            if state > highest {
-                return Err(error::Error::Usage(format!(
-                    "the cell at {cell} has state {state}, but {} has only states 0 to {highest}",
-                    world.rule
-                )));
-            }
-        }
-        // A pattern holds no dead cells, so a stencil first kills all that are named.
-        let stencil = Pattern::from_cells(CellKind::BINARY, cells.iter().map(|&(at, _)| (at, 1)))?;
-        let states = Pattern::from_cells(kind, cells)?;
-        self.edit(Edit::Stamp(Stamp { pattern: stencil, blend: Blend::Paint(0), wraps: false }))?;
-        self.edit(Edit::Stamp(Stamp { pattern: states, blend: Blend::Over, wraps: false }))
+        let edits = cells::setting(&self.world(), cells.collect());
+        edits.and_then(|edits: Vec<Edit>| self.edit(edits)).map_err(Error)
     }
 
     /// Replaces the file whole, or leaves it as it was. The extension names the format; `.agar`
     /// holds everything.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, header) = (path.as_ref(), &self.run.get_mut().header().clone());
-        let format = Format::named_by(path).map_err(Error)?;
-        self.warnings.extend(format.check(header).map_err(Error)?);
-        let colours = Theme::default().export_options(&header.world.rule, None);
-        let options = format::Options { size_line: true, ..colours };
-        let caveat = self.ask(|board| format.caveat(header, board, &options))?;
-        self.warnings.extend(caveat);
-        self.ask(|board| export::save(path, format, header, board, &options))
+        let format = Format::named_by(path.as_ref()).map_err(Error)?;
+        self.encode(Some(path.as_ref()), format).map(drop)
+    }
+
+    /// The content of a file in the format with this extension, such as `rle` or `agar`.
+    pub fn to_bytes(&mut self, format: &str) -> Result<Vec<u8>, Error> {
+        self.encode(None, files::format_named(format).map_err(Error)?)
+    }
+
+    fn encode(&mut self, path: Option<&Path>, format: Format) -> Result<Vec<u8>, Error> {
+        let progress = self.stopper.progress();
+        let write = |it: &Universe| files::write(it.header(), &progress.watch(it), path, format);
+        let (bytes, warnings) = self.ask(write)?;
+        self.warnings.extend(warnings);
+        Ok(bytes)
+    }
+
+    /// A PNG to look at. Small cells are enlarged, and a huge board is drawn as its density.
+    pub fn picture(&self) -> Result<Vec<u8>, Error> {
+        self.ask(|board: &Universe| {
+            let (header, mut png) = (board.header(), Vec::new());
+            let scale = format::fitting_scale(&header.world, header.frame(board)?);
+            let options = Theme::default().export_options(&header.world.rule, scale);
+            format::write(&mut png, "the picture", Format::Png, header, board, &options)?;
+            Ok(png)
+        })
     }
 
     /// What has been dropped or changed in loading, stepping and saving, since the last call, and

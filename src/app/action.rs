@@ -88,7 +88,9 @@ actions! {
     NextTab: File 3, "Next tab", [CMD PageDown], "Show the board to the right";
     PreviousTab: File 3, "Previous tab", [CMD PageUp], "Show the board to the left";
     CloseTab: File 3, "Close tab", [CMD W], "Close this board, and show another";
-    Quit: File 4, "Quit", [CMD Q], "Close the window";
+    RunScript: File 4, "Run script…", [CMD_SHIFT R], "Run a Python script on the board, such as one of Golly's; Escape stops it";
+    RunScriptAgain: File 4, "Run script again", [CMD_SHIFT A], "Run the last script once more";
+    Quit: File 5, "Quit", [CMD Q], "Close the window";
 
     Undo: Edit 0, "Undo", [CMD Z], "Take back the last edit, reset or new board, and the generations since";
     Redo: Edit 0, "Redo", [CMD_SHIFT Z, CMD Y], "Make the undone edit again";

@@ -24,6 +24,8 @@ pub enum Purpose {
     Folder,
     View,
     Recording,
+    /// To run.
+    Script,
 }
 
 impl Purpose {
@@ -39,6 +41,7 @@ impl Purpose {
             Self::Folder => "Browse a folder of patterns",
             Self::View => "Save the view",
             Self::Recording => "Record the view",
+            Self::Script => "Run a Python script",
         }
     }
 
@@ -50,7 +53,9 @@ impl Purpose {
             Self::Rule => vec!["wgsl", "rule"],
             Self::View => vec!["png"],
             Self::Recording => vec!["gif"],
-            Self::Open | Self::Rival | Self::ExportFolder | Self::Folder => Vec::new(),
+            Self::Open | Self::Rival | Self::ExportFolder | Self::Folder | Self::Script => {
+                Vec::new()
+            }
         }
     }
 
@@ -118,6 +123,7 @@ impl Question {
         }
         let file: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose
         {
+            Purpose::Script => Box::pin(dialog.add_filter("Python", &["py"]).pick_file()),
             Purpose::Open | Purpose::Rival => Box::pin(dialog.pick_file()),
             Purpose::Save
             | Purpose::Counts

@@ -70,6 +70,7 @@ pub enum Intent {
         board: u64,
         moment: Moment,
     },
+    StopScript,
     /// Goes on with quitting, from the next tab that has unsaved drawing.
     QuitTab,
     /// Forgets what was to follow a save.

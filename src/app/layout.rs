@@ -35,6 +35,8 @@ pub struct Layout<'a> {
     pub path: Option<&'a std::path::Path>,
     /// The name of each tab, and the place of the one on show.
     pub tabs: (&'a [String], usize),
+    /// The name and the message of the script that runs.
+    pub script: Option<(&'a str, &'a str)>,
     pub jobs: &'a [Job],
     pub findings: &'a Findings,
     pub browser: &'a mut Browser,
@@ -108,8 +110,13 @@ impl Layout<'_> {
             let strip = Panel::top("tabs").frame(bar(8, 3));
             strip.show(ui, |ui: &mut Ui| guarded(notices, || menu::tabs(ui, cx, names, shown)));
         }
-        let controls = Panel::bottom("transport").frame(bar(10, 6));
-        controls.show(ui, |ui: &mut Ui| guarded(notices, || transport::ui(ui, cx)));
+        // A script's bar takes the place of the play controls, so that the view keeps its size.
+        Panel::bottom("transport").frame(bar(10, 6)).show(ui, |ui: &mut Ui| {
+            guarded(notices, || match self.script {
+                Some((name, message)) => transport::script(ui, cx, name, message),
+                None => transport::ui(ui, cx),
+            });
+        });
 
         let (rule, board) =
             ((panels.rule.rule(), panels.rule.phase()), ui.available_rect_before_wrap());

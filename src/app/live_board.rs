@@ -1,5 +1,6 @@
 //! The window's end of the board's thread.
 
+use super::gesture;
 use super::jobs::Work;
 use crate::engine::Backend;
 use crate::engine::choice::{EngineKind, EngineOptions};
@@ -12,6 +13,8 @@ use crate::space::Board;
 use crate::universe::explorer::{Explorer, Past};
 
 pub struct LiveBoard {
+    /// No other tab has it.
+    pub id: u64,
     live: Live,
     /// The latest that the board's thread has reported.
     pub status: Status,
@@ -35,7 +38,7 @@ impl LiveBoard {
         let status = Status::new(&explorer);
         let context = context.clone();
         let live = Live::start(explorer, move || context.request_repaint());
-        Ok(Self { live, status, engine_options })
+        Ok(Self { id: gesture::next(), live, status, engine_options })
     }
 
     /// One for `board`, on the same engine.

@@ -31,6 +31,7 @@ mod panels;
 mod perform;
 mod questions;
 mod saving;
+mod scripting;
 mod tabs;
 #[cfg(test)]
 mod tests;
@@ -63,6 +64,7 @@ use outcome::Outcome;
 use panels::{Panels, Tab};
 use questions::checks::Found;
 use questions::findings::Findings;
+use scripting::Scripts;
 use tabs::Tabs;
 use tools::Tools;
 
@@ -116,6 +118,7 @@ pub struct App {
     browser: Browser,
     editor: Editor,
     cards: Cards,
+    scripts: Scripts,
     /// The last board that was opened, if it was a scene.
     last_scene: Option<Preset>,
     /// What the window draws with, and the time from one of its frames to the next.
@@ -163,6 +166,7 @@ impl App {
             browser: Browser::default(),
             editor: Editor::default(),
             cards: Cards::default(),
+            scripts: Scripts::default(),
             last_scene: None,
             screen: None,
             fitted_at: None,
@@ -189,9 +193,11 @@ impl App {
     pub fn frame(&mut self, ui: &mut egui::Ui) -> Vec<Layer> {
         self.guarded(Self::catch_up);
         let mut intents: Vec<Intent> = Vec::new();
-        if !self.dialogs.is_open() {
-            self.guarded(|app: &mut Self| intents = app.input.read(&app.context));
-        }
+        self.guarded(|app: &mut Self| {
+            if app.give_script_input() && !app.dialogs.is_open() {
+                intents = app.input.read(&app.context);
+            }
+        });
         let mut layers: Vec<Layer> = Vec::new();
         self.guarded(|app: &mut Self| layers = app.lay_out(ui, &mut intents));
         for intent in intents {
@@ -221,6 +227,8 @@ impl App {
 
     /// Keeps the settings, and leaves nothing to recover.
     pub fn close(&mut self) {
+        self.end_script();
+        self.scripts = Scripts::default();
         self.jobs.finish();
         self.tabs.close_all(self.quitting);
         self.screen = None;
@@ -245,7 +253,9 @@ impl App {
     }
 
     fn lay_out(&mut self, ui: &mut egui::Ui, intents: &mut Vec<Intent>) -> Vec<Layer> {
+        self.canvas.set_presses(self.scripts.presses());
         let layout = Layout {
+            script: self.scripts.banner(),
             status: &self.board.status,
             remote: self.board.remote(),
             settings: &self.preferences.settings,
@@ -279,6 +289,7 @@ impl App {
             self.topology_changed(before.world.topology);
         }
         self.tabs.update();
+        self.serve_script();
         self.trace_difference();
         if let Some(path) = self.rule_watch.changed(&self.board.status.world.rule, &self.context) {
             self.read_rule(path);
@@ -495,6 +506,9 @@ impl App {
 
     /// Undoing or redoing has brought back the board with this number.
     fn show_again(&mut self, board: u64) {
+        if self.document.board() == board {
+            return;
+        }
         let seen = self.document.return_to(board, self.canvas.navigator.view());
         self.canvas.navigator.frame(
             board,
@@ -502,7 +516,8 @@ impl App {
         );
         self.panels.note_opened(None);
         self.findings.clear();
-        self.tools.selection = None;
+        // Undoing a script has put back the selection too.
+        self.tools.selection.take_if(|_| self.scripts.step.is_none());
         self.cards.story = None;
     }
 

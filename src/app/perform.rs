@@ -43,6 +43,12 @@ impl App {
     /// Asks first, if that would discard unsaved drawing.
     pub(super) fn carry_out(&mut self, intent: Intent) {
         self.context.request_repaint();
+        if self.scripts.forbids(&intent) {
+            return self.notices.tell("A script is running. Escape stops it.");
+        }
+        if matches!(intent, Intent::Do(Action::Quit)) {
+            self.end_script();
+        }
         if self.document.would_lose_drawing(&intent, &self.board.status) {
             self.dialogs.open(Dialog::Unsaved(Box::new(intent)));
         } else if let Err(error) = self.obey(intent) {
@@ -128,6 +134,7 @@ impl App {
                 ));
             }
             Intent::SaveOne { path, moment, .. } => self.save(path, Some(moment))?,
+            Intent::StopScript => self.stop_script(),
             Intent::QuitTab => self.quit(),
             Intent::CallOffSaving => self.document.after_saving = None,
         }
@@ -186,6 +193,11 @@ impl App {
                     Outcome::CopiedView,
                 );
             }
+            Action::RunScript => self.choose(Purpose::Script),
+            Action::RunScriptAgain => match self.scripts.last.clone() {
+                Some(path) => self.run_script(&path)?,
+                None => self.choose(Purpose::Script),
+            },
             Action::NewTab => {
                 let topology = if world.rule.fills_empty_space() || world.rule.has_chance() {
                     world.topology
@@ -211,14 +223,14 @@ impl App {
             Action::PreviousTab => {
                 self.show_tab_at(self.tabs.shown.checked_sub(1).unwrap_or(self.tabs.count() - 1))
             }
-            Action::CloseTab => self.close_tab()?,
+            Action::CloseTab => self.take_tab()?.close(true),
             Action::Quit => {
                 self.tabs.ask_afresh();
                 self.quit();
             }
 
-            Action::Undo => self.board.send(Command::Undo),
-            Action::Redo => self.board.send(Command::Redo),
+            Action::Undo => self.revisit(|| Command::Undo),
+            Action::Redo => self.revisit(|| Command::Redo),
             Action::Copy => {
                 let work = clipboard::copy(self.board.remote(), self.tools.selected()?);
                 self.jobs.start(JobKind::Copy, work, Outcome::Copied);
@@ -567,6 +579,11 @@ impl App {
             Purpose::Open if archive::has_extension(&path, &places::EXTENSIONS) => {
                 self.read_rule(path)
             }
+            Purpose::Open if archive::has_extension(&path, &["py"]) => {
+                let advice = "is a script, which opening never runs. To run it, choose Run script under File.";
+                return Err(Error::Usage(format!("{} {advice}", shown(&path))));
+            }
+            Purpose::Script => self.run_script(&path)?,
             Purpose::Open if archive::has_extension(&path, &["zip"]) => self.open_zip(path)?,
             Purpose::Open => self.carry_out(Intent::Open(Request::new(Origin::File(path)))),
             Purpose::Save => self.save(path, None)?,

@@ -4,7 +4,7 @@
 use std::mem::swap;
 
 use super::App;
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Framing};
 use super::files::document::Document;
 use super::files::recovery::Recovery;
 use super::jobs::{JobKind, Jobs};
@@ -12,6 +12,7 @@ use super::live_board::LiveBoard;
 use super::outcome::Outcome;
 use super::panels::Panels;
 use super::questions::findings::Findings;
+use crate::editor::TabList;
 use crate::error::{Error, Result};
 use crate::live::Command;
 use crate::space::{Board, Rect};
@@ -20,7 +21,7 @@ const MOST_TABS: usize = 12;
 
 /// A tab that is not on show. It is paused, and what its jobs finish waits for it.
 pub struct Parked {
-    board: LiveBoard,
+    pub board: LiveBoard,
     document: Document,
     recovery: Recovery,
     canvas: Canvas,
@@ -28,6 +29,30 @@ pub struct Parked {
     findings: Findings,
     jobs: Jobs<Outcome>,
     selection: Option<Rect>,
+}
+
+/// Which tabs there are.
+pub struct Arrangement {
+    /// The id and the selection of each, in order.
+    tabs: Vec<(u64, Option<Rect>)>,
+    /// The id of the one on show.
+    pub shown: u64,
+}
+
+impl Arrangement {
+    pub fn ids(&self) -> impl Iterator<Item = u64> {
+        self.tabs.iter().map(|&(id, _)| id)
+    }
+
+    pub fn sorted_ids(&self) -> Vec<u64> {
+        let mut ids: Vec<u64> = self.ids().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    fn place_of(&self, board: &LiveBoard) -> Option<usize> {
+        self.ids().position(|id: u64| id == board.id)
+    }
 }
 
 #[derive(Default)]
@@ -73,6 +98,15 @@ impl Tabs {
     pub fn update(&mut self) {
         for tab in &mut self.parked {
             tab.board.update();
+            // Undoing a script brings boards back in tabs that are not on show.
+            let (board, navigator) = (tab.board.status.board, &mut tab.canvas.navigator);
+            if tab.board.status.timeline.script_to_redo.is_some()
+                && tab.document.board() != board
+                && tab.document.was_of(board)
+                && let Some((camera, lens)) = tab.document.return_to(board, navigator.view())
+            {
+                navigator.frame(board, Framing::Camera(camera, lens));
+            }
         }
     }
 
@@ -84,7 +118,7 @@ impl Tabs {
 }
 
 impl Parked {
-    fn close(mut self, forgets_copy: bool) {
+    pub fn close(mut self, forgets_copy: bool) {
         self.jobs.finish();
         if forgets_copy {
             self.recovery.clear();
@@ -121,7 +155,8 @@ impl App {
         let board =
             self.board.another(&self.context, empty, self.preferences.settings.history_bytes())?;
         let mut canvas = Canvas::default();
-        canvas.navigator.frame(0, super::canvas::Framing::Board);
+        canvas.size = self.canvas.size;
+        canvas.navigator.frame(0, Framing::Board);
         let tab = Parked {
             panels: Panels::new(&board.status),
             board,
@@ -149,8 +184,8 @@ impl App {
         self.tabs.shown = place;
     }
 
-    /// Closes the one on show, whatever is drawn on it.
-    pub(super) fn close_tab(&mut self) -> Result<()> {
+    /// Takes the one on show away, whatever is drawn on it.
+    pub(super) fn take_tab(&mut self) -> Result<Parked> {
         if self.tabs.count() == 1 {
             return Err(Error::Usage("The last tab stays; Quit closes the window.".into()));
         }
@@ -159,7 +194,42 @@ impl App {
         }
         self.tabs.shown = self.tabs.shown.saturating_sub(1);
         let tab = self.tabs.parked.remove(self.tabs.shown);
-        self.exchange(tab).close(true);
-        Ok(())
+        Ok(self.exchange(tab))
+    }
+
+    /// Those of all the tabs, in no order.
+    pub(super) fn boards(&self) -> impl Iterator<Item = &LiveBoard> {
+        self.tabs.parked.iter().map(|tab: &Parked| &tab.board).chain([&self.board])
+    }
+
+    pub(super) fn tab_list(&self) -> TabList {
+        let mut names =
+            Vec::from_iter(self.tabs.parked.iter().map(|it| it.document.name(&it.board.status)));
+        names.insert(self.tabs.shown, self.document.name(&self.board.status));
+        TabList { names, shown: self.tabs.shown, path: self.document.path().map(Into::into) }
+    }
+
+    pub(super) fn arrangement(&self) -> Arrangement {
+        let mut tabs =
+            Vec::from_iter(self.tabs.parked.iter().map(|it| (it.board.id, it.selection)));
+        tabs.insert(self.tabs.shown, (self.board.id, self.tools.selection));
+        Arrangement { tabs, shown: self.board.id }
+    }
+
+    /// Has the tabs as they are `wanted`, among them any `absent` ones. Returns those left over.
+    pub(super) fn rearrange(&mut self, wanted: &Arrangement, absent: Vec<Parked>) -> Vec<Parked> {
+        self.tabs.parked.extend(absent);
+        let to_show = self.arrangement().ids().position(|id: u64| id == wanted.shown);
+        self.show_tab_at(to_show.expect("a tab is either there or absent"));
+        let parked = &mut self.tabs.parked;
+        let left_over =
+            parked.extract_if(.., |tab| wanted.place_of(&tab.board).is_none()).collect();
+        parked.sort_by_key(|tab: &Parked| wanted.place_of(&tab.board));
+        for tab in parked {
+            tab.selection = wanted.place_of(&tab.board).and_then(|place| wanted.tabs[place].1);
+        }
+        self.tabs.shown = wanted.place_of(&self.board).expect("it is the one to show");
+        self.tools.selection = wanted.tabs[self.tabs.shown].1;
+        left_over
     }
 }

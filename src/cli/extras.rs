@@ -49,8 +49,7 @@ fn quoted(program: &str) -> String {
 }
 
 fn this_program() -> Result<String> {
-    let path =
-        std::env::current_exe().ok().and_then(|path| path.into_os_string().into_string().ok());
+    let path = super::invocation::program().and_then(Path::to_str).map(String::from);
     path.ok_or_else(|| Error::Usage("cannot tell where this program is; give --exec".into()))
 }
 

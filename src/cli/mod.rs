@@ -12,6 +12,7 @@ mod fate;
 mod framing;
 mod hauls;
 mod info;
+mod invocation;
 mod logging;
 mod merge;
 mod objects;
@@ -35,7 +36,8 @@ mod verify;
 mod viewing;
 mod window;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
@@ -119,8 +121,8 @@ fn dispatch(cli: Cli) -> Result<u8> {
 /// clap's complaints quote the arguments as they are, so those go through agar's own printing if
 /// an argument has anything that a terminal would act on.
 fn parse_or_exit() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error: clap::Error| {
-        let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    Cli::try_parse_from(invocation::arguments()).unwrap_or_else(|error: clap::Error| {
+        let mut words = invocation::arguments().map(|word| word.to_string_lossy().into_owned());
         if !error.use_stderr() || words.all(|word: String| printable(&word) == word) {
             error.exit();
         }
@@ -129,8 +131,10 @@ fn parse_or_exit() -> Cli {
     })
 }
 
-/// Runs the `agar` program on this process's arguments.
-pub fn main() -> ExitCode {
+/// Runs the `agar` program, once in a process, and gives its exit status. `arguments` start with
+/// its name, and `program` is the file that starts it.
+pub fn main(arguments: Vec<OsString>, program: Option<PathBuf>) -> u8 {
+    invocation::note(arguments, program);
     #[cfg(unix)]
     exhaustion::end_cleanly_when_out_of_memory();
     Tuner::install();
@@ -142,5 +146,5 @@ pub fn main() -> ExitCode {
     });
     exit_if_tuning(status);
     crate::engine::gpu::finish_compiling();
-    status.into()
+    status
 }

@@ -310,8 +310,8 @@ pub struct SetupArgs {
     adapter: Option<String>,
 
     /// For the cpu and hash engines [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = threads)]
+    threads: Option<NonZeroUsize>,
 
     /// The most that the hash engine may take, such as 500M or 2G [default: a quarter of what is free]
     #[arg(long, value_name = "BYTES", value_parser = bytes, allow_negative_numbers = true)]
@@ -326,7 +326,7 @@ impl SetupArgs {
     pub fn setup(&self) -> EngineOptions {
         EngineOptions {
             adapter: self.adapter.clone(),
-            threads: self.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
+            threads: self.threads,
             sleep: self.sleep == Switch::On,
             memory: self.memory,
             ..EngineOptions::default()

@@ -71,7 +71,7 @@ pub fn board(resumed: &Resumed, beginning: &Beginning) -> Result<Board> {
 /// Prints `lead`, and then this process's own command with the option that resumes from `snapshot`.
 /// `pins` are further options, for what the command left to chance or to a file.
 pub fn print_command(lead: &str, snapshot: &Path, pins: &[String]) {
-    let words = with_snapshot(std::env::args_os(), snapshot.as_os_str(), pins);
+    let words = with_snapshot(super::invocation::arguments(), snapshot.as_os_str(), pins);
     terminal::message(format_args!("{lead} {}", quoting::command(words)));
 }
 

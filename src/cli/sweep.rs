@@ -1,19 +1,16 @@
 //! `agar sweep`
 
-use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::hauls::command_to_see;
 use super::options;
 use super::series::SeriesArgs;
 use super::{objects, signals, terminal};
 use crate::analysis::search::Soups;
-use crate::analysis::sweep::{Behaviour, Verdict, judge};
+use crate::analysis::sweep::{Behaviour, Verdict, judge_all, rules_of};
 use crate::engine::cpu::Threads;
 use crate::error::{Error, Result, printable};
 use crate::progress::Progress;
@@ -21,8 +18,6 @@ use crate::rule::Rule;
 use crate::rule::range::RuleRange;
 use crate::scene::series::Series;
 use crate::units;
-
-const MOST_RULES: u64 = 1 << 20;
 
 /// The text lists so many of a rule's objects.
 const SHOWN: usize = 5;
@@ -58,26 +53,6 @@ pub struct Args {
     json: bool,
 }
 
-/// All of a range in order, or `count` different ones.
-fn rules_of(range: &RuleRange, count: Option<u64>, root: &str) -> Result<Vec<Rule>> {
-    let all = 1_u64.checked_shl(range.choices()).unwrap_or(u64::MAX);
-    let count = count.unwrap_or(all).min(all);
-    if count > MOST_RULES {
-        return Err(Error::Usage(format!(
-            "the range has 2^{} rules, and a sweep takes at most {}; give --count",
-            range.choices(),
-            units::count(MOST_RULES)
-        )));
-    }
-    if count == all {
-        return Ok((0..all).map(|number| range.rule(number)).collect());
-    }
-    let seed = u64::from_be_bytes(Sha256::digest(root).as_chunks().0[0]);
-    let (mut rng, mut seen) = (fastrand::Rng::with_seed(seed), HashSet::new());
-    let drawn = std::iter::repeat_with(|| range.random(&mut rng));
-    Ok(drawn.filter(|rule| seen.insert(rule.to_string())).take(count as usize).collect())
-}
-
 pub fn main(args: Args) -> Result<()> {
     let (least, most): (Rule, Rule) = (args.between[0].parse()?, args.between[1].parse()?);
     let range = RuleRange::between(&least, &most, args.isotropic).map_err(Error::Usage)?;
@@ -88,17 +63,8 @@ pub fn main(args: Args) -> Result<()> {
     let (threads, progress, start) =
         (Threads::new(args.threads), Progress::default(), Instant::now());
     signals::cancel_on_interrupt(progress.clone());
-    progress.begin(rules.len() as u64);
-    let sort = |rule: &Rule| {
-        progress.check()?;
-        let verdict = judge(rule.clone(), &series, args.soups, &Progress::default());
-        progress.add(1);
-        verdict
-    };
-    let sort_all = || threads.run(|| rules.par_iter().with_max_len(4).map(sort).collect());
-    let outcomes: Vec<Result<Verdict>> = terminal::with_bar_of("rules", &progress, sort_all)?;
-    let done = outcomes.into_iter().filter(|outcome| !matches!(outcome, Err(Error::Cancelled)));
-    let verdicts: Vec<Verdict> = done.collect::<Result<_>>()?;
+    let judge = || judge_all(&rules, &series, args.soups, &threads, &progress);
+    let verdicts: Vec<Verdict> = terminal::with_bar_of("rules", &progress, judge)?;
 
     let seconds = start.elapsed().as_secs_f64();
     if args.json {

@@ -302,6 +302,20 @@ pub fn write(
     }
 }
 
+/// RLE of a `frame` that holds all of `cells`, with its empty borders, or else of their bounding box.
+pub fn rle_of(
+    name: &str,
+    header: &Header,
+    cells: &dyn CellMap,
+    frame: Option<Rect>,
+) -> Result<Vec<u8>> {
+    Format::Rle.fits(header, cells)?;
+    let mut text: Vec<u8> = Vec::new();
+    let written =
+        Extract::board(header, cells, frame).and_then(|it| rle::write(&mut text, &it, None));
+    written.map(|()| text).map_err(|fault| fault.writing(name))
+}
+
 fn encode(
     out: &mut dyn Write,
     format: Format,

@@ -14,6 +14,7 @@ use crate::universe::explorer::{Explorer, Past};
 use crate::view::look::Look;
 
 type Question = Box<dyn FnOnce(&Explorer) + Send>;
+type Work = Box<dyn FnOnce(&mut Explorer) + Send>;
 
 /// A step of 2^`exponent` generations for each frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +68,8 @@ pub enum Command {
     Open(Box<Board>, Option<Box<Past>>, Sender<Result<u64>>),
     /// Made by [`Remote::ask`](super::Remote::ask).
     Ask(Question),
+    /// Made by [`Remote::work`](super::Remote::work).
+    Work(Work),
 }
 
 impl Command {
@@ -82,6 +85,7 @@ impl Command {
                 | Self::Reset(_)
                 | Self::Undo
                 | Self::Redo
+                | Self::Work(_)
         )
     }
 }

@@ -55,6 +55,16 @@ impl Remote {
         Answer(answer)
     }
 
+    /// Pauses the board, and runs a script's `work` on its thread, after the commands sent so far.
+    pub fn work<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Explorer) -> Result<T> + Send + 'static,
+    ) -> Answer<T> {
+        let (reply, answer) = mpsc::channel();
+        self.send(Command::Work(Box::new(move |explorer| drop(reply.send(work(explorer))))));
+        Answer(answer)
+    }
+
     /// Runs `question` on the board's thread, after the commands sent so far.
     pub fn ask<T: Send + 'static>(
         &self,

@@ -2,6 +2,9 @@
 
 use super::Marks;
 
+/// The most grains that a board may start with on one cell.
+pub const MAX_GRAINS: u32 = 1 << 31;
+
 /// The meaning of a cell's bits. Two kinds may take the same number of planes, so that number
 /// never tells them apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +68,14 @@ impl CellKind {
             Self::Marked(marks) => marks.states(),
             Self::Grains => 256,
             Self::Entropy => 2,
+        }
+    }
+
+    /// The highest state that a user can give a cell.
+    pub fn highest_state(self) -> u32 {
+        match self {
+            Self::States(_) | Self::Marked(_) | Self::Entropy => u32::from(self.states()) - 1,
+            Self::Grains => MAX_GRAINS,
         }
     }
 

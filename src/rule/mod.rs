@@ -40,6 +40,7 @@ mod transition;
 use std::fmt;
 use std::ops::Deref;
 
+use crate::error::{Error, Result};
 pub use entropy::Entropy;
 pub use family::{Family, Moves};
 pub use kind::CellKind;
@@ -165,6 +166,32 @@ impl Rule {
     /// As [`CellKind::states`].
     pub fn states(&self) -> u16 {
         self.kind().states()
+    }
+
+    /// Whether a cell is one of several states, and not just dead or alive, nor a count.
+    pub fn has_several_states(&self) -> bool {
+        self.states() > 2 && self.kind().beyond_a_byte().is_none()
+    }
+
+    /// Refuses a `state` that the rule lacks. `holder` says what has it.
+    #[inline(always)]
+    pub fn check_state(&self, state: u64, holder: impl Fn() -> String) -> Result<()> {
+        let highest = self.kind().highest_state();
+        if state <= highest.into() {
+            return Ok(());
+        }
+        let holder = holder();
+        Err(Error::Usage(format!(
+            "{holder} has state {state}, but {self} has only states 0 to {highest}"
+        )))
+    }
+
+    /// Refuses numbers of too few `bits` for its states.
+    pub fn check_room(&self, bits: u32) -> Result<()> {
+        if self.kind().highest_state().ilog2() < bits {
+            return Ok(());
+        }
+        Err(Error::Usage(format!("the states of {self} take more than {bits} bits")))
     }
 
     /// As [`CellKind::planes`].

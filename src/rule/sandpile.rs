@@ -2,12 +2,10 @@
 
 use std::fmt;
 
+pub use super::kind::MAX_GRAINS;
 use super::{CellKind, Family, Lattice, Legend, Moves, Rule};
 
 pub const PLANES: u32 = CellKind::Grains.planes();
-
-/// The most grains that a cell may start with.
-pub const MAX_GRAINS: u32 = 1 << 31;
 
 /// A cell gets at most what the highest pile gives away, and keeps less than a toppling's worth.
 /// On both lattices that never passes this.

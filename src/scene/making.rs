@@ -6,7 +6,7 @@ use super::{built_in, framing};
 use crate::error::{Error, Result, printable, shown};
 use crate::format::{self, Reading};
 use crate::rule::Rule;
-use crate::space::{B0Reading, Board, Edges, World};
+use crate::space::{B0Reading, Board, Cells, Edges, Pattern, Point, Topology, World};
 
 impl Request {
     /// The board, and warnings about it.
@@ -27,6 +27,10 @@ impl Request {
                 (series.board(*number, self.rule.clone().unwrap_or_else(Rule::life))?, Vec::new())
             }
             Origin::Pattern(name) => (self.library_pattern(name)?, Vec::new()),
+            Origin::Array(cells) => (self.array(cells)?, Vec::new()),
+            Origin::Board(board) => {
+                (self.under_own_rule(Board::clone(board), "the pattern")?, Vec::new())
+            }
             Origin::Bytes { name, bytes } => {
                 from_loaded(format::read_with(&bytes[..], name, reading)?, name)?
             }
@@ -93,7 +97,18 @@ impl Request {
                 printable(name)
             ))
         };
-        let mut board = crate::library::find(name).ok_or_else(unknown)?.board()?;
+        self.under_own_rule(crate::library::find(name).ok_or_else(unknown)?.board()?, name)
+    }
+
+    fn array(&self, cells: &Cells) -> Result<Board> {
+        let rule = self.rule.clone().unwrap_or_else(Rule::life);
+        rule.check_state(cells.highest_state(), || "the array".into())?;
+        let pattern = Pattern::dense(rule.kind(), Point::ORIGIN, cells.clone())?;
+        Board::new(World::new(rule, Topology::bounded(cells.size(), Edges::Dead)), &pattern)
+    }
+
+    /// Under the rule that was asked for, if any. `name` is for messages.
+    fn under_own_rule(&self, mut board: Board, name: &str) -> Result<Board> {
         if let Some(rule) = &self.rule {
             board.header.world.rule = rule.clone();
             let adopted = board.header.world.adopt(&board.pattern)?;

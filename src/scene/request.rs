@@ -9,7 +9,7 @@ use super::series::Series;
 use crate::error::{Error, Result, RuleError};
 use crate::format::Alive;
 use crate::rule::{Program, Rule};
-use crate::space::{B0Reading, EdgeChoice, Size, Topology, World, suffix};
+use crate::space::{B0Reading, Board, Cells, EdgeChoice, Size, Topology, World, suffix};
 
 #[derive(Clone, Debug)]
 pub enum Origin {
@@ -23,6 +23,9 @@ pub enum Origin {
     },
     /// A pattern of the built-in library, by name.
     Pattern(String),
+    /// The states of a board with dead edges.
+    Array(Arc<Cells>),
+    Board(Arc<Board>),
     Preset(Preset),
     /// A soup of a search, by its number.
     Series(Box<Series>, u64),

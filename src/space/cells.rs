@@ -149,19 +149,6 @@ impl Cells {
         }
     }
 
-    /// Row `y`, a byte a cell, from at most 8 planes. `states` is as long as the row.
-    pub fn unpack_row(&self, y: u32, states: &mut [u8]) {
-        debug_assert_eq!(states.len(), self.size.width as usize);
-        states.fill(0);
-        for plane in 0..self.planes {
-            for (chunk, word) in states.chunks_mut(64).zip(self.row(plane, y)) {
-                for (bit, state) in chunk.iter_mut().enumerate() {
-                    *state |= ((word >> bit & 1) as u8) << plane;
-                }
-            }
-        }
-    }
-
     /// Sets row `y` from a byte a cell. `states` is as long as the row.
     #[cfg(test)]
     pub fn pack_row(&mut self, y: u32, states: &[u8]) {
@@ -336,6 +323,11 @@ impl Cells {
                 .for_each(|(to, from)| *to = from);
         }
         Ok(flat)
+    }
+
+    /// The states as users see them: of a cell of `kind` that has a group, only whether it lives.
+    pub fn states_of(self, kind: CellKind) -> Result<Self> {
+        if kind.has_groups() { self.populated(kind) } else { Ok(self) }
     }
 
     /// The words of row `y`, with a bit set for each cell that counts in the population.

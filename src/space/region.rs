@@ -36,6 +36,14 @@ impl Size {
         Self { width, height }
     }
 
+    /// Refused unless an array of so many `cells` fills it.
+    pub fn holding(self, cells: usize) -> Result<Self> {
+        if self.area() == cells as u64 {
+            return Ok(self);
+        }
+        Err(Error::Usage(format!("an array of {cells} states does not fill {self} cells")))
+    }
+
     pub fn area(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }

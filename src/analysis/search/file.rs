@@ -36,13 +36,18 @@ impl HaulFile {
 
     pub fn read(path: &Path) -> Result<Self> {
         let unreadable = |source| Error::Read { file: shown(path), source };
-        let unfit = |cause: String| Error::Content { file: shown(path), place: None, cause };
         let metadata = fs::metadata(path).map_err(unreadable)?;
         if !metadata.is_file() || metadata.len() > MOST_BYTES {
-            return Err(unfit("a haul is a plain file of at most 1 GiB".into()));
+            let cause = "a haul is a plain file of at most 1 GiB".into();
+            return Err(Error::Content { file: shown(path), place: None, cause });
         }
-        let bytes = fs::read(path).map_err(unreadable)?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        Self::parse(&fs::read(path).map_err(unreadable)?, &shown(path))
+    }
+
+    /// From a file's `bytes`. `name` is for messages.
+    pub fn parse(bytes: &[u8], name: &str) -> Result<Self> {
+        let unfit = |cause: String| Error::Content { file: name.into(), place: None, cause };
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let no_haul = |error: serde_json::Error| {
             unfit(format!(
                 "it is not a whole haul of agar's: {:.200}",
@@ -63,12 +68,16 @@ impl HaulFile {
         (path.exists() && !is_blank).then(|| Self::read(path)).transpose()
     }
 
+    pub fn text(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a haul is plain data") + "\n"
+    }
+
     /// Whole or not at all.
     pub fn write(&self, path: &Path) -> Result<()> {
         if file::is_gzip(path) {
             return Err(Error::Usage("a haul is not packed; give it a name without .gz".into()));
         }
-        let text = serde_json::to_string_pretty(self).expect("a haul is plain data") + "\n";
+        let text = self.text();
         file::replace(path, |out| {
             out.write_all(text.as_bytes())
                 .map_err(|source| Error::Write { file: shown(path), source })

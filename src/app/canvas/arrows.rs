@@ -7,12 +7,12 @@ use crate::app::tools::Tools;
 use crate::live::Remote;
 use crate::space::Offset;
 
-/// `size` is the view's, in points.
+/// `size` is the view's, in points. Without `tools`, the arrows only pan.
 pub fn read(
     ui: &Ui,
     navigator: &mut Navigator,
     size: [f64; 2],
-    tools: &mut Tools,
+    mut tools: Option<&mut Tools>,
     remote: &Remote,
 ) {
     for event in ui.input(|input| input.events.clone()) {
@@ -24,7 +24,7 @@ pub fn read(
             Key::ArrowDown => [0, 1],
             _ => continue,
         };
-        if tools.can_nudge() && !modifiers.alt {
+        if let Some(tools) = tools.as_mut().filter(|tools| tools.can_nudge() && !modifiers.alt) {
             let cells = if modifiers.shift { 10 } else { 1 };
             tools.nudge(Offset::new(dx * cells, dy * cells), remote);
         } else {

@@ -19,6 +19,7 @@ use minimap::Minimap;
 pub use navigation::Framing;
 use navigation::Navigator;
 pub use pane::Pane;
+pub use pointer::{Click, Presses};
 use pointer::{Pointer, Press};
 
 use super::options::settings::Settings;
@@ -67,6 +68,15 @@ impl Canvas {
         self.pointer.clicks_at_centre = true;
     }
 
+    pub fn set_presses(&mut self, presses: Presses) {
+        self.pointer.presses = presses;
+    }
+
+    /// Those since the last call that are for a script.
+    pub fn take_clicks(&mut self) -> Vec<Click> {
+        std::mem::take(&mut self.pointer.clicks)
+    }
+
     pub fn centre_cell(&self, world: &World) -> Point {
         self.navigator.camera.centre.cell(world.rule.lattice())
     }
@@ -112,6 +122,7 @@ impl Canvas {
         let offset = position.map(|at: Pos2| drawn[side].offset(at));
         ui.input(|input| self.navigator.read_input(input, offset));
         if self.takes_arrows {
+            let tools = Some(&mut *tools).filter(|_| self.pointer.presses == Presses::UseTools);
             arrows::read(ui, &mut self.navigator, self.size, tools, remote);
         }
         let tool_use = self.pointer.read(ui, &drawn, &mut self.navigator, tools, target);

@@ -64,6 +64,19 @@ impl Navigator {
         self.flight = None;
     }
 
+    /// Takes this `camera`, at true places, once the `board` with this number is on show.
+    pub fn set_camera(&mut self, board: u64, camera: Camera) {
+        self.frame(board, Framing::Camera(camera, Lens::default()));
+    }
+
+    /// The camera that has been set, or else the present one.
+    pub fn coming_camera(&self) -> Camera {
+        match &self.wanted {
+            Some((_, Framing::Camera(camera, _))) => *camera,
+            _ => self.camera,
+        }
+    }
+
     pub fn view(&self) -> (Camera, Lens) {
         (self.camera, self.reach.lens.clone())
     }

@@ -18,8 +18,27 @@ pub struct Press {
     pub pans_from: Option<Pos2>,
 }
 
+/// What a press on the board does.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Presses {
+    #[default]
+    UseTools,
+    Pan,
+    /// But the middle button still pans.
+    GoToScript,
+}
+
+/// A press on a `cell`, or a release, that is for a script.
+pub struct Click {
+    pub cell: Option<Point>,
+    pub button: PointerButton,
+    pub modifiers: Modifiers,
+}
+
 #[derive(Default)]
 pub struct Pointer {
+    pub presses: Presses,
+    pub clicks: Vec<Click>,
     pub press: Option<Press>,
     /// Set to use the tool in the middle of the view, as the keyboard does.
     pub clicks_at_centre: bool,
@@ -83,10 +102,18 @@ impl Pointer {
         match (event, &mut self.press) {
             (Event::PointerButton { pos, button, pressed: true, modifiers }, None) => {
                 let Some(side) = side_at(ui, panes, pos) else { return Ok(()) };
-                let pans_from = pans(button, modifiers, tools).then_some(pos);
+                let pans = match self.presses {
+                    Presses::UseTools => pans(button, modifiers, tools),
+                    Presses::Pan => true,
+                    Presses::GoToScript => button == PointerButton::Middle,
+                };
+                let pans_from = pans.then_some(pos);
                 self.press = Some(Press { button, side, pans_from });
                 ui.memory_mut(|memory| memory.stop_text_input());
-                if pans_from.is_none() {
+                if self.presses == Presses::GoToScript {
+                    let cell = target.on_board(panes[side].cell_at(pos));
+                    self.clicks.extend(cell.map(|_| Click { cell, button, modifiers }));
+                } else if pans_from.is_none() {
                     let erases = button == PointerButton::Secondary;
                     tools.press(panes[side].cell_at(pos), erases, modifiers.shift, target)?;
                 }
@@ -99,10 +126,13 @@ impl Pointer {
                 tools.drag_to(panes[press.side.min(panes.len() - 1)].cell_at(pos), target)?;
             }
             (Event::PointerMoved(_), None) => self.is_at_centre = false,
-            (Event::PointerButton { button, pressed: false, .. }, Some(press))
+            (Event::PointerButton { button, pressed: false, modifiers, .. }, Some(press))
                 if button == press.button =>
             {
                 self.press = None;
+                if self.presses == Presses::GoToScript {
+                    self.clicks.push(Click { cell: None, button, modifiers });
+                }
                 tools.release(target)?;
             }
             // No release follows either.

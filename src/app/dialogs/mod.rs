@@ -8,6 +8,7 @@ mod marks;
 mod notes;
 mod path;
 mod prompt;
+mod script;
 mod share;
 mod which_board;
 
@@ -18,6 +19,7 @@ pub use marks::{MarksPrompt, Unread};
 pub use notes::NotesForm;
 use path::PathPrompt;
 use prompt::answers;
+pub use script::ScriptQuestion;
 use share::ShareForm;
 
 use super::action::Action;
@@ -44,6 +46,12 @@ pub enum Dialog {
     Marks(Box<MarksPrompt>),
     Generation(String),
     Cell(String),
+    Script(Box<ScriptQuestion>),
+    /// With its traceback, or whatever else tells why.
+    ScriptFailure {
+        name: String,
+        text: String,
+    },
     Library,
     Help,
 }
@@ -67,6 +75,10 @@ pub struct Dialogs {
 impl Dialogs {
     pub fn open(&mut self, dialog: Dialog) {
         self.open = Some(dialog);
+    }
+
+    pub fn close_script_question(&mut self) {
+        self.open.take_if(|dialog: &mut Dialog| matches!(dialog, Dialog::Script(_)));
     }
 
     pub fn is_open(&self) -> bool {
@@ -105,6 +117,11 @@ impl Dialogs {
                     go_to::generation(ui, text, status).map(Command::GoTo).map(Intent::Send)
                 }
                 Dialog::Cell(text) => go_to::cell(ui, text, status).map(Intent::Visit),
+                Dialog::Script(question) => {
+                    question.ui(ui);
+                    None
+                }
+                Dialog::ScriptFailure { name, text } => script::failure(ui, name, text),
                 Dialog::Library => self.library.ui(ui, theme),
                 Dialog::Help => {
                     help::ui(ui);

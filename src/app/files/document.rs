@@ -43,6 +43,8 @@ pub enum Occupant {
 pub struct Document {
     /// Where it was loaded from or last saved.
     path: Option<PathBuf>,
+    /// What a script has called it.
+    pub given_name: Option<String>,
     /// Whether the user has chosen `path` to save to. Save never replaces a file that was only opened,
     /// unless that is a snapshot, since other formats would lose what agar does not keep.
     may_replace: bool,
@@ -68,6 +70,17 @@ impl Document {
         let may_replace = outside_zips.and_then(Format::of_path) == Some(Format::Agar);
         let design_file = path.clone();
         Self { path, may_replace, saved_drawing: Some(0), design_file, board, ..Self::default() }
+    }
+
+    /// For the same work as the `board` with another number, none of whose drawing is saved.
+    pub fn continued(&self, board: u64) -> Self {
+        let (path, given_name) = (self.path.clone(), self.given_name.clone());
+        Self { path, given_name, board, ..Self::default() }
+    }
+
+    /// The explorer's number for its board.
+    pub fn board(&self) -> u64 {
+        self.board
     }
 
     /// From now on Save asks where to write, as the file holds more than the board has of it.
@@ -101,6 +114,16 @@ impl Document {
         self.former = former;
     }
 
+    /// Drops what it was last, to which nothing leads back.
+    pub fn forget_latest_former(&mut self) {
+        self.former.pop();
+    }
+
+    /// Whether it has been that of the `board` with this number.
+    pub fn was_of(&self, board: u64) -> bool {
+        self.former.iter().any(|(document, _)| document.board == board)
+    }
+
     /// Becomes that of an earlier `board` again, and returns how that was last seen.
     pub fn return_to(&mut self, board: u64, camera: (Camera, Lens)) -> Option<(Camera, Lens)> {
         let found = self.former.iter().rposition(|(document, _)| document.board == board);
@@ -120,7 +143,8 @@ impl Document {
 
     pub fn name(&self, status: &Status) -> String {
         let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
-        let name = file.as_deref().or(status.notes.name.as_deref()).unwrap_or("Untitled");
+        let name = self.given_name.as_deref().or(file.as_deref());
+        let name = name.or(status.notes.name.as_deref()).unwrap_or("Untitled");
         printable(&name.chars().take(80).collect::<String>())
     }
 
@@ -166,6 +190,7 @@ impl Document {
         }
         if is_own {
             self.path = Some(saved.path.clone());
+            self.given_name = None;
             self.may_replace = true;
             self.saved_generation = Some(saved.generation.clone());
             self.after_saving = None;

@@ -50,8 +50,7 @@ impl BoardPanel {
         let random = Request::new(Origin::Preset(Preset::Soup));
         let mix = StateSet::from_fn(rule.states(), |state| mix.contains(state));
         Ok(Request {
-            states: Some(Mix::Listed(mix))
-                .filter(|_| rule.states() > 2 && rule.kind().beyond_a_byte().is_none()),
+            states: Some(Mix::Listed(mix)).filter(|_| rule.has_several_states()),
             seeding: Seeding::Always,
             rule: Some(rule.clone()),
             edges: Some(edges.into()),

@@ -25,7 +25,7 @@ impl DataPanel {
     /// Returns whether each state is to be plotted.
     fn choose_states(&mut self, ui: &mut Ui, cx: &mut Context<'_>) -> bool {
         let rule = &cx.status.world.rule;
-        let has_states = rule.states() > 2 && rule.kind().beyond_a_byte().is_none();
+        let has_states = rule.has_several_states();
         if has_states {
             let tip = "From now on the cells of each state are counted, which takes longer";
             ui.checkbox(&mut self.shows_states, "Plot each state").on_hover_text(tip);

@@ -29,6 +29,20 @@ const RESET: Icon = &[
     &[[7.0, -5.0], [7.0, 5.0], [1.0, 0.0]],
 ];
 
+/// In place of the controls, while the script of this `name` runs.
+pub fn script(ui: &mut Ui, cx: &mut Context<'_>, name: &str, message: &str) {
+    ui.horizontal(|ui| {
+        let stop = Button::new("Stop").min_size(Vec2::new(60.0, 26.0));
+        let stop = ui.add(stop.fill(ui.visuals().selection.bg_fill)).on_hover_text("Escape");
+        if named(stop, "Stop the script").clicked() {
+            cx.intents.push(Intent::StopScript);
+        }
+        ui.add_space(8.0);
+        style::hint(ui, format!("{name:.32}"));
+        ui.add(egui::Label::new(message).truncate());
+    });
+}
+
 pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
     ui.horizontal(|ui| {
         let moving = cx.status.running || cx.status.seek.is_some();

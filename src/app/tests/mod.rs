@@ -11,6 +11,7 @@ mod late;
 mod plane;
 mod plot;
 mod saving;
+mod scripts;
 
 use std::fs;
 use std::path::PathBuf;

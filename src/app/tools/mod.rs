@@ -12,10 +12,11 @@ pub use target::Target;
 pub use tool::{Tool, ToolOptions};
 
 use super::gesture;
+use crate::editor::clipboard::copy_unless_large;
 use crate::error::{Error, Result};
 use crate::live::{Answer, Command, Remote};
 use crate::rule::{CellKind, Lattice, Rule};
-use crate::space::{Axis, CellMap, Offset, Pattern, Point, Rect, Soup, World};
+use crate::space::{Axis, Offset, Pattern, Point, Rect, Soup, World};
 use crate::universe::edit::brush::Brush;
 use crate::universe::edit::symmetry::Motion;
 use crate::universe::edit::{Blend, Edit, Stamp};
@@ -58,12 +59,6 @@ pub struct Tools {
 /// `pattern` where it lies when it is in hand, and the pointer is on `cell`.
 pub fn centred_on(pattern: &Pattern, cell: Point) -> Pattern {
     pattern.shifted(pattern.extent().map_or(Offset::ZERO, |extent: Rect| cell - extent.middle()))
-}
-
-/// A copy of what is in `rect`, unless that would mean reading more than `most` cells.
-pub fn copy_unless_large(map: &dyn CellMap, rect: Rect, most: u128) -> Result<Option<Pattern>> {
-    let occupied: u128 = map.occupied(rect)?.into_iter().map(Rect::area).sum();
-    (occupied <= most).then(|| Pattern::copy(map, rect)).transpose()
 }
 
 impl Tools {

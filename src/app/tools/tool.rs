@@ -85,7 +85,7 @@ impl ToolOptions {
 
     /// Those states of the mix that `rule` has.
     pub fn mix_under(self, rule: &Rule) -> StateSet {
-        let is_mixed = rule.states() > 2 && rule.kind().beyond_a_byte().is_none();
+        let is_mixed = rule.has_several_states();
         StateSet::from_fn(rule.states(), |state| is_mixed && self.mix.contains(state))
     }
 

@@ -12,13 +12,19 @@ use crate::error::{Error, Result};
 pub struct Threads {
     count: usize,
     pool: Arc<OnceLock<Result<ThreadPool, String>>>,
+    /// The process that the pool is of. A fork of it has none of its threads.
+    process: u32,
 }
 
 impl Threads {
     /// `None` is one for each core.
     pub fn new(count: Option<NonZeroUsize>) -> Self {
         let count = count.or_else(|| std::thread::available_parallelism().ok());
-        Self { count: count.map_or(1, NonZeroUsize::get), pool: Arc::default() }
+        Self {
+            count: count.map_or(1, NonZeroUsize::get),
+            pool: Arc::default(),
+            process: std::process::id(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -27,6 +33,9 @@ impl Threads {
 
     /// Runs `job` where rayon's parallel iterators use these threads.
     pub fn run<T: Send>(&self, job: impl FnOnce() -> T + Send) -> Result<T> {
+        if self.process != std::process::id() {
+            return Self::new(NonZeroUsize::new(self.count)).run(job);
+        }
         let start = || {
             let name = |index: usize| format!("stepper-{index}");
             ThreadPoolBuilder::new().num_threads(self.count).thread_name(name).build()

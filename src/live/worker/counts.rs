@@ -98,7 +98,7 @@ impl Counts {
     /// `None` unless they are wanted, and the board is no tree, which may be too vast to read.
     fn states(&self, universe: &Universe) -> Result<Option<Arc<[u64]>>> {
         let rule = &universe.world().rule;
-        let has_states = rule.kind().beyond_a_byte().is_none() && rule.states() > 2;
+        let has_states = rule.has_several_states();
         let is_wanted = self.counts_states && has_states && !universe.backend().is_hash();
         is_wanted.then(|| Ok(state_counts(universe, rule.states())?.into())).transpose()
     }

@@ -1,6 +1,6 @@
 //! One turn of the board's thread: it obeys commands, steps, observes and publishes.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::editing;
 use super::filler::{Filler, cells_to_step};
@@ -23,6 +23,9 @@ use crate::universe::explorer::Explorer;
 const FASTEST_COUNTED: f64 = 256.0;
 const MOST_CELLS_COUNTED: f64 = (1_u64 << 31) as f64;
 
+/// A script that has given no command for this long has left the board time to spare.
+const LULL: Duration = Duration::from_millis(10);
+
 pub struct Driver {
     pub explorer: Explorer,
     pub inbox: Inbox,
@@ -38,6 +41,8 @@ pub struct Driver {
     /// How long the board is stepped at a time. It is half a frame, so that each frame can have a
     /// new picture.
     slice: Duration,
+    /// When a script last gave a command, until a [`LULL`].
+    worked_at: Option<Instant>,
 }
 
 impl Driver {
@@ -53,13 +58,14 @@ impl Driver {
             watchers: Watchers::default(),
             noticed: Version::of(&explorer),
             slice: FRAME / 2,
+            worked_at: None,
             explorer,
         }
     }
 
     /// Settings and pausing take effect at once. The other commands keep their order.
     pub fn receive(&mut self, command: Command) -> Result<()> {
-        self.outbox.has_news = true;
+        self.note_news(&command);
         match command {
             Command::Look(_)
             | Command::Screen(..)
@@ -82,6 +88,11 @@ impl Driver {
         Ok(())
     }
 
+    /// A script's commands are many, so they are news only with each picture, as generations are.
+    fn note_news(&mut self, command: &Command) {
+        self.outbox.has_news |= !matches!(command, Command::Work(_));
+    }
+
     /// Does what is due, and says how long there is nothing more to do.
     pub fn turn(&mut self) -> Result<Duration> {
         self.explorer.backend().check()?;
@@ -98,8 +109,10 @@ impl Driver {
             None if self.is_busy() => Due::Generation(now + u64::MAX),
             None => self.pacer.due(&now, self.explorer.backend().is_hash()),
         };
+        self.outbox.has_news |= self.worked_at.take_if(|at| at.elapsed() >= LULL).is_some();
         let spare = match due {
             Due::Generation(end) => self.step(end).map(|()| Duration::ZERO)?,
+            Due::Rest(_) if self.worked_at.is_some() => Duration::ZERO,
             Due::Rest(time) => time,
         };
         if !self.is_busy() && !self.pacer.is_running() {
@@ -130,7 +143,7 @@ impl Driver {
             self.outbox.has_news = true;
             return Ok(Duration::ZERO);
         }
-        Ok(spare)
+        Ok(if self.worked_at.is_some() && !self.is_busy() { LULL } else { spare })
     }
 
     /// Publishes the status, if there is news. `idle` is how long the thread has slept, in all.
@@ -192,7 +205,7 @@ impl Driver {
         let before = Version::of(&self.explorer);
         let target = self.explorer.target();
         let is_named = matches!(command, Command::GoTo(_) | Command::StepBy(_));
-        self.outbox.has_news = true;
+        self.note_news(&command);
         match self.obey(command) {
             Ok(()) => {}
             Err(error @ (Error::Stuck { .. } | Error::Bug { .. })) => return Err(error),
@@ -284,6 +297,15 @@ impl Driver {
                 let _ = reply.send(opened.map(|()| self.explorer.number));
             }
             Command::Ask(question) => question(&self.explorer),
+            Command::Work(work) => {
+                let before = Version::of(&self.explorer);
+                work(&mut self.explorer);
+                self.worked_at = Some(Instant::now());
+                if Version::of(&self.explorer) != before {
+                    self.watchers.end_comparison();
+                    self.watchers.end_following("a script has the board", &mut self.outbox);
+                }
+            }
         }
         Ok(())
     }

@@ -96,9 +96,7 @@ pub enum Place {
 pub fn places(nearby: &Nearby, reach: Reach) -> Vec<Place> {
     let mut places = nearby.0.clone();
     places.extend_from_slice(&CHOSEN.read().unwrap_or_else(PoisonError::into_inner));
-    if let Ok(base) = etcetera::choose_base_strategy() {
-        places.push(Place::folder(base.data_dir().join("agar").join("rules")));
-    }
+    places.extend(data_folder().map(|data: PathBuf| Place::folder(data.join("rules"))));
     places.push(Place::BuiltIn(&TABLES, "rule"));
     if reach >= Reach::GollysUserFolder {
         places.extend(gollys_user_folders().into_iter().map(Place::folder));
@@ -109,6 +107,11 @@ pub fn places(nearby: &Nearby, reach: Reach) -> Vec<Place> {
         places.push(Place::BuiltIn(&SHELF, "wgsl"));
     }
     places
+}
+
+/// Where agar keeps what its user has added. `None` for a user with no home folder.
+pub fn data_folder() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.data_dir().join("agar"))
 }
 
 /// Where Golly keeps the rules that its user has added.

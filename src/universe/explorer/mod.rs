@@ -1,11 +1,13 @@
 //! A board that can be edited, undone, and taken to any generation, past or future.
 
+mod script;
 mod shelf;
 #[cfg(test)]
 mod tests;
 
 use std::time::{Duration, Instant};
 
+use script::Scripting;
 use shelf::{Shelf, Shelved, Side};
 
 use super::Universe;
@@ -31,6 +33,9 @@ pub struct Timeline {
     pub edits: Vec<Big>,
     pub can_undo: bool,
     pub can_redo: bool,
+    /// The number of the script whose work is next to be undone, and to be redone.
+    pub script_to_undo: Option<u64>,
+    pub script_to_redo: Option<u64>,
     /// Names the drawing done so far: 0 for none, and the same again once later drawing is undone.
     pub drawing: u64,
     /// The first and the last generation that were drawn on.
@@ -98,6 +103,8 @@ pub struct Explorer {
     universe: Universe,
     history: Log,
     shelf: Shelf,
+    /// `Some` while a script works on the board.
+    scripting: Option<Scripting>,
     /// Bytes for the history and the shelf together.
     budget: u64,
     /// The generation that the board is on its way to.
@@ -125,6 +132,7 @@ impl Explorer {
             universe: Universe::new(backend, &board)?,
             history: Log::new(board, budget),
             shelf: Shelf::default(),
+            scripting: None,
             budget,
             target: None,
             unsaved_work: Duration::ZERO,
@@ -145,10 +153,14 @@ impl Explorer {
         self.begin(Log::new(board, self.budget), generation);
         self.target = None;
         self.checkpoint_cost = Duration::ZERO;
+        self.renumber();
+        Ok(())
+    }
+
+    fn renumber(&mut self) {
         self.revision += 1;
         self.opened += 1;
         self.number = self.opened;
-        Ok(())
     }
 
     /// Gives a board that has just been opened the `past` that it was saved with.
@@ -160,15 +172,21 @@ impl Explorer {
 
     /// Takes up a new history. Undoing goes back to `generation` of the old one.
     fn begin(&mut self, history: Log, generation: Big) {
+        if let Some(scripting) = &mut self.scripting {
+            scripting.seed = None;
+            self.history = history;
+            return self.set_budget(self.budget);
+        }
         self.history.undone.clear();
         self.shelf.forget_later();
-        self.exchange(history, generation, Side::Earlier);
+        self.exchange(history, generation, Side::Earlier, None);
     }
 
     /// Takes up `history`, and shelves the old one, which stood at `generation`.
-    fn exchange(&mut self, history: Log, generation: Big, side: Side) {
+    fn exchange(&mut self, history: Log, generation: Big, side: Side, script: Option<u64>) {
         let history = std::mem::replace(&mut self.history, history);
-        self.shelf.put(side, Shelved { history, generation, board: self.number }, self.budget / 2);
+        let shelved = Shelved { history, generation, board: self.number, script };
+        self.shelf.put(side, shelved, self.budget / 2);
         self.set_budget(self.budget);
     }
 
@@ -177,8 +195,9 @@ impl Explorer {
         let now = self.generation();
         let Some(shelved) = self.shelf.nearest(from) else { return Ok(()) };
         shelved.history.rewind(&mut self.universe, &shelved.generation)?;
-        let Shelved { history, generation, board } = self.shelf.take(from).expect("it is there");
-        self.exchange(history, now, to);
+        let Shelved { history, generation, board, script } =
+            self.shelf.take(from).expect("it is there");
+        self.exchange(history, now, to, script);
         self.number = board;
         self.revision += 1;
         self.set_out_for(&generation)
@@ -338,6 +357,11 @@ impl Explorer {
             edits,
             can_undo: history.has_edit_to_undo() || self.shelf.has_any(Side::Earlier),
             can_redo: !history.undone.is_empty() || self.shelf.has_any(Side::Later),
+            script_to_undo: self
+                .shelf
+                .script(Side::Earlier)
+                .filter(|_| !history.has_edit_to_undo()),
+            script_to_redo: self.shelf.script(Side::Later).filter(|_| history.undone.is_empty()),
             drawing: last_drawn.map_or(0, |entry| entry.serial),
             drawn_on: (history.entries.iter().find(is_drawing).zip(last_drawn))
                 .map(|(first, last)| [first.generation.clone(), last.generation.clone()]),
@@ -355,7 +379,9 @@ impl Explorer {
     /// Makes and records an edit. Returns where a move put the selection.
     pub fn edit(&mut self, gesture: u64, edit: Edit) -> Result<Option<Rect>> {
         let writes = self.universe.writes();
-        let applied = edit.apply(&mut self.universe, self.history.budget / 2);
+        let is_inherited = self.scripting.is_some();
+        let room = if is_inherited { 0 } else { self.history.budget / 2 };
+        let applied = edit.apply(&mut self.universe, room);
         // History cannot hold half an edit, so the board goes back to what history has.
         if applied.is_err() && self.universe.writes() != writes {
             self.replay_to(&self.generation())?;
@@ -369,7 +395,7 @@ impl Explorer {
                 generation,
                 gesture,
                 serial,
-                is_inherited: false,
+                is_inherited,
                 edit,
                 before: applied.before,
                 moved_to: applied.moved_to,

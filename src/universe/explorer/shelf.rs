@@ -11,6 +11,8 @@ pub struct Shelved {
     pub generation: Big,
     /// The explorer's number for the board.
     pub board: u64,
+    /// The number of the script whose work lies between it and the present history.
+    pub script: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,6 +36,10 @@ impl Shelf {
 
     pub fn has_any(&self, side: Side) -> bool {
         !self.sides[side as usize].is_empty()
+    }
+
+    pub fn script(&self, side: Side) -> Option<u64> {
+        self.sides[side as usize].last()?.script
     }
 
     pub fn take(&mut self, side: Side) -> Option<Shelved> {

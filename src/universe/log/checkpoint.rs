@@ -33,6 +33,12 @@ impl Checkpoint {
         Some(Self { header: universe.header().clone(), cells: Place::Device(stash), applied })
     }
 
+    /// Another of the same cells, if they are on the host.
+    pub fn shared(&self) -> Option<Self> {
+        let Place::Host(pattern) = &self.cells else { return None };
+        Some(Self { header: self.header.clone(), cells: Place::Host(pattern.clone()), ..*self })
+    }
+
     pub fn generation(&self) -> &Big {
         &self.header.generation
     }

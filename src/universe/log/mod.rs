@@ -24,7 +24,7 @@ pub struct Entry {
     pub gesture: u64,
     /// No other entry has this number, unless it is 0, as it is for those that came from a file.
     pub serial: u64,
-    /// Whether it came with a reset or a file, and so is undone only by undoing that.
+    /// Whether it came with a reset, a file or a script, and so is undone only by undoing that.
     pub is_inherited: bool,
     pub edit: Edit,
     pub before: Before,
@@ -116,6 +116,20 @@ impl Log {
     pub fn restarted(&self) -> Result<Self> {
         let entries: Vec<Entry> = self.first_entries().iter().map(Entry::inherited).collect();
         Ok(Self { entries, ..Self::new(self.first().board()?, self.budget) })
+    }
+
+    /// A copy without what follows the present `generation`. It cannot undo.
+    pub fn so_far(&self, generation: Big) -> Self {
+        let is_past =
+            |it: &&Checkpoint| *it.generation() <= generation && it.applied <= self.applied;
+        let checkpoints = self.checkpoints.iter().filter(is_past).filter_map(Checkpoint::shared);
+        Self {
+            entries: self.entries[..self.applied].iter().map(Entry::inherited).collect(),
+            undone: Vec::new(),
+            checkpoints: checkpoints.collect(),
+            reached: generation.clone(),
+            ..*self
+        }
     }
 
     pub fn start(&self) -> &Big {

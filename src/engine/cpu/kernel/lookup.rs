@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::layout::COLUMN_ROWS;
-use crate::engine::cpu::vector::{gathered, spread};
 use crate::rule::diagram::{Diagram, KEEP};
+use crate::space::dense::{gathered, spread};
 
 /// A row of one lane, a byte a cell, between two groups of dead cells.
 type Bytes = [u64; 10];

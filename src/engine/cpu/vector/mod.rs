@@ -18,23 +18,10 @@ use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use crate::rule::circuit::Target;
 use crate::rule::circuit::logic::Word;
+use crate::space::dense::{gathered, spread};
 
 /// What a lane holds of a packed row, between a byte of halo on each side.
 pub const STRIP_BYTES: usize = 6;
-
-/// The 8 bits of `byte` as the lowest bits of 8 bytes: its halves, quarters and eighths move apart.
-#[inline(always)]
-pub fn spread(byte: u8) -> u64 {
-    let halves = (u64::from(byte) | u64::from(byte) << 28) & 0x0000_000f_0000_000f;
-    let quarters = (halves | halves << 14) & 0x0003_0003_0003_0003;
-    (quarters | quarters << 7) & 0x0101_0101_0101_0101
-}
-
-/// The opposite of [`spread`]. The product brings bit 8n to bit 56 + n, and nothing else there.
-#[inline(always)]
-pub fn gathered(bytes: u64) -> u8 {
-    ((bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-}
 
 /// Some 64-bit lanes, each a row of cells with the leftmost in bit 0.
 pub trait Vector: Pod + Word {
