@@ -27,7 +27,8 @@ struct Board {
     row_shift: u32,
     layers_across: u32,
     layers_per_plane: u32,
-    unused: u32,
+    // As PLANES, for a kernel that serves any number of them.
+    planes: u32,
 }
 
 @group(0) @binding(0) var<uniform> board: Board;

@@ -82,8 +82,8 @@ impl Gpu {
             .map_err(|error| self.failure(error))
     }
 
-    /// The same, but compiled only once for the device. It is for the few shaders that serve any
-    /// board, as they are never freed.
+    /// The same, but compiled only once for the device. It is for shaders of which there are only
+    /// a few, as they are never freed.
     pub fn kept_pipeline(
         &self,
         label: &str,

@@ -112,7 +112,7 @@ impl Rule {
     }
 
     pub fn sandpile(lattice: Lattice) -> Self {
-        Self::Sandpile(Sandpile { lattice })
+        Self::Sandpile(Sandpile { lattice, planes: sandpile::PLANES })
     }
 
     pub fn is_same_family(&self, other: &Self) -> bool {
@@ -167,8 +167,16 @@ impl Rule {
         self.kind().states()
     }
 
-    /// As [`CellKind::planes`].
+    /// As [`CellKind::planes`], but that an engine may narrow a sandpile to the planes in use.
     pub fn planes(&self) -> u32 {
-        self.kind().planes()
+        match self {
+            Self::Sandpile(sandpile) => sandpile.planes,
+            Self::Life(_)
+            | Self::Entropy(_)
+            | Self::Table(_)
+            | Self::Ranged(_)
+            | Self::Marked(_)
+            | Self::Program(_) => self.kind().planes(),
+        }
     }
 }

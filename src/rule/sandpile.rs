@@ -21,6 +21,25 @@ pub fn threshold(lattice: Lattice) -> u32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sandpile {
     pub lattice: Lattice,
+    /// The planes that a kernel steps. A board's own rule has all [`PLANES`].
+    pub planes: u32,
+}
+
+impl Sandpile {
+    /// For piles whose *share*, which each neighbour gets when they topple, has at most so many
+    /// `bits`. Such piles never outgrow its planes.
+    pub fn with_share_bits(lattice: Lattice, bits: u32) -> Self {
+        Self { lattice, planes: (bits + kept_bits(lattice)).min(PLANES) }
+    }
+
+    pub fn share_bits(self) -> u32 {
+        self.planes - kept_bits(self.lattice)
+    }
+}
+
+/// The bits of the most that a cell keeps when it topples.
+fn kept_bits(lattice: Lattice) -> u32 {
+    (threshold(lattice) - 1).ilog2() + 1
 }
 
 impl Family for Sandpile {

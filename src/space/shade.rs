@@ -32,7 +32,7 @@ pub fn all(rule: &Rule) -> Vec<Shade> {
         Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Program(_) => {
             Vec::new()
         }
-        Rule::Sandpile(Sandpile { lattice }) => (0..sandpile::threshold(*lattice) as u8)
+        Rule::Sandpile(Sandpile { lattice, .. }) => (0..sandpile::threshold(*lattice) as u8)
             .map(Shade::Pile)
             .chain(steps(TOPPLINGS, TOPPLINGS - 1).map(Shade::Toppling))
             .collect(),
@@ -50,10 +50,14 @@ pub fn of(rule: &Rule, state: u64, name: u32) -> u8 {
         Rule::Life(_) | Rule::Table(_) | Rule::Ranged(_) | Rule::Marked(_) | Rule::Program(_) => {
             state as u8
         }
-        Rule::Sandpile(Sandpile { lattice }) => match u64::from(sandpile::threshold(*lattice)) {
-            threshold if state < threshold => state as u8,
-            threshold => threshold as u8 + ((state / threshold).ilog2() as u8).min(TOPPLINGS - 1),
-        },
+        Rule::Sandpile(Sandpile { lattice, .. }) => {
+            match u64::from(sandpile::threshold(*lattice)) {
+                threshold if state < threshold => state as u8,
+                threshold => {
+                    threshold as u8 + ((state / threshold).ilog2() as u8).min(TOPPLINGS - 1)
+                }
+            }
+        }
         Rule::Entropy(rule) => match Cell::from(state) {
             Cell { group: 0, alive, entropy } => {
                 let hottest = u16::from(HEATS - 1);

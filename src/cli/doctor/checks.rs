@@ -109,10 +109,10 @@ fn rules() -> Result<Vec<Check>> {
     let by_chance =
         Arena { size: Size::new(150, 21), rule: program_with_everything(), edges: Wrap };
     checks.push(check("rules", Board::soup(by_chance, SOUP), awake(), SHORT));
-    // A sandpile has a kernel for each of three heights, and a soup reaches only the middle one.
+    // A sandpile has a kernel for each of five heights, and a soup reaches only the lowest two.
     for rule in ["Sandpile", "SandpileH"] {
         let rule: Rule = rule.parse()?;
-        for grains in [7, 1 << 30] {
+        for grains in [7, 60, 1000, 1 << 30] {
             let pile = Pattern::from_cells(rule.kind(), [(Point::new(95, 95), grains)])?;
             let world = Arena { size: Size::new(120, 120), rule: rule.clone(), edges: Dead }.into();
             let mut check = check("rules", Board::new(world, &pile)?, awake(), SHORT);

@@ -70,8 +70,8 @@ fn the_checks_pass_and_run_every_shader_which_every_back_end_takes() {
         }
     }
     assert!(unchecked.is_empty(), "no check runs {unchecked:?}");
-    // Two lattices, and three heights of pile.
-    assert_eq!(sources.values().filter(|label| *label == "sandpile step").count(), 6);
+    // The kernel for high piles, on each lattice.
+    assert_eq!(sources.keys().filter(|source| source.contains("fn topple(")).count(), 2);
     for (source, label) in &sources {
         assert_translates(label, source, label.contains("shuffle") && label.contains("step"));
     }

@@ -2,7 +2,7 @@
 
 pub mod check;
 mod driver;
-pub(super) mod entropy;
+mod entropy;
 mod pacer;
 mod sandpile;
 pub mod survey;
@@ -55,8 +55,6 @@ fn unchecked_engine(gpu: Gpu, mut options: Options, arena: Arena) -> Result<Box<
             Ok(Box::new(driver::GpuDriver::new(gpu, options, arena)?))
         }
         Rule::Sandpile(_) => Ok(Box::new(sandpile::SandpileEngine::new(gpu, options, arena)?)),
-        Rule::Entropy(_) => {
-            Ok(Box::new(entropy::EntropyEngine::new(entropy::Kernels::new(gpu)?.into(), arena)?))
-        }
+        Rule::Entropy(_) => Ok(Box::new(entropy::EntropyEngine::new(gpu, arena)?)),
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::conformance::{Rivals, board, cases, cpu, gpu_for_entropy, step};
+use super::conformance::{Rivals, board, cases, cpu, gpu, step};
 use crate::engine::{Backend, Engine, Tally};
 use crate::rule::Lattice;
 use crate::rule::entropy::{Cell, PLANES};
@@ -13,7 +13,7 @@ use crate::space::{Arena, Cells, Edges, Region, Size, Soup};
 use crate::testing::seeded;
 
 fn fast_backends() -> Vec<Backend> {
-    vec![cpu(3, true), cpu(1, false), gpu_for_entropy()]
+    vec![cpu(3, true), cpu(1, false), gpu(true)]
 }
 
 fn arena(width: u32, height: u32, rule: &str, edges: Edges) -> Arena {

@@ -54,7 +54,7 @@ proptest! {
     }
 }
 
-/// Each number of bits in the largest share has code of its own, or shares it with few others.
+/// Each number of bits in the largest share has a kernel of its own, or shares it with few others.
 #[test]
 fn piles_of_every_height_follow_the_reference() {
     let rng = &mut fastrand::Rng::with_seed(2);

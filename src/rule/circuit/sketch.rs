@@ -14,6 +14,7 @@ use crate::rule::{CellKind, StateSet, Transition};
 pub struct Sketch {
     pub(super) builder: RefCell<Builder>,
     pub(super) states: u16,
+    planes: u8,
     pub(super) reach: i8,
     pub(super) target: Target,
     pub(super) reads_parities: Cell<bool>,
@@ -26,11 +27,18 @@ impl Sketch {
         Self {
             builder: RefCell::new(Builder::new()),
             states,
+            planes: CellKind::States(states).planes() as u8,
             reach: reach as i8,
             target,
             reads_parities: Cell::new(false),
             tests: RefCell::default(),
         }
+    }
+
+    /// With a reach of 1, for cells that hold a number of so many `planes`. That has too many values
+    /// to be tested for a set of states.
+    pub fn for_numbers(planes: u32, target: Target) -> Self {
+        Self { planes: planes as u8, ..Self::new(2, 1, target) }
     }
 
     /// Around the upper and the lower of the two cells that a round makes.
@@ -44,7 +52,7 @@ impl Sketch {
     }
 
     pub(super) fn planes(&self) -> u8 {
-        CellKind::States(self.states).planes() as u8
+        self.planes
     }
 
     /// The planes of a sketch are the state's, the two parities, and then those of draws.

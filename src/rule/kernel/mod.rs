@@ -6,6 +6,7 @@ mod decisions;
 mod life;
 mod lines;
 mod marks;
+mod sandpile;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ pub use turns::{Turn, Turns};
 use super::circuit::{Circuit, Effort, Memo, Target};
 use super::diagram::Diagram;
 use super::table::Definition;
-use super::{Family, Ranged, RuleTable};
+use super::{Family, Lattice, Ranged, RuleTable};
 
 /// One generation of a rule.
 #[derive(Debug)]
@@ -30,6 +31,8 @@ pub enum Kernel {
     /// For Larger than Life, likewise: the driver adds up runs of cells as numbers. The rule comes
     /// with the number of its turn.
     Runs(Ranged, usize),
+    /// For a high sandpile, likewise: the driver loops over its planes.
+    Piles(Lattice),
 }
 
 /// What a device asks of a circuit.
@@ -81,6 +84,8 @@ impl Kernel {
                 Self::Circuit(Circuit::clone(circuit).for_target(budget.target))
             }
             Turn::Table(table) => Self::of_table(table, budget),
+            Turn::Sandpile(rule) => sandpile::circuit(*rule, budget.target)
+                .map_or(Self::Piles(rule.lattice), Self::Circuit),
             Turn::Ranged(rule, turn) => match sums::circuits(rule, budget) {
                 Some(mut circuits) => Self::Circuit(circuits.swap_remove(*turn)),
                 None => Self::Runs(rule.clone(), *turn),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::rule::circuit::Circuit;
-use crate::rule::{Family, Marked, Neighbourhood, Ranged, Rule, RuleTable, Transition};
+use crate::rule::{Family, Marked, Neighbourhood, Ranged, Rule, RuleTable, Sandpile, Transition};
 
 /// What a rule does in one generation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +12,7 @@ pub enum Turn {
     Life(Transition, u16),
     Marked(Marked),
     Table(RuleTable),
+    Sandpile(Sandpile),
     /// With the number of the turn.
     Ranged(Ranged, usize),
     /// A program's, for gates of two inputs. Programs that differ only in probabilities share it.
@@ -48,7 +49,7 @@ pub struct Turns {
 }
 
 impl Turns {
-    /// Sandpiles and Entropy of Life have engines of their own, and must not ask.
+    /// Entropy of Life has engines of its own, and must not ask.
     #[track_caller]
     pub fn of(rule: &Rule) -> Self {
         let phases: Vec<(Turn, u32)> = match rule {
@@ -63,7 +64,8 @@ impl Turns {
             Rule::Program(program) => {
                 program.circuits().map(|it| (Turn::of_circuit(it), 1)).collect()
             }
-            Rule::Sandpile(_) | Rule::Entropy(_) => panic!("{rule} has no kernel"),
+            Rule::Sandpile(sandpile) => vec![(Turn::Sandpile(*sandpile), 1)],
+            Rule::Entropy(_) => panic!("{rule} has no kernel"),
         };
         let mut turns = Self { distinct: Vec::new(), phases: Vec::new() };
         for (turn, generations) in phases {

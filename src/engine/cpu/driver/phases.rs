@@ -131,7 +131,7 @@ impl Phases {
             Turn::Life(transition, _) => *transition != Transition::life(),
             Turn::Marked(rule) => rule.transition != Transition::life(),
             Turn::Table(_) => true,
-            Turn::Ranged(..) | Turn::Circuit(_) => false,
+            Turn::Ranged(..) | Turn::Sandpile(_) | Turn::Circuit(_) => false,
         })
     }
 

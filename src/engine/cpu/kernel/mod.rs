@@ -121,7 +121,7 @@ impl ColumnKernel {
                 let code = Code::Lookup(Lookup::new(diagram.clone()));
                 Some(Self { extra: Extra::Changes, ..Self::plain(code, 200 * diagram.roots.len()) })
             }
-            Kernel::Runs(..) => None,
+            Kernel::Runs(..) | Kernel::Piles(_) => None,
         }
     }
 
@@ -193,7 +193,11 @@ fn budget(turn: &Turn, target: Option<Target>, effort: Effort) -> Budget {
     let most_operations = match turn {
         Turn::Ranged(rule, _) if rule.shape.reach() == 1 => usize::MAX,
         Turn::Ranged(..) => 800,
-        Turn::Life(..) | Turn::Marked(_) | Turn::Table(_) | Turn::Circuit(_) => for_tables,
+        Turn::Life(..)
+        | Turn::Marked(_)
+        | Turn::Table(_)
+        | Turn::Sandpile(_)
+        | Turn::Circuit(_) => for_tables,
     };
     let most_reach = if target.is_some() { MOST_SPREAD } else { 1 };
     Budget { target: target.unwrap_or(Target::TwoInputs), effort, most_operations, most_reach }

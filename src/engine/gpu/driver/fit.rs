@@ -25,6 +25,11 @@ pub fn fitted(shape: Shape, turns: &[Turn], planes: u32) -> Shape {
             let cost = 256 * diagram.roots.len() as u64;
             slowed(Shape { rows: shape.rows.min(rows), grain, ..simplest(shape) }, cost, 1)
         }
+        // For each row there are up to two loops over the planes.
+        Kernel::Piles(_) => {
+            let rows = shape.rows.min(256);
+            slowed(Shape { rows, ..simplest(shape) }, 16 * u64::from(planes), 1)
+        }
         Kernel::Runs(rule, turn) => {
             let sums = RunSums::new(rule, *turn);
             let (rows, workgroup) = (sums.tile_rows(), shape.workgroup.min(64));

@@ -10,7 +10,7 @@ use super::bindings::{self, BAND, BOARD, RESULTS, TABLE, UNIFORMS};
 use super::fit::budget;
 use super::runs::RunSums;
 use super::shape::Shape;
-use super::source::{Rim, source};
+use super::source::{Rim, for_piles, source};
 use super::store::BoardTextures;
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, WorkgroupMemory, check_memory};
@@ -47,6 +47,7 @@ fn own_bindings(kernel: &Kernel) -> &'static [BindingType] {
     match kernel {
         Kernel::Circuit(circuit) if circuit.draws.is_empty() => &[],
         Kernel::Circuit(_) => &[UNIFORMS],
+        Kernel::Piles(_) => &[],
         Kernel::Diagram(_) => &[TABLE],
         Kernel::Runs(..) => &[TABLE, RESULTS, RESULTS],
     }
@@ -85,6 +86,7 @@ impl Recipe {
             Kernel::Circuit(_) | Kernel::Diagram(_) => {
                 vec![source(&stages, rule, Rim::of(&self.arena, self.shape), self.shape)]
             }
+            Kernel::Piles(lattice) => vec![for_piles(*lattice, edges.wraps(), self.shape)],
             Kernel::Runs(ranged, turn) => {
                 let sums = RunSums::new(ranged, *turn);
                 if sums.rounds() > MOST_ROUNDS {
@@ -103,6 +105,15 @@ impl Recipe {
         let layout = bindings::pipeline(gpu, "step", &groups);
         let label = format!("board step of {} generations, {}", self.pass.len(), self.shape);
         let compile = |source: &String| {
+            // A sandpile has few kernels, and comes back to them whenever grains are poured.
+            if self.arena.rule.kind().topples() {
+                return gpu.kept_pipeline_with(
+                    &label,
+                    source.clone(),
+                    &groups,
+                    WorkgroupMemory::Undefined,
+                );
+            }
             gpu.compute_pipeline_with(&label, source, &layout, WorkgroupMemory::Undefined)
         };
         let pipelines = sources.iter().map(compile).collect::<Result<_>>()?;
@@ -131,7 +142,7 @@ impl Program {
         let (mut cutter, mut sums) = (Cutter::for_stepping(shape, generations), None);
         let table = |numbers: &[u8]| gpu.buffer_of("rule", numbers, BufferUsages::STORAGE);
         let buffers: Vec<Buffer> = match &*kernel {
-            Kernel::Circuit(_) => Vec::new(),
+            Kernel::Circuit(_) | Kernel::Piles(_) => Vec::new(),
             Kernel::Diagram(diagram) => {
                 vec![table(cast_slice(&[&diagram.entries[..], &diagram.roots].concat()))]
             }

@@ -32,7 +32,7 @@ pub struct Board {
     pub row_shift: u32,
     pub layers_across: u32,
     pub layers_per_plane: u32,
-    pub unused: u32,
+    pub planes: u32,
 }
 
 struct Slab {
@@ -325,7 +325,7 @@ fn bind(
             row_shift,
             layers_across: layout.layers_across(),
             layers_per_plane: layout.layers_per_plane(slab),
-            unused: 0,
+            planes: layout.planes,
         };
         let board = gpu.buffer_of("board", bytemuck::bytes_of(&board), BufferUsages::UNIFORM);
         let bind = |read: &wgpu::TextureView, written: &wgpu::TextureView| {

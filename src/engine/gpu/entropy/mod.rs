@@ -6,11 +6,9 @@ mod store;
 mod survey;
 
 use std::cell::Cell;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use kernels::Kernels;
-use kernels::{Dispatch, Task};
+use kernels::{Dispatch, Kernels, Task};
 use store::EntropyBuffers;
 use wgpu::ComputePipeline;
 
@@ -18,7 +16,7 @@ use super::pacer::{self, Pace, Paced, Submission};
 use super::survey::Resident;
 use crate::engine::{Engine, Groups, Tally, Unit, debug_assert_alike};
 use crate::error::Result;
-use crate::gpu::{Lap, Later, Stopwatch};
+use crate::gpu::{Gpu, Lap, Later, Stopwatch};
 use crate::rule::Lattice;
 use crate::rule::entropy::PLANES;
 use crate::space::{Arena, Cells, Region, Source, groups};
@@ -52,8 +50,8 @@ pub struct EntropyEngine {
 }
 
 impl EntropyEngine {
-    pub fn new(kernels: Arc<Kernels>, arena: Arena) -> Result<Self> {
-        let store = EntropyBuffers::new(kernels, arena)?;
+    pub fn new(gpu: Gpu, arena: Arena) -> Result<Self> {
+        let store = EntropyBuffers::new(Kernels::new(gpu)?, arena)?;
         // A band is some milliseconds of work, so that a generation can be interrupted.
         let band = if store.gpu().is_software() { 1 << 14 } else { 1 << 19 };
         let task = |cools| Task { end: store.blocks(), cools, ..Task::default() };

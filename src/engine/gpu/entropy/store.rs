@@ -1,7 +1,5 @@
 //! The board's texture and buffers. The shaders in `shaders/entropy` describe them.
 
-use std::sync::Arc;
-
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, TextureFormat, TextureUsages};
 
 use super::kernels::{BOARD, Board, CHUNK_CELLS, Kernels};
@@ -29,7 +27,7 @@ pub const TRANSFER_CELLS: u32 = MAX_SIDE;
 const CELLS: &[wgpu::BindingType] = &[UNIFORM, WORDS, TABLE];
 
 pub struct EntropyBuffers {
-    pub kernels: Arc<Kernels>,
+    pub kernels: Kernels,
     pub arena: Arena,
     board: Buffer,
     texture_shift: u32,
@@ -68,7 +66,7 @@ fn check_size(gpu: &Gpu, size: Size) -> Result<()> {
 }
 
 impl EntropyBuffers {
-    pub fn new(kernels: Arc<Kernels>, arena: Arena) -> Result<Self> {
+    pub fn new(kernels: Kernels, arena: Arena) -> Result<Self> {
         let (gpu, size) = (kernels.gpu.clone(), arena.size);
         check_size(&gpu, size)?;
         let (blocks, cells) = (blocks_of(size), blocks_of(size) * BLOCK.area());

@@ -11,7 +11,6 @@ mod rivals;
 mod script;
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
@@ -21,8 +20,7 @@ pub use patches::drawn;
 pub use rivals::{Rivals, board, step};
 pub use script::Script;
 
-use crate::engine::gpu::entropy::{EntropyEngine, Kernels};
-use crate::engine::{self, Backend, Engine};
+use crate::engine::{self, Backend};
 use crate::gpu::testing;
 use crate::rule::program::strategy::Uses;
 use crate::rule::{Marks, Rule, RuleTable};
@@ -49,14 +47,6 @@ pub fn gpu(sleep: bool) -> Backend {
     Backend::gpu(testing::gpu(), engine::gpu::Options { sleep, ..Default::default() })
 }
 
-/// Its engines share their kernels, which take longer to compile than any test runs.
-pub fn gpu_for_entropy() -> Backend {
-    static KERNELS: LazyLock<Arc<Kernels>> =
-        LazyLock::new(|| Kernels::new(testing::gpu()).unwrap().into());
-    let make = |arena| Ok(Box::new(EntropyEngine::new(KERNELS.clone(), arena)?) as Box<dyn Engine>);
-    gpu(true).making(make)
-}
-
 #[test]
 fn cpu_life() {
     conforms(&[cpu(2, true), cpu(1, false)], cases::life(), 40);
@@ -74,7 +64,7 @@ fn cpu_and_gpu_sandpiles() {
 
 #[test]
 fn cpu_and_gpu_entropy() {
-    conforms(&[cpu(3, true), cpu(1, false), gpu_for_entropy()], cases::entropy(), 64);
+    conforms(&[cpu(3, true), cpu(1, false), gpu(true)], cases::entropy(), 64);
 }
 
 #[test]

@@ -14,14 +14,15 @@ use rows::{Row, Rows};
 
 use super::bindings::with_tiles;
 use super::shape::{Halo, Shape};
-use crate::rule::Rule;
 use crate::rule::circuit::Circuit;
 use crate::rule::diagram::Diagram;
 use crate::rule::kernel::Kernel;
+use crate::rule::{CellKind, Lattice, Rule};
 
 const EDGES: &str = include_str!("../../../../../shaders/step/edges.wgsl");
 const MARCH: &str = include_str!("../../../../../shaders/step/march.wgsl");
 const OVERLAP: &str = include_str!("../../../../../shaders/step/overlap.wgsl");
+const PILES: &str = include_str!("../../../../../shaders/step/piles.wgsl");
 const SHUFFLE: &str = include_str!("../../../../../shaders/step/shuffle.wgsl");
 const STACK: &str = include_str!("../../../../../shaders/step/stack.wgsl");
 
@@ -31,7 +32,7 @@ pub fn source(stages: &[Arc<Kernel>], rule: &Rule, rim: Rim, shape: Shape) -> St
     let gathering = diagram.map(|diagram| lookup::gathering(diagram, rule.states()));
     let circuits = stages.iter().filter_map(|stage| match &**stage {
         Kernel::Circuit(circuit) => Some(circuit),
-        Kernel::Diagram(_) | Kernel::Runs(..) => gathering.as_ref(),
+        Kernel::Diagram(_) | Kernel::Runs(..) | Kernel::Piles(_) => gathering.as_ref(),
     });
     let circuits: Vec<&Circuit> = circuits.collect();
     let stored_planes = rule.planes() as usize;
@@ -54,6 +55,15 @@ pub fn source(stages: &[Arc<Kernel>], rule: &Rule, rim: Rim, shape: Shape) -> St
         shape.workgroup,
         &(constants + EDGES + &functions + &main),
     )
+}
+
+/// A kernel for one generation of a sandpile, whatever its planes.
+pub fn for_piles(lattice: Lattice, wraps: bool, shape: Shape) -> String {
+    let is_hex = lattice == Lattice::Hex;
+    let constants =
+        format!("const SPREAD: i32 = 1;\nconst IS_HEX = {is_hex};\nconst WRAPS = {wraps};\n");
+    let main = constants + EDGES + PILES + OVERLAP;
+    with_tiles(CellKind::Grains.planes(), shape.texels(), shape.workgroup, &main)
 }
 
 /// Rounds in each turn of the loop. Unrolling saves carrying values round it, which is little beside

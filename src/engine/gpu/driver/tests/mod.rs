@@ -370,7 +370,7 @@ fn uniforms_have_the_shaders_layout() {
             row_shift,
             layers_across,
             layers_per_plane,
-            unused
+            planes
         }
     );
     assert_layout!(&with_board(1, survey::SOUP), SoupTask { keys, threshold, first_row });

@@ -67,8 +67,15 @@ fn every_kind_of_rule_translates_with_every_rim_halo_and_width() {
 
 #[test]
 fn every_kind_of_kernel_translates() {
-    let rules =
-        ["WireWorld", "LifeHistory", "R5,C2,S33-57,B34-45", "B4/S34L", "R20,C3,S9-90,B30,NB"];
+    let rules = [
+        "WireWorld",
+        "LifeHistory",
+        "R5,C2,S33-57,B34-45",
+        "B4/S34L",
+        "R20,C3,S9-90,B30,NB",
+        "Sandpile",
+        "SandpileH",
+    ];
     let rules = rules
         .map(|rule| rule.parse().unwrap())
         .into_iter()
