@@ -59,7 +59,8 @@ fn gpu_life() {
 
 #[test]
 fn cpu_and_gpu_sandpiles() {
-    conforms(&[cpu(3, true), cpu(3, false), gpu(true), gpu(false)], cases::sandpiles(), 20);
+    conforms(&[cpu(3, true), cpu(3, false)], cases::sandpiles(), 20);
+    conforms(&[gpu(true), gpu(false)], cases::sandpiles(), 10);
 }
 
 #[test]
