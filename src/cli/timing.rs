@@ -93,8 +93,9 @@ impl Bench {
             | Rule::Table(_)
             | Rule::Ranged(_)
             | Rule::Marked(_)
-            | Rule::Program(_) => true,
-            Rule::Sandpile(_) | Rule::Entropy(_) => false,
+            | Rule::Program(_)
+            | Rule::Sandpile(_) => true,
+            Rule::Entropy(_) => false,
         };
         let Some(adapter) = self.adapter().filter(|_| has_shapes) else { return Ok(None) };
         let tuner = Tuner::install();
