@@ -27,6 +27,45 @@ enum Fate {
         at: u64,
         apart: [i64; 2],
     },
+    /// Without a signal it has this period. Given any one of `inputs`, it is whole again at
+    /// generation `at`, the output is in place, and nothing else lasts but the spare gliders.
+    /// A pattern that has an output comes with its input.
+    Passes {
+        period: usize,
+        inputs: &'static [Signal],
+        at: usize,
+        output: Option<Signal>,
+        spare_gliders: usize,
+    },
+}
+
+/// A shape, its quarter turns clockwise, and its top left corner, measured from the pattern's.
+#[derive(Clone, Copy)]
+struct Signal(&'static [[i64; 2]], u8, [i64; 2]);
+
+/// Going southeast.
+const GLIDER: &[[i64; 2]] = &[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]];
+/// Going east.
+const HERSCHEL: &[[i64; 2]] = &[[0, 0], [0, 1], [2, 1], [0, 2], [1, 2], [2, 2], [2, 3]];
+/// A Herschel going east, with top and bottom swapped.
+const MIRRORED: &[[i64; 2]] = &[[0, 3], [0, 2], [2, 2], [0, 1], [1, 1], [2, 1], [2, 0]];
+
+impl Signal {
+    /// Its cells, beside a pattern whose top left corner is `origin`.
+    fn cells(self, origin: [i64; 2]) -> Vec<[i64; 2]> {
+        let Signal(shape, turns, [left, top]) = self;
+        let mut cells = shape.to_vec();
+        for _ in 0..turns {
+            cells = cells.iter().map(|&[x, y]| [-y, x]).collect();
+        }
+        let from = corner(&cells);
+        let (dx, dy) = (origin[0] + left - from[0], origin[1] + top - from[1]);
+        cells.iter().map(|&[x, y]| [x + dx, y + dy]).collect()
+    }
+}
+
+fn corner(cells: &[[i64; 2]]) -> [i64; 2] {
+    [0_usize, 1].map(|axis| cells.iter().map(|cell| cell[axis]).min().unwrap())
 }
 
 use Fate::*;
@@ -70,8 +109,144 @@ const FATES: &[(&str, Fate)] = &[
     ("Puffer train", Leads { every: 20, by: 10 }),
     ("Blinker puffer", Grows { from: 16, every: 8, by: 3 }),
     ("Space rake", Grows { from: 40, every: 20, by: 5 }),
+    (
+        "Eater 2",
+        Passes {
+            period: 1,
+            inputs: &[
+                Signal(GLIDER, 1, [9, -6]),
+                Signal(GLIDER, 1, [9, -5]),
+                Signal(GLIDER, 1, [9, -4]),
+                Signal(GLIDER, 1, [9, -3]),
+            ],
+            at: 13,
+            output: None,
+            spare_gliders: 0,
+        },
+    ),
+    (
+        "Eater 3",
+        Passes {
+            period: 1,
+            inputs: &[Signal(GLIDER, 1, [16, -7]), Signal(GLIDER, 1, [16, -6])],
+            at: 25,
+            output: None,
+            spare_gliders: 0,
+        },
+    ),
+    (
+        "Eater 5",
+        Passes {
+            period: 1,
+            inputs: &[Signal(GLIDER, 0, [-1, -6]), Signal(GLIDER, 1, [5, -6])],
+            at: 18,
+            output: None,
+            spare_gliders: 0,
+        },
+    ),
+    (
+        "Snark",
+        Passes {
+            period: 1,
+            inputs: &[Signal(GLIDER, 0, [0, 0])],
+            at: 90,
+            output: Some(Signal(GLIDER, 1, [14, 22])),
+            spare_gliders: 0,
+        },
+    ),
+    (
+        "Buckaroo",
+        Passes {
+            period: 30,
+            inputs: &[Signal(GLIDER, 0, [0, 0])],
+            at: 37,
+            output: Some(Signal(GLIDER, 1, [9, 11])),
+            spare_gliders: 0,
+        },
+    ),
+    (
+        "Bumper",
+        Passes {
+            period: 8,
+            inputs: &[Signal(GLIDER, 0, [0, 0])],
+            at: 75,
+            output: Some(Signal(GLIDER, 1, [7, 17])),
+            spare_gliders: 0,
+        },
+    ),
+    (
+        "Bouncer",
+        Passes {
+            period: 8,
+            inputs: &[Signal(GLIDER, 0, [0, 0])],
+            at: 51,
+            output: Some(Signal(GLIDER, 1, [8, 13])),
+            spare_gliders: 0,
+        },
+    ),
+    (
+        "R64",
+        Passes {
+            period: 1,
+            inputs: &[Signal(HERSCHEL, 0, [1, 12])],
+            at: 64,
+            output: Some(Signal(HERSCHEL, 1, [12, 22])),
+            spare_gliders: 1,
+        },
+    ),
+    (
+        "Fx77",
+        Passes {
+            period: 1,
+            inputs: &[Signal(HERSCHEL, 0, [1, 10])],
+            at: 77,
+            output: Some(Signal(MIRRORED, 0, [26, 3])),
+            spare_gliders: 1,
+        },
+    ),
+    (
+        "L112",
+        Passes {
+            period: 1,
+            inputs: &[Signal(HERSCHEL, 0, [2, 14])],
+            at: 112,
+            output: Some(Signal(HERSCHEL, 3, [13, -18])),
+            spare_gliders: 1,
+        },
+    ),
+    (
+        "F117",
+        Passes {
+            period: 1,
+            inputs: &[Signal(HERSCHEL, 0, [2, 15])],
+            at: 117,
+            output: Some(Signal(HERSCHEL, 0, [42, 9])),
+            spare_gliders: 1,
+        },
+    ),
+    (
+        "Syringe",
+        Passes {
+            period: 1,
+            inputs: &[Signal(GLIDER, 0, [0, 0])],
+            at: 163,
+            output: Some(Signal(HERSCHEL, 0, [35, 19])),
+            spare_gliders: 0,
+        },
+    ),
+    (
+        "NW31",
+        Passes {
+            period: 1,
+            inputs: &[Signal(HERSCHEL, 0, [2, 10])],
+            at: 100,
+            output: Some(Signal(GLIDER, 2, [7, -15])),
+            spare_gliders: 2,
+        },
+    ),
     ("R-pentomino", Settles { at: 1103, population: 116 }),
     ("B-heptomino", Settles { at: 148, population: 28 }),
+    ("Herschel", Settles { at: 128, population: 24 }),
     ("Pi-heptomino", Settles { at: 173, population: 55 }),
     ("Thunderbird", Settles { at: 243, population: 46 }),
     ("Diehard", Settles { at: 130, population: 0 }),
@@ -117,6 +292,30 @@ impl Plane {
     /// Generation 0, 1, 2 and so on.
     fn history(&self) -> impl Iterator<Item = Self> + use<> {
         std::iter::successors(Some(self.clone()), |plane| Some(plane.step()))
+    }
+
+    fn after(&self, generations: usize) -> Self {
+        self.history().nth(generations).unwrap()
+    }
+
+    fn cells(&self) -> Vec<[i64; 2]> {
+        self.states.keys().copied().collect()
+    }
+
+    fn has(&self, cells: &[[i64; 2]]) -> bool {
+        cells.iter().all(|cell| self.states.contains_key(cell))
+    }
+
+    fn with(&self, cells: &[[i64; 2]]) -> Self {
+        let mut plane = self.clone();
+        plane.states.extend(cells.iter().map(|&cell| (cell, 1_u8)));
+        plane
+    }
+
+    fn without(&self, cells: &[[i64; 2]]) -> Self {
+        let mut plane = self.clone();
+        plane.states.retain(|cell, _| !cells.contains(cell));
+        plane
     }
 
     fn moved(&self, [dx, dy]: [i64; 2]) -> BTreeMap<[i64; 2], u8> {
@@ -169,6 +368,29 @@ fn every_pattern_does_what_its_description_says() {
                 twins.extend(start.moved(apart.map(|along| -along / 2)));
                 assert_eq!(samples(at, 1).next().unwrap().states, twins, "{name}");
             }
+            Passes { period, inputs, at, output, spare_gliders } => {
+                let origin = corner(&start.cells());
+                let output = output.map(|signal| signal.cells(origin)).unwrap_or_default();
+                for signal in inputs {
+                    let input = signal.cells(origin);
+                    assert_eq!(start.has(&input), !output.is_empty(), "{name}");
+                    let idle = start.without(&input);
+                    let found = (1..=period).find(|&generations| idle.after(generations) == idle);
+                    assert_eq!(found, Some(period), "{name}");
+
+                    let later = idle.with(&input).after(at);
+                    let claimed = idle.after(at).with(&output);
+                    assert!(later.has(&claimed.cells()), "{name}");
+
+                    // The last sparks take a moment to die.
+                    let (later, claimed) = (later.after(4), claimed.after(4));
+                    assert!(later.has(&claimed.cells()), "{name}");
+                    let spare = later.without(&claimed.cells());
+                    let flown = spare.after(40).without(&spare.cells());
+                    assert_eq!(spare.states.len(), 5 * spare_gliders, "{name}");
+                    assert_eq!(flown.states.len(), 5 * spare_gliders, "{name}");
+                }
+            }
         }
     }
 }
@@ -183,10 +405,12 @@ fn kinds_match_fates_and_stand_together() {
             Grows { .. } | Leads { .. } => &["Gun", "Puffer"],
             Settles { .. } => &["Methuselah"],
             Doubles { .. } => &["Replicator"],
+            Passes { output: None, .. } => &["Eater"],
+            Passes { .. } => &["Reflector", "Conduit"],
         };
         assert!(kinds.contains(&pattern.kind), "{}", pattern.name);
     }
-    assert_eq!(patterns().chunk_by(|a, b| a.kind == b.kind).count(), 7);
+    assert_eq!(patterns().chunk_by(|a, b| a.kind == b.kind).count(), 10);
 }
 
 #[test]
