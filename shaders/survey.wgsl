@@ -148,6 +148,58 @@ fn counts(id: vec2u) {
     }
 }
 
+// As in src/space/presence.rs.
+const LISTED = 24u;
+
+// Notes that the `cells` of one of the strip's words have this state.
+fn note_state(strip: Strip, word: i32, cells: u32, state: u32) {
+    let way = strip.offset + job.skip;
+    let row = i32(job.start) + (way.y >> job.level) * i32(job.pitch);
+    let width = 1u << min(job.level, 5u);
+    var rest = cells;
+    while rest != 0u {
+        let bit = firstTrailingBit(rest) & ~(width - 1u);
+        let index = u32(row + ((way.x + 32 * word + i32(bit)) >> job.level));
+        if state > LISTED {
+            raise(index, state << LISTED);
+        } else if (atomicLoad(&results[index]) & (1u << (state - 1u))) == 0u {
+            atomicOr(&results[index], 1u << (state - 1u));
+        }
+        rest &= ~((0xffffffffu >> (32u - width)) << bit);
+    }
+}
+
+// Takes the states of each word off it one by one, and notes the listed ones or else the others.
+fn states(id: vec2u, listed: bool) {
+    let strip = strip_of(id);
+    var rows: array<vec4u, 8>;
+    for (var y = strip.top; y < strip.bottom; y++) {
+        var occupied = vec4u();
+        for (var plane = 0u; plane < job.planes; plane++) {
+            rows[plane] = strip_cells(strip, y, plane);
+            occupied |= rows[plane];
+        }
+        for (var word = 0; word < 4; word++) {
+            var rest = occupied[word];
+            while rest != 0u {
+                var state = 0u;
+                var cells = rest;
+                for (var plane = 0u; plane < job.planes; plane++) {
+                    let bit = (rows[plane][word] >> firstTrailingBit(rest)) & 1u;
+                    state |= bit << plane;
+                    cells &= rows[plane][word] ^ (bit - 1u);
+                }
+                if (state <= LISTED) == listed { note_state(strip, word, cells, state); }
+                rest &= ~cells;
+            }
+        }
+    }
+}
+
+fn listed_states(id: vec2u) { states(id, true); }
+
+fn highest_state(id: vec2u) { states(id, false); }
+
 // An odd number for each word of the board.
 fn keys_of(x: vec4u, y: u32, salt: u32) -> vec4u {
     var keys = x * 0x9e3779b1u + (y * 0x85ebca6bu + salt * 0x27d4eb2fu);

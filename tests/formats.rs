@@ -136,6 +136,49 @@ fn a_view_has_the_size_that_is_asked_for_and_shows_the_cells_large() {
 }
 
 #[test]
+fn a_recording_follows_a_glider_at_the_rate_that_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let run =
+        "agar run --pattern glider --view 65x65 --scale 4 --colouring plain --follow --fps 25";
+    succeed(folder.path(), &format!("{run} --at 0,200,400 --format gif"));
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let gif = options.read_info(std::fs::File::open(folder.path().join("output400.gif")).unwrap());
+    let frames = gif.unwrap().into_iter().map(Result::unwrap);
+    let lit = frames.map(|it| (it.delay, it.buffer.chunks(4).any(|pixel| pixel[1] > 128)));
+    assert_eq!(Vec::from_iter(lit), [(4, true); 3]);
+
+    for (video, codec) in [("mp4", "h264"), ("webm", "vp9")] {
+        let entries = "stream=codec_name,width,r_frame_rate,nb_read_frames";
+        let probe = format!(
+            "ffprobe -v error -count_frames -show_entries {entries} -of csv=p=0 output9.{video}"
+        );
+        let found =
+            succeed(folder.path(), &format!("{run} --at 0..9 --video {video} >&2; {probe}"));
+        assert_eq!(found.trim(), format!("{codec},66,25/1,10"));
+    }
+    let without = common::shell(
+        folder.path(),
+        &format!("PATH=$(dirname $(which agar)); {run} --at 1 --video mp4"),
+    );
+    assert!(String::from_utf8_lossy(&without.stderr).contains("needs ffmpeg"));
+    assert!(!folder.path().join("output1.mp4").exists());
+}
+
+#[test]
+fn an_svg_has_a_shape_for_each_cell_of_a_small_pattern() {
+    let folder = tempfile::tempdir().unwrap();
+    let svg = succeed(
+        folder.path(),
+        "agar run --pattern glider --at 0 --format svg >&2; cat output0.svg",
+    );
+    assert!(svg.contains(r#"d="M0.5 -0.5 1.5 -0.5 1.5 0.5 0.5 0.5 zM1.5 0.5 "#), "{svg}");
+    assert_eq!(svg.matches(" z").count(), 5);
+    let large = common::shell(folder.path(), "agar run --soup 0.5 --size 2000 --at 0 --format svg");
+    assert!(String::from_utf8_lossy(&large.stderr).contains("up to 1024 × 1024"));
+}
+
+#[test]
 fn options_get_past_a_file_that_is_in_doubt() {
     let folder = tempfile::tempdir().unwrap();
     let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/awkward");

@@ -55,7 +55,7 @@ impl Desktop {
                 "-noreset",
                 "-screen",
                 "0",
-                "1280x720x24",
+                "1280x800x24",
                 "-fbdir",
             ])
             .arg(folder.path())
@@ -131,7 +131,7 @@ impl Desktop {
     /// A row of the screen, from the server's frame buffer in XWD format.
     fn row(&self, y: usize) -> Vec<[u8; 3]> {
         let screen = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let row = &screen[screen.len() - 4 * 1280 * (720 - y)..][..4 * 1280];
+        let row = &screen[screen.len() - 4 * 1280 * (800 - y)..][..4 * 1280];
         row.chunks(4).map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect()
     }
 

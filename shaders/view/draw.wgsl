@@ -25,14 +25,19 @@ struct View {
     // On a map, a pixel looks at the samples this near.
     map_reach: vec2<f32>,
     outside: vec4<f32>,
+    ground: vec4<f32>,
     // What stands out from the background, for glints on the rim; and how strong outlines are.
     ink: vec4<f32>,
     // The colour of grid lines, and how strong they are.
     grid: vec4<f32>,
+    // A live cell's colour; and how far densities have gone from their share of that to their tone's.
+    live: vec4<f32>,
+    // The colour of activity.
+    accent: vec4<f32>,
     // The middle cell's place, modulo 10; and how much of the ink a line after each tenth cell has.
     among_ten: vec2<f32>,
     tenth_line: f32,
-    unused: f32,
+    icon_side: f32,
     dish_radius: f32,
     // Pixels from one cell's centre to the next.
     scale: f32,
@@ -43,18 +48,30 @@ struct View {
 }
 
 @group(0) @binding(0) var<uniform> view: View;
-// Red is the tone, green the last tone, blue marks a difference, and alpha is the state.
+// As `Shading::tones` gives it.
 @group(0) @binding(1) var picture: texture_2d<f32>;
 @group(0) @binding(2) var palette: texture_2d<f32>;
 @group(0) @binding(3) var smoothly: sampler;
+// Sixteen to a row.
+@group(0) @binding(4) var icons: texture_2d<f32>;
 
-// src/view/layer.rs sets the switches FAR, MAP, FILLS, SMOOTH, DETAILED, GROUPS, HEX, TRIANGLES, DISH, TILED
-// and SRGB. They are constants because a software driver runs both arms of every branch.
+// src/view/layer.rs sets the switches FAR, MAP, FILLS, SMOOTH, STATES, ICONS, DETAILED, GROUPS, HEX,
+// TRIANGLES, DISH, TILED and SRGB. They are constants because a software driver runs both arms of every branch.
 const ROW_HEIGHT: f32 = 0.8660254;
 const MARK: vec3<f32> = vec3(1.0, 0.16, 0.36);
 
 fn colour_of(tone: f32) -> vec3<f32> {
     return textureLoad(palette, vec2(i32(tone * 255.0 + 0.5), 0), 0).rgb;
+}
+
+// The colour of a cell at a point that is so far `from_centre`.
+fn face_of(tone: f32, from_centre: vec2<f32>) -> vec3<f32> {
+    if !ICONS { return colour_of(tone); }
+    let upright = select(from_centre, vec2(from_centre.x - 0.5 * from_centre.y, ROW_HEIGHT * from_centre.y), HEX);
+    let within = clamp((upright + 0.5) * view.icon_side, vec2(0.5), vec2(view.icon_side - 0.5));
+    let state = u32(tone * 255.0 + 0.5);
+    let at = vec2<f32>(vec2(state % 16u, state / 16u)) * view.icon_side + within;
+    return textureSampleLevel(icons, smoothly, at / vec2<f32>(textureDimensions(icons)), 0.0).rgb;
 }
 
 // From a point within a unit square of the sheared board, the step to the nearest hexagon.
@@ -88,16 +105,18 @@ fn sample_at(at: vec2<i32>) -> vec4<f32> {
     return textureLoad(picture, clamp(at, vec2(0), vec2<i32>(view.samples) - 1), 0);
 }
 
-fn highest_tone_near(place: vec2<f32>) -> f32 {
+// The colour of the highest tone, or of the strongest state.
+fn brightest_near(place: vec2<f32>) -> vec3<f32> {
     let low = vec2<i32>(clamp(place - view.map_reach, vec2(0.0), view.samples));
     let high = vec2<i32>(clamp(place + view.map_reach + 1.0, vec2(0.0), view.samples));
-    var tone = 0.0;
+    var best = vec2(0.0);
     for (var y = low.y; y < high.y; y++) {
         for (var x = low.x; x < high.x; x++) {
-            tone = max(tone, textureLoad(picture, vec2(x, y), 0).r);
+            let sample = textureLoad(picture, vec2(x, y), 0).rg;
+            if select(sample.r > best.r, sample.g > best.g, STATES) { best = sample; }
         }
     }
-    return tone;
+    return mix(view.ground.rgb, colour_of(best.r), select(1.0, best.g, STATES));
 }
 
 // Of the three sides nearest to a point, those that part the cell from another unit.
@@ -179,16 +198,21 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
 
     var colour: vec3<f32>;
     if MAP {
-        colour = colour_of(highest_tone_near(place));
+        colour = brightest_near(place);
     } else if SMOOTH {
         let sample = select(vec4(0.0), textureSampleLevel(picture, smoothly, inside * view.texel, 0.0), is_pictured);
-        colour = mix(colour_of(sample.r), MARK, min(3.0 * sample.b, 1.0));
+        colour = mix(mix(view.ground.rgb, view.live.rgb, sample.a), colour_of(sample.r), view.live.a);
+        colour = mix(colour, view.accent.rgb, min(1.6 * sample.g, 1.0) * view.live.a);
+        colour = mix(colour, MARK, min(3.0 * sample.b, 1.0));
     } else {
         let at = vec2<i32>(inside);
         let sample = select(vec4(0.0), sample_at(at), is_pictured);
-        colour = colour_of(sample.r);
+        colour = face_of(sample.r, near - whole - 0.5);
+        if STATES {
+            colour = mix(view.ground.rgb, colour, sample.g);
+        }
         if DETAILED {
-            colour = mix(colour_of(sample.g), colour, view.blend);
+            colour = mix(face_of(sample.g, near - whole - 0.5), colour, view.blend);
         }
         // A differing cell is bright if it is alive on this side, and dim if it is dead.
         colour = mix(colour, MARK, sample.b * select(0.4, 0.9, sample.a > 0.0));

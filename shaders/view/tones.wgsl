@@ -1,8 +1,9 @@
 // Turns a picture's values into tones, a fragment for each sample. It draws and does not compute,
 // so that it runs on OpenGL ES 3.0. src/view/tests/statement.rs says the same in plain Rust.
 //
-// src/view/shading/job.rs sets WIDTH, and the switches DENSITIES, GROUPS, HEAT, MARKED and
-// MANY_PLANES. With neither of the first two, a sample's tone is looked up by its value.
+// src/view/shading/job.rs adds far.wgsl, and sets WIDTH and the switches DENSITIES, STATES, GROUPS,
+// WATCHED, HEAT, MARKED and MANY_PLANES. With none of the first three, a sample's tone is looked up
+// by its value.
 
 // How numbers are packed in a run of words. Distances are in numbers.
 struct Packing {
@@ -31,6 +32,16 @@ struct ShadingJob {
     shows_phase: u32,
     // The tone of a lone object that the first cells of the blocks have missed.
     lone_tone: u32,
+    // The lowest bits of the first block's number.
+    origin: vec2u,
+    // The ramp's ends, or 0 for both if it is to follow the picture.
+    fixed_ramp: vec2u,
+    level: u32,
+    // The generation, modulo 6.
+    beat: u32,
+    // 1 if `past_traces` are those of watched blocks.
+    has_traces: u32,
+    unused: u32,
 }
 
 @group(0) @binding(0) var<uniform> job: ShadingJob;
@@ -40,12 +51,14 @@ struct ShadingJob {
 @group(0) @binding(3) var marks: texture_2d<u32>;
 // As `tones::tables` makes them.
 @group(0) @binding(4) var tables: texture_2d<f32>;
-// The tone; the tone before it or, for a density, its heat; the mark; and the value.
+// As `Shading::tones` gives them.
 @group(0) @binding(5) var past_tones: texture_2d<f32>;
-// A cell's age, the phase of its birth, its trail and its heat.
+// A cell's age, the phase of its birth, its trail and its heat; or a block's `watch`.
 @group(0) @binding(6) var past_traces: texture_2d<f32>;
 // The occupied samples in each tile, though not far past MOST_ALONE.
 @group(0) @binding(7) var tiles: texture_2d<f32>;
+// As `take_gauge` makes it. In that pass it is the last picture's.
+@group(0) @binding(8) var gauge: texture_2d<f32>;
 
 // As in src/view/tones.rs.
 const FIRST_LIVE_TONE = 64u;
@@ -114,26 +127,10 @@ fn warmed(heat: u32, has_changed: bool, at: vec2i) -> u32 {
     return select(heat, next, has_moved_on(at));
 }
 
-// A block's population in 255ths of its cells, rounded up.
-fn share_of(count: u32) -> u32 {
-    if job.log_area == 0u { return count; }
-    // The product must fit in 32 bits.
-    let kept = min(job.log_area, 24u);
-    let reduced = (less(count, 1u) >> min(job.log_area - kept, 31u)) + min(count, 1u);
-    return (255u * reduced + (1u << kept) - 1u) >> kept;
-}
-
 // A sample, for all but cells that age.
 fn sample_at(at: vec2i) -> vec4u {
+    if DENSITIES || STATES { return block_at(at).sample; }
     var value = value_at(at);
-    if DENSITIES {
-        value = share_of(value);
-        let tone = table(value).r;
-        if !HEAT { return vec4(tone, 0u, mark_at(at), value); }
-        let last = past(past_tones, at);
-        let heat = warmed(last.g, last.a != value, at);
-        return vec4(max(heat, tone / 4u), heat, mark_at(at), value);
-    }
     var tone: u32;
     if GROUPS {
         let is_alive = (value & 1u) == 1u;
@@ -155,9 +152,9 @@ fn sample_at(at: vec2i) -> vec4u {
     return vec4(tone, select(tone, before, has_moved_on(at)), mark_at(at), value);
 }
 
-fn is_occupied(at: vec2i) -> bool {
+fn occupancy_at(at: vec2i) -> u32 {
     let is_pictured = is_within(at, job.size);
-    return is_pictured && number_at(occupancy, job.occupancy, select(vec2(0), at, is_pictured), 0u) != 0u;
+    return select(0u, number_at(occupancy, job.occupancy, select(vec2(0), at, is_pictured), 0u), is_pictured);
 }
 
 @vertex
@@ -220,7 +217,7 @@ fn count_tiles(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let corner = vec2i(position.xy) * TILE;
     var count = 0u;
     for (var index = 0; index < TILE * TILE && count <= MOST_ALONE; index++) {
-        count += u32(is_occupied(corner + vec2(index % TILE, index / TILE)));
+        count += u32(occupancy_at(corner + vec2(index % TILE, index / TILE)) != 0u);
     }
     return vec4(f32(count) / 255.0);
 }
@@ -254,14 +251,17 @@ fn lone_tiles(@builtin(vertex_index) index: u32) -> Spotted {
 fn spots(spotted: Spotted) -> @location(0) vec4f {
     if any(spotted.within > vec2(f32(TILE + 2))) { discard; }
     let at = vec2i(spotted.position.xy);
-    var is_near = false;
+    var near = 0u;
     for (var other = 0; other < 9; other++) {
-        is_near = is_near || is_occupied(at + vec2(other % 3, other / 3) - 1);
+        near = max(near, occupancy_at(at + vec2(other % 3, other / 3) - 1));
     }
     var sample = sample_at(at);
-    if is_near && DENSITIES {
+    if near != 0u && DENSITIES {
         sample.r = max(sample.r, select(110u, 240u, sample.a > 0u));
-    } else if is_near && sample.a == 0u {
+    } else if near != 0u && STATES {
+        let is_empty = sample.r == 0u;
+        sample = vec4(select(sample.r, chosen_state(near, at).x, is_empty), select(255u, 128u, is_empty), sample.ba);
+    } else if near != 0u && sample.a == 0u {
         sample = vec4(job.lone_tone, job.lone_tone, sample.ba);
     }
     return vec4f(sample) / 255.0;

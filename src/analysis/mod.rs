@@ -10,6 +10,8 @@ pub mod follow;
 #[cfg(feature = "window")]
 pub mod identify;
 #[cfg(feature = "window")]
+pub mod lively;
+#[cfg(feature = "window")]
 pub mod mutants;
 pub mod patches;
 pub mod plane;

@@ -92,8 +92,8 @@ actions! {
     RunScriptAgain: File 4, "Run script again", [CMD_SHIFT A], "Run the last script once more";
     Quit: File 5, "Quit", [CMD Q], "Close the window";
 
-    Undo: Edit 0, "Undo", [CMD Z], "Take back the last edit, reset or new board, and the generations since";
-    Redo: Edit 0, "Redo", [CMD_SHIFT Z, CMD Y], "Make the undone edit again";
+    Undo: Edit 0, "Undo", [CMD Z], "Take back the last run, edit, reset or new board";
+    Redo: Edit 0, "Redo", [CMD_SHIFT Z, CMD Y], "Make the undone run or edit again";
     Cut: Edit 1, "Cut", [CMD X], "Move the selection to the clipboard, as RLE";
     Copy: Edit 1, "Copy", [CMD C], "Copy the selection to the clipboard, as RLE";
     Paste: Edit 1, "Paste", [CMD V], "Take up the pattern on the clipboard; click to place it";
@@ -106,10 +106,14 @@ actions! {
 
     SelectAll: Selection 0, "Select all", [CMD A], "Select the whole board, or all the cells of an endless one";
     Shrink: Selection 0, "Shrink selection", [NONE S], "Select no more than the bounding box of the selected cells";
-    Deselect: Selection 0, "Deselect", [NONE Escape], "Put down the pattern in hand, or drop the selection";
+    Deselect: Selection 0, "Deselect", [NONE Escape], "Drop the pattern in hand, or put the selection down";
     Clear: Selection 1, "Clear", [NONE Delete], "Kill the cells in the selection";
     ClearOutside: Selection 1, "Clear outside", [SHIFT Delete], "Kill all the cells but those in the selection";
     RandomFill: Selection 1, "Fill at random", [CMD Num5], "Fill the selection, with the density and symmetry set under Edit";
+    Invert: Selection 1, "Invert", [], "Dead cells in the selection get the state that is drawn with, and the others die";
+    Restate: Selection 1, "Change state", [], "All but the dead cells in the selection get the state that is drawn with";
+    TileSelection: Selection 1, "Tile", [], "Repeat the selected cells over all of the selection";
+    MakeTorus: Selection 1, "Make a torus of it", [], "The selection becomes the board, with its edges joined";
     TurnRight: Selection 2, "Turn right", [NONE R], "Turn the selection or the pattern in hand by 90°, or by 60° on hexagons";
     TurnLeft: Selection 2, "Turn left", [SHIFT R], "Turn the selection or the pattern in hand the other way";
     FlipLeftRight: Selection 2, "Flip left-right", [NONE X], "Mirror the selection or the pattern in hand";
@@ -123,8 +127,11 @@ actions! {
     Pan: Tools 0, "Pan", [NONE F5], "Drag to move about; the middle button does so with any tool";
     Erase: Tools 0, "Erase", [NONE F6], "Drag to kill cells";
     Line: Tools 0, "Line", [NONE F7], "Drag out a straight line";
+    Rectangle: Tools 0, "Rectangle", [SHIFT F7], "Drag out a rectangle, as thick as the brush";
+    Ellipse: Tools 0, "Ellipse", [CMD F7], "Drag out an ellipse, as thick as the brush";
+    Fill: Tools 0, "Fill", [SHIFT F8], "Click to paint all the like cells that are joined, within any selection";
     Spray: Tools 0, "Spray", [NONE F8], "Drag to seed scattered cells";
-    UseTool: Tools 1, "Use tool at centre", [NONE Period], "Click in the middle of the view; Select and Line take two clicks";
+    UseTool: Tools 1, "Use tool at centre", [NONE Period], "Click in the middle of the view; a selection or a figure takes two clicks";
     Census: Tools 2, "Take census", [SHIFT I], "Count and name the objects on the board, or in the selection";
     Identify: Tools 2, "Identify", [NONE I], "Name what is selected or under the cursor, and list its parts";
     Find: Tools 2, "Find", [CMD F], "Mark every copy of the selection, in any orientation and phase";
@@ -163,6 +170,10 @@ actions! {
     AutoFit: View 0, "Fit while running", [SHIFT T], "Keep all live cells in view as the pattern grows";
     GoToCell: View 0, "Go to cell…", [NONE G], "Centre the view on a coordinate";
     Follow: View 0, "Follow", [NONE M], "Keep the selection's cells, or those in view, in the middle as they move";
+    Liveliest: View 0, "Liveliest place", [NONE W], "Fly to where most is changing, and then to the next such place";
+    Bookmark: View 0, "Bookmark the view", [NONE B], "Keep this view to come back to, or forget it again";
+    NextBookmark: View 0, "Next bookmark", [SHIFT B], "Go round the bookmarks";
+    Icons: View 1, "Icons", [], "From close by, draw a table's states with its icons";
     Grid: View 1, "Grid lines", [NONE L], "Show the borders of cells from close by, with a bolder line every ten";
     Legend: View 1, "Legend", [NONE K], "Show what the colours mean";
     Minimap: View 1, "Minimap", [NONE N], "Show the whole board in a corner; click it to go there";

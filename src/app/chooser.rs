@@ -14,6 +14,8 @@ use crate::progress::Progress;
 pub enum Purpose {
     Open,
     Save,
+    /// The same, as a snapshot unless the user names another format.
+    Snapshot,
     /// For the source of the rule.
     Rule,
     Rival,
@@ -32,7 +34,7 @@ impl Purpose {
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a pattern or a snapshot",
-            Self::Save => "Save the board",
+            Self::Save | Self::Snapshot => "Save the board",
             Self::Rule => "Save the rule",
             Self::Rival => "Compare with a file",
             Self::Counts => "Export the plot as CSV",
@@ -48,11 +50,13 @@ impl Purpose {
     /// The extensions of what it writes, the usual one first.
     fn extensions(self) -> Vec<&'static str> {
         match self {
-            Self::Save => Format::ALL.map(Format::extension).into_iter().rev().collect(),
+            Self::Save | Self::Snapshot => {
+                Format::ALL.map(Format::extension).into_iter().rev().collect()
+            }
             Self::Counts | Self::Census => vec!["csv"],
             Self::Rule => vec!["wgsl", "rule"],
             Self::View => vec!["png"],
-            Self::Recording => vec!["gif"],
+            Self::Recording => vec!["gif", "mp4", "webm"],
             Self::Open | Self::Rival | Self::ExportFolder | Self::Folder | Self::Script => {
                 Vec::new()
             }
@@ -101,7 +105,12 @@ impl Question {
             Purpose::Rule => known.extension().and_then(|own| own.to_str()),
             _ => purpose.extensions().first().copied(),
         };
-        let suggestion = usual.map(|usual: &str| known.with_extension(usual)).unwrap_or_default();
+        let own =
+            Format::of_path(known).filter(|own| purpose == Purpose::Save && !own.is_a_picture());
+        let suggestion = match own {
+            Some(_) => known.into(),
+            None => usual.map(|usual: &str| known.with_extension(usual)).unwrap_or_default(),
+        };
         let folder = known.parent().filter(|folder| folder.is_dir()).map(PathBuf::from);
         Self { purpose, suggestion, folder }
     }
@@ -112,7 +121,9 @@ impl Question {
         const NEVER_SHOWN: Duration = Duration::from_millis(700);
         let mut dialog = rfd::AsyncFileDialog::new().set_title(self.purpose.title());
         // Windows takes the extension for a bare name from the filter.
-        for extension in self.purpose.extensions() {
+        let mut extensions = self.purpose.extensions();
+        extensions.sort_by_key(|&it: &&str| !archive::has_extension(&self.suggestion, &[it]));
+        for extension in extensions {
             dialog = dialog.add_filter(extension, &[extension]);
         }
         if let Some(name) = self.suggestion.file_name() {
@@ -126,6 +137,7 @@ impl Question {
             Purpose::Script => Box::pin(dialog.add_filter("Python", &["py"]).pick_file()),
             Purpose::Open | Purpose::Rival => Box::pin(dialog.pick_file()),
             Purpose::Save
+            | Purpose::Snapshot
             | Purpose::Counts
             | Purpose::Census
             | Purpose::View

@@ -42,7 +42,9 @@ impl Input {
                 }
                 Event::Paste(text) if !is_typing => Some(Intent::PasteText(text)),
                 Event::Key { key, pressed: true, modifiers, .. } => {
-                    action_for(context, key, modifiers).map(Intent::Do)
+                    let digit =
+                        key.name().parse().ok().filter(|_| !is_typing && !modifiers.command);
+                    action_for(context, key, modifiers).map(Intent::Do).or(digit.map(Intent::Digit))
                 }
                 _ => None,
             });

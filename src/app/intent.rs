@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::action::Action;
+use super::action::{Action, Menu};
 use super::chooser::Purpose;
 use super::dilemma::Moment;
 use super::gesture;
@@ -23,6 +23,8 @@ pub enum Intent {
     Send(Command),
     Set(Setting),
     SetTools(ToolOptions),
+    /// A digit of the state to draw with.
+    Digit(u8),
     SetSoupDensity(f64),
     /// Puts the board under this rule.
     Rule(Rule),
@@ -78,6 +80,17 @@ pub enum Intent {
 }
 
 impl Intent {
+    /// Whether it has nothing to do with the board's cells.
+    pub fn only_looks(&self) -> bool {
+        match self {
+            Self::Do(Action::Follow) => false,
+            Self::Do(action) => [Menu::View, Menu::Help].contains(&action.describe().menu),
+            Self::Set(_) | Self::SetTools(_) | Self::Digit(_) | Self::SetSoupDensity(_) => true,
+            Self::Visit(_) | Self::Cancel(_) | Self::CopyText(_) => true,
+            _ => false,
+        }
+    }
+
     /// An edit that is a gesture of its own.
     pub fn edit(edit: Edit) -> Self {
         Self::Send(gesture::alone(edit))

@@ -33,6 +33,7 @@ pub enum JobKind {
     Identify,
     Census,
     Find,
+    Lively,
     Verify,
     OpenRival,
     ReadRival,
@@ -57,6 +58,7 @@ impl JobKind {
             Self::Identify => "Identifying",
             Self::Census => "The census",
             Self::Find => "Finding copies",
+            Self::Lively => "Looking for activity",
             Self::Verify => "Verifying",
             Self::OpenRival => "Opening the second engine",
             Self::Trace => "Tracing the difference",
@@ -73,6 +75,7 @@ impl JobKind {
             | Self::Identify
             | Self::Census
             | Self::Find
+            | Self::Lively
             | Self::Verify
             | Self::OpenRival
             | Self::ReadRival

@@ -110,6 +110,7 @@ impl Layout<'_> {
             let strip = Panel::top("tabs").frame(bar(8, 3));
             strip.show(ui, |ui: &mut Ui| guarded(notices, || menu::tabs(ui, cx, names, shown)));
         }
+        guarded(notices, || self.cards.story_bar(ui, cx));
         // A script's bar takes the place of the play controls, so that the view keeps its size.
         Panel::bottom("transport").frame(bar(10, 6)).show(ui, |ui: &mut Ui| {
             guarded(notices, || match self.script {

@@ -7,6 +7,7 @@
 mod action;
 mod advice;
 mod browser;
+mod building;
 mod canvas;
 mod cards;
 mod chooser;
@@ -29,6 +30,7 @@ mod options;
 mod outcome;
 mod panels;
 mod perform;
+mod places;
 mod questions;
 mod saving;
 mod scripting;
@@ -80,6 +82,7 @@ use crate::space::{Board, Topology};
 use crate::universe::edit::Edit;
 use crate::unwind;
 use crate::view::draw::{Layer, SharedShading};
+use crate::view::legend;
 use files::opening;
 use look::style;
 use questions::checks;
@@ -317,11 +320,10 @@ impl App {
             match event {
                 Event::Failed(text) => {
                     self.panels.rule.revert();
-                    self.tools.leave_board();
+                    self.tools.gesture = None;
                     self.notices.error(text);
                 }
                 Event::Notice(text) => self.notices.tell(text),
-                Event::Moved(rect) => self.tools.note_moved(rect, self.board.remote()),
                 Event::Returned(board) => self.show_again(board),
             }
         }
@@ -457,6 +459,7 @@ impl App {
             Outcome::FoundToSelect(found) => {
                 self.tools.selection = Some(self.board.status.world.topology.frame(found.pattern));
             }
+            Outcome::Lively(places) => self.visit_next_of(&places),
             Outcome::Proposed((size, edges)) => self.panels.board.bounds.propose(size, edges),
             Outcome::Identified(identity) => {
                 self.show_tab(Tab::Census);
@@ -497,6 +500,8 @@ impl App {
         self.cards.story = opened.story;
         self.document
             .give_way_to(Document::opened(opened.path, opened.board), self.canvas.navigator.view());
+        self.document.bookmarks = opened.view.bookmarks;
+        self.document.bookmarks.retain(|(camera, _)| camera.scale > 0.0);
         if opened.has_lost_past {
             self.document.spare_file();
         }
@@ -553,7 +558,12 @@ impl App {
 
     fn saved_view(&self) -> SavedView {
         let navigator = &self.canvas.navigator;
-        SavedView::new(navigator.camera, navigator.reach.lens.clone(), &self.preferences.settings)
+        let view = SavedView::new(
+            navigator.camera,
+            navigator.reach.lens.clone(),
+            &self.preferences.settings,
+        );
+        SavedView { bookmarks: self.document.bookmarks.clone(), ..view }
     }
 
     /// As [`Recovery::due_in`], unless a copy is being made.
@@ -592,6 +602,25 @@ impl App {
         }
     }
 
+    /// Keeps the legend's figures up with the picture.
+    fn read_ramp(&mut self) {
+        let (Some((shading, _)), Some(picture)) =
+            (&self.screen, self.board.status.pictures.first())
+        else {
+            return;
+        };
+        let is_wanted =
+            self.preferences.settings.legend && legend::has_ramp(&picture.look, &picture.rule);
+        let (before, reader) = (self.cards.ramp.latest, &mut self.cards.ramp);
+        // A device that has failed is reported by the frame.
+        if is_wanted
+            && reader.update(shading).is_ok()
+            && (!reader.knows(picture.serial) || reader.latest != before)
+        {
+            self.context.request_repaint_after(Duration::from_millis(50));
+        }
+    }
+
     fn housekeep(&mut self) {
         self.preferences.announce(&self.context, self.board.remote());
         let mut waits: Vec<Duration> = Vec::from_iter(self.notices.fade());
@@ -604,6 +633,8 @@ impl App {
             wait => waits.extend(wait),
         }
         self.keep_in_view();
+        self.read_ramp();
+        self.tools.check_floating(&self.board.status);
         // Its marks are at true places.
         self.findings.tour.take_if(|_| !self.canvas.navigator.reach.lens.is_plain());
         if let Some(wait) = waits.into_iter().min() {

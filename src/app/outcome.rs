@@ -62,6 +62,8 @@ pub enum Outcome {
     FoundInSelection(Found),
     /// The pattern is to be selected.
     FoundToSelect(Found),
+    /// The places that change most, the liveliest first.
+    Lively(Vec<Rect>),
     /// Bounds with room for the pattern.
     Proposed((Size, Edges)),
     Identified((Identity, Rule)),

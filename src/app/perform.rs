@@ -17,12 +17,13 @@ use super::options::settings::Appearance;
 use super::outcome::Outcome;
 use super::panels::{self, Tab};
 use super::questions::{checks, findings};
-use super::tools::Tool;
+use super::tools::{Tool, Tools};
 use super::{App, clipboard, gesture, saving};
 use crate::archive;
 use crate::engine::Backend;
 use crate::error::{Error, Result, shown};
 use crate::format::zipped::ZipContents;
+use crate::live::Recipe;
 use crate::live::{Command, Leap};
 use crate::progress::Progress;
 use crate::rule::Marks;
@@ -46,6 +47,9 @@ impl App {
         if self.scripts.forbids(&intent) {
             return self.notices.tell("A script is running. Escape stops it.");
         }
+        if let Err(error) = self.put_down_for(&intent) {
+            return self.notices.refuse(&error);
+        }
         if matches!(intent, Intent::Do(Action::Quit)) {
             self.end_script();
         }
@@ -62,6 +66,7 @@ impl App {
             Intent::Send(command) => self.board.send(command),
             Intent::Set(setting) => self.preferences.settings.set(setting),
             Intent::SetTools(options) => self.tools.options = options,
+            Intent::Digit(digit) => self.tools.type_digit(digit, &self.board.status.world.rule)?,
             Intent::SetSoupDensity(density) => self.panels.board.density = density,
             Intent::Rule(rule) => self.change_rule(gesture::next(), rule),
             Intent::RuleWithin(gesture, rule) => self.change_rule(gesture, rule),
@@ -229,18 +234,9 @@ impl App {
                 self.quit();
             }
 
-            Action::Undo => self.revisit(|| Command::Undo),
+            Action::Undo => self.undo()?,
             Action::Redo => self.revisit(|| Command::Redo),
-            Action::Copy => {
-                let work = clipboard::copy(self.board.remote(), self.tools.selected()?);
-                self.jobs.start(JobKind::Copy, work, Outcome::Copied);
-            }
-            Action::Cut => {
-                let rect = self.tools.selected()?;
-                let copy = clipboard::copy(self.board.remote(), rect);
-                let work = move |progress: &Progress| Ok((copy(progress)?, rect));
-                self.jobs.start(JobKind::Cut, work, Outcome::Cut);
-            }
+            Action::Copy | Action::Cut => self.copy_selection(action == Action::Cut)?,
             Action::Paste => self.input.request_clipboard(&self.context, false),
             Action::PasteOr | Action::PasteCopy | Action::PasteXor | Action::PasteAnd => {
                 self.tools.options.paste = action.paste_mode().expect("it is one");
@@ -267,11 +263,15 @@ impl App {
             Action::ClearOutside => {
                 self.board.send(gesture::alone(Edit::ClearOutside(self.tools.selected()?)))
             }
-            Action::StepInside => self.tools.step_inside(&world.rule, self.board.remote())?,
+            Action::StepInside => self.use_tools(Tools::step_inside)?,
             Action::StepOutside => self
                 .board
                 .send(gesture::alone(Edit::Advance(self.tools.selected()?, Part::Outside))),
-            Action::Clear => self.board.send(gesture::alone(Edit::Clear(self.tools.selected()?))),
+            Action::Clear => self.clear_selection()?,
+            Action::Invert => self.make(Recipe::Invert)?,
+            Action::Restate => self.make(Recipe::Restate)?,
+            Action::TileSelection => self.make(|rect, _| Recipe::Tile(rect))?,
+            Action::MakeTorus => self.make(|rect, _| Recipe::Torus(rect))?,
             Action::SelectAll if world.topology.is_endless() => {
                 let work = checks::find_pattern(&self.board);
                 self.jobs.start(JobKind::FindPattern, work, Outcome::FoundToSelect);
@@ -292,6 +292,9 @@ impl App {
             Action::Pan => self.tools.choose(Tool::Pan),
             Action::Erase => self.tools.choose(Tool::Erase),
             Action::Line => self.tools.choose(Tool::Line),
+            Action::Rectangle => self.tools.choose(Tool::Rectangle),
+            Action::Ellipse => self.tools.choose(Tool::Ellipse),
+            Action::Fill => self.tools.choose(Tool::Fill),
             Action::Spray => self.tools.choose(Tool::Spray),
             Action::UseTool => self.canvas.click_at_centre(),
             Action::Census if self.jobs.is_running(JobKind::Census) => {}
@@ -331,7 +334,13 @@ impl App {
             Action::GoToGeneration => self.dialogs.open(Dialog::Generation(String::new())),
             Action::Faster => settings.go_faster(),
             Action::Slower => settings.go_slower(self.board.status.leap),
-            Action::Accelerate => settings.leap = (!on).then_some(Leap::EVER_LONGER),
+            Action::Accelerate if on => settings.leap = None,
+            Action::Accelerate => {
+                settings.leap = Some(Leap::EVER_LONGER);
+                if !self.board.status.running {
+                    self.board.send(Command::Run(true));
+                }
+            }
             Action::PauseWhenSettled => settings.pause_when_settled = !on,
             Action::HexMode => {
                 let rule = self.panels.rule.swap_lattice();
@@ -389,6 +398,11 @@ impl App {
                 let rect = self.tools.selection.take().or(self.canvas.visible(&world));
                 self.board.send(Command::Follow(rect));
             }
+            Action::Liveliest if self.jobs.is_running(JobKind::Lively) => {}
+            Action::Liveliest => self.find_lively_places(),
+            Action::Bookmark => self.toggle_bookmark(),
+            Action::NextBookmark => self.go_to_next_bookmark()?,
+            Action::Icons => settings.icons = !on,
             Action::Grid => settings.grid = !on,
             Action::Legend => settings.legend = !on,
             Action::AutoFit => settings.fit_while_running = !on,
@@ -477,7 +491,9 @@ impl App {
             theme: settings.theme.clone(),
             colouring: settings.colouring,
             trails: settings.shows_trails(is_running),
+            ramp: settings.ramp,
             grid: settings.grid,
+            icons: settings.icons,
             tiled: settings.tiled,
         };
         Ok((shot, self.screen.as_ref().map(|(shading, _)| shading.clone())))
@@ -541,7 +557,7 @@ impl App {
     }
 
     fn transform(&mut self, motion: Motion) -> Result<()> {
-        self.tools.transform(motion, self.board.status.world.rule.lattice(), self.board.remote())
+        self.use_tools(|tools, target| tools.transform(motion, target))
     }
 
     /// Asks with the system's dialog, or for a typed path where none answers.
@@ -586,7 +602,7 @@ impl App {
             Purpose::Script => self.run_script(&path)?,
             Purpose::Open if archive::has_extension(&path, &["zip"]) => self.open_zip(path)?,
             Purpose::Open => self.carry_out(Intent::Open(Request::new(Origin::File(path)))),
-            Purpose::Save => self.save(path, None)?,
+            Purpose::Save | Purpose::Snapshot => self.save(path, None)?,
             Purpose::Rule => self.save_rule_to(path)?,
             Purpose::Rival => {
                 let rule = self.board.status.world.rule.clone();

@@ -92,7 +92,7 @@ pub fn save(live: &LiveBoard, order: SaveOrder) -> Result<impl Work<Outcome> + u
         let mut board = cells.board(&backend)?;
         board.header.view = Some(order.view.to_json());
         let mut warnings = format.check(&board.header)?;
-        let is_picture = matches!(format, Format::Png | Format::Gif);
+        let is_picture = format.is_a_picture();
         if format != Format::Agar
             && !is_picture
             && order.moment.is_none()

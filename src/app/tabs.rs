@@ -98,9 +98,10 @@ impl Tabs {
     pub fn update(&mut self) {
         for tab in &mut self.parked {
             tab.board.update();
-            // Undoing a script brings boards back in tabs that are not on show.
+            // Undoing or redoing a script brings boards back in tabs that are not on show.
             let (board, navigator) = (tab.board.status.board, &mut tab.canvas.navigator);
-            if tab.board.status.timeline.script_to_redo.is_some()
+            let timeline = &tab.board.status.timeline;
+            if timeline.script_to_redo.or(timeline.script_to_undo).is_some()
                 && tab.document.board() != board
                 && tab.document.was_of(board)
                 && let Some((camera, lens)) = tab.document.return_to(board, navigator.view())
@@ -140,7 +141,8 @@ impl App {
         swap(&mut self.jobs, &mut tab.jobs);
         swap(&mut self.tools.selection, &mut tab.selection);
         self.panels.tab = tab.panels.tab;
-        self.tools.leave_board();
+        self.tools.gesture = None;
+        self.tools.floating = None;
         self.cards.story = None;
         self.preferences.announce_afresh();
         self.announce_screen();

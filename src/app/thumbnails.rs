@@ -9,7 +9,7 @@ use egui::{Color32, ColorImage, TextureHandle, Ui};
 use super::look::style::colour;
 use crate::error::Result;
 use crate::rule::entropy::Cell;
-use crate::space::{Blocks, Board, CellMap, Rect, shade};
+use crate::space::{Blocks, Board, CellMap, Rect, presence, shade};
 use crate::view::camera::{Camera, dish};
 use crate::view::theme::{Rgb, Theme, mix};
 use crate::view::tones::{Colouring, shows_legend};
@@ -21,7 +21,7 @@ const LARGEST_SCALE: f64 = 6.0;
 /// The colour of each of `blocks`.
 fn colours(board: &Board, theme: &Theme, blocks: Blocks) -> Result<Vec<Rgb>> {
     let rule = &board.header.world.rule;
-    let has_own_colours = shows_legend(Colouring::State, blocks.level, rule);
+    let has_own_colours = shows_legend(Colouring::State, rule);
     if blocks.level > 0 && rule.kind().beyond_a_byte().is_none() && !has_own_colours {
         let tint =
             |share: u8| if share == 0 { 0.0 } else { (0.5 + f32::from(share) / 160.0).min(1.0) };
@@ -35,6 +35,10 @@ fn colours(board: &Board, theme: &Theme, blocks: Blocks) -> Result<Vec<Rgb>> {
         let shade = shade::of(rule, state, Cell::from(state).group.wrapping_mul(37));
         palette[usize::from(shade).min(palette.len() - 1)]
     };
+    if blocks.level > 0 && has_own_colours {
+        let lowest = |states: u32| presence::states(states).next().unwrap_or(0).into();
+        return Ok(board.pattern.states(blocks)?.into_iter().map(lowest).map(of_state).collect());
+    }
     Ok(board.pattern.sample(blocks)?.into_iter().map(of_state).collect())
 }
 

@@ -216,7 +216,8 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
     // The rows would run through the bar.
     let has_bar = !(args.prints_stats() && std::io::stdout().is_terminal());
     let (header, frame) = (board.header.clone(), board.exact_frame()?);
-    let format = args.format.or(args.view.view.map(|_| Format::Png));
+    let format = args.format.or(args.view.format());
+    let is_video = args.view.video.is_some();
     let mut export = Export {
         falls_back_to_snapshot: format.is_none(),
         options: args.picture.options(&header.world.rule),
@@ -231,7 +232,10 @@ pub(super) fn run(args: Args, watch: fn(Progress), print: fn(String) -> Result<(
         args.view.viewing(export.format, args.picture.scale, args.picture.theme.theme())?;
     // A view is not as large as the whole board at that scale.
     export.options.scale.take_if(|_| viewing.is_some());
-    terminal::warnings(export.check(&board)?);
+    // Nobody takes a video for a file that loads again.
+    terminal::warnings(
+        export.check(&board)?.into_iter().filter(|_| !is_video).collect::<Vec<String>>(),
+    );
     // A board takes about as many generations to settle as it has cells, if it is a sandpile.
     let generations = export.goal.generations();
     let likely =

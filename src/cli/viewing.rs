@@ -7,6 +7,7 @@ use crate::engine::Backend;
 use crate::error::{Error, Result, shown};
 use crate::export::{Event, Export, Goal};
 use crate::format::images::screenshot;
+use crate::format::images::video::{self, Video};
 use crate::format::{Format, file};
 use crate::gpu::{self, Gpu};
 use crate::progress::Progress;
@@ -17,9 +18,7 @@ use crate::view::draw::SharedShading;
 use crate::view::place::Place;
 use crate::view::recorder::{Recorder, Shot};
 use crate::view::theme::Theme;
-use crate::view::tones::Colouring;
-
-const FRAMES_PER_SECOND: u16 = 10;
+use crate::view::tones::{Colouring, Ramp};
 
 #[derive(clap::Args)]
 pub struct ViewArgs {
@@ -34,6 +33,30 @@ pub struct ViewArgs {
     /// What colour stands for in --view
     #[arg(long, default_value = "age", requires = "view")]
     colouring: Colouring,
+
+    /// The densities that get the first colour and the last from afar [default: those in view]
+    #[arg(long, value_name = "LOW,HIGH", requires = "view", value_parser = ramp)]
+    ramp: Option<Ramp>,
+
+    /// Keep the pattern in the middle of --view as it moves
+    #[arg(long, requires = "view", conflicts_with = "centre")]
+    follow: bool,
+
+    /// Record --view as one video, with a frame for each generation of --at; this needs ffmpeg
+    #[arg(long, value_name = "FORMAT", requires = "view", conflicts_with = "format")]
+    pub video: Option<Video>,
+
+    /// Frames a second in a gif or a video of --view
+    #[arg(long, default_value = "10", requires = "view", value_parser = clap::value_parser!(u16).range(1..=240))]
+    fps: u16,
+}
+
+fn ramp(text: &str) -> Result<Ramp, &'static str> {
+    let share =
+        |text: &str| super::options::density(text.trim()).ok().map(|it| (255.0 * it).round() as u8);
+    let ends = text.split_once(',').and_then(|(low, high)| Some([share(low)?, share(high)?]));
+    ends.filter(|[low, high]| low < high)
+        .ok_or("expected two densities, the second higher by 0.004 or more, as in 0.02,0.1")
 }
 
 fn cell(text: &str) -> Result<Point, &'static str> {
@@ -53,6 +76,11 @@ pub struct Viewing {
 }
 
 impl ViewArgs {
+    /// What a view is written as, unless the user says. A video is planned as a GIF is.
+    pub fn format(&self) -> Option<Format> {
+        self.view.map(|_| if self.video.is_some() { Format::Gif } else { Format::Png })
+    }
+
     /// `None` without `--view`.
     pub fn viewing(
         self,
@@ -99,6 +127,13 @@ impl Viewing {
         progress: &Progress,
     ) -> Result<Camera> {
         let (world, mut extent) = (&board.header.world, None);
+        if self.args.follow {
+            let pattern = board.pattern.extent().unwrap_or(board.frame());
+            let roomy = pattern.grown(pattern.width().max(pattern.height()).min(4096) as u32);
+            let fitted =
+                Camera::fitting(roomy, world.rule.lattice(), self.size.sides().map(f64::from));
+            return Ok(Camera { scale: self.scale.map_or(fitted.scale, f64::from), ..fitted });
+        }
         if world.topology.is_endless() && (self.args.centre.is_none() || self.scale.is_none()) {
             extent = extent_at_stops(backend, board, stops, progress)?;
         }
@@ -128,7 +163,7 @@ impl Viewing {
             None => Gpu::open(&gpu::choose(None)?)?,
         };
         let camera = self.camera(backend, &board, stops.all(), progress)?;
-        let Self { size, args: ViewArgs { colouring, .. }, .. } = *self;
+        let Self { size, args: ViewArgs { colouring, ramp, follow, video, fps, .. }, .. } = *self;
         let trails = colouring != Colouring::Plain;
         let shot = Shot {
             lens: Default::default(),
@@ -137,11 +172,16 @@ impl Viewing {
             theme: self.theme.clone(),
             colouring,
             trails,
+            ramp,
             grid: true,
+            icons: true,
             tiled: false,
         };
         let mut recorder = Recorder::new(SharedShading::new(&gpu), shot, &board.header.world)?;
         let mut run = Run::new(backend, &board, stops.last())?;
+        if follow {
+            recorder.follow(&mut run, board.pattern.extent().unwrap_or(board.frame()), 0)?;
+        }
         progress.begin(stops.last());
         let mut wrote = |path: PathBuf, run: &mut Run| -> Result<()> {
             if let Some(warning) = run.take_warning() {
@@ -163,9 +203,8 @@ impl Viewing {
                     .map(|(_, stride)| recorder.frame(&mut run, stride, progress))
                     .transpose()
             };
-            file::replace(&path, |out| {
-                screenshot::write_gif(out, &shown(&path), size, FRAMES_PER_SECOND, next)
-            })?;
+            let path = video.map_or(path.clone(), |it: Video| path.with_extension(it.extension()));
+            video::record(&path, size, fps, next)?;
             wrote(path, &mut run)?;
         }
         for (stop, stride) in strides {

@@ -18,9 +18,13 @@ pub fn warnings(format: Format, world: &World) -> Vec<String> {
         Format::Cells if *rule != Rule::life() => {
             vec![format!("cells has no place for the rule {rule} that Golly heeds; rle has")]
         }
-        Format::Cells | Format::Txt | Format::Png | Format::Gif | Format::Npy | Format::Agar => {
-            Vec::new()
-        }
+        Format::Cells
+        | Format::Txt
+        | Format::Png
+        | Format::Gif
+        | Format::Svg
+        | Format::Npy
+        | Format::Agar => Vec::new(),
     }
 }
 

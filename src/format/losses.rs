@@ -46,13 +46,14 @@ impl Loss {
     fn happens(self, format: Format, header: &Header) -> bool {
         let Header { world, generation, notes, .. } = header;
         let World { rule, topology, .. } = world;
-        let is_picture = matches!(format, Format::Png | Format::Gif);
+        let is_picture = format.is_a_picture();
         // These formats hold a rectangle of cells and nothing else.
         let is_bare = is_picture || matches!(format, Format::Txt | Format::Npy);
         let is_plaintext = format == Format::Cells;
         let has_own_table = rule_file::must_be_carried(header);
         let is_dish = topology.rim().is_some_and(Edges::is_masked);
         match self {
+            Self::Cells if format == Format::Svg => true,
             Self::Cells => {
                 // A palette has 256 colours, and the outside of a dish takes one.
                 let lacks_colours =

@@ -35,7 +35,7 @@ use crate::rule::{CellKind, Rule};
 use crate::space::{CellMap, Header, MAX_SIDE, Point, Rect, World};
 use fault::{FirstFailure, Outcome};
 use grids::{grid, npy};
-use images::{gif, picture, png};
+use images::{gif, picture, png, svg};
 use patterns::{macrocell, plaintext, rle};
 use reading::draft::Draft;
 use writing::extract::Extract;
@@ -57,6 +57,8 @@ pub enum Format {
     Png,
     /// An animation
     Gif,
+    /// Shapes, for a small pattern
+    Svg,
     /// A NumPy array
     Npy,
     /// A snapshot, which holds everything
@@ -64,8 +66,17 @@ pub enum Format {
 }
 
 impl Format {
-    pub const ALL: [Self; 8] =
-        [Self::Txt, Self::Rle, Self::Cells, Self::Mc, Self::Png, Self::Gif, Self::Npy, Self::Agar];
+    pub const ALL: [Self; 9] = [
+        Self::Txt,
+        Self::Rle,
+        Self::Cells,
+        Self::Mc,
+        Self::Png,
+        Self::Gif,
+        Self::Svg,
+        Self::Npy,
+        Self::Agar,
+    ];
 
     pub fn extension(self) -> &'static str {
         match self {
@@ -75,6 +86,7 @@ impl Format {
             Self::Mc => "mc",
             Self::Png => "png",
             Self::Gif => "gif",
+            Self::Svg => "svg",
             Self::Npy => "npy",
             Self::Agar => "agar",
         }
@@ -164,7 +176,9 @@ impl Format {
                 let warning = "Golly misplaces RLE's cells past 10⁹ from the origin; mc keeps them";
                 (!reach.holds(frame()?)).then(|| warning.into())
             }
-            Self::Rle | Self::Txt | Self::Cells | Self::Mc | Self::Npy | Self::Agar => None,
+            Self::Rle | Self::Txt | Self::Cells | Self::Mc | Self::Svg | Self::Npy | Self::Agar => {
+                None
+            }
         })
     }
 
@@ -185,7 +199,7 @@ impl Format {
         }
         match self {
             Self::Txt | Self::Cells | Self::Npy => {}
-            Self::Rle | Self::Mc | Self::Png | Self::Gif | Self::Agar => return Ok(()),
+            Self::Rle | Self::Mc | Self::Png | Self::Gif | Self::Svg | Self::Agar => return Ok(()),
         }
         if !header.world.topology.is_endless() {
             return Ok(());
@@ -236,7 +250,11 @@ pub fn read_with(mut input: impl Read, name: &str, reading: Reading) -> Result<L
 impl Format {
     /// Whether it spells out every cell of a rectangle.
     pub fn is_a_grid(self) -> bool {
-        matches!(self, Self::Txt | Self::Cells | Self::Png | Self::Gif | Self::Npy)
+        matches!(self, Self::Txt | Self::Cells | Self::Npy) || self.is_a_picture()
+    }
+
+    pub fn is_a_picture(self) -> bool {
+        matches!(self, Self::Png | Self::Gif | Self::Svg)
     }
 
     /// As [`fits`](Self::fits), unless a `frame` says what is written.
@@ -275,6 +293,7 @@ pub fn check_scale(
         Format::Png | Format::Gif => picture::Picture::new(world, frame, options, false)
             .map(drop)
             .map_err(|fault| fault.writing(name)),
+        Format::Svg => svg::check(frame).map_err(|fault| fault.writing(name)),
         Format::Txt | Format::Rle | Format::Cells | Format::Mc | Format::Npy | Format::Agar => {
             Ok(())
         }
@@ -338,6 +357,7 @@ fn encode(
         Format::Mc => macrocell::write(out, header, cells, path),
         Format::Png => png::write(out, &board()?, options),
         Format::Gif => gif::write(out, &board()?, options),
+        Format::Svg => svg::write(out, &board()?, options),
         Format::Npy => npy::write(out, &board()?),
         Format::Agar => snapshot::write(out, header, cells, options),
     }?;

@@ -3,6 +3,7 @@
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+use super::recipe::Recipe;
 use super::rival::Rival;
 use crate::big::Big;
 use crate::engine::Backend;
@@ -45,9 +46,13 @@ pub enum Command {
     /// With a number for the gesture, as edits have.
     Reset(u64),
     Edit(u64, Edit),
+    /// Makes the edits that a recipe comes to, as one gesture.
+    Make(u64, Recipe),
     Undo,
     Redo,
     Look(Look),
+    /// Keeps a second picture up to date, through a lens of its own.
+    Magnify(Option<(Look, Lens)>),
     /// The places in all later commands and questions are seen through this.
     Lens(Lens),
     /// The device that draws the pictures, and the time from one of its frames to the next.
@@ -94,8 +99,6 @@ impl Command {
 pub enum Event {
     Failed(String),
     Notice(String),
-    /// A move has taken the selection here, or to where it cannot be shown.
-    Moved(Option<Rect>),
     /// Undoing or redoing has brought back the board with this number.
     Returned(u64),
 }

@@ -4,6 +4,7 @@
 mod clocks;
 mod command;
 mod comparison;
+mod recipe;
 mod remote;
 mod report;
 mod rival;
@@ -17,6 +18,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread::JoinHandle;
 
 pub use command::{Command, Event, Leap};
+pub use recipe::Recipe;
 pub use remote::{Answer, Remote};
 pub use report::Report;
 pub use rival::Rival;

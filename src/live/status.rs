@@ -11,7 +11,6 @@ use crate::space::{BigRect, Lens, Notes, Point, Rect, World};
 use crate::universe::explorer::{Explorer, Timeline};
 use crate::view::labels::Label;
 use crate::view::picture::Picture;
-use crate::view::place::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Inspection {
@@ -56,8 +55,10 @@ pub struct Status {
     pub extent: Option<Rect>,
     /// All of a bounded board, or the extent of an endless one, small.
     pub overview: Option<Arc<Picture>>,
-    /// The middle of what is being followed, which keeps counting past a seam.
-    pub followed: Option<Place>,
+    /// What the magnifier shows, and the lens that it was taken through.
+    pub magnified: Option<(Arc<Picture>, Lens)>,
+    /// Where that lies which is being followed. It keeps counting past a seam.
+    pub followed: Option<Rect>,
     pub comparison: Option<Report>,
     pub inspection: Option<Inspection>,
 }
@@ -86,6 +87,7 @@ impl Status {
             bounds: None,
             extent: None,
             overview: None,
+            magnified: None,
             followed: None,
             comparison: None,
             inspection: None,

@@ -69,6 +69,7 @@ fn legend(states: &[(&str, u32)]) -> Legend {
     Legend {
         names: states.iter().map(|&(name, _)| Some(name.into())).collect(),
         colours: states.iter().map(|&(_, hex)| colour(hex)).collect(),
+        icons: Vec::new(),
     }
 }
 

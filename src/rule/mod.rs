@@ -8,6 +8,7 @@ pub mod diagram;
 pub mod entropy;
 mod family;
 pub mod find;
+pub mod icons;
 pub mod isotropic;
 pub mod kernel;
 mod kind;

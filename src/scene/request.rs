@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::mix::Mix;
 use super::preset::Preset;
 use super::series::Series;
-use crate::error::{Error, Result, RuleError};
+use crate::error::{Error, Result};
 use crate::format::Alive;
 use crate::rule::{Program, Rule};
 use crate::space::{B0Reading, Board, Cells, EdgeChoice, Size, Topology, World, suffix};
@@ -88,12 +88,7 @@ impl Request {
     /// With the rule that `text` names, and the bounds of any suffix such as `:K30*,20`. A table
     /// may lie beside the file.
     pub fn under(self, text: &str) -> Result<Self> {
-        let (name, rest) = Rule::split_suffix(text);
-        let rule = Rule::typed(name, self.file())?;
-        let bounds =
-            rest.map(|rest| suffix::parse(rest.trim())).transpose().map_err(|(_, cause)| {
-                RuleError { text: text.into(), position: name.chars().count() + 1, cause }
-            })?;
+        let (rule, bounds) = suffix::typed(text, self.file())?;
         if bounds.is_some() && (self.size.is_some() || self.edges.is_some()) {
             let cause =
                 "the rule's suffix gives the size and the edges; leave out one or the other";

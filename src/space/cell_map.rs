@@ -1,7 +1,7 @@
 //! Cells that are fetched by their true positions, wherever they live.
 
 use super::tile_hash::TileHash;
-use super::{BigRect, Blocks, Cells, Point, Rect, Size, Tree};
+use super::{BigRect, Blocks, Cells, Point, Rect, Size, Tree, presence};
 use crate::big::Big;
 use crate::error::Result;
 use crate::rule::CellKind;
@@ -81,6 +81,28 @@ pub trait CellMap {
     /// For each block, row by row, the [share](Blocks::share) of it that is populated.
     fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
         density_by_tiles(self, blocks)
+    }
+
+    /// For each block, row by row, the [states](presence) that it has. There are at most 256.
+    fn states(&self, blocks: Blocks) -> Result<Vec<u32>> {
+        if let Some(tree) = self.tree()? {
+            return Ok(tree.states_in(blocks));
+        }
+        let mut words = vec![0; blocks.size.area() as usize];
+        each_tile(self, blocks.cells(), |corner, cells| {
+            let mut run: Vec<u64> = vec![0; cells.planes() as usize];
+            for y in 0..cells.size().height {
+                for (index, _) in cells.occupied(y).enumerate().filter(|&(_, any)| any != 0) {
+                    (0..)
+                        .zip(&mut run)
+                        .for_each(|(plane, bits)| *bits = cells.row(plane, y)[index]);
+                    let start = Point::new(corner.x + 64 * index as i64, corner.y + i64::from(y));
+                    presence::add_run(&mut words, blocks, start, &run);
+                }
+            }
+            Ok(())
+        })?;
+        Ok(words)
     }
 
     /// For each block, row by row, the state of its first cell.

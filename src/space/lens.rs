@@ -146,4 +146,8 @@ impl CellMap for Shrunk {
     fn density(&self, blocks: Blocks) -> Result<Vec<u8>> {
         self.tree.density_about(&self.lens.origin, self.lens.scale, blocks)
     }
+
+    fn states(&self, blocks: Blocks) -> Result<Vec<u32>> {
+        self.tree.states_about(&self.lens.origin, self.lens.scale, blocks)
+    }
 }

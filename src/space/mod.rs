@@ -19,6 +19,7 @@ mod lineage;
 pub mod memory;
 mod pattern;
 mod position;
+pub mod presence;
 mod rect;
 mod region;
 pub mod shade;

@@ -1,7 +1,8 @@
 //! A topology as Golly writes it after a rule and a colon, as in `B3/S23:T30,20`.
 
 use super::{Axis, Edges, Size, Topology, Twist};
-use crate::error::printable;
+use crate::error::{RuleError, printable};
+use crate::rule::Rule;
 
 /// The part of a suffix that is at fault, and what is wrong with it.
 pub type Fault<'a> = (&'a str, String);
@@ -29,6 +30,21 @@ fn side<'a>(text: &'a str, name: &str) -> Result<Side, Fault<'a>> {
         is_mirrored: digits != length,
         shift: shift.transpose()?,
     })
+}
+
+/// A rule as [`Rule::typed`] reads it, and the bounds of its suffix if it has one.
+pub fn typed(
+    text: &str,
+    pattern: Option<&std::path::Path>,
+) -> Result<(Rule, Option<Topology>), RuleError> {
+    let (name, rest) = Rule::split_suffix(text);
+    let rule = Rule::typed(name, pattern)?;
+    let refusal = |(_, cause): Fault<'_>| RuleError {
+        text: text.into(),
+        position: name.chars().count() + 1,
+        cause,
+    };
+    Ok((rule, rest.map(|rest: &str| parse(rest.trim())).transpose().map_err(refusal)?))
 }
 
 /// A side of 0 is endless, and so are both if `text` is empty.

@@ -4,10 +4,13 @@ use std::collections::HashMap;
 
 use wgpu::{BindingResource, BindingType, BufferUsages, TextureView};
 
+use super::icon_sheet::IconSheet;
 pub use super::layer::Layer;
 use super::layer::{SWITCHES, Variant, View};
 use super::picture::Picture;
 use super::shading;
+#[cfg(feature = "window")]
+pub use super::shading::RampReader;
 pub use super::shading::SharedShading;
 use super::theme::Palette;
 use crate::error::Result;
@@ -15,7 +18,7 @@ use crate::gpu::layout::{self, COLOURS, SAMPLER, UNIFORM};
 use crate::gpu::{Gpu, Triangles};
 
 const LABEL: &str = "view";
-const BINDINGS: &[BindingType] = &[UNIFORM, COLOURS, COLOURS, SAMPLER];
+const BINDINGS: &[BindingType] = &[UNIFORM, COLOURS, COLOURS, SAMPLER, COLOURS];
 
 pub fn source(variant: Variant) -> String {
     let switches = SWITCHES.iter().zip(variant).map(|(name, on)| format!("const {name} = {on};\n"));
@@ -47,6 +50,7 @@ struct Slot {
     view: wgpu::Buffer,
     palette: TextureView,
     colours: Option<Palette>,
+    icons: IconSheet,
 }
 
 pub struct Painter {
@@ -116,7 +120,8 @@ impl Painter {
         if index == self.slots.len() {
             let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
             let view = gpu.zeroed_buffer(LABEL, size_of::<View>() as u64, usage);
-            self.slots.push(Slot { view, palette: shading::table(gpu, "palette"), colours: None });
+            let palette = shading::table(gpu, "palette");
+            self.slots.push(Slot { view, palette, colours: None, icons: IconSheet::default() });
         }
         let slot = &mut self.slots[index];
         let colours = layer.theme.palette(&picture.look, &picture.rule);
@@ -124,11 +129,13 @@ impl Painter {
             shading::write_table(gpu, &slot.palette, &colours);
         }
         gpu.queue.write_buffer(&slot.view, 0, bytemuck::bytes_of(view));
+        let icons = layer.icons_for(picture).map(|icons| slot.icons.of(gpu, icons, &colours));
         let resources = [
             slot.view.as_entire_binding(),
             BindingResource::TextureView(tones),
             BindingResource::TextureView(&slot.palette),
             BindingResource::Sampler(&self.sampler),
+            BindingResource::TextureView(icons.as_ref().unwrap_or(&slot.palette)),
         ];
         gpu.bind(LABEL, &self.layout, &resources)
     }

@@ -11,9 +11,10 @@ use super::camera::{self, Camera};
 use super::look::block_numbers;
 use super::picture::Picture;
 use super::place::Place;
-use super::theme::{Rgb, Theme, mix};
-use super::tones::shows_legend;
+use super::theme::{Rgb, Theme, along, mix};
+use super::tones::{Colouring, shows_legend};
 use crate::rule::Lattice;
+use crate::rule::icons::Icons;
 use crate::space::{Axis, Size, World};
 
 /// A board that is thinner than a sample is drawn this many pixels thick, or it would vanish.
@@ -38,6 +39,7 @@ pub struct Layer {
     /// Only for a board that [can tile](super::look::can_tile).
     pub tiled: bool,
     pub grid: bool,
+    pub icons: bool,
     /// From 0, where cells have their last colour, to 1.
     pub blend: f32,
     /// A map shows the highest tone under each pixel, so that it loses no speck however small it is.
@@ -61,11 +63,14 @@ pub struct View {
     pub texel: [f32; 2],
     pub map_reach: [f32; 2],
     pub outside: [f32; 4],
+    pub ground: [f32; 4],
     pub ink: [f32; 4],
     pub grid: [f32; 4],
+    pub live: [f32; 4],
+    pub accent: [f32; 4],
     pub among_ten: [f32; 2],
     pub tenth_line: f32,
-    pub unused: f32,
+    pub icon_side: f32,
     pub dish_radius: f32,
     pub scale: f32,
     pub blend: f32,
@@ -73,11 +78,13 @@ pub struct View {
 }
 
 /// The names of the shader's constants, and a value for each.
-pub const SWITCHES: [&str; 11] = [
+pub const SWITCHES: [&str; 13] = [
     "FAR",
     "MAP",
     "FILLS",
     "SMOOTH",
+    "STATES",
+    "ICONS",
     "DETAILED",
     "GROUPS",
     "HEX",
@@ -107,6 +114,7 @@ impl Layer {
             theme: Theme::default(),
             tiled: false,
             grid: false,
+            icons: false,
             blend: 1.0,
             is_map: false,
         }
@@ -169,12 +177,33 @@ impl Layer {
         if self.grid { self.line_strength() } else { 0.0 }
     }
 
+    /// The icons of the size that suits the cells, if those are large enough for any.
+    pub(super) fn icons_for<'a>(&self, picture: &'a Picture) -> Option<&'a Icons> {
+        const SMALLEST_CELL: f64 = 7.0;
+        let (Picture { look, rule, .. }, scale) = (picture, self.in_pixels().scale);
+        let is_suited = look.blocks.level == 0 && rule.lattice() != Lattice::Triangle;
+        let shows =
+            self.icons && is_suited && scale >= SMALLEST_CELL && shows_legend(look.colouring, rule);
+        let sizes = &rule.legend().filter(|_| shows)?.icons;
+        sizes.iter().find(|icons: &&Icons| 1.25 * icons.side as f64 >= scale).or(sizes.last())
+    }
+
+    /// The usual colour of a live cell, and how far densities have gone from their share of that
+    /// to the ramp. So the picture is as bright just past a pixel a cell as just before.
+    fn live(&self, picture: &Picture) -> [f32; 4] {
+        let strength = (-self.in_pixels().scale.log2() / 2.0).clamp(0.0, 1.0) as f32;
+        match picture.look.colouring {
+            Colouring::Heat => [1.0; 4],
+            Colouring::Plain => with_alpha(self.theme.live(), strength),
+            _ => with_alpha(along(&self.theme.gradient, 0.4), strength),
+        }
+    }
+
     pub(super) fn variant(&self, picture: &Picture, target_is_srgb: bool) -> Variant {
         let (far, kind) = (picture.look.blocks.level > 0, picture.rule.kind());
         // Densities can be mixed, and shades cannot.
-        let has_densities = far
-            && kind.beyond_a_byte().is_none()
-            && !shows_legend(picture.look.colouring, picture.look.blocks.level, &picture.rule);
+        let has_states = far && shows_legend(picture.look.colouring, &picture.rule);
+        let has_densities = far && kind.beyond_a_byte().is_none() && !has_states;
         let groups = !far && kind.has_groups() && self.line_strength() > 0.0;
         let detailed = !far && (self.blend < 1.0 || self.grid_strength() > 0.0 || groups);
         [
@@ -182,6 +211,8 @@ impl Layer {
             self.is_map,
             self.is_filled_by(picture),
             has_densities,
+            has_states,
+            self.icons_for(picture).is_some(),
             detailed,
             groups,
             self.world.rule.lattice() == Lattice::Hex,
@@ -200,9 +231,13 @@ impl Layer {
         let mut view = View {
             centre_pixel: [left + width / 2.0, top + height / 2.0],
             outside: with_alpha(self.theme.outside, 1.0),
+            ground: with_alpha(self.theme.ground(&picture.rule), 1.0),
             ink: with_alpha(ink, self.line_strength()),
             grid: with_alpha(mix(self.theme.background, ink, 0.09), self.grid_strength()),
+            live: self.live(picture),
+            accent: with_alpha(self.theme.accent(), 1.0),
             tenth_line: 0.14,
+            icon_side: self.icons_for(picture).map_or(0.0, |icons: &Icons| icons.side as f32),
             scale: camera.scale as f32,
             blend: self.blend,
             is_lowest: is_lowest.into(),

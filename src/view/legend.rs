@@ -2,7 +2,7 @@
 
 use super::look::Look;
 use super::theme::{Rgb, Theme};
-use super::tones::{self, Colouring, FIRST_LIVE_TONE};
+use super::tones::{self, Colouring, FIRST_LIVE_TONE, Ramp};
 use crate::rule::entropy::Cell;
 use crate::rule::{CellKind, Rule, sandpile};
 use crate::space::shade;
@@ -10,10 +10,19 @@ use crate::space::shade;
 /// The picker under Edit shows the rest of a rule's states.
 const MOST_STATES: u16 = 12;
 
-/// A few colours, each with its meaning.
-pub fn entries(theme: &Theme, look: &Look, rule: &Rule) -> Vec<(Rgb, String)> {
+/// Whether a picture with this look is of densities on a ramp.
+pub fn has_ramp(look: &Look, rule: &Rule) -> bool {
+    let has_states = rule.kind().beyond_a_byte().is_none();
+    let is_of_density =
+        look.colouring != Colouring::Heat && !tones::shows_legend(look.colouring, rule);
+    look.blocks.level > 0 && has_states && is_of_density
+}
+
+/// A few colours, each with its meaning. The `ramp` comes with the tone at its low end.
+pub fn entries(theme: &Theme, look: &Look, ramp: (Ramp, u8), rule: &Rule) -> Vec<(Rgb, String)> {
     let meanings = match rule.kind() {
-        _ if tones::shows_legend(look.colouring, look.blocks.level, rule) => {
+        _ if has_ramp(look, rule) => densities(ramp),
+        _ if tones::shows_legend(look.colouring, rule) => {
             let name = |state: u8| {
                 rule.state_name(state).map_or_else(|| format!("state {state}"), String::from)
             };
@@ -48,7 +57,19 @@ pub fn entries(theme: &Theme, look: &Look, rule: &Rule) -> Vec<(Rgb, String)> {
         let [r, g, b, _] = palette[usize::from(tone)];
         ([r, g, b], meaning)
     };
-    meanings.into_iter().map(coloured).collect()
+    let glows = has_ramp(look, rule) && look.colouring == Colouring::Age;
+    let activity = glows.then(|| (theme.accent(), "changing, where most has settled".into()));
+    activity.into_iter().chain(meanings.into_iter().map(coloured)).collect()
+}
+
+fn densities((ramp, thinnest): (Ramp, u8)) -> Vec<(u8, String)> {
+    let [low, high] = ramp.map(|share: u8| f32::from(share) / 2.55);
+    vec![
+        (u8::MAX, format!("{high:.1}% alive or more, or a lone object")),
+        (thinnest.midpoint(u8::MAX), format!("{:.1}% alive", low.midpoint(high))),
+        (thinnest, format!("{low:.1}% or less")),
+        (0, "empty".into()),
+    ]
 }
 
 fn named(entries: &[(u8, &str)]) -> Vec<(u8, String)> {
@@ -63,15 +84,6 @@ fn states_of(look: &Look, rule: &Rule, states: u16) -> Vec<(u8, String)> {
                 (255, "always changing"),
                 (128, "changed lately"),
                 (48, "still"),
-                (0, "empty"),
-            ]);
-        }
-        _ if look.blocks.level > 0 => {
-            let dense = tones::density_tone;
-            return named(&[
-                (dense(128), "half alive, or a lone object"),
-                (dense(51), "a fifth alive"),
-                (dense(1), "a few alive"),
                 (0, "empty"),
             ]);
         }

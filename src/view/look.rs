@@ -1,6 +1,6 @@
 //! What the window asks to have pictured.
 
-use super::tones::Colouring;
+use super::tones::{Colouring, Ramp, USUAL_RAMP};
 use crate::engine::gpu::survey::Piece;
 use crate::error::Result;
 use crate::space::{Axis, Blocks, Edges, Point, Rect, Size, Topology};
@@ -30,6 +30,8 @@ pub struct Look {
     pub blocks: Blocks,
     pub colouring: Colouring,
     pub trails: bool,
+    /// `None` for one that follows the densities in view.
+    pub ramp: Option<Ramp>,
 }
 
 impl Look {
@@ -43,7 +45,7 @@ impl Look {
         let level = (0..Blocks::MAX_LEVEL).find(fits).unwrap_or(Blocks::MAX_LEVEL);
         let numbers = block_numbers(rect, level);
         let blocks = Blocks { level, first: numbers.corner(), size: size_of(numbers) };
-        Self { blocks, colouring: Colouring::State, trails: false }
+        Self { blocks, colouring: Colouring::State, trails: false, ramp: Some(USUAL_RAMP) }
     }
 
     /// Whether a board of this shape can be pictured so. A look may have been meant for another.

@@ -5,6 +5,7 @@
 
 pub mod camera;
 pub mod draw;
+mod icon_sheet;
 pub mod labels;
 mod layer;
 #[cfg(feature = "window")]

@@ -20,6 +20,8 @@ pub enum Series {
     Overview,
     /// For a file or the clipboard.
     Still,
+    /// What the magnifier shows.
+    Magnified,
 }
 
 pub struct Picture {
@@ -35,7 +37,8 @@ pub struct Picture {
     /// Cells with states are whole at level 0, and populations above it. Other kinds give the
     /// first cell of each block.
     pub values: Values,
-    /// Where first cells would miss lone objects: not 0 for each block that is populated.
+    /// From afar, the [states](crate::space::presence) of each block if they have colours. For other
+    /// kinds, where first cells would miss lone objects: not 0 for each block that is populated.
     pub occupancy: Option<Values>,
     /// Not 0 where the other side of a comparison differs.
     pub marks: Option<Arc<Values>>,

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::gpu::{Commands, Gpu, Lap, Lease, Stopwatch};
 use crate::rule::CellKind;
 use crate::rule::entropy::Cell;
-use crate::space::{Blocks, CellMap, Cells, Offset, Rect, World};
+use crate::space::{Blocks, CellMap, Cells, Offset, Rect, World, presence};
 use crate::universe::Universe;
 
 /// A board as it is to be pictured.
@@ -77,6 +77,10 @@ impl PictureMaker {
         Ok(Picture { series: Series::Overview, ..self.make(subject, Look::overview(rect))?.0 })
     }
 
+    pub fn magnified(&mut self, subject: &Subject<'_>, look: Look) -> Result<Picture> {
+        Ok(Picture { series: Series::Magnified, ..self.make(subject, look)?.0 })
+    }
+
     /// What a recent picture cost the device, after [`take`](Self::take) had returned.
     pub fn device_time(&self) -> Duration {
         self.device_time
@@ -117,7 +121,6 @@ impl PictureMaker {
 
         let gather = match rule.kind() {
             CellKind::States(_) | CellKind::Marked(_) if look.blocks.level == 0 => Gather::Planes,
-            _ if shows_legend(look.colouring, look.blocks.level, rule) => Gather::Samples,
             CellKind::States(_) | CellKind::Marked(_) => Gather::Counts,
             CellKind::Grains | CellKind::Entropy => Gather::Samples,
         };
@@ -126,14 +129,20 @@ impl PictureMaker {
         let needs_counts = gather == Gather::Samples
             && look.blocks.level >= FIRST_LONE_LEVEL
             && topology.is_endless();
+        let has_states = gather == Gather::Counts && shows_legend(look.colouring, rule);
+        let occupancy =
+            has_states.then_some(Gather::ListedStates).or(needs_counts.then_some(Gather::Counts));
         let mut lap: Option<Lap> = None;
         let mut gathered = |gather: Gather| -> Result<Values> {
             let Some(resident) = &subject.resident else { return on_host(subject, look, gather) };
             self.stopwatch.take_if(|stopwatch| !stopwatch.is_of(&resident.gpu));
             let stopwatch = self.stopwatch.get_or_insert_with(|| Stopwatch::new(&resident.gpu));
             let mut encoder = stopwatch.start("picture");
-            let (values, _jobs) =
-                on_device(&mut encoder, &[(resident, gather)], subject.world, look)?;
+            let mut gathers = vec![(resident, gather)];
+            if gather == Gather::ListedStates && rule.states() > u16::from(presence::LISTED) + 1 {
+                gathers.insert(0, (resident, Gather::HighestState));
+            }
+            let (values, _jobs) = on_device(&mut encoder, &gathers, subject.world, look)?;
             lap = Some(stopwatch.submit(encoder));
             Ok(values)
         };
@@ -146,7 +155,7 @@ impl PictureMaker {
             serial,
             history,
             values: gathered(gather)?,
-            occupancy: needs_counts.then(|| gathered(Gather::Counts)).transpose()?,
+            occupancy: occupancy.map(&mut gathered).transpose()?,
             marks: None,
         };
         if subject.resident.is_none() {
@@ -179,6 +188,9 @@ fn on_host(subject: &Subject<'_>, look: Look, gather: Gather) -> Result<Values> 
     Ok(match gather {
         Gather::Planes => Values::Cells(read(subject, look)?),
         Gather::Counts => Values::Shares(look.gather(topology, |blocks| cells.density(blocks))?),
+        Gather::HighestState | Gather::ListedStates => {
+            Values::Words(look.gather(topology, |blocks| cells.states(blocks))?)
+        }
         Gather::Samples | Gather::Fingerprints { .. } => {
             let states = look.gather(topology, |blocks| cells.sample(blocks))?;
             let word =

@@ -8,17 +8,20 @@ use super::look::{Look, can_tile};
 use super::off_screen::OffScreen;
 use super::picture::{Picture, Series};
 use super::picture_maker::{PictureMaker, Subject};
+use super::place::Place;
 use super::theme::Theme;
-use super::tones::Colouring;
+use super::tones::{Colouring, Ramp, shows_legend};
+use crate::analysis::follow::Follower;
 use crate::big::Big;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::space::{Lens, Size, World, memory};
+use crate::space::{Lens, Rect, Size, World, memory};
 use crate::universe::{Run, Universe};
 
 pub const LONGEST_SIDE: u32 = 8192;
 
-/// So many generations before a frame are each pictured, which is as long as a trail lasts.
+/// So many generations before a frame are each pictured, which is as long as a trail lasts, and
+/// enough to tell what has settled.
 const RUN_UP: u64 = 16;
 
 /// What a view shows, and how.
@@ -31,7 +34,9 @@ pub struct Shot {
     pub theme: Theme,
     pub colouring: Colouring,
     pub trails: bool,
+    pub ramp: Option<Ramp>,
     pub grid: bool,
+    pub icons: bool,
     pub tiled: bool,
 }
 
@@ -44,7 +49,7 @@ impl Shot {
         let size = self.size.sides().map(f64::from);
         let blocks =
             self.camera.blocks(world, size, 1.0, self.is_tiled(world), 0, 2 * LONGEST_SIDE);
-        Look { blocks, colouring: self.colouring, trails: self.trails }
+        Look { blocks, colouring: self.colouring, trails: self.trails, ramp: self.ramp }
     }
 
     /// A picture for a [`Recorder`], which may be on another thread.
@@ -60,6 +65,8 @@ pub struct Recorder {
     shading: SharedShading,
     screen: OffScreen,
     maker: PictureMaker,
+    /// What the camera goes with, for as long as it can be found.
+    follower: Option<Follower>,
 }
 
 impl Recorder {
@@ -79,18 +86,57 @@ impl Recorder {
         }
         memory::check(32 * size.area(), || format!("a view of {size} pixels"))?;
         let screen = OffScreen::sharing(shading.clone(), size);
-        Ok(Self { shot, shading, screen, maker: PictureMaker::new(Series::Still) })
+        Ok(Self { shot, shading, screen, maker: PictureMaker::new(Series::Still), follower: None })
+    }
+
+    /// Keeps in the middle what lay in `rect` so many `generations` ago.
+    pub fn follow(&mut self, board: &mut Run, rect: Rect, generations: u64) -> Result<()> {
+        self.follower = board.ask(|cells| Follower::new(rect).moved_on(cells, generations))?;
+        if self.follower.is_none() {
+            let side = Follower::LONGEST_SIDE;
+            return Err(Error::Usage(format!(
+                "there is nothing to follow, or it is over {side} cells across"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Steps `board`, and the camera with it if that follows.
+    fn step(&mut self, board: &mut Run, mut generations: Big, progress: &Progress) -> Result<()> {
+        while let Some(follower) = self.follower.take_if(|_| generations != 0) {
+            let stride = generations.saturating_u64().min(Follower::STRIDE);
+            board.step(stride, progress)?;
+            generations = generations.saturating_sub(stride);
+            self.follower = board.ask(|cells| follower.moved_on(cells, stride))?;
+            let Some(found) = &self.follower else { break };
+            let (Shot { camera, size, .. }, world) = (&self.shot, &board.header().world);
+            let middle = Place::middle_of(found.rect());
+            let middle =
+                if self.shot.is_tiled(world) { middle } else { middle.wrapped(world.topology) };
+            let [dx, dy] = camera.offset_of(middle, world.rule.lattice());
+            // A bounding box wobbles, so it is trailed gently, but never by far.
+            let slack = f64::from(size.width.min(size.height)) / 16.0;
+            let share = (stride as f64 / 8.0).max(1.0 - slack / dx.hypot(dy));
+            self.shot.camera = camera.panned([dx * share, dy * share], world.rule.lattice());
+        }
+        board.step(generations, progress)
     }
 
     pub fn draw(&mut self, picture: Picture) -> Result<Vec<[u8; 4]>> {
-        let Shot { size, camera, grid, .. } = self.shot;
+        let Shot { size, camera, grid, icons, .. } = self.shot;
         let plain = Layer::plain(
             Arc::new(picture),
             camera,
             [0.0, 0.0, size.width as f32, size.height as f32],
         );
         let tiled = self.shot.is_tiled(&plain.world);
-        self.screen.draw(&[Layer { theme: self.shot.theme.clone(), grid, tiled, ..plain }])?;
+        self.screen.draw(&[Layer {
+            theme: self.shot.theme.clone(),
+            grid,
+            icons,
+            tiled,
+            ..plain
+        }])?;
         self.screen.pixels()
     }
 
@@ -101,12 +147,16 @@ impl Recorder {
         generations: Big,
         progress: &Progress,
     ) -> Result<Vec<[u8; 4]>> {
-        let has_past = self.shot.look(&board.header().world).blocks.level == 0;
+        let World { rule, .. } = &board.header().world;
+        let is_watched = matches!(self.shot.colouring, Colouring::Age | Colouring::Heat)
+            && rule.kind().beyond_a_byte().is_none()
+            && !shows_legend(self.shot.colouring, rule);
+        let has_past = is_watched || self.shot.look(&board.header().world).blocks.level == 0;
         let run_up = generations.saturating_u64().min(if has_past { RUN_UP } else { 0 });
-        board.step(generations.saturating_sub(run_up), progress)?;
+        self.step(board, generations.saturating_sub(run_up), progress)?;
         for _ in 0..run_up {
             self.shading.tones(&board.ask(|cells| self.shot.take(&mut self.maker, cells))?)?;
-            board.step(1, progress)?;
+            self.step(board, 1.into(), progress)?;
         }
         let picture = board.ask(|cells| self.shot.take(&mut self.maker, cells))?;
         self.draw(picture)

@@ -43,6 +43,9 @@ const fn rgb(hex: u32) -> Rgb {
     [(hex >> 16) as u8, (hex >> 8) as u8, hex as u8]
 }
 
+const EMBER: Rgb = rgb(0xe0482a);
+const FLAME: Rgb = rgb(0xffc94d);
+
 impl Stock {
     pub const ALL: [Self; 6] =
         [Self::Midnight, Self::Petri, Self::Ember, Self::Paper, Self::Signal, Self::Mono];
@@ -129,20 +132,34 @@ impl Theme {
         along(&self.gradient, if self.is_light() { 0.85 } else { 0.2 })
     }
 
+    /// Dead cells under `rule`, which may have a colour of its own for them.
+    pub fn ground(&self, rule: &Rule) -> Rgb {
+        rule.legend().and_then(|legend| legend.colours[0]).unwrap_or(self.background)
+    }
+
+    /// Most of a settled pile is high, so that takes the calm end of the gradient.
+    fn pile(&self, share: f32) -> Rgb {
+        mix(along(&self.gradient, share), self.background, 0.3 * share * share)
+    }
+
+    fn is_fiery(&self) -> bool {
+        let distance = |a: Rgb, b: Rgb| (0..3).map(|i| u32::from(a[i].abs_diff(b[i]))).sum::<u32>();
+        [0.0, 0.5, 1.0].iter().any(|&share| distance(self.pile(share), EMBER) < 160)
+    }
+
+    /// What stands out from the gradient.
+    pub fn accent(&self) -> Rgb {
+        rgb(if self.is_fiery() && !self.is_light() { 0x3cf0c0 } else { 0xff7a1f })
+    }
+
     /// The colours of a sandpile's or an Entropy board's shades, in order.
     pub fn shades(&self, rule: &Rule) -> Vec<Rgb> {
-        const EMBER: Rgb = rgb(0xe0482a);
-        const FLAME: Rgb = rgb(0xffc94d);
         let highest = sandpile::threshold(rule.lattice()) as f32 - 1.0;
-        // Most of a settled pile is high, so that takes the calm end of the gradient.
-        let pile =
-            |share: f32| mix(along(&self.gradient, share), self.background, 0.3 * share * share);
-        let distance = |a: Rgb, b: Rgb| (0..3).map(|i| u32::from(a[i].abs_diff(b[i]))).sum::<u32>();
-        let is_fiery = [0.0, 0.5, 1.0].iter().any(|&share| distance(pile(share), EMBER) < 160);
-        let toppling = if is_fiery { [rgb(0x14b887), rgb(0x8cf5ff)] } else { [EMBER, FLAME] };
+        let toppling =
+            if self.is_fiery() { [rgb(0x14b887), rgb(0x8cf5ff)] } else { [EMBER, FLAME] };
         let colour = |shade: Shade| match shade {
             Shade::Pile(0) => self.background,
-            Shade::Pile(grains) => pile(f32::from(grains - 1) / (highest - 1.0)),
+            Shade::Pile(grains) => self.pile(f32::from(grains - 1) / (highest - 1.0)),
             Shade::Toppling(height) => along(&toppling, height.sqrt()),
             Shade::Lone { alive: false, heat } => {
                 mix(self.background, EMBER, 0.42 * heat * heat.sqrt())
@@ -159,11 +176,10 @@ impl Theme {
 
     /// The colour of each tone in a picture with this look.
     pub fn palette(&self, look: &Look, rule: &Rule) -> Palette {
-        let ground = rule.legend().and_then(|legend| legend.colours[0]);
-        if let Some(background) = ground.filter(|&ground: &Rgb| ground != self.background) {
-            return Self { background, ..self.clone() }.palette(look, rule);
+        if self.ground(rule) != self.background {
+            return Self { background: self.ground(rule), ..self.clone() }.palette(look, rule);
         }
-        let shows_legend = shows_legend(look.colouring, look.blocks.level, rule);
+        let shows_legend = shows_legend(look.colouring, rule);
         let shades = if shows_legend { self.state_colours(rule) } else { self.shades(rule) };
         let phases = super::tones::phases(rule);
         let mut heat = vec![self.background];

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::rule::entropy::Cell;
-use crate::rule::{CellKind, Legend, Program, Rule};
+use crate::rule::{CellKind, Legend, Rule};
 use crate::space::shade;
 
 /// 0 is dead; below this, dying cells and trails fade towards it; from here up, cells are alive.
@@ -27,7 +27,7 @@ pub enum Colouring {
     Plain,
     /// Newborn, surviving, dying or dead.
     State,
-    /// From newborn to 100 generations old.
+    /// From newborn to 100 generations old. From afar, what has not settled glows.
     #[default]
     Age,
     /// The phase of the schedule in which the cell was born.
@@ -53,44 +53,36 @@ pub fn dying_tone(states: u16, state: u8) -> u8 {
     (top - step * (top - LAST_DYING_TONE) / steps) as u8
 }
 
-/// Ash covers a few percent of a board and fresh soup half of it; both must show, and so must a
-/// stream of gliders, which covers next to nothing.
-pub fn density_tone(share: u8) -> u8 {
-    if share == 0 {
-        0
-    } else {
-        (51.0 + 204.0 * (f32::from(share) / 140.0).min(1.0).powf(0.85)) as u8
-    }
-}
+/// The tone of the thinnest life from afar, where much is empty. Densities rise from it to 255 along a [`Ramp`].
+#[cfg(any(test, feature = "window"))]
+pub const THINNEST_TONE: u8 = 51;
+
+/// The [shares](crate::space::Blocks::share) that get the lowest tone and the highest. They differ.
+pub type Ramp = [u8; 2];
+
+/// It shows ash, fresh soup and a stream of gliders, if none of them at its best.
+pub const USUAL_RAMP: Ramp = [1, 140];
 
 /// Whether a picture shows each state in its rule's own colour. Its tones are then the states.
-///
-/// From afar, that is only for a program that gives state 0 a colour, and so a part to play.
-pub fn shows_legend(colouring: Colouring, level: u32, rule: &Rule) -> bool {
-    let is_needed = |legend: &Legend| legend.colours != [None; 2];
-    let from_afar = |legend: &Legend| Program::of(rule).is_some() && legend.colours[0].is_some();
-    let shows = |legend: &Legend| is_needed(legend) && (level == 0 || from_afar(legend));
-    colouring != Colouring::Heat && rule.legend().is_some_and(shows)
+pub fn shows_legend(colouring: Colouring, rule: &Rule) -> bool {
+    let is_needed = |legend: &Legend| legend.colours != [None; 2] || !legend.icons.is_empty();
+    colouring != Colouring::Heat && rule.legend().is_some_and(is_needed)
 }
 
-/// Up to four tables of tones, for a picture whose blocks are of `level`.
+/// Up to four tables of tones.
 ///
 /// | Picture | Tables |
 /// | --- | --- |
 /// | Cells with states | live cells by age; dying ones by state |
 /// | The same with a [legend](shows_legend) | by state |
-/// | Their blocks | by density |
 /// | Grains | by grains; by grains ÷ 128 |
 /// | Entropy | lone cells by entropy, dead and alive; groups by name, dead and alive |
-pub fn tables(colouring: Colouring, level: u32, rule: &Rule) -> [[u8; 4]; 256] {
+pub fn tables(colouring: Colouring, rule: &Rule) -> [[u8; 4]; 256] {
     std::array::from_fn(|index: usize| {
         let index = index as u8;
         let shade = |state: u64| shade::of(rule, state, index.into());
         match rule.kind() {
-            _ if shows_legend(colouring, level, rule) => [index, 0, 0, 0],
-            CellKind::States(_) | CellKind::Marked(_) if level > 0 => {
-                [density_tone(index), 0, 0, 0]
-            }
+            _ if shows_legend(colouring, rule) => [index, 0, 0, 0],
             CellKind::States(_) | CellKind::Marked(_) => {
                 [live_tone(colouring, index), dying_tone(rule.states(), index), 0, 0]
             }

@@ -3,8 +3,8 @@
 use egui::{Event, Key, Ui};
 
 use super::navigation::Navigator;
-use crate::app::tools::Tools;
-use crate::live::Remote;
+use crate::app::tools::{Target, Tools};
+use crate::error::Result;
 use crate::space::Offset;
 
 /// `size` is the view's, in points. Without `tools`, the arrows only pan.
@@ -13,8 +13,8 @@ pub fn read(
     navigator: &mut Navigator,
     size: [f64; 2],
     mut tools: Option<&mut Tools>,
-    remote: &Remote,
-) {
+    target: Target<'_>,
+) -> Result<()> {
     for event in ui.input(|input| input.events.clone()) {
         let Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
         let [dx, dy]: [i64; 2] = match key {
@@ -26,11 +26,12 @@ pub fn read(
         };
         if let Some(tools) = tools.as_mut().filter(|tools| tools.can_nudge() && !modifiers.alt) {
             let cells = if modifiers.shift { 10 } else { 1 };
-            tools.nudge(Offset::new(dx * cells, dy * cells), remote);
+            tools.nudge(Offset::new(dx * cells, dy * cells), target)?;
         } else {
             let tenth = if modifiers.shift { 0.0 } else { size[0].min(size[1]) / 10.0 };
             let stride = tenth.max(navigator.camera.scale);
             navigator.pan_by([dx as f64 * stride, dy as f64 * stride]);
         }
     }
+    Ok(())
 }

@@ -47,6 +47,7 @@ impl Layers {
             blocks,
             colouring: settings.colouring,
             trails: settings.shows_trails(status.running),
+            ramp: settings.ramp,
         };
         if self.look.replace(look) != Some(look) {
             remote.send(Command::Look(look));
@@ -69,6 +70,7 @@ impl Layers {
                 theme: settings.theme.clone(),
                 tiled,
                 grid: settings.grid,
+                icons: settings.icons,
                 blend,
                 is_map: false,
             })

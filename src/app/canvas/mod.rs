@@ -4,6 +4,7 @@ mod arrows;
 mod flight;
 mod labels;
 mod layers;
+mod magnifier;
 mod marks;
 mod minimap;
 mod navigation;
@@ -14,6 +15,7 @@ mod reach;
 
 use egui::{CursorIcon, Pos2, Sense, Ui};
 use layers::Layers;
+use magnifier::Magnifier;
 use marks::MarksInView;
 use minimap::Minimap;
 pub use navigation::Framing;
@@ -49,6 +51,7 @@ pub struct Canvas {
     layers: Layers,
     marks: MarksInView,
     minimap: Minimap,
+    magnifier: Magnifier,
 }
 
 /// One pane in `rect`, or two during a comparison.
@@ -121,11 +124,16 @@ impl Canvas {
         let side = side.min(drawn.len() - 1);
         let offset = position.map(|at: Pos2| drawn[side].offset(at));
         ui.input(|input| self.navigator.read_input(input, offset));
+        let mut tool_use: Result<()> = Ok(());
         if self.takes_arrows {
             let tools = Some(&mut *tools).filter(|_| self.pointer.presses == Presses::UseTools);
-            arrows::read(ui, &mut self.navigator, self.size, tools, remote);
+            tool_use = arrows::read(ui, &mut self.navigator, self.size, tools, target);
         }
-        let tool_use = self.pointer.read(ui, &drawn, &mut self.navigator, tools, target);
+        let tool_use =
+            self.pointer.read(ui, &drawn, &mut self.navigator, tools, target).and(tool_use);
+        if tools.floating.as_mut().is_some_and(|floating| floating.awaits_overlap()) {
+            ui.ctx().request_repaint();
+        }
         let seconds = ui.input(|input| input.stable_dt).min(0.1);
         if self.navigator.update(status, self.size, tiled, seconds.into()) {
             ui.ctx().request_repaint();
@@ -152,6 +160,11 @@ impl Canvas {
         self.marks.draw(&ui.painter_at(panes[0].rect), &panes[0], marks, false);
         overlay::draw(ui, &panes, target, tools, hovered, &settings.theme);
         let mut layers = self.layers.of(ui, &panes, settings, target);
+        let is_magnified = Magnifier::is_held(ui) && status.lens == self.lens && side == 0;
+        match layers.first().zip(position).filter(|_| is_magnified) {
+            Some((board, at)) => layers.extend(self.magnifier.ui(ui, &panes[0], at, board, target)),
+            None => self.magnifier.put_away(target),
+        }
         if status.lens != self.lens {
             // Until there are new pictures, the last ones serve if they are of about the same place.
             layers.retain(|_| status.lens.scale.abs_diff(self.lens.scale) <= Lens::STEP);
@@ -159,6 +172,7 @@ impl Canvas {
                 layer.camera = self.navigator.reach.camera_through(&status.lens, layer.camera);
             }
         } else if settings.minimap
+            && !is_magnified
             && let Some((layer, clicked)) =
                 self.minimap.ui(ui, panes[panes.len() - 1], status, marks, &settings.theme)
         {

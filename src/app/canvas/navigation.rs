@@ -214,7 +214,7 @@ impl Navigator {
             self.zoom = (!has_arrived).then_some((goal, offset));
         }
         let mut is_chasing = false;
-        if let Some(followed) = status.followed {
+        if let Some(followed) = status.followed.map(Place::middle_of) {
             let followed = if tiled { followed } else { followed.wrapped(world.topology) };
             let [dx, dy] = self.camera.offset_of(followed, lattice);
             is_chasing = dx.hypot(dy) > 0.5;

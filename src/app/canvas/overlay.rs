@@ -6,10 +6,10 @@ use super::labels;
 use super::pane::Pane;
 use crate::app::look::style;
 use crate::app::questions::inspector;
-use crate::app::tools::{Drag, Gesture, Target, Tools, centred_on};
+use crate::app::tools::{Drag, Figure, Floating, Gesture, Target, Tool, Tools, centred_on};
 use crate::live::Report;
-use crate::rule::Lattice;
-use crate::space::{Cells, Offset, Pattern, Point, Rect};
+use crate::rule::{Lattice, Rule};
+use crate::space::{Cells, Offset, Pattern, Point, Rect, shade};
 use crate::view::camera::Camera;
 use crate::view::place::Place;
 use crate::view::theme::{Theme, along};
@@ -51,8 +51,8 @@ fn cell_shape(lattice: Lattice, scale: f32) -> Vec<Vec2> {
     (0..sides).map(|corner: u8| Vec2::angled(angle(corner)) * radius * scale).collect()
 }
 
-/// Draws the live cells of `pattern` where they lie.
-pub fn pattern(painter: &Painter, pane: &Pane, pattern: &Pattern, tint: Color32) {
+/// Draws the cells of `pattern` where they lie, each in the `tint` of its state.
+fn pattern(painter: &Painter, pane: &Pane, pattern: &Pattern, tint: impl Fn(u64) -> Color32) {
     let scale = pane.camera.scale as f32;
     let shape = cell_shape(pane.lattice, if scale > 5.0 { scale - 1.0 } else { scale.max(1.0) });
     let view = pane.surroundings();
@@ -62,7 +62,7 @@ pub fn pattern(painter: &Painter, pane: &Pane, pattern: &Pattern, tint: Color32)
         let room = if is_seen { MOST_CELLS - mesh.vertices.len() / shape.len() } else { 0 };
         for [x, y] in cells.positions().take(room) {
             let centre = centre_of(pane, corner + Offset::new(x.into(), y.into()));
-            let tint = if cells.get(x, y) == 1 { tint } else { tint.gamma_multiply(0.45) };
+            let tint = tint(cells.get(x, y));
             let first = mesh.vertices.len() as u32;
             for &offset in &shape {
                 mesh.colored_vertex(centre + offset, tint);
@@ -83,7 +83,53 @@ pub fn thumbnail(ui: &Ui, rect: egui::Rect, cells: &Pattern, lattice: Lattice, t
     let fitted = Camera::fitting(extent, lattice, [f64::from(rect.width()) - 8.0; 2]);
     let pane = Pane { rect, camera: Camera { scale: fitted.scale.min(10.0), ..fitted }, lattice };
     ui.painter().rect_filled(rect, 5.0, style::colour(theme.background));
-    pattern(ui.painter(), &pane, cells, style::colour(along(&theme.gradient, 0.3)));
+    let tint = style::colour(along(&theme.gradient, 0.3));
+    pattern(
+        ui.painter(),
+        &pane,
+        cells,
+        |state| if state == 1 { tint } else { tint.gamma_multiply(0.45) },
+    );
+}
+
+/// Draws cells that are not on the board, as they will look under its `rule`.
+fn in_own_colours(painter: &Painter, pane: &Pane, cells: &Pattern, rule: &Rule, theme: &Theme) {
+    let colours = theme.export_options(rule, None).colours;
+    pattern(painter, pane, cells, |state: u64| {
+        style::colour(colours[usize::from(shade::of(rule, state, 0)).min(colours.len() - 1)])
+    });
+}
+
+/// The place that a selection has left is veiled, and what it would land on is red.
+fn floating(
+    painter: &Painter,
+    pane: &Pane,
+    floating: &Floating,
+    tile: Offset,
+    rule: &Rule,
+    theme: &Theme,
+) {
+    let veil = style::colour(theme.ground(rule)).gamma_multiply(0.88);
+    painter.add(Shape::convex_polygon(pane.corners(floating.source + tile), veil, Stroke::NONE));
+    outline(painter, pane, floating.frame + tile, style::IN_HAND);
+    in_own_colours(painter, pane, &floating.cells.shifted(tile), rule, theme);
+    pattern(painter, pane, &floating.overlap.shifted(tile), |_| Color32::from_rgb(255, 41, 92));
+}
+
+/// The points on the screen that a figure's line runs through.
+fn figure(pane: &Pane, figure: Figure, from: Point, to: Point) -> Vec<Pos2> {
+    let [a, b, c, d] = [from, Point::new(to.x, from.y), to, Point::new(from.x, to.y)]
+        .map(|it| centre_of(pane, it));
+    match figure {
+        Figure::Line => vec![a, c],
+        Figure::Rectangle => vec![a, b, c, d, a],
+        Figure::Ellipse => {
+            let at = |way: Vec2| a.lerp(c, 0.5) + ((b - a) * way.x + (d - a) * way.y) / 2.0;
+            (0..=64_u8)
+                .map(|step| at(Vec2::angled(std::f32::consts::TAU * f32::from(step) / 64.0)))
+                .collect()
+        }
+    }
 }
 
 fn caption(painter: &Painter, at: Pos2, text: String) {
@@ -110,30 +156,26 @@ pub fn draw(
         }
         let middle = pane.cell_at(pane.rect.center());
         let tile = target.tile_of(tools.gesture.as_ref().map_or(middle, |gesture| gesture.from));
-        if let Some(selection) = tools.selection {
+        let rule = &target.status.world.rule;
+        if let Some(lifted) = &tools.floating {
+            floating(&painter, pane, lifted, tile, rule, theme);
+        } else if let Some(selection) = tools.selection {
             outline(&painter, pane, selection + tile, style::SELECTION);
         }
         match (&tools.gesture, &tools.held, hovered) {
-            (&Some(Gesture { drag: Drag::Line(brush), from, to }), ..) => {
+            (&Some(Gesture { drag: Drag::Figure(which, brush), from, to }), ..) => {
                 let width = (brush.diameter as f32 * pane.camera.scale as f32).max(1.5);
-                let ends = [centre_of(pane, from), centre_of(pane, to)];
-                painter.line_segment(ends, Stroke::new(width, ink.gamma_multiply(0.4)));
-            }
-            (Some(Gesture { drag: Drag::Carry(_, cells), from, to }), ..) => {
-                let shift = tile + (*to - *from);
-                if let Some(selection) = tools.selection {
-                    outline(&painter, pane, selection + shift, style::IN_HAND);
-                }
-                if let Some(cells) = cells {
-                    pattern(&painter, pane, &cells.shifted(shift), style::IN_HAND);
-                }
+                painter.line(
+                    figure(pane, which, from, to),
+                    Stroke::new(width, ink.gamma_multiply(0.4)),
+                );
             }
             (_, Some(held), _) => {
                 let placed = centred_on(held, hovered.unwrap_or(middle) + tools.held_offset);
                 if let Some(extent) = placed.extent() {
                     outline(&painter, pane, extent, style::IN_HAND);
                 }
-                pattern(&painter, pane, &placed, style::IN_HAND);
+                in_own_colours(&painter, pane, &placed, rule, theme);
             }
             (.., Some(cell)) => cursor(&painter, pane, tools, cell, ink),
             _ => {}
@@ -163,7 +205,7 @@ fn cursor(painter: &Painter, pane: &Pane, tools: &Tools, cell: Point, ink: Color
     let scale = pane.camera.scale as f32;
     let stroke = Stroke::new(1.0, ink.gamma_multiply(0.7));
     let diameter = tools.options.diameter(tools.tool);
-    if tools.tool.has_brush() && diameter > 1 {
+    if tools.tool.has_brush() && tools.tool != Tool::Fill && diameter > 1 {
         painter.circle_stroke(centre, diameter as f32 * scale / 2.0, stroke);
     } else {
         let shape = cell_shape(pane.lattice, scale.max(3.0));

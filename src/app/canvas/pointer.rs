@@ -157,7 +157,7 @@ impl Pointer {
             if !is_second_click {
                 tools.press(centre, false, false, target)?;
             }
-            if is_second_click || !matches!(tools.tool, Tool::Select | Tool::Line) {
+            if is_second_click || !tools.tool.is_dragged_out() {
                 tools.drag_to(centre, target)?;
                 tools.release(target)?;
             }

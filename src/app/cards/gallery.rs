@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use egui::{Align2, Button, Rect, Ui, Vec2};
 
+use crate::app::files::opening::scene_theme;
 use crate::app::look::widgets::named;
 use crate::app::thumbnails::Thumbnails;
 use crate::engine::Backend;
@@ -19,6 +20,9 @@ const PICTURE: Vec2 = Vec2::new(120.0, 76.0);
 
 /// These are lessons in a rule rather than sights, and are only in the menu.
 const LEFT_OUT: [Preset; 3] = [Preset::Sample, Preset::EntropyBlinker, Preset::EntropyGlider];
+
+/// Those of the scenes with the usual theme, and of those with one of their own.
+pub type Pictures = [Thumbnails<Preset>; 2];
 
 /// A small version of a scene, when it has got going.
 fn preview(preset: Preset) -> Result<Board> {
@@ -55,13 +59,14 @@ fn preview(preset: Preset) -> Result<Board> {
 }
 
 /// Returns the scene that was clicked on.
-pub fn ui(ui: &mut Ui, thumbnails: &mut Thumbnails<Preset>, theme: &Theme) -> Option<Preset> {
+pub fn ui(ui: &mut Ui, thumbnails: &mut Pictures, theme: &Theme) -> Option<Preset> {
     let mut chosen: Option<Preset> = None;
     ui.horizontal_wrapped(|ui| {
         for &preset in Preset::value_variants().iter().filter(|preset| !LEFT_OUT.contains(preset)) {
             let card = ui.add_sized(PICTURE + Vec2::new(8.0, 28.0), Button::new(""));
             let picture = Rect::from_min_size(card.rect.min + Vec2::splat(4.0), PICTURE);
-            thumbnails.paint(ui, picture, &preset, theme, preview);
+            let has_own = usize::from(scene_theme(preset, &Theme::default()) != Theme::default());
+            thumbnails[has_own].paint(ui, picture, &preset, &scene_theme(preset, theme), preview);
             let (at, font) =
                 (card.rect.center_bottom() - Vec2::new(0.0, 5.0), egui::FontId::proportional(12.0));
             ui.painter().text(

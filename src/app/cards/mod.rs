@@ -11,12 +11,14 @@ use wall::Wall;
 use super::intent::Intent;
 use super::look::style;
 use super::look::widgets::named;
+use super::options::settings::Setting;
 use super::panels::Context;
-use super::thumbnails::Thumbnails;
 use crate::rule::Rule;
 use crate::scene::preset::Preset;
 use crate::scene::request::{Origin, Request};
+use crate::view::draw::RampReader;
 use crate::view::legend;
+use crate::view::tones::{THINNEST_TONE, USUAL_RAMP};
 
 const GAP: f32 = 12.0;
 
@@ -25,8 +27,9 @@ pub struct Cards {
     pub shows_gallery: bool,
     /// The scene whose story is on show.
     pub story: Option<Preset>,
-    thumbnails: Thumbnails<Preset>,
+    thumbnails: gallery::Pictures,
     pub wall: Option<Wall>,
+    pub ramp: RampReader,
 }
 
 fn card(
@@ -62,19 +65,13 @@ impl Cards {
         }
         if self.shows_gallery {
             below = card(ui, "gallery", Align2::LEFT_TOP, top_left, |ui| {
-                self.gallery(ui, cx, room.max(140.0))
+                self.gallery(
+                    ui,
+                    cx,
+                    Vec2::new(room, board.height() - 130.0).max(Vec2::splat(140.0)),
+                )
             })
             .bottom();
-        } else if let Some(preset) = self.story.filter(|_| cx.status.comparison.is_none()) {
-            card(ui, "story", Align2::LEFT_TOP, top_left, |ui| {
-                ui.set_width(room.clamp(140.0, 340.0));
-                if title(ui, preset.title(), "Dismiss the story") {
-                    self.story = None;
-                }
-                let [what, to_try] = preset.story();
-                ui.label(what);
-                ui.colored_label(style::good(ui), to_try);
-            });
         }
         if cx.settings.legend {
             card(
@@ -82,17 +79,36 @@ impl Cards {
                 "legend",
                 Align2::RIGHT_TOP,
                 egui::pos2(board.right() - GAP, below + GAP),
-                |ui| self::legend(ui, cx),
+                |ui| self::legend(ui, cx, &self.ramp),
             );
         }
     }
 
-    fn gallery(&mut self, ui: &mut Ui, cx: &mut Context<'_>, width: f32) {
-        ui.set_width(width);
+    /// A bar above the board, so that it hides none of the scene.
+    pub fn story_bar(&mut self, ui: &mut Ui, cx: &Context<'_>) {
+        let is_shown = !self.shows_gallery && self.wall.is_none() && cx.status.comparison.is_none();
+        let Some(preset) = self.story.filter(|_| is_shown) else { return };
+        let frame = Frame::NONE.inner_margin(egui::Margin::symmetric(12, 6));
+        egui::Panel::top("story").frame(frame).show(ui, |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            if title(ui, preset.title(), "Dismiss the story") {
+                self.story = None;
+            }
+            let [what, to_try] = preset.story();
+            ui.label(what);
+            ui.colored_label(style::good(ui), to_try);
+        });
+    }
+
+    fn gallery(&mut self, ui: &mut Ui, cx: &mut Context<'_>, room: Vec2) {
+        ui.set_width(room.x);
         if title(ui, "Pick a scene", "Dismiss the gallery") {
             self.shows_gallery = false;
         }
-        if let Some(preset) = gallery::ui(ui, &mut self.thumbnails, &cx.settings.theme) {
+        let scenes = egui::ScrollArea::vertical().min_scrolled_height(room.y).max_height(room.y);
+        if let Some(preset) =
+            scenes.show(ui, |ui| gallery::ui(ui, &mut self.thumbnails, &cx.settings.theme)).inner
+        {
             cx.intents.push(Intent::Open(Request::new(Origin::Preset(preset))));
         }
         if let Some(preset) = self.story {
@@ -102,11 +118,13 @@ impl Cards {
 }
 
 /// What the colours on show mean.
-fn legend(ui: &mut Ui, cx: &Context<'_>) {
+fn legend(ui: &mut Ui, cx: &mut Context<'_>, reader: &RampReader) {
     let Some(picture) = cx.status.pictures.first() else { return };
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 16.0;
-    for (colour, meaning) in legend::entries(&cx.settings.theme, &picture.look, &picture.rule) {
+    let ramp = reader.latest.unwrap_or((USUAL_RAMP, THINNEST_TONE));
+    for (colour, meaning) in legend::entries(&cx.settings.theme, &picture.look, ramp, &picture.rule)
+    {
         ui.horizontal(|ui| {
             let (swatch, _) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
             ui.painter().rect(
@@ -118,5 +136,15 @@ fn legend(ui: &mut Ui, cx: &Context<'_>) {
             );
             ui.add(egui::Label::new(RichText::new(meaning).size(12.0)).extend());
         });
+    }
+    if legend::has_ramp(&picture.look, &picture.rule) {
+        let mut is_fixed = cx.settings.ramp.is_some();
+        ui.checkbox(&mut is_fixed, "Fix this range")
+            .on_hover_text("Otherwise it follows the densities in view");
+        cx.set(
+            Setting::Ramp,
+            &cx.settings.ramp,
+            cx.settings.ramp.or(Some(ramp.0)).filter(|_| is_fixed),
+        );
     }
 }

@@ -13,9 +13,11 @@ const POINTER: &[(&str, &str)] = &[
     ("Pan", "Two fingers, arrows"),
     ("Pan by one cell", "Shift+arrows"),
     ("Zoom at the cursor", "Wheel, pinch"),
-    ("Nudge the selection or the hand", "Arrows"),
+    ("Magnify", "Hold Z"),
+    ("State to draw with", "Digits"),
+    ("Nudge what is selected", "Arrows"),
     ("Nudge by ten", "Shift+arrows"),
-    ("Pan while something is selected", "Alt+arrows"),
+    ("Pan with a selection", "Alt+arrows"),
     ("To the controls; then Tab", "Shift+Tab"),
     ("Back to the board", "Escape"),
 ];
@@ -31,18 +33,25 @@ pub fn ui(ui: &mut Ui) {
     let closed = egui::Sides::new()
         .show(ui, |ui| ui.heading("Keys and mouse"), |ui| ui.button("Close").clicked())
         .1;
+    ui.spacing_mut().scroll.floating_allocated_width = 14.0;
     egui::ScrollArea::vertical()
         .min_scrolled_height(window.y - 130.0)
         .max_height(window.y - 130.0)
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing = [36.0, 2.0].into();
-            ui.columns(3, |columns| {
-                let menus: [&[Menu]; 3] = [
+            let menus: &[&[Menu]] = match ui.available_width() {
+                ..860.0 => &[
+                    &[Menu::Run, Menu::View, Menu::Tools, Menu::Help],
+                    &[Menu::File, Menu::Edit, Menu::Selection, Menu::Rule],
+                ],
+                _ => &[
                     &[Menu::Run, Menu::View, Menu::Help],
                     &[Menu::Tools, Menu::Edit, Menu::Selection],
                     &[Menu::File, Menu::Rule],
-                ];
-                for (ui, menus) in columns.iter_mut().zip(menus) {
+                ],
+            };
+            ui.columns(menus.len(), |columns| {
+                for (ui, &menus) in columns.iter_mut().zip(menus) {
                     for &menu in menus {
                         style::heading(ui, &format!("{menu:?}"));
                         for action in
@@ -53,9 +62,10 @@ pub fn ui(ui: &mut Ui) {
                         }
                     }
                 }
-                style::heading(&mut columns[2], "Moving about");
+                let last = &mut columns[menus.len() - 1];
+                style::heading(last, "Moving about");
                 for (what, key) in POINTER {
-                    line(&mut columns[2], what, key);
+                    line(last, what, key);
                 }
             });
         });

@@ -32,11 +32,14 @@ impl Library {
         }
         let window = ui.ctx().content_rect().size();
         ui.set_width(640_f32.min(window.x - 60.0));
+        let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let mut takes_best = false;
         ui.horizontal(|ui| {
             ui.heading("Pattern library");
             ui.add_space(12.0);
             let hint = "Search names, kinds, rules and discoverers";
-            search_field(ui, &mut self.search, hint, ui.available_width() - 70.0);
+            let field = search_field(ui, &mut self.search, hint, ui.available_width() - 70.0);
+            takes_best = is_entered && (field.lost_focus() || field.has_focus());
             if ui.button("Close").clicked() {
                 ui.close();
             }
@@ -54,14 +57,20 @@ impl Library {
             .to_lowercase();
             words.split_whitespace().all(|word| text.contains(word))
         };
+        let mut found: Vec<&(&Entry, Board)> = self.entries.iter().filter(matches).collect();
+        if !words.trim().is_empty() {
+            found.sort_by_key(|(entry, _)| rank(entry.name, &words));
+        }
+        if let Some((_, board)) = found.first().filter(|_| takes_best) {
+            return Some(Intent::Hold(board.pattern.clone(), board.header.world.rule.clone()));
+        }
         let (mut chosen, height) = (None, (window.y - 170.0).max(100.0));
         egui::ScrollArea::vertical()
             .min_scrolled_height(height)
             .max_height(height)
             .auto_shrink(false)
             .show(ui, |ui| {
-                let mut found = self.entries.iter().filter(matches).peekable();
-                if found.peek().is_none() {
+                if found.is_empty() {
                     style::hint(ui, "No pattern matches.");
                 }
                 for (entry, board) in found {
@@ -71,6 +80,14 @@ impl Library {
             });
         chosen
     }
+}
+
+/// Lowest for a `name` that is the search, then for one that starts with it, then for one that has
+/// most of its words.
+fn rank(name: &str, search: &str) -> (bool, bool, usize) {
+    let (name, search) = (name.to_lowercase(), search.trim());
+    let missing = search.split_whitespace().filter(|word: &&str| !name.contains(word)).count();
+    (name != search, !name.starts_with(search), missing)
 }
 
 fn row(ui: &mut Ui, entry: &Entry, board: &Board, theme: &Theme) -> Option<Intent> {

@@ -79,7 +79,9 @@ impl PathPrompt {
     /// Why the text will not do.
     fn fault(&self) -> Option<String> {
         match self.purpose {
-            Purpose::Save => Format::named_by(&self.path()).err().map(|error| error.to_string()),
+            Purpose::Save | Purpose::Snapshot => {
+                Format::named_by(&self.path()).err().map(|error| error.to_string())
+            }
             _ => self.text.is_empty().then(String::new),
         }
     }

@@ -76,10 +76,10 @@ impl ShareForm {
             ui.add(DragValue::new(generations_per_frame).range(1..=u32::MAX).suffix(" a frame"))
         });
         field(ui, "Played at", |ui| {
-            ui.add(DragValue::new(frames_per_second).range(1..=50).suffix(" frames a second"))
+            ui.add(DragValue::new(frames_per_second).range(1..=240).suffix(" frames a second"))
         });
-        let (record, close) =
-            ui.horizontal(|ui| (ui.button("Record as GIF…"), ui.button("Close"))).inner;
+        style::hint(ui, "Name it .gif, or with ffmpeg installed .mp4 or .webm.");
+        let (record, close) = ui.horizontal(|ui| (ui.button("Record…"), ui.button("Close"))).inner;
         if close.clicked() {
             ui.close();
         }

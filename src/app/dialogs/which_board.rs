@@ -37,7 +37,7 @@ pub fn ui(ui: &mut Ui, dilemma: &Dilemma) -> Option<Intent> {
     }
     let save = |moment: Moment| Intent::SaveOne { path: path.clone(), board: *board, moment };
     if snapshot {
-        Some(Intent::Choose(Purpose::Save))
+        Some(Intent::Choose(Purpose::Snapshot))
     } else if start {
         Some(save(Moment::Start))
     } else {

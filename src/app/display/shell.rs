@@ -95,6 +95,18 @@ fn split_off_later_input(events: &mut Vec<egui::Event>) -> Vec<egui::Event> {
     events.split_off(click.unwrap_or(events.len()))
 }
 
+/// The `wanted` size, as far as the screen has room for that and for the window's frame.
+fn size_within_screen(event_loop: &ActiveEventLoop, wanted: [u32; 2]) -> LogicalSize<u32> {
+    const SMALLEST: [u32; 2] = [320, 240];
+    let screen = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let room = screen.map(|screen| screen.size().to_logical::<u32>(screen.scale_factor()));
+    let room =
+        room.filter(|room| room.width > 0).map_or([4096; 2], |it| [it.width, it.height * 9 / 10]);
+    let [width, height] =
+        [0, 1].map(|axis: usize| wanted[axis].max(SMALLEST[axis]).min(room[axis]));
+    LogicalSize::new(width, height)
+}
+
 struct Open {
     surface: Surface,
     pace: Pace,
@@ -116,6 +128,15 @@ impl Open {
         let frame_time = pace::frame_time(&self.window, &self.surface.gpu);
         if std::mem::replace(&mut self.pace.frame_time, frame_time) != frame_time {
             self.announce(app);
+        }
+    }
+
+    /// Remembers a size that the user has chosen, for the next start.
+    fn note_size(&self, app: &mut App) {
+        let size: LogicalSize<u32> =
+            self.window.inner_size().to_logical(self.window.scale_factor());
+        if size.width > 0 && !self.window.is_maximized() && self.window.fullscreen().is_none() {
+            app.preferences.settings.window = size.into();
         }
     }
 
@@ -155,7 +176,7 @@ impl Shell<'_> {
         // Screen readers must be told of a window before it is first shown.
         let attributes = Window::default_attributes()
             .with_title(&title)
-            .with_inner_size(LogicalSize::new(1280, 720))
+            .with_inner_size(size_within_screen(event_loop, self.app.preferences.settings.window))
             .with_window_icon(Some(icon::for_window()))
             .with_visible(false);
         // The name by which a desktop finds agar's entry and icon, under X11 as well.
@@ -299,6 +320,7 @@ impl ApplicationHandler<Wake> for Shell<'_> {
         let Some(open) = &mut self.open else { return };
         if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
             open.note_move(&mut self.app);
+            open.note_size(&mut self.app);
         }
         match event {
             WindowEvent::RedrawRequested => {

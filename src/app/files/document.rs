@@ -41,6 +41,10 @@ pub enum Occupant {
 
 #[derive(Default)]
 pub struct Document {
+    /// Views to come back to.
+    pub bookmarks: Vec<(Camera, Lens)>,
+    /// The lively places that have been flown to.
+    pub visited: Vec<crate::space::Rect>,
     /// Where it was loaded from or last saved.
     path: Option<PathBuf>,
     /// What a script has called it.

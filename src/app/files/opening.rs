@@ -17,7 +17,7 @@ use crate::scene::request::{Origin, Request, Seeding};
 use crate::scene::{framing, piles};
 use crate::space::{BigRect, Board, CellMap, EdgeChoice, Header, World};
 use crate::universe::explorer::Past;
-use crate::view::theme::Stock;
+use crate::view::theme::{Stock, Theme};
 use crate::view::tones::Colouring;
 
 /// The longest side of a small seed.
@@ -47,7 +47,7 @@ pub struct Opened {
     pub story: Option<Preset>,
     /// Whether it is a pattern that one would work on cell by cell.
     is_small_seed: bool,
-    view: SavedView,
+    pub view: SavedView,
     /// Where the cells are, if they came without bounds.
     pattern: Option<BigRect>,
 }
@@ -202,6 +202,7 @@ impl Opened {
     /// Sets the colours, the speed and the tool that suit the board, in place of the `last_scene`'s.
     pub fn stage(&self, last_scene: Option<Preset>, settings: &mut Settings, tools: &mut Tools) {
         tools.selection = None;
+        settings.ramp = None;
         if last_scene.is_some_and(|scene: Preset| scene != Preset::Soup) {
             stage_scene(Preset::Soup, settings, tools);
         }
@@ -225,7 +226,15 @@ impl Opened {
     }
 }
 
-/// A scene's own theme and speed give way to any that the user has chosen.
+/// A scene's own theme, unless the `present` one is the user's choice.
+pub fn scene_theme(preset: Preset, present: &Theme) -> Theme {
+    if ![Theme::default(), Stock::Petri.theme()].contains(present) {
+        return present.clone();
+    }
+    if preset == Preset::Bacteria { Stock::Petri.theme() } else { Theme::default() }
+}
+
+/// A scene's own speed gives way to any that the user has chosen.
 fn stage_scene(preset: Preset, settings: &mut Settings, tools: &mut Tools) {
     const PILING: Option<f64> = Some(6000.0);
     /// The groups have all merged within about 60 generations.
@@ -235,18 +244,15 @@ fn stage_scene(preset: Preset, settings: &mut Settings, tools: &mut Tools) {
     const POURING: Option<f64> = Some(120.0);
     const WALKING: Option<f64> = Some(600.0);
     let usual = Settings::default();
-    let (theme, speed) = match preset {
-        Preset::Bacteria => (Stock::Petri.theme(), usual.speed),
-        Preset::Sandpile | Preset::SandpileIdentity => (usual.theme.clone(), PILING),
-        Preset::LangtonsAnt => (usual.theme.clone(), WALKING),
-        Preset::FallingSand | Preset::Ising => (usual.theme.clone(), POURING),
-        Preset::Entropy => (usual.theme.clone(), FLOODING),
-        Preset::EntropyDivorce => (usual.theme.clone(), DIVORCING),
-        _ => (usual.theme.clone(), usual.speed),
+    let speed = match preset {
+        Preset::Sandpile | Preset::SandpileIdentity => PILING,
+        Preset::LangtonsAnt => WALKING,
+        Preset::FallingSand | Preset::Ising => POURING,
+        Preset::Entropy => FLOODING,
+        Preset::EntropyDivorce => DIVORCING,
+        _ => usual.speed,
     };
-    if [usual.theme, Stock::Petri.theme()].contains(&settings.theme) {
-        settings.theme = theme;
-    }
+    settings.theme = scene_theme(preset, &settings.theme);
     if [usual.speed, PILING, FLOODING, DIVORCING, POURING, WALKING].contains(&settings.speed) {
         settings.speed = speed;
     }

@@ -18,6 +18,8 @@ pub struct SavedView {
     pub lens: Lens,
     pub theme: Option<Theme>,
     pub colouring: Option<Colouring>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bookmarks: Vec<(Camera, Lens)>,
 }
 
 impl SavedView {
@@ -27,6 +29,7 @@ impl SavedView {
             lens,
             theme: Some(settings.theme.clone()),
             colouring: Some(settings.colouring),
+            bookmarks: Vec::new(),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::app::jobs::Work;
 use crate::app::live_board::LiveBoard;
 use crate::error::{Result, shown};
 use crate::format::file;
-use crate::format::images::screenshot;
+use crate::format::images::{screenshot, video};
 use crate::gpu::{self, Gpu};
 use crate::progress::Progress;
 use crate::universe::Run;
@@ -85,12 +85,17 @@ pub fn record(
     path: PathBuf,
 ) -> impl Work<Vec<String>> + use<> {
     let (backend, copy) = (live.status.backend.clone(), live.remote().ask(Explorer::board));
+    let (followed, seen_at) = (live.status.followed, live.status.generation.clone());
     move |progress: &Progress| {
         let (board, size) = (copy.wait_unless(progress)?, shot.size);
         let stride = u64::from(timing.generations_per_frame);
         let generations = stride * u64::from(timing.frames - 1);
         let mut recorder = Recorder::new(or_new(shading)?, shot, &board.header.world)?;
         let mut run = Run::new(&backend, &board, generations)?;
+        if let Some(rect) = followed {
+            let since = board.header.generation.saturating_sub(seen_at);
+            recorder.follow(&mut run, rect, since.saturating_u64())?;
+        }
         progress.begin(generations);
         let mut strides = (0..timing.frames).map(|frame: u32| if frame == 0 { 0 } else { stride });
         let next = || {
@@ -99,9 +104,7 @@ pub fn record(
                 .map(|stride: u64| recorder.frame(&mut run, stride.into(), progress))
                 .transpose()
         };
-        file::replace(&path, |out| {
-            screenshot::write_gif(out, &shown(&path), size, timing.frames_per_second, next)
-        })?;
+        video::record(&path, size, timing.frames_per_second, next)?;
         Ok(vec![format!("Saved {} frames in {}", timing.frames, shown(&path))])
     }
 }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, shown};
 use crate::format::file;
 use crate::live::Leap;
 use crate::view::theme::Theme;
-use crate::view::tones::Colouring;
+use crate::view::tones::{Colouring, Ramp};
 
 const VERSION: u32 = 1;
 pub const SLOWEST: f64 = 1.0;
@@ -70,7 +70,11 @@ pub struct Settings {
     pub trails: bool,
     /// Whether cells change colour gradually at slow speeds.
     pub smooth: bool,
+    /// A ramp that has been fixed, for one board.
+    #[serde(skip)]
+    pub ramp: Option<Ramp>,
     pub grid: bool,
+    pub icons: bool,
     pub minimap: bool,
     pub legend: bool,
     pub fit_while_running: bool,
@@ -85,6 +89,8 @@ pub struct Settings {
     pub leap: Option<Leap>,
     pub pause_when_settled: bool,
     pub history_mebibytes: u32,
+    /// The window's width and height, in points.
+    pub window: [u32; 2],
     /// Newest first.
     pub recent: Vec<PathBuf>,
 }
@@ -99,7 +105,9 @@ impl Default for Settings {
             is_colouring_chosen: false,
             trails: true,
             smooth: true,
+            ramp: None,
             grid: true,
+            icons: true,
             minimap: true,
             legend: false,
             fit_while_running: false,
@@ -110,6 +118,7 @@ impl Default for Settings {
             leap: None,
             pause_when_settled: false,
             history_mebibytes: 512,
+            window: [1280, 720],
             recent: Vec::new(),
         }
     }
@@ -120,6 +129,7 @@ pub enum Setting {
     Appearance(Appearance),
     Theme(Theme),
     Colouring(Colouring),
+    Ramp(Option<Ramp>),
     Trails(bool),
     Smooth(bool),
     Speed(Option<f64>),
@@ -138,6 +148,7 @@ impl Settings {
                 self.is_colouring_chosen = true;
             }
             Setting::StepSize(generations) => self.step_size = generations,
+            Setting::Ramp(ramp) => self.ramp = ramp,
             Setting::Trails(trails) => self.trails = trails,
             Setting::Smooth(smooth) => self.smooth = smooth,
             Setting::Speed(speed) => {

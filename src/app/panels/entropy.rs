@@ -53,11 +53,8 @@ impl EntropyPanel {
         style::heading(ui, "Share of live neighbours, for");
         shares(ui, "Birth", &mut rule.birth);
         shares(ui, "Survival", &mut rule.survival);
-        style::heading(ui, "Marrying and parting");
         let explained = |ui: &mut Ui, label: &str, slider: Slider<'_>, hint: &str| {
-            field(ui, label, |ui| ui.add(slider));
-            ui.add_space(-6.0);
-            style::hint(ui, hint);
+            field(ui, label, |ui| ui.add(slider)).on_hover_text(hint);
         };
         explained(
             ui,

@@ -1,6 +1,7 @@
 //! The top bar: menus, and the tools.
 
 use clap::ValueEnum;
+use egui::containers::menu::MenuButton;
 use egui::{Button, Ui};
 
 use super::context::Context;
@@ -18,28 +19,41 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>) {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 2.0;
         for menu in Menu::ALL {
-            ui.menu_button(format!("{menu:?}"), |ui| items(ui, cx, menu));
+            ui.menu_button(format!("{menu:?}"), |ui| {
+                let room = ui.ctx().content_rect().height() - 56.0;
+                egui::ScrollArea::vertical()
+                    .min_scrolled_height(room)
+                    .max_height(room)
+                    .show(ui, |ui| items(ui, cx, menu))
+            });
         }
-        ui.add_space(14.0);
         ui.separator();
-        ui.add_space(14.0);
-        for tool in Tool::ALL {
-            let action = tool.action();
-            cx.control(
-                ui,
-                action,
-                Button::selectable(cx.tools.tool == tool, action.describe().label),
-            );
-        }
-        ui.add_space(14.0);
+        let (first, others) = Tool::ALL.split_at(4);
+        tools(ui, cx, first);
+        let chosen = others.iter().find(|&&tool: &&Tool| tool == cx.tools.tool);
+        let label = chosen.map_or("More", |tool: &Tool| tool.action().describe().label);
+        let button = Button::selectable(chosen.is_some(), format!("{label}…"));
+        let (more, _) = MenuButton::from_button(button).ui(ui, |ui: &mut Ui| tools(ui, cx, others));
+        named(more, "More tools");
         ui.separator();
-        ui.add_space(14.0);
+        // These are in the menus too, so a narrow window goes without.
         for action in
             [Action::Undo, Action::Redo, Action::Library, Action::Browse, Action::FitPattern]
         {
-            cx.control(ui, action, Button::new(action.describe().label));
+            let label = action.describe().label;
+            if ui.available_width() < 16.0 + 7.0 * label.len() as f32 {
+                break;
+            }
+            cx.control(ui, action, Button::new(label));
         }
     });
+}
+
+fn tools(ui: &mut Ui, cx: &mut Context<'_>, tools: &[Tool]) {
+    for &tool in tools {
+        let button = Button::selectable(cx.tools.tool == tool, tool.action().describe().label);
+        cx.control(ui, tool.action(), button);
+    }
 }
 
 /// The boards' tabs, of which the one at `shown` is on show.

@@ -111,13 +111,14 @@ impl Panels {
 
         let margin = egui::Margin { top: 8, ..Default::default() };
         Panel::bottom("pinned").frame(egui::Frame::NONE.inner_margin(margin)).show(ui, |ui| {
-            let wide = |label: String| {
-                Button::new(label).min_size(egui::vec2(ui.available_width(), 26.0)).truncate()
-            };
-            let (export, verify) =
-                (wide(self.export.button_label()), wide(Action::Verify.describe().label.into()));
-            cx.control(ui, Action::Export, export);
-            cx.control(ui, Action::Verify, verify);
+            let (export, verify) = (self.export.button_label(), Action::Verify.describe().label);
+            let brief = export.replace("generations ", "");
+            let buttons = [(Action::Export, &*brief, &*export), (Action::Verify, verify, verify)];
+            ui.columns(2, |columns| {
+                for (ui, (action, label, name)) in columns.iter_mut().zip(buttons) {
+                    named(cx.control(ui, action, Button::new(label).truncate()), name);
+                }
+            });
         });
         egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| {
             match self.tab {

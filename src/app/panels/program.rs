@@ -3,7 +3,7 @@
 use egui::{DragValue, Slider, SliderClamping, Ui};
 
 use crate::app::look::style;
-use crate::app::look::widgets::{complaint, field};
+use crate::app::look::widgets::{complaint, field, named};
 use crate::rule::program::Parameter;
 use crate::rule::program::scalar::{Scalar, Type};
 use crate::rule::{Family, Moves, Program};
@@ -81,7 +81,7 @@ fn control(ui: &mut Ui, parameter: &Parameter, value: Scalar) -> Scalar {
             .speed(speed)
             .custom_formatter(shown)
             .update_while_editing(false);
-        dragged | ui.add_sized([NUMBER_WIDTH, 20.0], typed)
+        dragged | named(ui.add_sized([NUMBER_WIDTH, 20.0], typed), &format!("Value of {label}"))
     });
     let wanted = if value.ty == Type::F32 { number } else { number.round() };
     Some(Scalar::from_f64(value.ty, wanted))

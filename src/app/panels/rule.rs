@@ -16,6 +16,8 @@ use crate::app::intent::Intent;
 use crate::app::look::style;
 use crate::app::look::widgets::{choice, field, named, slot};
 use crate::rule::{Entropy, Lattice, Marks, Program, Rule, Schedule, catalogue, sandpile};
+use crate::space::{Topology, suffix};
+use crate::universe::edit::Edit;
 
 pub struct RulePanel {
     /// What the user last asked for, which the board may not have yet.
@@ -105,10 +107,14 @@ impl RulePanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let mut next = self.family(ui);
         let path = cx.path;
+        let mut with_bounds: Option<(Rule, Topology)> = None;
         let mut text = |ui: &mut Ui, next: &mut Option<Rule>| {
             let (response, entered) =
-                self.text.ui(ui, f32::INFINITY, |text| Rule::typed(text, path));
-            *next = next.take().or(entered);
+                self.text.ui(ui, f32::INFINITY, |text| suffix::typed(text, path));
+            match entered {
+                Some((rule, Some(bounds))) => with_bounds = Some((rule, bounds)),
+                _ => *next = next.take().or(entered.map(|(rule, _)| rule)),
+            }
             response
         };
         match self.rule {
@@ -122,6 +128,11 @@ impl RulePanel {
             // Its text is too long to share the line with a label.
             Rule::Entropy(_) | Rule::Program(_) => named(text(ui, &mut next), "Rule text"),
         };
+        if let Some((rule, bounds)) = with_bounds {
+            self.ask_for(&rule);
+            let world = cx.status.world.clone().with_rule(rule).with_topology(bounds);
+            cx.intents.push(Intent::edit(Edit::World(world)));
+        }
         ui.horizontal(|ui| {
             cx.button(ui, Action::HexMode);
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {

@@ -54,7 +54,7 @@ pub fn picker(ui: &mut Ui, rule: &Rule, theme: &Theme, chosen: &mut u8) {
 
 /// The states that soups and random fills mix, if the rule has several.
 pub fn mixer(ui: &mut Ui, rule: &Rule, theme: &Theme, mix: &mut StateSet) {
-    if rule.states() == 2 || rule.kind().beyond_a_byte().is_some() {
+    if !rule.has_several_states() {
         return;
     }
     let own = StateSet::from_fn(rule.states(), |state| mix.contains(state));

@@ -115,6 +115,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Context<'_>, hovered: Option<Point>, halvings: f
                     let mode = mode.map_or(String::new(), |(.., name)| name.to_lowercase());
                     format!("Click to place ({mode}); arrows nudge, R turns, X and Y flip, Escape cancels")
                 }
+                _ if cx.tools.floating.is_some() => "The selection floats: Escape or a click puts it down, and Undo puts it back".into(),
                 (_, Some(rect)) => format!("Selected {rect} at {}, {}", rect.left, rect.top),
                 _ => format!(
                     "{}. The wheel zooms. F1 for help.",

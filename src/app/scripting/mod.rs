@@ -16,7 +16,7 @@ use desk::{Errand, Signals, WindowDesk};
 use process::Python;
 use undo::ScriptStep;
 
-use super::action::{Action, Menu};
+use super::action::Action;
 use super::canvas::Presses;
 use super::dialogs::Dialog;
 use super::intent::Intent;
@@ -74,18 +74,12 @@ impl Scripts {
 
     /// Whether `intent` must wait until no script runs.
     pub fn forbids(&self, intent: &Intent) -> bool {
-        let only_looks = match intent {
-            Intent::Do(Action::Follow) => false,
+        let is_allowed = match intent {
             Intent::Do(Action::Quit) | Intent::StopScript | Intent::CallOffSaving => true,
-            Intent::Do(action) => {
-                [Menu::View, Menu::Help].contains(&action.describe().menu)
-                    || Tool::of(*action).is_some()
-            }
-            Intent::Set(_) | Intent::SetTools(_) | Intent::SetSoupDensity(_) => true,
-            Intent::Visit(_) | Intent::Cancel(_) | Intent::CopyText(_) => true,
-            _ => false,
+            Intent::Do(action) if Tool::of(*action).is_some() => true,
+            other => other.only_looks(),
         };
-        self.running.is_some() && !only_looks
+        self.running.is_some() && !is_allowed
     }
 }
 

@@ -94,7 +94,7 @@ fn the_view_is_saved_at_any_size_and_recorded() {
 
     window.app().dialogs.share.timing.frames = 3;
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::E);
-    window.click("Record as GIF…");
+    window.click("Record…");
     window.enter("Path", &window.path("view.gif"));
     window.told("Saved 3 frames");
     let gif = gif::Decoder::new(fs::File::open(window.path("view.gif")).unwrap()).unwrap();

@@ -297,6 +297,7 @@ fn a_selection_is_turned_cleared_filled_and_undone() {
     window.click("Edit tab");
     window.select(Region::new(19, 20, 3, 1));
     window.click("Turn right");
+    window.press(Modifiers::NONE, Key::F2);
     assert_eq!(window.live_cells(), [[20, 19], [20, 20], [20, 21]]);
     window.until(|app| app.tools.selection == Some(Region::new(20, 19, 1, 3).into()));
     window.click("Clear");
@@ -335,7 +336,8 @@ fn the_keyboard_alone_can_draw() {
 fn the_library_is_searched_and_stamped_from() {
     let mut window = Window::new("blinker");
     window.press(Modifiers::COMMAND, Key::L);
-    window.enter("Search", "gosper gun");
+    window.harness.event(egui::Event::Text("gosper gun".into()));
+    window.harness.run_steps(2);
     assert!(window.harness.query_by_label("Stamp Block").is_none());
     window.click("Stamp Gosper glider gun");
     window.press(Modifiers::NONE, Key::R);

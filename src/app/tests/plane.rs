@@ -233,6 +233,7 @@ fn editing_works_far_from_the_origin() {
     window.until(|app| app.findings.identity.is_some());
     window.harness.get_by_label("xp2_7");
     window.press(Modifiers::NONE, Key::R);
+    window.press(Modifiers::NONE, Key::Escape);
     assert_eq!(window.live_cells(), column);
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.live_cells(), row);
@@ -242,6 +243,7 @@ fn editing_works_far_from_the_origin() {
     window.press(Modifiers::NONE, Key::Period);
     window.press(Modifiers::SHIFT, Key::ArrowDown);
     window.press(Modifiers::NONE, Key::Period);
+    window.press(Modifiers::NONE, Key::F2);
     assert_eq!(window.live_cells(), shifted(&row, Offset::new(0, 1)));
 
     window.until(|app| app.tools.selection.is_some_and(|moved| moved.top == FAR_AWAY.y + 1));
@@ -321,6 +323,7 @@ fn a_glider_is_followed_and_compared_far_from_the_origin() {
     window.until(|app| there.contains(app.canvas.navigator.camera.centre.anchor()));
     window.until(|app| app.board.status.generation == 400);
     window.press(Modifiers::NONE, Key::C);
+    window.until(|app| app.board.status.comparison.is_some());
     window.click("Step");
     window.until(|app| app.board.status.comparison.as_ref().is_some_and(|it| it.checked[1] == 401));
     window.harness.get_by_label("No difference in generations 400 to 401.");

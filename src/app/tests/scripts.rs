@@ -63,7 +63,7 @@ g.addlayer(); g.setname('extra'); g.setcell(7, 7, 1); g.movelayer(1, 0)"
     window.has_rule("B3/S23");
     assert_eq!((window.live_cells(), window.app().tabs.count()), (before, 1));
     assert_eq!(window.app().tools.selection, Some(Region::new(1, 1, 2, 2).into()));
-    assert!(!window.app().board.status.timeline.can_undo);
+    assert_eq!(window.app().board.status.timeline.script_to_undo, None);
 
     window.press(Modifiers::COMMAND, Key::Y);
     window.until(|app| app.tab_list().names == ["extra", "c"]);

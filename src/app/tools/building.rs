@@ -1,17 +1,12 @@
-//! Placing the parts of a pattern exactly: nudging them, and stepping one alone.
+//! Placing the parts of a pattern exactly: nudging, turning and stepping one by itself.
 
-use super::Tools;
-use crate::app::gesture;
+use super::floating::{Floating, MOST_BYTES_TO_STEP};
+use super::{Target, Tools};
 use crate::error::{Error, Result};
-use crate::live::Remote;
-use crate::rule::Rule;
-use crate::space::{Board, Offset, Rect, World};
-use crate::universe::edit::Edit;
-use crate::universe::edit::advance::{self, Part};
+use crate::live::Status;
+use crate::space::{Board, Offset, World};
+use crate::universe::edit::advance;
 use crate::universe::edit::symmetry::Motion;
-
-/// A pattern in hand is stepped while the window waits, so it can only be so large.
-const MOST_BYTES_TO_STEP: u64 = 1 << 22;
 
 impl Tools {
     /// Whether the arrows have something to move.
@@ -19,47 +14,67 @@ impl Tools {
         self.gesture.is_none() && (self.held.is_some() || self.selection.is_some())
     }
 
-    /// Moves the pattern in hand, or else the selection with its cells.
-    pub fn nudge(&mut self, offset: Offset, remote: &Remote) {
-        match (&self.held, &mut self.waiting_nudge, self.selection) {
-            (Some(_), ..) => self.held_offset = self.held_offset + offset,
-            (None, Some(waiting), _) => *waiting = *waiting + offset,
-            (None, None, Some(selection)) if offset != Offset::ZERO => {
-                self.waiting_nudge = Some(Offset::ZERO);
-                remote.send(gesture::alone(Edit::Move(selection, Motion::Shift(offset))));
-            }
-            (None, None, _) => {}
-        }
+    /// Lifts the selection if it does not float yet, and changes it.
+    fn change_selection(
+        &mut self,
+        target: Target<'_>,
+        change: impl FnOnce(&mut Floating) -> Result<()>,
+    ) -> Result<()> {
+        self.check_floating(target.status);
+        let floating = match self.floating.take() {
+            Some(floating) => floating,
+            None => Floating::lift(self.selected()?, target)?,
+        };
+        let floating = self.floating.insert(floating);
+        change(floating)?;
+        self.selection = Some(floating.frame);
+        Ok(())
     }
 
-    /// The selection's cells have gone to `rect`. One that was dropped meanwhile stays dropped.
-    pub fn note_moved(&mut self, rect: Option<Rect>, remote: &Remote) {
-        let Some(waiting) = self.waiting_nudge.take() else { return self.selection = rect };
-        self.selection = self.selection.and(rect);
-        if self.held.is_none() {
-            self.nudge(waiting, remote);
-        }
+    /// Drops what floats, if its selection or its board has gone.
+    pub fn check_floating(&mut self, status: &Status) {
+        self.floating.take_if(|it| self.selection != Some(it.frame) || it.board != status.board);
     }
 
-    /// Ends all that was under way on a board that has refused an edit, or is no longer on show.
-    pub fn leave_board(&mut self) {
-        self.waiting_nudge = None;
-        self.gesture = None;
+    pub fn put_down(&mut self, target: Target<'_>) -> Result<()> {
+        self.check_floating(target.status);
+        if let Some(floating) = &self.floating {
+            self.selection = floating.put_down(target)?;
+            self.floating = None;
+        }
+        Ok(())
+    }
+
+    /// Moves the pattern in hand, or else the selection.
+    pub fn nudge(&mut self, offset: Offset, target: Target<'_>) -> Result<()> {
+        if self.held.is_some() {
+            self.held_offset = self.held_offset + offset;
+            return Ok(());
+        }
+        self.transform(Motion::Shift(offset), target)
+    }
+
+    /// Turns or flips the pattern in hand, or else the selection.
+    pub fn transform(&mut self, motion: Motion, target: Target<'_>) -> Result<()> {
+        if let Some(held) = &mut self.held
+            && let Some(extent) = held.extent()
+        {
+            *held = motion.apply(held, extent, target.status.world.rule.lattice())?.0;
+            return Ok(());
+        }
+        self.change_selection(target, |floating| floating.apply(motion, target))
     }
 
     /// Steps the pattern in hand, or else the selection, by itself.
-    pub fn step_inside(&mut self, rule: &Rule, remote: &Remote) -> Result<()> {
+    pub fn step_inside(&mut self, target: Target<'_>) -> Result<()> {
         let Some(held) = &self.held else {
-            remote.send(gesture::alone(Edit::Advance(self.selected()?, Part::Inside)));
-            return Ok(());
+            return self.change_selection(target, |floating| floating.step(target));
         };
         if held.bytes() > MOST_BYTES_TO_STEP {
-            return Err(Error::Usage(
-                "The pattern is too large to step in hand. Place it, and step the selection."
-                    .into(),
-            ));
+            return Err(Error::Usage("The pattern is too large to step in hand.".into()));
         }
-        let stepped = advance::stepped(&Board::new(World::plane(rule.clone()), held)?)?;
+        let world = World::plane(target.status.world.rule.clone());
+        let stepped = advance::stepped(&Board::new(world, held)?)?;
         let Some((old, new)) = held.extent().zip(stepped.extent()) else {
             return Err(Error::Usage("The pattern in hand would die out.".into()));
         };

@@ -1,38 +1,38 @@
 //! What pressing, dragging and releasing on the board does; the selection, and the pattern in hand.
 
 mod building;
+mod figure;
+mod floating;
 mod stroke;
 mod target;
 mod tool;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+pub use figure::Figure;
+pub use floating::Floating;
 use stroke::Stroke;
 pub use target::Target;
 pub use tool::{Tool, ToolOptions};
 
 use super::gesture;
-use crate::editor::clipboard::copy_unless_large;
 use crate::error::{Error, Result};
-use crate::live::{Answer, Command, Remote};
-use crate::rule::{CellKind, Lattice, Rule};
+use crate::live::Command;
+use crate::live::Recipe;
+use crate::rule::{CellKind, Rule};
 use crate::space::{Axis, Offset, Pattern, Point, Rect, Soup, World};
 use crate::universe::edit::brush::Brush;
-use crate::universe::edit::symmetry::Motion;
 use crate::universe::edit::{Blend, Edit, Stamp};
-use crate::universe::explorer::Explorer;
 
-/// A selection that occupies up to this many cells shows them while it is dragged.
-const MOST_TO_PREVIEW: u128 = 1 << 24;
 /// An endless board sets no limit of its own to a random fill.
 const MOST_TO_FILL: u128 = 1 << 28;
 
 pub enum Drag {
     Stroke(Stroke),
-    Line(Brush),
+    Figure(Figure, Brush),
     Select,
-    /// The selection's cells: asked for, and once they have arrived.
-    Carry(Answer<Option<Pattern>>, Option<Pattern>),
+    /// The selection; and whether it has moved at all.
+    Carry(bool),
 }
 
 /// A drag, with the cells at which it began and now is.
@@ -47,13 +47,15 @@ pub struct Tools {
     pub tool: Tool,
     pub options: ToolOptions,
     pub selection: Option<Rect>,
+    /// The selection's cells, once they have been moved, turned or stepped.
+    pub floating: Option<Floating>,
     /// A pattern that follows the pointer until it is placed.
     pub held: Option<Pattern>,
     /// How far the arrows have moved that from the pointer.
     pub held_offset: Offset,
     pub gesture: Option<Gesture>,
-    /// While a nudge of the selection is under way, those that wait for it to say where it ended.
-    waiting_nudge: Option<Offset>,
+    /// When a digit last chose the state to draw with.
+    typed_at: Option<Instant>,
 }
 
 /// `pattern` where it lies when it is in hand, and the pointer is on `cell`.
@@ -101,16 +103,36 @@ impl Tools {
         Ok(if made_for == rule || is_shape { Vec::new() } else { vec![warning] })
     }
 
-    /// Turns or flips the pattern in hand, or else the selection.
-    pub fn transform(&mut self, motion: Motion, lattice: Lattice, remote: &Remote) -> Result<()> {
-        if let Some(held) = &mut self.held
-            && let Some(extent) = held.extent()
-        {
-            *held = motion.apply(held, extent, lattice)?.0;
-        } else {
-            remote.send(gesture::alone(Edit::Move(self.selected()?, motion)));
+    /// Chooses the state to draw with. Digits that follow one another quickly make one number.
+    pub fn type_digit(&mut self, digit: u8, rule: &Rule) -> Result<()> {
+        const QUICKLY: Duration = Duration::from_millis(700);
+        let goes_on =
+            self.typed_at.replace(Instant::now()).is_some_and(|at| at.elapsed() < QUICKLY);
+        let longer = 10 * u16::from(self.options.state) + u16::from(digit);
+        let state = if goes_on && longer < rule.states() { longer as u8 } else { digit };
+        if u16::from(state) >= rule.states() {
+            return Err(Error::Usage(format!(
+                "The highest state of this rule is {}.",
+                rule.states() - 1
+            )));
         }
+        self.typed_at.take_if(|_| state == 0);
+        self.draw_with(state, rule);
         Ok(())
+    }
+
+    fn draw_with(&mut self, state: u8, rule: &Rule) {
+        if state == 0 {
+            return self.tool = Tool::Erase;
+        }
+        if matches!(self.tool, Tool::Erase | Tool::Pick) {
+            self.tool = Tool::Draw;
+        }
+        self.options.state = state;
+        match rule.kind() {
+            CellKind::Grains => self.options.grains = state.into(),
+            CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => {}
+        }
     }
 
     pub fn random_fill(&self, world: &World) -> Result<Command> {
@@ -135,6 +157,15 @@ impl Tools {
         keeps: bool,
         target: Target<'_>,
     ) -> Result<()> {
+        let is_on = |selection: Rect| {
+            selection.contains(cell)
+                || target.on_board(cell).is_some_and(|it| selection.contains(it))
+        };
+        let carries =
+            self.tool == Tool::Select && self.held.is_none() && self.selection.is_some_and(is_on);
+        if !carries {
+            self.put_down(target)?;
+        }
         if let Some(held) = self.held.take() {
             if !erases {
                 let pattern = centred_on(&held, cell + self.held_offset);
@@ -147,11 +178,29 @@ impl Tools {
         let drag = match self.tool {
             Tool::Pan => return Ok(()),
             Tool::Pick => {
-                self.pick(cell, target);
+                self.draw_with(
+                    target.state(cell).unwrap_or(self.options.state),
+                    &target.status.world.rule,
+                );
                 return Ok(());
             }
-            Tool::Select => self.select_or_carry(cell, target),
-            Tool::Line => Drag::Line(self.brush(cell, erases, target)),
+            Tool::Fill => {
+                let Some(from) = target.on_board(cell) else { return Ok(()) };
+                let within =
+                    self.selection.filter(|it| it.contains(from)).unwrap_or(Rect::EVERYWHERE);
+                let flood =
+                    Recipe::Flood { from, within, blend: self.brush(cell, erases, target).blend };
+                target.remote.send(Command::Make(gesture::next(), flood));
+                return Ok(());
+            }
+            Tool::Select if carries => Drag::Carry(false),
+            Tool::Select => {
+                self.selection = None;
+                Drag::Select
+            }
+            Tool::Line => Drag::Figure(Figure::Line, self.brush(cell, erases, target)),
+            Tool::Rectangle => Drag::Figure(Figure::Rectangle, self.brush(cell, erases, target)),
+            Tool::Ellipse => Drag::Figure(Figure::Ellipse, self.brush(cell, erases, target)),
             Tool::Draw | Tool::Erase | Tool::Spray => {
                 let mut stroke = Stroke::new(self.brush(cell, erases, target));
                 stroke.paint(cell, cell, target)?;
@@ -183,26 +232,6 @@ impl Tools {
         Brush { diameter, blend, spray, lattice: rule.lattice(), wraps: target.tiled }
     }
 
-    fn pick(&mut self, cell: Point, target: Target<'_>) {
-        let state = target.state(cell).unwrap_or(self.options.state);
-        self.tool = if state == 0 { Tool::Erase } else { Tool::Draw };
-        self.options.state = state.max(1);
-        match target.status.world.rule.kind() {
-            CellKind::Grains => self.options.grains = self.options.state.into(),
-            CellKind::States(_) | CellKind::Marked(_) | CellKind::Entropy => {}
-        }
-    }
-
-    fn select_or_carry(&mut self, cell: Point, target: Target<'_>) -> Drag {
-        let under = target.on_board(cell);
-        self.selection.take_if(|selection| under.is_none_or(|under| !selection.contains(under)));
-        let Some(selection) = self.selection else { return Drag::Select };
-        let copy = move |explorer: &Explorer| {
-            copy_unless_large(&*explorer.cells_in_view()?, selection, MOST_TO_PREVIEW)
-        };
-        Drag::Carry(target.remote.ask(copy), None)
-    }
-
     /// A stroke that is refused ends there.
     pub fn drag_to(&mut self, cell: Point, target: Target<'_>) -> Result<()> {
         let Some(gesture) = self.gesture.as_mut().filter(|gesture| gesture.to != cell) else {
@@ -213,15 +242,14 @@ impl Tools {
             Drag::Stroke(stroke) => {
                 stroke.extend(last, cell, target).inspect_err(|_| self.gesture = None)?;
             }
-            Drag::Line(_) => {}
+            Drag::Figure(..) => {}
             Drag::Select => {
                 let dragged = Rect::spanning(gesture.from, cell) - target.tile_of(gesture.from);
                 self.selection = dragged.intersection(target.status.world.topology.rect());
             }
-            Drag::Carry(answer, cells) => {
-                if let Some(copy) = answer.peek() {
-                    *cells = copy?;
-                }
+            Drag::Carry(has_moved) => {
+                *has_moved = true;
+                self.nudge(cell - last, target).inspect_err(|_| self.gesture = None)?;
             }
         }
         Ok(())
@@ -239,13 +267,18 @@ impl Tools {
 
     pub fn release(&mut self, target: Target<'_>) -> Result<()> {
         let Some(Gesture { drag, from, to }) = self.gesture.take() else { return Ok(()) };
-        match (drag, self.selection) {
-            (Drag::Line(brush), _) => Stroke::new(brush).paint(from, to, target)?,
-            (Drag::Carry(..), Some(selection)) if from != to => {
-                target.remote.send(gesture::alone(Edit::Move(selection, Motion::Shift(to - from))));
+        match drag {
+            Drag::Figure(Figure::Line, brush) => Stroke::new(brush).paint(from, to, target)?,
+            Drag::Figure(figure, brush) => {
+                let stamp =
+                    figure::outline(brush, Rect::spanning(from, to), figure == Figure::Ellipse)?;
+                target.remote.send(gesture::alone(Edit::Stamp(stamp)));
             }
-            (Drag::Carry(..), _) => self.selection = None,
-            (Drag::Stroke(_) | Drag::Select, _) => {}
+            Drag::Carry(false) => {
+                self.put_down(target)?;
+                self.selection = None;
+            }
+            Drag::Carry(true) | Drag::Stroke(_) | Drag::Select => {}
         }
         Ok(())
     }

@@ -11,6 +11,9 @@ pub enum Tool {
     Draw,
     Erase,
     Line,
+    Rectangle,
+    Ellipse,
+    Fill,
     Spray,
     Pick,
     Select,
@@ -18,14 +21,28 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub const ALL: [Self; 7] =
-        [Self::Pan, Self::Draw, Self::Erase, Self::Line, Self::Spray, Self::Pick, Self::Select];
+    /// The first four have a button each.
+    pub const ALL: [Self; 10] = [
+        Self::Pan,
+        Self::Draw,
+        Self::Erase,
+        Self::Select,
+        Self::Line,
+        Self::Rectangle,
+        Self::Ellipse,
+        Self::Fill,
+        Self::Spray,
+        Self::Pick,
+    ];
 
     pub fn action(self) -> Action {
         match self {
             Self::Draw => Action::Draw,
             Self::Erase => Action::Erase,
             Self::Line => Action::Line,
+            Self::Rectangle => Action::Rectangle,
+            Self::Ellipse => Action::Ellipse,
+            Self::Fill => Action::Fill,
             Self::Spray => Action::Spray,
             Self::Pick => Action::Pick,
             Self::Select => Action::Select,
@@ -38,7 +55,12 @@ impl Tool {
     }
 
     pub fn has_brush(self) -> bool {
-        matches!(self, Self::Draw | Self::Erase | Self::Line | Self::Spray)
+        !matches!(self, Self::Pick | Self::Select | Self::Pan)
+    }
+
+    /// Whether it needs two places.
+    pub fn is_dragged_out(self) -> bool {
+        matches!(self, Self::Select | Self::Line | Self::Rectangle | Self::Ellipse)
     }
 }
 

@@ -54,7 +54,7 @@ fn layer(
     let camera = Camera { centre: Place::middle_of(world.topology.rect()), scale };
     let most = gpu.device.limits().max_texture_dimension_2d;
     let blocks = camera.blocks(world, [width, height], 1.0, false, 0, most);
-    let look = Look { blocks, colouring: Colouring::Age, trails: true };
+    let look = Look { blocks, colouring: Colouring::Age, trails: true, ramp: None };
     let picture = maker.take(&Subject::of(board, Some(gpu)), look)?;
     Ok(Layer::plain(Arc::new(picture), camera, [0.0, 0.0, width as f32, height as f32]))
 }
@@ -85,7 +85,7 @@ pub fn check_pixels(gpu: &Gpu, backend: Backend, board: &Board) -> Result<Option
     let layer = layer(&mut PictureMaker::default(), &universe, gpu, size, SCALE.into())?;
     let (look, rule) = (layer.picture.look, &board.header.world.rule);
     let palette = layer.theme.palette(&look, rule);
-    let tables = tones::tables(look.colouring, 0, rule);
+    let tables = tones::tables(look.colouring, rule);
     screen.draw(&[layer])?;
     // The colour that each state was first seen in.
     let mut seen: HashMap<u64, [u8; 4]> = HashMap::new();

@@ -6,3 +6,5 @@ pub mod picture;
 pub mod pixels;
 pub mod png;
 pub mod screenshot;
+pub mod svg;
+pub mod video;

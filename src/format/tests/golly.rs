@@ -247,7 +247,8 @@ fn formats_say_what_they_cannot_hold() {
         format.check(&board.header).map(|warnings| warnings.join("; "))
     };
     let (life, schedule, brain) = ("X", "x=1,y=1,rule=B2/S|B3/S\no!", "x=1,y=1,rule=/2/3\nB!");
-    for format in Format::ALL {
+    assert!(warnings(load(life).board, Format::Svg).unwrap().contains("it only shows them"));
+    for format in Format::ALL.into_iter().filter(|&format| format != Format::Svg) {
         let (holds_states, golly) = (
             !matches!(format, Format::Txt | Format::Cells),
             matches!(format, Format::Rle | Format::Mc),

@@ -84,7 +84,9 @@ fn a_pipe_may_deliver_a_byte_at_a_time() {
         }
     }
     let board = load(SAMPLES[0].1).board;
-    for format in Format::ALL.into_iter().filter(|&format| format != Format::Gif) {
+    for format in
+        Format::ALL.into_iter().filter(|&format| ![Format::Gif, Format::Svg].contains(&format))
+    {
         let file = save(&board, format, &Options::default());
         for file in [gzip(&file), file] {
             assert_eq!(read(Trickle(&file), "f", None).unwrap().board.pattern, board.pattern);

@@ -56,7 +56,7 @@ fn a_glider_is_followed_round_a_torus() {
     let commands = [Command::Follow(Some(rect(10, 10, 12, 12))), Command::GoTo(400.into())];
     let live = start(Backend::reference(), pattern("glider", 32, Edges::Wrap), commands);
     assert_eq!(
-        status_when(&live, |status| status.generation == 400).followed,
+        status_when(&live, |status| status.generation == 400).followed.map(Place::middle_of),
         Some(Place::centre_of(Point::new(116, 116)))
     );
 }

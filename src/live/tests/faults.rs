@@ -3,6 +3,7 @@
 use super::*;
 use crate::engine::gpu::{Options, Shape};
 use crate::gpu::{Gpu, testing::gpu};
+use crate::live::Recipe;
 use crate::space::Notes;
 use crate::universe::edit::advance::Part;
 use crate::universe::edit::symmetry::{Motion, Symmetry};
@@ -115,7 +116,8 @@ fn random_command(seed: u64, header: &Header) -> Command {
     ];
     let blend = rng.choice(blend).unwrap();
     let edit = |edit: Edit| Command::Edit(seed, edit);
-    match rng.u8(..107) {
+    let make = |recipe: Recipe| Command::Make(seed, recipe);
+    match rng.u8(..114) {
         ..18 => edit(stamp(seed, Point::new(rng.i64(-8..45), rng.i64(-8..35)) + away, blend)),
         18..21 => edit(Edit::Clear(part)),
         21..25 => edit(Edit::Soup(part, Soup::new(0.5, seed), Symmetry::C1)),
@@ -134,13 +136,18 @@ fn random_command(seed: u64, header: &Header) -> Command {
         100 => edit(Edit::ClearOutside(part.grown(9))),
         101..104 => edit(Edit::Advance(part, rng.choice([Part::Inside, Part::Outside]).unwrap())),
         104 => edit(Edit::Notes(Notes { name: Some(seed.to_string()), ..Notes::default() })),
+        107 => make(Recipe::Flood { from: part.corner(), within: part.grown(20), blend }),
+        108 => make(Recipe::Invert(part, 2)),
+        109 => make(Recipe::Restate(part, 2)),
+        110 => make(Recipe::Tile(part.grown(6))),
+        111 if rng.u8(..4) == 0 => make(Recipe::Torus(part.grown(16))),
         105.. => Command::StepBy(rng.u64(2..9)),
         92..96 => Command::Inspect(Some(part.corner())),
         _ => {
             let level = rng.u32(..5);
             let numbers = block_numbers(topology.frame(Some(part)), level);
             let blocks = Blocks { level, first: numbers.corner(), size: numbers.size().unwrap() };
-            Command::Look(Look { blocks, colouring: Colouring::Age, trails: true })
+            Command::Look(Look { blocks, colouring: Colouring::Age, trails: true, ramp: None })
         }
     }
 }

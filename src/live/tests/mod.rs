@@ -68,7 +68,12 @@ fn stamp(seed: u64, corner: Point, blend: Blend) -> Edit {
 }
 
 fn look_at(rect: Rect) -> Look {
-    Look { blocks: Blocks::covering(rect, 0).unwrap(), colouring: Colouring::State, trails: true }
+    Look {
+        blocks: Blocks::covering(rect, 0).unwrap(),
+        colouring: Colouring::State,
+        trails: true,
+        ramp: None,
+    }
 }
 
 fn start(backend: Backend, board: Board, commands: impl IntoIterator<Item = Command>) -> Live {

@@ -72,15 +72,14 @@ fn drawing_undoing_and_going_back_work_at_any_distance() {
     assert_eq!(after(vec![Command::Edit(2, late), Command::GoTo(6000.into())]), all);
     assert_eq!(after(vec![Command::GoTo(40.into())]), gliders(&[home, AWAY], 40));
     assert_eq!(after(vec![Command::GoTo(6000.into())]), all);
-    assert_eq!(after(vec![Command::Undo]), drawn);
-    assert_eq!(after(vec![Command::Redo, Command::GoTo(6000.into())]), all);
-    assert_eq!(after(vec![Command::Undo, Command::Undo]), gliders(&[home], 0));
+    assert_eq!(after(vec![Command::Undo, Command::Undo]), drawn);
+    assert_eq!(after(vec![Command::Redo, Command::Redo]), all);
+    assert_eq!(after(Vec::from_iter((0..4).map(|_| Command::Undo))), gliders(&[home], 0));
     assert_eq!(live.take_events(), []);
 
     let selection = Rect::at(home, Size::new(3, 3));
     let carry = Edit::Move(selection, Motion::Shift(AWAY - home));
     assert_eq!(after(vec![Command::Edit(3, carry)]), gliders(&[AWAY], 0));
-    assert_eq!(live.take_events(), [Event::Moved(Some(selection + (AWAY - home)))]);
 }
 
 #[test]
@@ -95,7 +94,10 @@ fn a_distant_glider_is_followed_pictured_and_inspected() {
     ];
     let live = start(cpu(), on_plane("glider", AWAY), commands);
     let status = counted_at(&live, 2000);
-    assert_eq!(status.followed, Some(Place::centre_of(there + Offset::new(1, 1))));
+    assert_eq!(
+        status.followed.map(Place::middle_of),
+        Some(Place::centre_of(there + Offset::new(1, 1)))
+    );
     assert_eq!(status.inspection, Some(Inspection { cell, state: 1, group: None }));
     assert_eq!(status.pictures[0].state(cell), Some(1));
 

@@ -68,6 +68,7 @@ impl Driver {
         self.note_news(&command);
         match command {
             Command::Look(_)
+            | Command::Magnify(_)
             | Command::Screen(..)
             | Command::Inspect(_)
             | Command::Speed(_)
@@ -233,6 +234,7 @@ impl Driver {
         match command {
             Command::Run(true) => {
                 self.run_from = Some(now);
+                self.explorer.begin_run();
                 self.pacer.start();
                 self.watchers.on_run();
             }
@@ -260,13 +262,19 @@ impl Driver {
                 editing::edit(&mut self.explorer, gesture, &edit, &mut self.outbox)?;
                 self.watchers.on_edit(&edit, &self.explorer)?;
             }
+            Command::Make(gesture, recipe) => {
+                for edit in editing::edits_for(&recipe, &self.explorer)? {
+                    self.obey(Command::Edit(gesture, edit))?;
+                }
+            }
             Command::Undo => {
-                editing::revisit(Explorer::undo, &mut self.explorer, &mut self.outbox)?
+                editing::revisit(Explorer::undo_run_or_edit, &mut self.explorer, &mut self.outbox)?
             }
             Command::Redo => {
-                editing::revisit(Explorer::redo, &mut self.explorer, &mut self.outbox)?
+                editing::revisit(Explorer::redo_run_or_edit, &mut self.explorer, &mut self.outbox)?
             }
             Command::Look(look) => self.observer.pictures.look = Some(look),
+            Command::Magnify(wanted) => self.observer.pictures.magnify(wanted),
             Command::Screen(gpu, frame) => {
                 self.slice = frame / 2;
                 self.observer.pictures.screen = Some(gpu);

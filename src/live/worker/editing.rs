@@ -3,6 +3,7 @@
 use super::outbox::Outbox;
 use crate::error::Result;
 use crate::live::command::Event;
+use crate::live::recipe::Recipe;
 use crate::rule::Rule;
 use crate::space::{CellMap, Rect, each_tile};
 use crate::units;
@@ -14,12 +15,9 @@ pub fn edit(explorer: &mut Explorer, gesture: u64, edit: &Edit, outbox: &mut Out
     let had_later_edits = explorer.has_later_edits();
     let spilt = if let Edit::Rule(rule) = edit { spilt_by(rule, explorer.universe())? } else { 0 };
     let old = explorer.universe().world().clone();
-    let moved_to = explorer.edit(gesture, edit.clone())?;
+    explorer.edit(gesture, edit.clone())?;
     if let Some(change) = explorer.universe().world().change_of_meaning(&old) {
         outbox.notice(format!("{change}. Undo brings the bounds back."));
-    }
-    if edit.is_move() {
-        outbox.tell(Event::Moved(moved_to));
     }
     if spilt > 0 {
         let (cells, them) = if spilt == 1 { ("cell", "it") } else { ("cells", "them") };
@@ -34,6 +32,15 @@ pub fn edit(explorer: &mut Explorer, gesture: u64, edit: &Edit, outbox: &mut Out
     Ok(())
 }
 
+/// What `recipe` comes to, at the places that are seen through the explorer's lens.
+pub fn edits_for(recipe: &Recipe, explorer: &Explorer) -> Result<Vec<Edit>> {
+    let edits = recipe.edits(&*explorer.cells_in_view()?, explorer.universe().world())?;
+    if !edits.iter().all(Edit::is_drawing) {
+        explorer.check_plain_view()?;
+    }
+    Ok(edits.into_iter().map(|edit: Edit| edit.through(&explorer.lens_for_board())).collect())
+}
+
 pub fn reset(explorer: &mut Explorer, gesture: u64, outbox: &mut Outbox) -> Result<()> {
     let had_later_drawing = explorer.timeline().drawn_since_start;
     explorer.reset(gesture)?;
@@ -44,9 +51,9 @@ pub fn reset(explorer: &mut Explorer, gesture: u64, outbox: &mut Outbox) -> Resu
     Ok(())
 }
 
-/// Undoes or redoes, and tells where the selection goes, or that the board is another.
+/// Undoes or redoes, and tells if the board is another.
 pub fn revisit(
-    step: fn(&mut Explorer) -> Result<Option<Rect>>,
+    step: fn(&mut Explorer) -> Result<()>,
     explorer: &mut Explorer,
     outbox: &mut Outbox,
 ) -> Result<()> {
@@ -55,10 +62,7 @@ pub fn revisit(
     if explorer.number != board {
         outbox.tell(Event::Returned(explorer.number));
     }
-    if let Some(moved_to) = outcome? {
-        outbox.tell(Event::Moved(Some(moved_to)));
-    }
-    Ok(())
+    outcome
 }
 
 /// The population that would lie outside the dish, which is round on either lattice, under `rule`.

@@ -93,6 +93,7 @@ impl Observer {
         status.population = self.counts.population.clone();
         status.counts = self.counts.series.clone();
         status.pictures = self.pictures.latest().iter().filter(is_current).cloned().collect();
+        status.magnified = self.pictures.magnified.clone();
         status.lens = self.pictures.lens.clone();
         let overview = self.overview.as_ref().filter(|(_, lens)| *lens == status.lens);
         status.overview = overview.map(|(picture, _)| picture).filter(is_current).cloned();

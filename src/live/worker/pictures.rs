@@ -29,6 +29,8 @@ pub struct Pictures {
     /// How long the last few took this thread, the newest first.
     recent_times: [Duration; 8],
     latest: Vec<Arc<Picture>>,
+    magnifier: Option<(Look, Lens)>,
+    pub magnified: Option<(Arc<Picture>, Lens)>,
     /// What the latest were taken through.
     pub lens: Lens,
     /// The generation last pictured, and the number that stood for it.
@@ -52,6 +54,12 @@ impl Pictures {
     /// Makes the pictures stale, although the board has not changed.
     pub fn retake(&mut self) {
         self.taken = None;
+    }
+
+    pub fn magnify(&mut self, wanted: Option<(Look, Lens)>) {
+        self.magnified.take_if(|_| wanted.is_none());
+        self.magnifier = wanted;
+        self.retake();
     }
 
     pub fn is_stale(&self, explorer: &Explorer) -> bool {
@@ -98,6 +106,7 @@ impl Pictures {
                 device_time *= 2;
             }
         }
+        self.magnified = self.take_magnified(explorer)?;
         self.latest = pictures.into_iter().map(Arc::new).collect();
         // A picture may have waited behind a frame, so the quickest of a few shows their cost.
         self.recent_times.rotate_right(1);
@@ -105,6 +114,17 @@ impl Pictures {
         let own_time = self.recent_times.into_iter().min().unwrap_or_default();
         self.throttle.done_at_cost(own_time + device_time);
         Ok(())
+    }
+
+    fn take_magnified(&mut self, explorer: &Explorer) -> Result<Option<(Arc<Picture>, Lens)>> {
+        let suits = |(look, lens): &(Look, Lens)| {
+            look.suits(explorer.universe().world().topology)
+                && (lens.is_plain() || explorer.can_go_far())
+        };
+        let Some((look, lens)) = self.magnifier.clone().filter(suits) else { return Ok(None) };
+        let cells = lens.see(explorer.universe())?;
+        let subject = self.subject(explorer.universe(), &cells);
+        Ok(Some((Arc::new(self.ours.magnified(&subject, look)?), lens.clone())))
     }
 
     pub fn overview(&mut self, explorer: &Explorer, rect: Rect) -> Result<Picture> {

@@ -14,7 +14,6 @@ use crate::live::status::Status;
 use crate::space::Rect;
 use crate::universe::edit::Edit;
 use crate::universe::explorer::Explorer;
-use crate::view::place::Place;
 
 #[derive(Default)]
 pub struct Watchers {
@@ -157,7 +156,7 @@ impl Watchers {
     }
 
     pub fn report(&self, status: &mut Status) {
-        status.followed = self.follower.as_ref().map(Follower::rect).map(Place::middle_of);
+        status.followed = self.follower.as_ref().map(Follower::rect);
         status.comparison = self.comparison.as_ref().map(|comparison| comparison.report.clone());
     }
 }

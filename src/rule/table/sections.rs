@@ -1,9 +1,10 @@
-//! Cuts a `.rule` file into its sections, and reads the two that describe its states.
+//! Cuts a `.rule` file into its sections, and reads those that describe its states.
 
 use std::iter::Peekable;
 
 use crate::error::printable;
 use crate::rule::Legend;
+use crate::rule::icons::Icons;
 
 /// A line's number, from 1, and what is wrong there.
 pub type Fault = (usize, String);
@@ -58,7 +59,7 @@ pub fn is_first_setting(line: &str) -> bool {
     title_for(line).is_some()
 }
 
-/// Icons and the description are left out.
+/// The description is left out.
 #[derive(Clone, Default)]
 pub struct Sections {
     /// What follows `@RULE`.
@@ -67,6 +68,7 @@ pub struct Sections {
     pub logic: Option<Section>,
     pub names: Option<Section>,
     pub colours: Option<Section>,
+    pub icons: Option<Section>,
 }
 
 /// Takes the `lines` up to the next title.
@@ -99,6 +101,7 @@ impl Sections {
                 Some("@TREE") => ("@TREE", &mut sections.logic),
                 Some("@NAMES") => ("@NAMES", &mut sections.names),
                 Some("@COLORS" | "@COLOURS") => ("@COLORS", &mut sections.colours),
+                Some("@ICONS") => ("@ICONS", &mut sections.icons),
                 _ => continue,
             };
             place.get_or_insert(Section { title, line, body: body_from(&mut lines) });
@@ -106,13 +109,14 @@ impl Sections {
         sections
     }
 
-    /// Takes from `other` the names and the colours, where it has none.
+    /// Takes from `other` the names, the colours and the icons, where it has none.
     pub fn complete(&mut self, other: Self) {
         self.names = self.names.take().or(other.names);
         self.colours = self.colours.take().or(other.colours);
+        self.icons = self.icons.take().or(other.icons);
     }
 
-    /// As a file.
+    /// As a file. Icons are left out, as they would be most of every pattern that carries it.
     pub fn text(&self, name: &str) -> String {
         let mut text = format!("@RULE {name}\n");
         for section in [&self.logic, &self.names, &self.colours].into_iter().flatten() {
@@ -125,6 +129,7 @@ impl Sections {
     /// rule lacks: one file often serves several rules.
     pub fn legend(&self, states: u16) -> Legend {
         let mut legend = Legend::blank(states);
+        legend.icons = self.icons.as_ref().map_or(Vec::new(), |it| Icons::read(&it.body));
         for (_, line) in self.names.iter().flat_map(Section::lines) {
             if let Some((state, name)) = line.split_once(char::is_whitespace)
                 && let Some(place) = state.parse().ok().and_then(|n: usize| legend.names.get_mut(n))

@@ -294,6 +294,17 @@ impl Tree {
         Ok(shares)
     }
 
+    /// As [`CellMap::states`](super::CellMap::states).
+    pub(super) fn states_in(&self, blocks: Blocks) -> Vec<u32> {
+        self.near().states(blocks, 0)
+    }
+
+    /// The same for the blocks of [`density_about`](Self::density_about).
+    pub fn states_about(&self, middle: &BigPoint, scale: u32, blocks: Blocks) -> Result<Vec<u32>> {
+        let node = cut::cut(self.root(), self.level(), middle, NEAR_LEVEL + scale)?;
+        Ok(Square::near(&node).states(blocks, scale))
+    }
+
     /// Refuses to go over the cells `within` one by one, if they are too many. To ask for
     /// everywhere is to ask for all of them, so that is also refused if some lie further out.
     pub fn check_flat(&self, within: Rect) -> Result<()> {

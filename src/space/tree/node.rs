@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 
+use crate::space::presence;
+
 /// A node of level n is 2ⁿ cells a side. Those of this level are leaves.
 pub const LEAF_LEVEL: u32 = 5;
 pub const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
@@ -27,6 +29,7 @@ struct Inner {
     population: u64,
     leaves: u32,
     share: f32,
+    states: u32,
 }
 
 enum Content {
@@ -53,6 +56,7 @@ impl Node {
                 population: population.into(),
                 leaves: 1,
                 share: population as f32 / (LEAF_SIDE * LEAF_SIDE) as f32,
+                states: states_of(planes),
             })
         }))
     }
@@ -61,7 +65,9 @@ impl Node {
         let population = children.iter().map(Self::population).fold(0, u64::saturating_add);
         let leaves = children.iter().map(Self::leaves).fold(0, u32::saturating_add);
         let share = children.iter().map(Self::share).sum::<f32>() / 4.0;
-        let inner = || Inner { content: Content::Branch(children), population, leaves, share };
+        let states = children.iter().map(Self::states).fold(0, presence::join);
+        let inner =
+            || Inner { content: Content::Branch(children), population, leaves, share, states };
         Self((population > 0).then(|| Arc::new(inner())))
     }
 
@@ -110,6 +116,11 @@ impl Node {
         self.0.as_ref().map_or(0.0, |inner| inner.share)
     }
 
+    /// Its word of [`presence`].
+    pub fn states(&self) -> u32 {
+        self.0.as_ref().map_or(0, |inner| inner.states)
+    }
+
     /// The node of the next level that has this branch in its middle.
     pub fn padded(&self) -> Self {
         Self::branch(std::array::from_fn(|quadrant| {
@@ -134,6 +145,24 @@ impl Node {
     fn address(&self) -> usize {
         self.0.as_ref().map_or(0, |inner| Arc::as_ptr(inner).addr())
     }
+}
+
+/// A row of a leaf, with a word for each plane that a byte could need.
+pub fn row_of(planes: &[Plane], y: usize) -> [u64; 8] {
+    std::array::from_fn(|plane: usize| planes.get(plane).map_or(0, |rows| rows[y].into()))
+}
+
+/// For a leaf that is not empty.
+fn states_of(planes: &[Plane]) -> u32 {
+    if planes.len() == 1 {
+        return presence::of(1);
+    }
+    let mut states = 0;
+    for y in 0..LEAF_SIDE {
+        let row = &row_of(planes, y)[..planes.len()];
+        presence::each_state(row, |word, _| states = presence::join(states, word));
+    }
+    states
 }
 
 /// Without the empty planes at the top.

@@ -3,9 +3,9 @@
 
 use super::builder::Builder;
 use super::fold::fold;
-use super::node::{FastMap, LEAF_LEVEL, LEAF_SIDE, Node, Plane, QUADRANTS};
+use super::node::{FastMap, LEAF_LEVEL, LEAF_SIDE, Node, Plane, QUADRANTS, row_of};
 use crate::error::Result;
-use crate::space::{Blocks, Cells, Offset, Point, Rect, Size};
+use crate::space::{Blocks, Cells, Offset, Point, Rect, Size, presence};
 
 /// The square of this level about the origin holds every [`Point`], with room to spare.
 pub const NEAR_LEVEL: u32 = 62;
@@ -140,6 +140,29 @@ impl<'a> Square<'a> {
                 rest &= !block;
             }
         }
+    }
+
+    /// As [`CellMap::states`](crate::space::CellMap::states), with a `scale` as for densities.
+    pub fn states(self, blocks: Blocks, scale: u32) -> Vec<u32> {
+        let mut words = vec![0; blocks.size.area() as usize];
+        self.search(blocks.cells(), &mut |square: Self| {
+            if square.level == blocks.level {
+                words[blocks.index_of(square.corner)] = square.node.states();
+                return false;
+            }
+            if !square.is_leaf() || scale > 0 {
+                return true;
+            }
+            let part = square.rect().intersection(blocks.cells()).expect("the search came here");
+            let (part, planes) = (part - square.corner.offset(), square.node.planes());
+            for y in part.top..part.bottom {
+                let row = row_of(planes, y as usize).map(|bits| bits & u64::from(columns_of(part)));
+                let start = square.corner + Offset::new(0, y);
+                presence::add_run(&mut words, blocks, start, &row[..planes.len()]);
+            }
+            false
+        });
+        words
     }
 
     /// Sets the state of the first cell of each of `blocks`, where that is not 0.

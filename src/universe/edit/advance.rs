@@ -3,6 +3,7 @@
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
+use crate::rule::CellKind;
 use crate::space::{Board, CellMap, Pattern, PatternBuilder, Rect};
 use crate::universe::Universe;
 
@@ -47,13 +48,19 @@ pub fn stepped(board: &Board) -> Result<Pattern> {
     Ok(alone.board()?.pattern)
 }
 
-/// What becomes of the cells in `rects` in a generation, if there are no others. Any that leave
-/// them are lost.
-pub(super) fn alone(universe: &Universe, rects: &[Rect]) -> Result<Pattern> {
-    if universe.kind().has_groups() {
+/// Refuses cells of which a part cannot be stepped by itself.
+pub fn check_divisible(kind: CellKind) -> Result<()> {
+    if kind.has_groups() {
         let cause = "a group may lie on both sides of a selection, so an Entropy board is only stepped whole";
         return Err(Error::Usage(cause.into()));
     }
+    Ok(())
+}
+
+/// What becomes of the cells in `rects` in a generation, if there are no others. Any that leave
+/// them are lost.
+pub(super) fn alone(universe: &Universe, rects: &[Rect]) -> Result<Pattern> {
+    check_divisible(universe.kind())?;
     copy(
         &stepped(&Board { header: universe.header().clone(), pattern: copy(universe, rects)? })?,
         rects,

@@ -69,11 +69,6 @@ impl Edit {
         }
     }
 
-    /// Whether it moves a selection.
-    pub fn is_move(&self) -> bool {
-        matches!(self, Self::Move(..)) || matches!(self, Self::Through(_, edit) if edit.is_move())
-    }
-
     /// Makes the change, keeping at most `room` bytes to revert it with. A change of world that
     /// fails leaves the board as it was.
     pub fn apply(&self, universe: &mut Universe, room: u64) -> Result<Applied> {

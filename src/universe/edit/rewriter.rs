@@ -1,9 +1,9 @@
 //! Changes cells of a board a tile at a time, and keeps what it takes to change them back.
 
 use super::symmetry::{Motion, Symmetry};
-use super::{Blend, Stamp, advance};
+use super::{Stamp, advance};
 use crate::error::{Error, Result};
-use crate::space::{Arena, Axis, CellMap, Cells, Edges, Offset, Pattern, Point, Rect, Soup, TILE};
+use crate::space::{Arena, CellMap, Cells, Edges, Offset, Pattern, Point, Rect, Soup, TILE};
 use crate::space::{Board, Notes, World, groups, memory, tiles};
 use crate::universe::Universe;
 
@@ -164,37 +164,17 @@ impl<'a> Rewriter<'a> {
     /// Returns where the cells are now, unless they lie across a seam.
     pub fn carry(&mut self, rect: Rect, motion: Motion) -> Result<Option<Rect>> {
         let world = self.universe.world().clone();
-        let (topology, board) = (world.topology, world.topology.rect());
+        let board = world.topology.rect();
         let off_board = || Error::Usage("the selection is off the board".into());
         let rect = rect.intersection(board).ok_or_else(off_board)?;
         let lifted = Pattern::copy(self.universe, rect)?;
         let (pattern, frame) = motion.apply(&lifted, rect, world.rule.lattice())?;
-
-        // A frame that is longer than the way round would land on itself.
-        let fits_round = |axis: Axis| {
-            topology.circumference(axis).is_none_or(|round| frame.side(axis) <= round.into())
-        };
-        let wraps = Axis::BOTH.into_iter().all(fits_round);
-        let stamp = Stamp { pattern, blend: Blend::Over, wraps };
-        let (targets, parts) = self.landings(&stamp)?;
-        let mut kept = 0;
-        for (target, part) in targets.iter().zip(parts) {
-            let mut cells = stamp.pattern.read(part)?;
-            world.clip(&mut cells, target.corner());
-            kept += cells.population();
-        }
-        if kept < lifted.count()? {
-            let cause = "that would take cells off the board, so nothing was moved";
-            return Err(Error::Usage(cause.into()));
-        }
+        let (stamp, landed) = Stamp::landing(pattern, frame, &world)?;
+        let (targets, _) = self.landings(&stamp)?;
         // Making room is what may fail, so it comes before the cells are taken away.
         self.universe.reserve(&targets)?;
         self.clear(rect)?;
         self.stamp(&stamp)?;
-        if !wraps {
-            return Ok(frame.intersection(board));
-        }
-        let mut landed = topology.locate_rect(frame).map(|(part, shift)| part + shift);
-        Ok(landed.next().filter(|_| landed.next().is_none()))
+        Ok(landed)
     }
 }

@@ -1,8 +1,9 @@
 //! Stamps, and how their cells meet those of the board.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rule::{CellKind, entropy, sandpile};
-use crate::space::{CellMap, Cells, Pattern, Rect};
+use crate::space::Axis;
+use crate::space::{CellMap, Cells, Pattern, Rect, TILE, World, tiles};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
@@ -38,6 +39,34 @@ impl Blend {
 }
 
 impl Stamp {
+    /// For cells that have been moved, with the `frame` that holds them. Also gives where that
+    /// lands, unless it is across a seam. It refuses to lose any off the board.
+    pub fn landing(pattern: Pattern, frame: Rect, world: &World) -> Result<(Self, Option<Rect>)> {
+        let topology = world.topology;
+        // A frame that is longer than the way round would land on itself.
+        let fits_round = |axis: Axis| {
+            topology.circumference(axis).is_none_or(|round| frame.side(axis) <= round.into())
+        };
+        let wraps = Axis::BOTH.into_iter().all(fits_round);
+        let within = if wraps { Some(frame) } else { frame.intersection(topology.rect()) };
+        let mut kept = 0;
+        for tile in tiles(within.map_or(Ok(Vec::new()), |it| pattern.occupied(it))?, TILE) {
+            for (part, shift) in topology.locate_rect(tile) {
+                let mut cells = pattern.read(part)?;
+                world.clip(&mut cells, (part + shift).corner());
+                kept += cells.population();
+            }
+        }
+        if kept < pattern.count()? {
+            return Err(Error::Usage(
+                "that would take cells off the board, so they were not put there".into(),
+            ));
+        }
+        let mut parts = within.into_iter().flat_map(|it| topology.locate_rect(it));
+        let landed = parts.next().filter(|_| parts.next().is_none());
+        Ok((Self { pattern, blend: Blend::Over, wraps }, landed.map(|(part, shift)| part + shift)))
+    }
+
     /// What becomes of the `old` cells of `kind` that `rect` of the pattern lands on. Under
     /// Entropy, those that are covered leave their groups.
     pub(super) fn onto(&self, old: &Cells, kind: CellKind, rect: Rect) -> Result<Cells> {

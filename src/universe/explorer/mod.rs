@@ -1,5 +1,6 @@
 //! A board that can be edited, undone, and taken to any generation, past or future.
 
+mod runs;
 mod script;
 mod shelf;
 #[cfg(test)]
@@ -177,7 +178,7 @@ impl Explorer {
             self.history = history;
             return self.set_budget(self.budget);
         }
-        self.history.undone.clear();
+        self.history.forget_undone();
         self.shelf.forget_later();
         self.exchange(history, generation, Side::Earlier, None);
     }
@@ -351,17 +352,16 @@ impl Explorer {
         let mut edits: Vec<Big> =
             history.entries.iter().map(|entry| entry.generation.clone()).collect();
         edits.dedup();
+        let undoes_own = history.has_edit_to_undo() || self.run_to_undo().is_some();
+        let redoes_own = !history.undone.is_empty() || self.run_to_redo().is_some();
         Timeline {
             start: history.start().clone(),
             reached: history.reached.clone(),
             edits,
-            can_undo: history.has_edit_to_undo() || self.shelf.has_any(Side::Earlier),
-            can_redo: !history.undone.is_empty() || self.shelf.has_any(Side::Later),
-            script_to_undo: self
-                .shelf
-                .script(Side::Earlier)
-                .filter(|_| !history.has_edit_to_undo()),
-            script_to_redo: self.shelf.script(Side::Later).filter(|_| history.undone.is_empty()),
+            can_undo: undoes_own || self.shelf.has_any(Side::Earlier),
+            can_redo: redoes_own || self.shelf.has_any(Side::Later),
+            script_to_undo: self.shelf.script(Side::Earlier).filter(|_| !undoes_own),
+            script_to_redo: self.shelf.script(Side::Later).filter(|_| !redoes_own),
             drawing: last_drawn.map_or(0, |entry| entry.serial),
             drawn_on: (history.entries.iter().find(is_drawing).zip(last_drawn))
                 .map(|(first, last)| [first.generation.clone(), last.generation.clone()]),
@@ -398,7 +398,6 @@ impl Explorer {
                 is_inherited,
                 edit,
                 before: applied.before,
-                moved_to: applied.moved_to,
                 displaced: Vec::new(),
             });
         }
@@ -410,15 +409,13 @@ impl Explorer {
         self.history.applied < self.history.entries.len()
     }
 
-    /// Takes back the last gesture, reset or opening, and the generations since it. If that was a
-    /// move, returns where the cells are back at.
-    pub fn undo(&mut self) -> Result<Option<Rect>> {
+    /// Takes back the last gesture, reset or opening, and the generations since it.
+    fn undo(&mut self) -> Result<()> {
         if !self.history.has_edit_to_undo() {
-            return self.unshelve(Side::Earlier, Side::Later).map(|()| None);
+            return self.unshelve(Side::Earlier, Side::Later);
         }
         let past = &self.history.entries[..self.history.applied];
-        let Some(last) = past.last() else { return Ok(None) };
-        let moved_from = if let Edit::Move(rect, _) = last.edit { Some(rect) } else { None };
+        let Some(last) = past.last() else { return Ok(()) };
         let first = past
             .iter()
             .rposition(|entry| entry.gesture != last.gesture || entry.is_inherited)
@@ -436,13 +433,12 @@ impl Explorer {
         if !in_place {
             self.replay_to(&generation)?;
         }
-        Ok(moved_from)
+        Ok(())
     }
 
-    /// If that makes a move again, returns where the cells go.
-    pub fn redo(&mut self) -> Result<Option<Rect>> {
+    fn redo(&mut self) -> Result<()> {
         let Some((index, mut entries)) = self.history.undone.pop() else {
-            return self.unshelve(Side::Later, Side::Earlier).map(|()| None);
+            return self.unshelve(Side::Later, Side::Earlier);
         };
         let (first, gesture) = (entries[0].generation.clone(), entries[0].gesture);
         let last = entries
@@ -450,14 +446,13 @@ impl Explorer {
             .rfind(|entry| entry.gesture == gesture)
             .map_or(&first, |entry| &entry.generation)
             .clone();
-        let moved_to = entries[0].moved_to;
         entries[0].displaced = self.history.displace(&first, index);
         self.history.extend(entries);
         if self.generation() > first {
-            return self.replay_to(&last).map(|()| moved_to);
+            return self.replay_to(&last);
         }
         self.make_due_edits()?;
-        self.go_to(last).map(|()| moved_to)
+        self.go_to(last)
     }
 
     /// Goes back to the first generation, with what was drawn on it, but under today's rule,

@@ -21,7 +21,7 @@ impl Explorer {
     pub fn begin_script(&mut self, number: u64) {
         if self.scripting.is_none() {
             let copy = self.history.so_far(self.generation());
-            self.history.undone.clear();
+            self.history.forget_undone();
             self.shelf.forget_later();
             self.exchange(copy, self.generation(), Side::Earlier, Some(number));
             self.scripting = Some(Scripting { seed: None });
@@ -29,7 +29,9 @@ impl Explorer {
     }
 
     pub fn end_script(&mut self) {
-        self.scripting = None;
+        if self.scripting.take().is_some() {
+            self.history.runs.floor = self.generation();
+        }
     }
 
     /// As [`edit`](Self::edit). The board may get a new number.

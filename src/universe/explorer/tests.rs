@@ -138,7 +138,7 @@ fn a_stroke_across_generations_is_undone_as_one() {
     explorer.undo().unwrap();
     arrive(&mut explorer);
     assert_eq!(board(&explorer), before);
-    assert!(!explorer.timeline().can_undo);
+    assert_eq!(explorer.timeline().drawing, 0);
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub use replay::Replay;
 
 use crate::big::Big;
 use crate::error::Result;
-use crate::space::{Board, Rect};
+use crate::space::Board;
 use crate::universe::edit::{Before, Edit};
 
 const MOST_CHECKPOINTS: usize = 256;
@@ -28,8 +28,6 @@ pub struct Entry {
     pub is_inherited: bool,
     pub edit: Edit,
     pub before: Before,
-    /// Where a move put the selection.
-    pub moved_to: Option<Rect>,
     /// The later edits that this one cut off, by being made in their past. Undoing it restores them.
     pub displaced: Vec<Entry>,
 }
@@ -44,24 +42,30 @@ impl Entry {
             is_inherited: true,
             edit,
             before: Before::Forgotten,
-            moved_to: None,
             displaced: Vec::new(),
         }
     }
 
     /// A copy for another log, which keeps nothing to undo it with.
     fn inherited(&self) -> Self {
-        let Self { gesture, serial, moved_to, .. } = *self;
-        Self {
-            gesture,
-            serial,
-            moved_to,
-            ..Self::plain(self.generation.clone(), self.edit.clone())
-        }
+        let Self { gesture, serial, .. } = *self;
+        Self { gesture, serial, ..Self::plain(self.generation.clone(), self.edit.clone()) }
     }
 }
 
+/// The user's runs, as steps to undo.
+#[derive(Default)]
+pub struct Runs {
+    /// The generations up to this one came with a file or a script.
+    pub floor: Big,
+    /// Where each began, in order.
+    pub begun: Vec<Big>,
+    /// For each that is undone, how many gestures were undone then, and where it had come to.
+    pub undone: Vec<(usize, Big)>,
+}
+
 pub struct Log {
+    pub runs: Runs,
     /// In order. Those from `applied` on lie in the board's future.
     pub entries: Vec<Entry>,
     pub applied: usize,
@@ -79,7 +83,16 @@ impl Log {
     pub fn new(start: Board, budget: u64) -> Self {
         let reached = start.header.generation.clone();
         let checkpoints = vec![Checkpoint::on_host(start, 0)];
-        Self { entries: Vec::new(), applied: 0, undone: Vec::new(), checkpoints, reached, budget }
+        let runs = Runs { floor: reached.clone(), ..Runs::default() };
+        Self {
+            runs,
+            entries: Vec::new(),
+            applied: 0,
+            undone: Vec::new(),
+            checkpoints,
+            reached,
+            budget,
+        }
     }
 
     /// A log that is started afresh before it grows large.
@@ -92,6 +105,7 @@ impl Log {
         let (mut log, now) = (Self::new(first, budget), present.header.generation.clone());
         log.extend(edits.into_iter().map(|(at, edit)| Entry::plain(at, edit)).collect());
         log.applied = log.entries.partition_point(|entry| entry.generation <= now);
+        log.runs.floor = now.clone();
         log.reached = log.reached.max(now);
         log.add_checkpoint(Checkpoint::on_host(present, log.applied));
         log
@@ -125,6 +139,7 @@ impl Log {
         let checkpoints = self.checkpoints.iter().filter(is_past).filter_map(Checkpoint::shared);
         Self {
             entries: self.entries[..self.applied].iter().map(Entry::inherited).collect(),
+            runs: Runs::default(),
             undone: Vec::new(),
             checkpoints: checkpoints.collect(),
             reached: generation.clone(),
@@ -180,11 +195,19 @@ impl Log {
         self.entries.extend(entries);
     }
 
+    /// After this there is nothing to redo.
+    pub fn forget_undone(&mut self) {
+        self.undone.clear();
+        self.runs.undone.clear();
+    }
+
     /// Records an edit that has just been made. It starts a new future.
     pub fn record(&mut self, mut entry: Entry) {
         let generation = &entry.generation.clone();
         entry.displaced = self.displace(generation, self.applied);
-        self.undone.clear();
+        self.forget_undone();
+        self.runs.floor = generation.min(&self.runs.floor).clone();
+        self.runs.begun.retain(|start: &Big| start < generation);
         self.entries.push(entry);
         self.applied += 1;
         self.trim(generation);

@@ -3,12 +3,18 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::rule::CellKind;
-use crate::space::{Blocks, shade};
+use crate::space::{Blocks, Size, shade};
 use crate::view::picture::{FIRST_LONE_LEVEL, Picture, Series};
 use crate::view::tones::{self, Colouring};
 use crate::view::values::{Packing, Values};
 
-const SOURCE: &str = include_str!("../../../shaders/view/tones.wgsl");
+const SOURCE: &str = concat!(
+    include_str!("../../../shaders/view/tones.wgsl"),
+    include_str!("../../../shaders/view/far.wgsl")
+);
+
+/// The texels of a picture's gauge. The shader explains them.
+pub const GAUGE: Size = Size::new(26, 1);
 
 /// The side of the tiles by which lone objects are found, in samples.
 pub const TILE: u32 = 8;
@@ -18,6 +24,8 @@ pub enum Method {
     /// Cells that are coloured by their past.
     Ages,
     Densities,
+    /// One of the states of each block, and how strongly it shows.
+    States,
     /// A tone for each value.
     Table,
     Groups,
@@ -28,16 +36,22 @@ pub enum Method {
 pub struct Variant {
     pub method: Method,
     heat: bool,
+    /// Whether blocks are watched for activity.
+    pub is_watched: bool,
     marked: bool,
     many_planes: bool,
 }
 
 impl Variant {
     pub fn of(picture: &Picture) -> Self {
-        let blocks = picture.look.blocks;
+        let (blocks, colouring) = (picture.look.blocks, picture.look.colouring);
         let method = match picture.rule.kind() {
-            _ if tones::shows_legend(picture.look.colouring, blocks.level, &picture.rule) => {
-                Method::Table
+            _ if tones::shows_legend(colouring, &picture.rule) => {
+                if blocks.level == 0 {
+                    Method::Table
+                } else {
+                    Method::States
+                }
             }
             CellKind::States(_) | CellKind::Marked(_) if blocks.level == 0 => Method::Ages,
             CellKind::States(_) | CellKind::Marked(_) => Method::Densities,
@@ -46,16 +60,24 @@ impl Variant {
         };
         Self {
             method,
-            heat: picture.look.colouring == Colouring::Heat,
+            heat: colouring == Colouring::Heat,
+            is_watched: method == Method::Densities
+                && matches!(colouring, Colouring::Age | Colouring::Heat),
             marked: picture.marks.is_some(),
             many_planes: picture.values.packing(blocks.size).planes > 1,
         }
+    }
+
+    pub fn has_gauge(self) -> bool {
+        matches!(self.method, Method::Densities | Method::States)
     }
 
     /// For textures of words that are `width` wide.
     pub fn source(self, width: u32) -> String {
         let switches = [
             ("DENSITIES", self.method == Method::Densities),
+            ("STATES", self.method == Method::States),
+            ("WATCHED", self.is_watched),
             ("GROUPS", self.method == Method::Groups),
             ("HEAT", self.heat),
             ("MARKED", self.marked),
@@ -70,6 +92,8 @@ impl Variant {
 pub enum Pass {
     Samples,
     Ages,
+    Gauge,
+    Watched,
     CountTiles,
     Spots,
 }
@@ -79,6 +103,8 @@ impl Pass {
         match self {
             Self::Samples => ["cover", "samples"],
             Self::Ages => ["cover", "ages"],
+            Self::Gauge => ["cover", "take_gauge"],
+            Self::Watched => ["cover", "watched"],
             Self::CountTiles => ["cover", "count_tiles"],
             Self::Spots => ["lone_tiles", "spots"],
         }
@@ -87,8 +113,8 @@ impl Pass {
 
 /// Whether lone objects are looked for.
 pub fn has_spots(picture: &Picture) -> bool {
-    let has_densities = Variant::of(picture).method == Method::Densities;
-    picture.occupancy.is_some() || has_densities && picture.look.blocks.level >= FIRST_LONE_LEVEL
+    let knows_of_all = picture.occupancy.is_some() || Variant::of(picture).has_gauge();
+    knows_of_all && picture.look.blocks.level >= FIRST_LONE_LEVEL
 }
 
 /// What must be known of a picture that has been shaded, to shade the next.
@@ -99,6 +125,7 @@ pub struct Past {
     blocks: Blocks,
     generation: u64,
     method: Method,
+    is_watched: bool,
 }
 
 impl Past {
@@ -110,6 +137,7 @@ impl Past {
             blocks: look.blocks,
             generation,
             method: Variant::of(picture).method,
+            is_watched: Variant::of(picture).is_watched,
         }
     }
 }
@@ -130,6 +158,12 @@ pub struct ShadingJob {
     phase: u32,
     shows_phase: u32,
     lone_tone: u32,
+    origin: [u32; 2],
+    fixed_ramp: [u32; 2],
+    level: u32,
+    beat: u32,
+    has_traces: u32,
+    unused: u32,
 }
 
 pub fn of(picture: &Picture, past: Option<Past>) -> ShadingJob {
@@ -144,6 +178,10 @@ pub fn of(picture: &Picture, past: Option<Past>) -> ShadingJob {
         phase: tones::phase_of_birth(rule, picture.generation).into(),
         shows_phase: (look.colouring == Colouring::Phase).into(),
         lone_tone: shade::of(rule, 1, 0).into(),
+        origin: [look.blocks.first.x as u32, look.blocks.first.y as u32],
+        fixed_ramp: look.ramp.unwrap_or_default().map(u32::from),
+        level: look.blocks.level,
+        beat: (picture.generation % 6) as u32,
         ..ShadingJob::default()
     };
     let leads_here = |past: &Past| {
@@ -157,6 +195,9 @@ pub fn of(picture: &Picture, past: Option<Past>) -> ShadingJob {
         job.to_past = [way.dx as i32, way.dy as i32];
         job.past_size = past.blocks.size.sides();
         job.elapsed = now.generation.saturating_sub(past.generation).min(255) as u32;
+        // A still is of what changes at its own generation, and not since one long before.
+        let is_late = picture.series == Series::Still && job.elapsed > 1;
+        job.has_traces = (past.is_watched && !is_late).into();
     }
     job.fading = if look.trails { 2 * job.elapsed } else { 255 };
     job
@@ -181,7 +222,13 @@ fn the_job_is_laid_out_as_in_the_shader() {
             fading,
             phase,
             shows_phase,
-            lone_tone
+            lone_tone,
+            origin,
+            fixed_ramp,
+            level,
+            beat,
+            has_traces,
+            unused
         }
     );
 }

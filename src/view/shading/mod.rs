@@ -2,6 +2,8 @@
 
 mod job;
 mod names;
+#[cfg(feature = "window")]
+mod ramp_reader;
 mod textures;
 
 use std::collections::HashMap;
@@ -9,8 +11,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use job::{Method, Pass, Past, Variant};
 use names::Names;
+#[cfg(feature = "window")]
+pub use ramp_reader::RampReader;
 use textures::{Kept, TONES, Words};
-pub use textures::{table, texture_size, write_table};
+pub use textures::{table, texture_size, write_rows, write_table};
 use wgpu::{BindingResource, BindingType, BufferUsages, CommandEncoder, TextureView};
 
 use super::picture::{Picture, Series};
@@ -22,13 +26,14 @@ use crate::space::Size;
 
 const LABEL: &str = "tones";
 const BINDINGS: &[BindingType] =
-    &[UNIFORM, WORDS, WORDS, WORDS, COLOURS, COLOURS, COLOURS, COLOURS];
+    &[UNIFORM, WORDS, WORDS, WORDS, COLOURS, COLOURS, COLOURS, COLOURS, COLOURS];
 
-/// Where a picture's tones and its cells' traces go.
+/// Where a picture's tones, its cells' traces and its gauge go.
 #[derive(Default)]
 struct Sheet {
     tones: Kept,
     traces: Kept,
+    gauge: Kept,
 }
 
 /// What is kept of one series.
@@ -87,7 +92,7 @@ pub struct Shading {
     gpu: Gpu,
     layout: wgpu::BindGroupLayout,
     pipelines: HashMap<(Variant, Pass), wgpu::RenderPipeline>,
-    series: [Sheets; 4],
+    series: [Sheets; 5],
     names: Names,
     /// These serve every picture, since each is a submission of its own.
     job: wgpu::Buffer,
@@ -117,7 +122,8 @@ impl Shading {
     }
 
     /// A texture whose top left has a texel for each of the picture's samples: the tone, the tone at
-    /// the generation pictured before, 255 for a mark, and the state or the density. For grains and
+    /// the generation pictured before, 255 for a mark, and the state or the density. The second is
+    /// instead the glow of a density, or the strength of a block's state. For grains and
     /// Entropy's cells a tone is a [shade](crate::space::shade), and the cells of a group have a
     /// state from 2 up that tells it from others.
     ///
@@ -140,10 +146,12 @@ impl Shading {
         let own = &self.series[picture.series as usize];
         let is_known = own.past.is_some_and(|past| past.history == picture.history);
         match picture.series {
-            Series::Board | Series::Rival | Series::Still if is_known => Some(own),
+            Series::Board | Series::Rival | Series::Still | Series::Magnified if is_known => {
+                Some(own)
+            }
             // These start with the ages that the board has.
             Series::Rival | Series::Still => Some(&self.series[Series::Board as usize]),
-            Series::Board | Series::Overview => None,
+            Series::Board | Series::Overview | Series::Magnified => None,
         }
     }
 
@@ -156,12 +164,9 @@ impl Shading {
         let or_tables = |view: Option<TextureView>| view.unwrap_or_else(|| self.tables.clone());
         let past_tones = or_tables(source.and_then(|sheets| sheets.front.tones.view()));
         let past_traces = or_tables(source.and_then(|sheets| sheets.front.traces.view()));
+        let past_gauge = or_tables(source.and_then(|sheets| sheets.front.gauge.view()));
         gpu.queue.write_buffer(&self.job, 0, bytemuck::bytes_of(&job));
-        write_table(
-            gpu,
-            &self.tables,
-            &tones::tables(picture.look.colouring, picture.look.blocks.level, &picture.rule),
-        );
+        write_table(gpu, &self.tables, &tones::tables(picture.look.colouring, &picture.rule));
 
         let mut encoder = gpu.encoder(LABEL);
         let named = (variant.method == Method::Groups)
@@ -174,9 +179,17 @@ impl Shading {
         let marks = picture.marks.as_ref().map(|it| self.marks.load(gpu, &mut encoder, it, size));
         let [occupancy, marks] =
             [occupancy, marks].map(|view| view.unwrap_or_else(|| values.clone()));
-        let group = |shading: &Self, tiles: &TextureView| {
-            let views =
-                [&values, &occupancy, &marks, &shading.tables, &past_tones, &past_traces, tiles];
+        let group = |shading: &Self, tiles: &TextureView, gauge: &TextureView| {
+            let views = [
+                &values,
+                &occupancy,
+                &marks,
+                &shading.tables,
+                &past_tones,
+                &past_traces,
+                tiles,
+                gauge,
+            ];
             let mut resources = vec![shading.job.as_entire_binding()];
             resources.extend(views.map(BindingResource::TextureView));
             gpu.bind(LABEL, &shading.layout, &resources)
@@ -184,18 +197,23 @@ impl Shading {
 
         let sheets = &mut self.series[picture.series as usize];
         let tones = sheets.back.tones.at_least(gpu, LABEL, size, TONES);
-        let (pass, traces) = if variant.method == Method::Ages {
-            (
-                Pass::Ages,
-                Some(sheets.back.traces.exactly(gpu, "traces", texture_size(&tones), TONES)),
-            )
-        } else {
-            (Pass::Samples, None)
+        let pass = match variant.method {
+            Method::Ages => Pass::Ages,
+            _ if variant.is_watched => Pass::Watched,
+            _ => Pass::Samples,
         };
+        let traces = (pass != Pass::Samples)
+            .then(|| sheets.back.traces.exactly(gpu, "traces", texture_size(&tones), TONES));
+        let gauge = sheets.back.gauge.exactly(gpu, "gauge", job::GAUGE, TONES);
         std::mem::swap(&mut sheets.front, &mut sheets.back);
         sheets.past = Some(Past::of(picture));
 
-        let without_tiles = group(self, &self.tables);
+        if variant.has_gauge() {
+            let with_past = group(self, &self.tables, &past_gauge);
+            let used = if variant.method == Method::States { job::GAUGE } else { Size::new(1, 1) };
+            self.record(&mut encoder, (variant, Pass::Gauge), &with_past, &[&gauge], used, 1);
+        }
+        let without_tiles = group(self, &self.tables, &gauge);
         let targets: Vec<&TextureView> = [&tones].into_iter().chain(&traces).collect();
         self.record(&mut encoder, (variant, pass), &without_tiles, &targets, size, 1);
         if job::has_spots(picture) {
@@ -209,7 +227,7 @@ impl Shading {
                 grid,
                 1,
             );
-            let with_tiles = group(self, &tiles);
+            let with_tiles = group(self, &tiles, &gauge);
             self.record(
                 &mut encoder,
                 (variant, Pass::Spots),

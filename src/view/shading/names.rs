@@ -64,7 +64,7 @@ impl Names {
     /// The picture's words, with a name from 1 to 65,535 in place of each group's number.
     pub fn give(&mut self, encoder: &mut CommandEncoder, picture: &Picture) -> Result<Values> {
         let side = match picture.series {
-            Series::Board | Series::Overview => 0,
+            Series::Board | Series::Overview | Series::Magnified => 0,
             Series::Rival => 1,
             Series::Still => 2,
         };

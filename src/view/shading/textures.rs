@@ -27,7 +27,7 @@ pub fn write_table(gpu: &Gpu, table: &TextureView, colours: &[[u8; 4]; 256]) {
 }
 
 /// Writes whole rows of texels of four bytes, from row `y` on.
-fn write_rows(gpu: &Gpu, view: &TextureView, y: u32, bytes: &[u8]) {
+pub fn write_rows(gpu: &Gpu, view: &TextureView, y: u32, bytes: &[u8]) {
     let width = view.texture().width();
     let height = (bytes.len() / (4 * width as usize)) as u32;
     let mut to = view.texture().as_image_copy();

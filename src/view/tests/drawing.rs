@@ -211,6 +211,34 @@ fn the_shader_translates_with_each_switch() {
 }
 
 #[test]
+fn the_picture_is_as_bright_just_past_a_pixel_a_cell() {
+    let world = life(false, torus(256));
+    let arena = world.arena().unwrap();
+    let cells = Pattern::soup(crate::space::Soup::new(0.2, 1), arena);
+    let [near, far] = [1.0, 0.98].map(|scale| {
+        let camera = Camera { centre: Place::corner_of(Point::new(128, 128)), scale };
+        let pixels = render(seen(&world, &cells, camera));
+        pixels.iter().map(|pixel| f64::from(pixel[1])).sum::<f64>() / pixels.len() as f64
+    });
+    assert!((far / near - 1.0).abs() < 0.15, "{near}, {far}");
+}
+
+#[test]
+fn a_table_is_drawn_with_its_icons_from_close_by() {
+    let table = "@RULE Dots\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n@COLORS\n0 0 0 9\n1 200 0 0\n@ICONS\ndiamonds";
+    let table = crate::rule::RuleTable::read(table, crate::rule::Origin::Carried).unwrap();
+    let world = World::plane(Rule::Table(table));
+    let cells = Pattern::from_cells(world.rule.kind(), [(Point::ORIGIN, 1)]).unwrap();
+    let red = |icons: bool| {
+        let camera = Camera { centre: Place::centre_of(Point::ORIGIN), scale: 32.0 };
+        let pixels = render(Layer { icons, ..seen(&world, &cells, camera) });
+        pixels.iter().filter(|pixel| pixel[0] > 100).count()
+    };
+    assert_eq!(red(false), 32 * 32);
+    assert!((420..520).contains(&red(true)), "{}", red(true));
+}
+
+#[test]
 fn the_uniform_has_the_shaders_layout() {
     assert_layout!(
         &draw::source([false; SWITCHES.len()]),
@@ -228,11 +256,14 @@ fn the_uniform_has_the_shaders_layout() {
             texel,
             map_reach,
             outside,
+            ground,
             ink,
             grid,
+            live,
+            accent,
             among_ten,
             tenth_line,
-            unused,
+            icon_side,
             dish_radius,
             scale,
             blend,

@@ -1,8 +1,10 @@
 mod camera;
 mod drawing;
+mod far;
 mod pictures;
 mod shading;
 mod statement;
+mod statement_from_afar;
 mod themes;
 
 use proptest::prelude::*;
@@ -52,7 +54,7 @@ fn gliders(world: &World, corners: &[Point]) -> Pattern {
 }
 
 fn look(blocks: Blocks) -> Look {
-    Look { blocks, colouring: Colouring::Age, trails: true }
+    Look { blocks, colouring: Colouring::Age, trails: true, ramp: None }
 }
 
 fn picture(world: &World, cells: &Pattern, look: Look) -> Picture {

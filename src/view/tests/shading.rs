@@ -26,7 +26,14 @@ fn board(rule: &str, topology: Topology) -> Board {
     let world = World::new(rule.parse().unwrap(), topology);
     let corner = if topology.is_endless() { Point::new(-45, -FAR / 2) } else { Point::ORIGIN };
     let soup = Soup::new(0.4, 3).read(Size::new(70, 40).region()).unwrap();
-    let soup = soup.positions().map(|[x, y]| (corner + Offset::new(x.into(), y.into()), 1));
+    let soup = soup.positions().map(|[x, y]| {
+        let state = if world.rule.legend().is_some() {
+            1 + x * y % u32::from(world.rule.states() - 1)
+        } else {
+            1
+        };
+        (corner + Offset::new(x.into(), y.into()), state.into())
+    });
     let glider = GLIDER.map(|(dx, dy)| (corner + Offset::new(291 + dx, 203 + dy), 1));
     let pile = (rule == "Sandpile").then_some((corner + Offset::new(72, 8), 40_000));
     let pattern = Pattern::from_cells(world.rule.kind(), soup.chain(glider).chain(pile)).unwrap();
@@ -67,12 +74,16 @@ fn shade_every_family() {
         ("B2/S345/C5", ODD_TORUS, Colouring::State, false),
         ("B2/S345/C5", Topology::Plane, Colouring::Age, true),
         ("B3/S23|B36/S234", ODD_TORUS, Colouring::Phase, true),
+        ("WireWorld", Topology::Plane, Colouring::Age, true),
+        ("LifeSuper", ODD_TORUS, Colouring::Plain, false),
         ("Sandpile", Topology::Plane, Colouring::Age, true),
         ("Sandpile", ODD_TORUS, Colouring::Age, true),
         ("Entropy/C6/D3", ODD_TORUS, Colouring::Age, true),
         ("Entropy", Topology::Plane, Colouring::Age, true),
     ] {
-        for backend in backends() {
+        let hash = (rule == "WireWorld")
+            .then(|| Backend::hash(crate::engine::hash::Options { threads: 1, memory: None }));
+        for backend in backends().into_iter().chain(hash) {
             let (board, name) = (board(rule, topology), backend.name());
             let corner = board.pattern.extent().unwrap().corner();
             let mut universe = Universe::new(backend, &board).unwrap();
@@ -86,7 +97,11 @@ fn shade_every_family() {
                 (1, 1),
                 (1, 2),
                 (2, 0),
+                (2, 6),
+                (2, 6),
                 (3, 1),
+                (3, 1),
+                (3, 5),
                 (3, 1),
                 (6, 1),
             ] {
@@ -95,6 +110,7 @@ fn shade_every_family() {
                     blocks: blocks_near(corner, level, topology, &mut rng),
                     colouring,
                     trails,
+                    ramp: (level == 6).then_some([2, 9]),
                 };
                 let picture = maker.take(&Subject::of(&universe, Some(&screen)), look).unwrap();
                 assert_eq!(matches!(picture.values, Values::OnDevice { .. }), name == "gpu");

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::statement_from_afar::{Block, FromAfar};
 use crate::rule::CellKind;
 use crate::rule::entropy::Cell;
-use crate::space::{Blocks, CellMap, Cells, Point, Rect, World, shade};
+use crate::space::{Blocks, CellMap, Cells, Point, Rect, World, presence, shade};
 use crate::view::look::{Look, block_numbers, can_tile};
 use crate::view::tones::{self, Colouring, FIRST_LIVE_TONE};
 
@@ -23,6 +24,7 @@ struct Trace {
 pub struct Statement {
     /// The last picture's level and generation, and its traces by the numbers of their blocks.
     last: Option<(u32, u64, HashMap<Point, Trace>)>,
+    from_afar: FromAfar,
 }
 
 /// The cells of the block that a look numbers so.
@@ -115,10 +117,17 @@ impl Statement {
         found: &[[u8; 4]],
     ) -> Vec<[u8; 4]> {
         let (rule, level) = (&world.rule, look.blocks.level);
-        let tables = tones::tables(look.colouring, level, rule);
+        let tables = tones::tables(look.colouring, rule);
         let last = self.last.take().filter(|&(old, then, _)| old == level && then <= generation);
+        if last.is_none() {
+            self.from_afar = FromAfar::default();
+        }
         let (_, then, past) = last.unwrap_or((level, generation, HashMap::new()));
         let elapsed = (generation - then).min(255) as u8;
+        if level > 0 && rule.kind().beyond_a_byte().is_none() {
+            self.last = Some((level, generation, HashMap::new()));
+            return self.blocks(board, world, generation, look, elapsed);
+        }
         let (mut traces, mut samples, mut is_occupied) = (HashMap::new(), Vec::new(), Vec::new());
         for (number, found) in numbers(look.blocks).zip(found) {
             let cells: Cells = board.read(block_at(number, level, world)).unwrap();
@@ -134,7 +143,8 @@ impl Statement {
             };
             let plain = |tone: u8, value: u8| Trace { tone, value, ..Trace::default() };
             let trace = match rule.kind() {
-                CellKind::States(_) | CellKind::Marked(_) if level == 0 => aged(
+                _ if tones::shows_legend(look.colouring, rule) => plain(first as u8, first as u8),
+                CellKind::States(_) | CellKind::Marked(_) => aged(
                     warm(first as u8),
                     first as u8,
                     elapsed,
@@ -142,13 +152,6 @@ impl Statement {
                     tones::phase_of_birth(rule, generation),
                     &tables,
                 ),
-                CellKind::States(_) | CellKind::Marked(_) if look.colouring == Colouring::Heat => {
-                    let heat = warm(share).map_or(0, |trace| trace.heat);
-                    Trace { heat, ..plain(heat.max(tables[usize::from(share)][0] / 4), share) }
-                }
-                CellKind::States(_) | CellKind::Marked(_) => {
-                    plain(tables[usize::from(share)][0], share)
-                }
                 CellKind::Grains => plain(shade::of(rule, first, 0), first.min(255) as u8),
                 CellKind::Entropy if Cell::from(first).group == 0 => {
                     plain(shade::of(rule, first, 0), first as u8 & 1)
@@ -158,10 +161,8 @@ impl Statement {
                     plain(found[0].clamp(*hues.start(), *hues.end()), found[3].max(2))
                 }
             };
-            let has_densities = level > 0 && rule.kind().beyond_a_byte().is_none();
             let before = moved_on.unwrap_or(trace);
             let second = match (before.value >= 2, trace.value >= 2) {
-                _ if has_densities => trace.heat,
                 (false, true) if rule.kind().has_groups() => tones::MARRIED,
                 (true, false) if rule.kind().has_groups() => tones::PARTED,
                 _ => before.tone,
@@ -174,15 +175,52 @@ impl Statement {
             let all =
                 samples.iter_mut().zip(numbers(look.blocks)).zip(spots(&is_occupied, look.blocks));
             for ((sample, number), _) in all.filter(|&(_, is_spot)| is_spot) {
-                if rule.kind().beyond_a_byte().is_none() {
-                    sample[0] = sample[0].max(if sample[3] > 0 { 240 } else { 110 });
-                } else if world.topology.is_endless() && sample[3] == 0 {
+                if world.topology.is_endless() && sample[3] == 0 {
                     sample[..2].fill(shade::of(rule, 1, 0));
                 }
                 traces.get_mut(&number).unwrap().tone = sample[0];
             }
         }
         self.last = Some((level, generation, traces));
+        samples
+    }
+
+    fn blocks(
+        &mut self,
+        board: &dyn CellMap,
+        world: &World,
+        generation: u64,
+        look: Look,
+        elapsed: u8,
+    ) -> Vec<[u8; 4]> {
+        let block = |number: Point| {
+            let cells = board.read(block_at(number, look.blocks.level, world)).unwrap();
+            let states = cells.positions().map(|[x, y]| presence::of(cells.get(x, y) as u8));
+            let states = tones::shows_legend(look.colouring, &world.rule)
+                .then(|| states.fold(0, presence::join));
+            Block {
+                number,
+                share: look.blocks.share(cells.population_of(world.rule.kind())),
+                states,
+            }
+        };
+        let blocks: Vec<Block> = numbers(look.blocks).map(block).collect();
+        let mut samples = self.from_afar.samples(&blocks, look, generation, elapsed.into());
+        let is_occupied: Vec<bool> =
+            blocks.iter().map(|it| it.share > 0 || it.states > Some(0)).collect();
+        let all = samples.iter_mut().zip(&blocks).zip(spots(&is_occupied, look.blocks));
+        for ((sample, block), _) in all.filter(|&(_, is_spot)| is_spot && look.blocks.level >= 3) {
+            let around =
+                blocks.iter().filter(|it| Rect::cell(block.number).grown(1).contains(it.number));
+            match around.filter_map(|it| it.states).max() {
+                None => sample[0] = sample[0].max(if block.share > 0 { 240 } else { 110 }),
+                Some(_) if sample[0] > 0 => sample[1] = 255,
+                Some(near) => {
+                    [sample[0], sample[1]] =
+                        [self.from_afar.chosen(near, block.number).unwrap().0, 128]
+                }
+            }
+        }
         samples
     }
 }

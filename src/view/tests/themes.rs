@@ -1,6 +1,6 @@
 use super::*;
 use crate::view::theme::{Stock, Theme, contrast};
-use crate::view::tones::{FIRST_LIVE_TONE, FRESH_TRAIL, density_tone};
+use crate::view::tones::{FIRST_LIVE_TONE, FRESH_TRAIL, THINNEST_TONE};
 
 #[test]
 fn live_cells_stand_out_in_every_theme() {
@@ -40,8 +40,7 @@ fn in_every_theme_the_dead_look_dead_and_the_thinnest_life_shows_from_afar() {
         };
         let dimmest_live =
             (FIRST_LIVE_TONE..=255).map(|tone| against_ground(0, tone)).fold(99.0, f32::min);
-        let (trail, thinnest) =
-            (against_ground(0, FRESH_TRAIL), against_ground(3, density_tone(1)));
+        let (trail, thinnest) = (against_ground(0, FRESH_TRAIL), against_ground(3, THINNEST_TONE));
         assert!(trail < 1.5 && dimmest_live > 2.0 * trail, "{stock:?}: {trail}, {dimmest_live}");
         assert!(thinnest > 2.0, "{stock:?}: {thinnest}");
     }

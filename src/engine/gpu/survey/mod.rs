@@ -48,6 +48,10 @@ pub enum Gather {
     Counts,
     /// A word with its first cell.
     Samples,
+    /// The top byte of its word of [presence](crate::space::presence). That must come first.
+    HighestState,
+    /// The rest of that word.
+    ListedStates,
     /// A word that depends on all of its cells, added or taken away. So two boards leave 0 where
     /// they agree. Where they differ they leave it in one case of 2¹⁶ at most, and never for one bit.
     Fingerprints { adds: bool },
@@ -80,7 +84,7 @@ impl Resident {
             Gather::Planes => {
                 8 * u64::from(size.width.div_ceil(64) * self.planes) * u64::from(size.height)
             }
-            Gather::Counts | Gather::Samples | Gather::Fingerprints { .. } => 4 * size.area(),
+            _ => 4 * size.area(),
         }
     }
 
@@ -182,6 +186,9 @@ impl Resident {
         let plan = |part: Part, piece: Piece| match gather {
             Gather::Planes => Some(job::planes(part, piece, size.width, self.planes)),
             Gather::Counts => Some(job::sums(part, piece, size.width, 5)),
+            Gather::HighestState | Gather::ListedStates => {
+                Some(job::sums(part, piece, size.width, 3))
+            }
             Gather::Samples => job::samples(part, piece, size.width),
             // A software driver ends loops after 65,535 rounds, which taller strips could take.
             Gather::Fingerprints { adds } => {
@@ -193,6 +200,8 @@ impl Resident {
             Gather::Planes => "planes",
             Gather::Counts => "counts",
             Gather::Samples => "samples",
+            Gather::HighestState => "highest_state",
+            Gather::ListedStates => "listed_states",
             Gather::Fingerprints { .. } => "fingerprints",
         };
         self.run(encoder, kernel, parts, plan, results)
