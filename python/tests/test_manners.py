@@ -14,9 +14,11 @@ import agar
 
 @pytest.fixture
 def alarm():
-    def arm(handler):
+    """It stands in for SIGINT, which a job in the background ignores."""
+
+    def arm(handler, seconds=0.3):
         signal.signal(signal.SIGALRM, handler)
-        signal.setitimer(signal.ITIMER_REAL, 0.3)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
 
     yield arm
     signal.setitimer(signal.ITIMER_REAL, 0)
@@ -59,14 +61,15 @@ def test_a_handler_can_save_the_board_that_it_interrupts(alarm):
     assert np.array_equal(board, restless().step(board.generation))
 
 
-def test_other_threads_run_during_a_step():
+def test_other_threads_run_during_a_step(alarm):
+    alarm(signal.default_int_handler, 60)
     board, seen = restless(), []
 
     def watch():
         while board.generation == 0:
             pass
         seen.append(board.generation)
-        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(signal.SIGALRM)
 
     threading.Thread(target=watch).start()
     with pytest.raises(KeyboardInterrupt):

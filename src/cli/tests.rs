@@ -80,7 +80,7 @@ proptest! {
         let empty = (0..144).map(|i| Point::new(middle - i % 12, middle - i / 12)).find(|place| cells.iter().all(|(at, _)| at != place));
         let pattern = Pattern::from_cells(CellKind::BINARY, [(empty.unwrap(), 1)]).unwrap();
         live.remote.send(Order::Edit(1, Edit::Stamp(Stamp { pattern, blend: Blend::Pour(1), wraps: false })));
-        for order in [Order::Step, Order::Undo, Order::GoTo((generation - 1).into()), Order::Step] {
+        for order in [Order::Step, Order::Undo, Order::Undo, Order::GoTo((generation - 1).into()), Order::Step] {
             live.remote.send(order);
             board();
         }
