@@ -24,7 +24,6 @@ fn leaves_afloat(intent: &Intent) -> bool {
     match intent {
         Intent::Do(TurnRight | TurnLeft | FlipLeftRight | FlipTopBottom | StepInside) => true,
         Intent::Do(Copy | Cut | Clear | Undo | UseTool) => true,
-        Intent::Do(Quit) => false,
         Intent::Send(Command::CountStates(_)) | Intent::CallOffSaving => true,
         other => other.only_looks(),
     }

@@ -12,7 +12,7 @@ use crate::rule::entropy::Cell;
 use crate::space::{Blocks, Board, CellMap, Rect, presence, shade};
 use crate::view::camera::{Camera, dish};
 use crate::view::theme::{Rgb, Theme, mix};
-use crate::view::tones::{Colouring, shows_legend};
+use crate::view::tones::{Colouring, shows_densities, shows_legend};
 use crate::{priority, unwind};
 
 const MOST_KEPT: usize = 1000;
@@ -21,8 +21,7 @@ const LARGEST_SCALE: f64 = 6.0;
 /// The colour of each of `blocks`.
 fn colours(board: &Board, theme: &Theme, blocks: Blocks) -> Result<Vec<Rgb>> {
     let rule = &board.header.world.rule;
-    let has_own_colours = shows_legend(Colouring::State, rule);
-    if blocks.level > 0 && rule.kind().beyond_a_byte().is_none() && !has_own_colours {
+    if blocks.level > 0 && shows_densities(Colouring::State, rule) {
         let tint =
             |share: u8| if share == 0 { 0.0 } else { (0.5 + f32::from(share) / 160.0).min(1.0) };
         let shares = board.pattern.density(blocks)?.into_iter();
@@ -35,7 +34,7 @@ fn colours(board: &Board, theme: &Theme, blocks: Blocks) -> Result<Vec<Rgb>> {
         let shade = shade::of(rule, state, Cell::from(state).group.wrapping_mul(37));
         palette[usize::from(shade).min(palette.len() - 1)]
     };
-    if blocks.level > 0 && has_own_colours {
+    if blocks.level > 0 && shows_legend(Colouring::State, rule) {
         let lowest = |states: u32| presence::states(states).next().unwrap_or(0).into();
         return Ok(board.pattern.states(blocks)?.into_iter().map(lowest).map(of_state).collect());
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::analysis::follow::Follower;
 use crate::big::Big;
 use crate::engine::Backend;
 use crate::error::{Error, Result, shown};
@@ -129,7 +130,9 @@ impl Viewing {
         let (world, mut extent) = (&board.header.world, None);
         if self.args.follow {
             let pattern = board.pattern.extent().unwrap_or(board.frame());
-            let roomy = pattern.grown(pattern.width().max(pattern.height()).min(4096) as u32);
+            let roomy = pattern.grown(
+                pattern.width().max(pattern.height()).min(Follower::LONGEST_SIDE.into()) as u32,
+            );
             let fitted =
                 Camera::fitting(roomy, world.rule.lattice(), self.size.sides().map(f64::from));
             return Ok(Camera { scale: self.scale.map_or(fitted.scale, f64::from), ..fitted });

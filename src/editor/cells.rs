@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::error::{Error, Result};
 use crate::rule::{CellKind, Rule};
 use crate::space::{CellMap, Cells, Dense, Pattern, Point, Rect, Size, World, memory, tile_hulls};
-use crate::universe::edit::{Blend, Edit, Stamp};
+use crate::universe::edit::{Blend, Edit};
 
 /// Refuses a cell that is off the board, or in a state that the rule lacks.
 pub fn check(world: &World, cells: &[(Point, u64)]) -> Result<()> {
@@ -18,10 +18,6 @@ pub fn check(world: &World, cells: &[(Point, u64)]) -> Result<()> {
     Ok(())
 }
 
-fn stamp(pattern: Pattern, blend: Blend) -> Edit {
-    Edit::Stamp(Stamp { pattern, blend, wraps: false })
-}
-
 /// The edits that give each of `cells` its state.
 pub fn setting(world: &World, cells: Vec<(Point, u64)>) -> Result<Vec<Edit>> {
     check(world, &cells)?;
@@ -29,9 +25,9 @@ pub fn setting(world: &World, cells: Vec<(Point, u64)>) -> Result<Vec<Edit>> {
     if cells.iter().any(|&(_, state)| state == 0) {
         // A pattern holds no dead cells, so a stencil first kills all that are named.
         let stencil = Pattern::from_cells(CellKind::BINARY, cells.iter().map(|&(at, _)| (at, 1)))?;
-        edits.push(stamp(stencil, Blend::Paint(0)));
+        edits.push(Edit::stamp(stencil, Blend::Paint(0)));
     }
-    edits.push(stamp(Pattern::from_cells(world.rule.kind(), cells)?, Blend::Over));
+    edits.push(Edit::stamp(Pattern::from_cells(world.rule.kind(), cells)?, Blend::Over));
     Ok(edits)
 }
 
@@ -52,7 +48,7 @@ pub fn overwriting(world: &World, corner: Point, cells: Cells) -> Result<Vec<Edi
         }
     }
     let pattern = Pattern::dense(world.rule.kind(), corner, cells)?;
-    Ok(vec![Edit::Clear(rect), stamp(pattern, Blend::Over)])
+    Ok(vec![Edit::Clear(rect), Edit::stamp(pattern, Blend::Over)])
 }
 
 /// Fills `states` with those of `rect`, row by row.

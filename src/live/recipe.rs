@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::rule::{CellKind, Lattice};
 use crate::space::{CellMap, Cells, Edges, Offset, Pattern, Point, Rect, Topology, World};
-use crate::universe::edit::{Blend, Edit, Stamp};
+use crate::universe::edit::{Blend, Edit};
 
 const MOST_CELLS: u128 = 1 << 28;
 /// A flood reaches at most so far from where it starts.
@@ -24,7 +24,7 @@ pub enum Recipe {
 }
 
 fn stamp(kind: CellKind, corner: Point, cells: Cells, blend: Blend) -> Result<Edit> {
-    Ok(Edit::Stamp(Stamp { pattern: Pattern::dense(kind, corner, cells)?, blend, wraps: false }))
+    Ok(Edit::stamp(Pattern::dense(kind, corner, cells)?, blend))
 }
 
 impl Recipe {
@@ -37,10 +37,7 @@ impl Recipe {
             None => Err(Error::Usage("that is off the board".into())),
         };
         let kind = board.kind();
-        let not_dead = |rect: Rect| {
-            let cells = board.read(rect)?;
-            if kind.has_groups() { cells.populated(kind) } else { cells.silhouette() }
-        };
+        let not_dead = |rect: Rect| board.read(rect)?.states_of(kind)?.silhouette();
         match self {
             Self::Flood { from, .. } if !world.contains(from) => Ok(Vec::new()),
             Self::Flood { from, within, blend } => {

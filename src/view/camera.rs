@@ -125,6 +125,25 @@ impl Camera {
         Self { centre: self.place_at(offset, lattice), ..self }
     }
 
+    /// Panned a `share` of the way to `followed`, or further if that would leave it far from the
+    /// middle of a view of `size`. So a slow pattern is trailed gently, and a fast one kept in view.
+    /// Also gives how many points away it was.
+    pub fn trailing(
+        self,
+        followed: Rect,
+        world: &World,
+        size: [f64; 2],
+        tiled: bool,
+        share: f64,
+    ) -> (Self, f64) {
+        let (middle, lattice) = (Place::middle_of(followed), world.rule.lattice());
+        let middle = if tiled { middle } else { middle.wrapped(world.topology) };
+        let [dx, dy] = self.offset_of(middle, lattice);
+        let distance = dx.hypot(dy);
+        let share = share.max(1.0 - size[0].min(size[1]) / 16.0 / distance);
+        (self.panned([dx * share, dy * share], lattice), distance)
+    }
+
     /// Changes the scale, and keeps what lies at `offset` where it is.
     pub fn zoomed(self, scale: f64, offset: [f64; 2], lattice: Lattice) -> Self {
         let shift = offset.map(|points: f64| points / self.scale - points / scale);

@@ -12,7 +12,7 @@ use super::look::block_numbers;
 use super::picture::Picture;
 use super::place::Place;
 use super::theme::{Rgb, Theme, along, mix};
-use super::tones::{Colouring, shows_legend};
+use super::tones::{Colouring, shows_densities, shows_legend};
 use crate::rule::Lattice;
 use crate::rule::icons::Icons;
 use crate::space::{Axis, Size, World};
@@ -203,7 +203,7 @@ impl Layer {
         let (far, kind) = (picture.look.blocks.level > 0, picture.rule.kind());
         // Densities can be mixed, and shades cannot.
         let has_states = far && shows_legend(picture.look.colouring, &picture.rule);
-        let has_densities = far && kind.beyond_a_byte().is_none() && !has_states;
+        let has_densities = far && shows_densities(picture.look.colouring, &picture.rule);
         let groups = !far && kind.has_groups() && self.line_strength() > 0.0;
         let detailed = !far && (self.blend < 1.0 || self.grid_strength() > 0.0 || groups);
         [

@@ -12,10 +12,9 @@ const MOST_STATES: u16 = 12;
 
 /// Whether a picture with this look is of densities on a ramp.
 pub fn has_ramp(look: &Look, rule: &Rule) -> bool {
-    let has_states = rule.kind().beyond_a_byte().is_none();
-    let is_of_density =
-        look.colouring != Colouring::Heat && !tones::shows_legend(look.colouring, rule);
-    look.blocks.level > 0 && has_states && is_of_density
+    look.blocks.level > 0
+        && look.colouring != Colouring::Heat
+        && tones::shows_densities(look.colouring, rule)
 }
 
 /// A few colours, each with its meaning. The `ramp` comes with the tone at its low end.
@@ -57,7 +56,7 @@ pub fn entries(theme: &Theme, look: &Look, ramp: (Ramp, u8), rule: &Rule) -> Vec
         let [r, g, b, _] = palette[usize::from(tone)];
         ([r, g, b], meaning)
     };
-    let glows = has_ramp(look, rule) && look.colouring == Colouring::Age;
+    let glows = has_ramp(look, rule) && tones::is_watched(look.colouring, rule);
     let activity = glows.then(|| (theme.accent(), "changing, where most has settled".into()));
     activity.into_iter().chain(meanings.into_iter().map(coloured)).collect()
 }

@@ -8,9 +8,8 @@ use super::look::{Look, can_tile};
 use super::off_screen::OffScreen;
 use super::picture::{Picture, Series};
 use super::picture_maker::{PictureMaker, Subject};
-use super::place::Place;
 use super::theme::Theme;
-use super::tones::{Colouring, Ramp, shows_legend};
+use super::tones::{Colouring, Ramp, is_watched};
 use crate::analysis::follow::Follower;
 use crate::big::Big;
 use crate::error::{Error, Result};
@@ -109,15 +108,10 @@ impl Recorder {
             generations = generations.saturating_sub(stride);
             self.follower = board.ask(|cells| follower.moved_on(cells, stride))?;
             let Some(found) = &self.follower else { break };
-            let (Shot { camera, size, .. }, world) = (&self.shot, &board.header().world);
-            let middle = Place::middle_of(found.rect());
-            let middle =
-                if self.shot.is_tiled(world) { middle } else { middle.wrapped(world.topology) };
-            let [dx, dy] = camera.offset_of(middle, world.rule.lattice());
-            // A bounding box wobbles, so it is trailed gently, but never by far.
-            let slack = f64::from(size.width.min(size.height)) / 16.0;
-            let share = (stride as f64 / 8.0).max(1.0 - slack / dx.hypot(dy));
-            self.shot.camera = camera.panned([dx * share, dy * share], world.rule.lattice());
+            let world = &board.header().world;
+            let (size, tiled) = (self.shot.size.sides().map(f64::from), self.shot.is_tiled(world));
+            (self.shot.camera, _) =
+                self.shot.camera.trailing(found.rect(), world, size, tiled, stride as f64 / 8.0);
         }
         board.step(generations, progress)
     }
@@ -147,11 +141,9 @@ impl Recorder {
         generations: Big,
         progress: &Progress,
     ) -> Result<Vec<[u8; 4]>> {
-        let World { rule, .. } = &board.header().world;
-        let is_watched = matches!(self.shot.colouring, Colouring::Age | Colouring::Heat)
-            && rule.kind().beyond_a_byte().is_none()
-            && !shows_legend(self.shot.colouring, rule);
-        let has_past = is_watched || self.shot.look(&board.header().world).blocks.level == 0;
+        let world = &board.header().world;
+        let has_past =
+            is_watched(self.shot.colouring, &world.rule) || self.shot.look(world).blocks.level == 0;
         let run_up = generations.saturating_u64().min(if has_past { RUN_UP } else { 0 });
         self.step(board, generations.saturating_sub(run_up), progress)?;
         for _ in 0..run_up {

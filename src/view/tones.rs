@@ -69,6 +69,16 @@ pub fn shows_legend(colouring: Colouring, rule: &Rule) -> bool {
     colouring != Colouring::Heat && rule.legend().is_some_and(is_needed)
 }
 
+/// Whether a picture from afar shows densities, and not states or shades.
+pub fn shows_densities(colouring: Colouring, rule: &Rule) -> bool {
+    rule.kind().beyond_a_byte().is_none() && !shows_legend(colouring, rule)
+}
+
+/// Whether such a picture's blocks are watched for activity.
+pub fn is_watched(colouring: Colouring, rule: &Rule) -> bool {
+    matches!(colouring, Colouring::Age | Colouring::Heat) && shows_densities(colouring, rule)
+}
+
 /// Up to four tables of tones.
 ///
 /// | Picture | Tables |

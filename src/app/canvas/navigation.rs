@@ -214,13 +214,9 @@ impl Navigator {
             self.zoom = (!has_arrived).then_some((goal, offset));
         }
         let mut is_chasing = false;
-        if let Some(followed) = status.followed.map(Place::middle_of) {
-            let followed = if tiled { followed } else { followed.wrapped(world.topology) };
-            let [dx, dy] = self.camera.offset_of(followed, lattice);
-            is_chasing = dx.hypot(dy) > 0.5;
-            // A slow pattern is trailed gently, and a fast one kept in view.
-            let share = (ease / 4.0).max(1.0 - size[0].min(size[1]) / 16.0 / dx.hypot(dy));
-            self.camera = self.camera.panned([dx * share, dy * share], lattice);
+        if let Some(followed) = status.followed {
+            let (camera, distance) = self.camera.trailing(followed, world, size, tiled, ease / 4.0);
+            (self.camera, is_chasing) = (camera, distance > 0.5);
         }
         self.camera = self.camera.kept_in_reach(world, size, tiled);
         if can_go_far && self.flight.is_none() {

@@ -35,7 +35,7 @@ impl Target<'_> {
             let read = move |explorer: &Explorer| {
                 let (board, kind) = (explorer.seen()?, explorer.universe().kind());
                 let found = board.read(Rect::cell(cell))?;
-                Ok(if kind.has_groups() { found.populated(kind)? } else { found }.get(0, 0))
+                Ok(found.states_of(kind)?.get(0, 0))
             };
             let state: u64 = self.remote.ask(read).within(PATIENCE)?.ok()?;
             Some(state.min(255) as u8)

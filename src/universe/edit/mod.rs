@@ -19,7 +19,7 @@ use crate::engine::{Backend, hash};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::{Axis, B0Reading, Board, CellMap, Lens, Notes, Offset, Rect, Soup};
-use crate::space::{Topology, Tree, World};
+use crate::space::{Pattern, Topology, Tree, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -51,6 +51,11 @@ pub struct Applied {
 }
 
 impl Edit {
+    /// A stamp that does not come round a seam.
+    pub fn stamp(pattern: Pattern, blend: Blend) -> Self {
+        Self::Stamp(Stamp { pattern, blend, wraps: false })
+    }
+
     /// Whether it is the user's own work on the board, and leaves the world as it is.
     pub fn is_drawing(&self) -> bool {
         match self {

@@ -61,8 +61,7 @@ impl Variant {
         Self {
             method,
             heat: colouring == Colouring::Heat,
-            is_watched: method == Method::Densities
-                && matches!(colouring, Colouring::Age | Colouring::Heat),
+            is_watched: blocks.level > 0 && tones::is_watched(colouring, &picture.rule),
             marked: picture.marks.is_some(),
             many_planes: picture.values.packing(blocks.size).planes > 1,
         }
