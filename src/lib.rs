@@ -41,6 +41,7 @@ mod progress;
 mod rule;
 mod scene;
 mod space;
+mod subprocess;
 #[cfg(test)]
 mod testing;
 mod units;

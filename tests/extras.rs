@@ -24,3 +24,22 @@ fn the_desktop_entry_the_manual_and_the_completions_work() {
     let offered = run(&format!("bash -c '. share/bash-completion/completions/agar; {complete}'"));
     assert_eq!(offered, "--until-stable\n");
 }
+
+#[test]
+fn the_desktop_offers_agar_for_pattern_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |command: &str| {
+        succeed(folder.path(), &format!("export XDG_DATA_HOME=$PWD/share LC_ALL=C; {command}"))
+    };
+    run(
+        "agar extras share; update-mime-database share/mime; update-desktop-database share/applications",
+    );
+    run("printf '#N Glider\\nx = 3, y = 3\\nbo$2bo$3o!' >named.rle");
+    for name in ["a.rle", "a.mc", "a.cells", "a.agar", "named.rle"] {
+        run(&format!("[ -e {name} ] || agar convert named.rle {name}"));
+        let kind = run(&format!(
+            "gio info -a standard::content-type {name} | sed -n 's/.*content-type: //p'"
+        ));
+        assert!(run(&format!("gio mime {kind}")).contains("agar.desktop"), "{name}: {kind}");
+    }
+}

@@ -30,7 +30,7 @@ fn a_lost_device_ends_a_run_with_status_3_and_keeps_what_it_wrote() {
             folder.path(),
             &format!(
                 "export AGAR_LOSE_DEVICES_AT=output3.npy; \
-                 {run} --engine gpu --sleep off --at 3,1000000000 --stats all.csv --stats-every 99999"
+                 {run} --engine gpu --adapter 0 --sleep off --at 3,1000000000 --stats all.csv --stats-every 99999"
             ),
         );
         let said = about_the_engine(&output.stderr);
@@ -52,7 +52,8 @@ mod planted {
 
     /// Runs a command with `fault` planted, and gives its exit status and standard error.
     fn with(folder: &Path, fault: &str, command: &str) -> (i32, String) {
-        let planted = format!("export AGAR_CACHE_DIR=cache AGAR_FAULT=hardware,{fault}");
+        let planted =
+            format!("export WGPU_BACKEND=vulkan AGAR_CACHE_DIR=cache AGAR_FAULT=hardware,{fault}");
         let output = shell(folder, &format!("rm -rf out; {planted}; {command}"));
         (output.status.code().unwrap(), about_the_engine(&output.stderr))
     }
@@ -98,6 +99,58 @@ mod planted {
             "agar verify --soup 0.5 --seed 1 --size 70 --edges wrap --engines auto,reference";
         let (status, said) = with(folder.path(), "skipped-pass", verify);
         assert!(status == 0 && said.contains("did not run"), "{said}");
+    }
+
+    /// Mesa has an adapter for Vulkan, which comes first, and one for OpenGL.
+    const ON_THE_FIRST: &str = "WGPU_BACKEND=vulkan,gl AGAR_FAULT_ON=vulkan";
+
+    #[test]
+    fn an_adapter_that_fails_gives_way_to_the_next_unless_it_was_named() {
+        let folder = tempfile::tempdir().unwrap();
+        succeed(folder.path(), &format!("{} --engine reference", run(RULES[0], "known")));
+        for (fault, cause) in [
+            ("no-device", "cannot open"),
+            ("no-compiler", "count of passes"),
+            ("refused-shader", "board step"),
+            ("lost-device AGAR_FAULT_AT=out/output3.npy", "the device was lost"),
+            ("wrong-kernel AGAR_CACHE_DIR=another", "gives wrong cells"),
+        ] {
+            let fault = format!("{fault} {ON_THE_FIRST}");
+            for engine in ["auto", "gpu"] {
+                let command = format!("{} --engine {engine} --json >json", run(RULES[0], "out"));
+                let (status, said) = with(folder.path(), &fault, &command);
+                assert_eq!((status, said.lines().count()), (0, 1), "{fault}, {engine}: {said}");
+                assert!(said.contains(" on Gl ") && said.contains(cause), "{said}");
+                succeed(folder.path(), r#"diff -r out known && grep '"engine":"gpu"' json"#);
+            }
+            for named in
+                ["{} --adapter 0", "WGPU_ADAPTER_NAME=0; export WGPU_ADAPTER_NAME; {} --engine gpu"]
+            {
+                let (status, said) =
+                    with(folder.path(), &fault, &named.replace("{}", &run(RULES[0], "out")));
+                assert!(status == 3 && said.contains(cause), "{fault}: {said}");
+            }
+        }
+    }
+
+    #[test]
+    fn verify_and_doctor_pass_over_an_adapter_that_compiles_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        for command in ["agar verify --soup 0.5 --seed 1 --size 70", "agar doctor --only Entropy"] {
+            let (status, said) =
+                with(folder.path(), &format!("no-compiler {ON_THE_FIRST}"), command);
+            assert!(status == 0 && said.contains(" on Gl is used, as "), "{command}: {said}");
+        }
+    }
+
+    #[test]
+    fn the_processor_comes_after_the_last_adapter_and_at_once_for_a_board_that_is_too_large() {
+        let folder = tempfile::tempdir().unwrap();
+        for (fault, cause) in [("refused-shader", "board step"), ("no-memory", "board needs")] {
+            let fault = format!("{fault} WGPU_BACKEND=vulkan,gl");
+            auto_survives(folder.path(), RULES[0], &fault, cause);
+            gpu_fails(folder.path(), RULES[0], &fault, cause);
+        }
     }
 
     #[test]

@@ -5,10 +5,33 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const ORDER: [&str; 25] = [
-    "testing", "big", "units", "error", "unwind", "priority", "archive", "rule", "space",
-    "progress", "format", "library", "gpu", "engine", "batch", "scene", "universe", "analysis",
-    "export", "view", "editor", "live", "api", "app", "cli",
+const ORDER: [&str; 26] = [
+    "testing",
+    "big",
+    "units",
+    "error",
+    "unwind",
+    "priority",
+    "subprocess",
+    "archive",
+    "rule",
+    "space",
+    "progress",
+    "format",
+    "library",
+    "gpu",
+    "engine",
+    "batch",
+    "scene",
+    "universe",
+    "analysis",
+    "export",
+    "view",
+    "editor",
+    "live",
+    "api",
+    "app",
+    "cli",
 ];
 
 /// A file of the product, without its comments and its tests.

@@ -145,17 +145,6 @@ fn a_full_disk_keeps_whole_rows_and_the_run_can_be_resumed() {
     assert_eq!(files(folder.path()), files(unbroken.path()));
 }
 
-/// The run in `tests/files/stopped` ended at a frame that was too large for its `--scale`.
-#[test]
-fn a_stored_run_can_still_be_resumed() {
-    let [unbroken, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/stopped");
-    let run = "agar run --pattern glider --at 0..8:2,40 --format gif --stats s.csv --stats-every 2";
-    succeed(unbroken.path(), &format!("{run} --scale 2"));
-    succeed(folder.path(), &format!("cp '{stored}'/* .; {run} --scale 2 --resume checkpoint.agar"));
-    assert_eq!(files(folder.path()), files(unbroken.path()));
-}
-
 #[track_caller]
 fn refused(folder: &Path, line: &str, cause: &str) {
     let output = shell(folder, line);

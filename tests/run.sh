@@ -10,7 +10,7 @@ packages=(
     mesa-vulkan-drivers libvulkan1 vulkan-validationlayers
     xvfb xdotool xclip libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
     libegl1 libgles2 libgl1-mesa-dri
-    golly ffmpeg desktop-file-utils groff-base
+    golly ffmpeg desktop-file-utils shared-mime-info libglib2.0-bin groff-base
 )
 if command -v dpkg-query >/dev/null; then
     missing=()

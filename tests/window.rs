@@ -28,6 +28,8 @@ struct Desktop {
     _server: Killed,
     display: String,
     folder: TempDir,
+    /// Where standard error goes, if not to the test's own.
+    log: Option<std::path::PathBuf>,
 }
 
 #[track_caller]
@@ -68,7 +70,13 @@ impl Desktop {
             folder.path(),
             "agar run --soup 0 --seed 1 --size 60x40 --at 0 --format agar; mv output0.agar board.agar",
         );
-        Self { window: None, _server: Killed(server), display: format!(":{number}"), folder }
+        Self {
+            window: None,
+            _server: Killed(server),
+            display: format!(":{number}"),
+            folder,
+            log: None,
+        }
     }
 
     fn run(&self, command: &str) -> String {
@@ -95,6 +103,9 @@ impl Desktop {
             .env("PATH", "")
             .env("WINIT_X11_SCALE_FACTOR", "1");
         agar.env("XDG_CONFIG_HOME", self.folder.path()).env("XDG_STATE_HOME", self.folder.path());
+        if let Some(log) = &self.log {
+            agar.stderr(fs::File::create(log).unwrap());
+        }
         self.window = Some(Killed(agar.spawn().unwrap()));
         self.run("xdotool windowfocus --sync $(timeout 90 xdotool search --sync --onlyvisible --name 'agar$')");
         until("the first frame", || {
@@ -311,6 +322,58 @@ fn the_window_outlives_the_loss_of_its_device() {
     desktop.keys("ctrl+z");
     desktop.draws_and_steps();
     assert_eq!(desktop.row(16)[..200], menu, "the font has been sent again");
+}
+
+/// The faults of DirectX 12, planted in Mesa's adapters for Vulkan, which comes first, and OpenGL.
+#[cfg(debug_assertions)]
+mod with_a_failing_adapter {
+    use super::*;
+
+    /// Opens the board, and gives a function that counts the devices opened for a graphics API.
+    fn open(
+        desktop: &mut Desktop,
+        engine: &str,
+        faults: &[(&str, &str)],
+    ) -> impl Fn(&str) -> usize + use<> {
+        desktop.log = Some(desktop.folder.path().join("log"));
+        desktop.open_with(&["--engine", engine], &[faults, &[("AGAR_LOG", "info")]].concat());
+        let log = desktop.log.clone().unwrap();
+        move |api| {
+            let log = fs::read_to_string(&log).unwrap();
+            let opened = log.lines().filter(|line| line.contains("opened a device"));
+            opened.filter(|line| line.contains(&format!("backend={api}"))).count()
+        }
+    }
+
+    #[test]
+    fn the_window_and_its_board_pass_over_one_that_compiles_nothing() {
+        for engine in ["cpu", "gpu"] {
+            let mut desktop = Desktop::new();
+            let faults = [("AGAR_FAULT", "no-compiler"), ("AGAR_FAULT_ON", "vulkan")];
+            let devices = open(&mut desktop, engine, &faults);
+            desktop.draws_and_steps();
+            assert!(devices("gl") > 0);
+        }
+    }
+
+    #[test]
+    fn a_lost_device_is_let_go_in_every_tab_so_that_its_adapter_opens_again() {
+        for engine in ["cpu", "gpu"] {
+            let mut desktop = Desktop::new();
+            let faults = [("AGAR_FAULT", "one-device"), ("AGAR_LOSE_DEVICES_AT", "now")];
+            let devices = open(&mut desktop, engine, &faults);
+            desktop.keys("ctrl+shift+n space ctrl+Prior");
+            until("the first tab", || desktop.has_title("board.agar - agar").then_some(()));
+            desktop.drag(1, [-40, -95], [40, -95]);
+            let (drawn, before) = (desktop.board(), devices("vulkan"));
+            desktop.run("touch now; sleep 0.5");
+            assert_eq!(desktop.board(), drawn);
+            desktop.keys("ctrl+z space");
+            assert_eq!(population(&desktop.board()), 0);
+            until("a new device", || (devices("vulkan") > before).then_some(()));
+            assert_eq!(devices("gl"), 0, "{engine}");
+        }
+    }
 }
 
 #[test]

@@ -35,15 +35,15 @@ pub struct Description {
     /// A line goes between groups in a menu.
     pub group: u8,
     pub label: &'static str,
-    /// The first is the one shown.
+    /// The first is the one shown. [`keys`](super::keys) has those that differ on some systems.
     pub shortcuts: &'static [KeyboardShortcut],
     pub tip: &'static str,
 }
 
-const NONE: Modifiers = Modifiers::NONE;
-const SHIFT: Modifiers = Modifiers::SHIFT;
-const CMD: Modifiers = Modifiers::COMMAND;
-const CMD_SHIFT: Modifiers = CMD.plus(SHIFT);
+pub const NONE: Modifiers = Modifiers::NONE;
+pub const SHIFT: Modifiers = Modifiers::SHIFT;
+pub const CMD: Modifiers = Modifiers::COMMAND;
+pub const CMD_SHIFT: Modifiers = CMD.plus(SHIFT);
 
 macro_rules! actions {
     ($($name:ident: $menu:ident $group:literal, $label:literal, [$($modifiers:ident $key:ident),*], $tip:literal;)*) => {
@@ -201,32 +201,6 @@ impl Action {
         PASTE_MODES.into_iter().find(|(action, ..)| *action == self).map(|(_, blend, _)| blend)
     }
 
-    /// The action that a key stands for, with exactly these modifiers.
-    pub fn for_key(key: Key, modifiers: Modifiers) -> Option<Self> {
-        let fits = |shortcut: &KeyboardShortcut| {
-            shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
-        };
-        let exact =
-            Self::ALL.iter().copied().find(|action| action.describe().shortcuts.iter().any(fits));
-        // On many layouts punctuation takes Shift or AltGr.
-        let is_punctuation =
-            matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Period | Key::Minus);
-        exact.or_else(|| {
-            (is_punctuation && modifiers.any() && !modifiers.command)
-                .then(|| Self::for_key(key, NONE))
-                .flatten()
-        })
-    }
-
-    pub fn shortcut_text(self, context: &egui::Context) -> String {
-        let Some(shortcut) = self.describe().shortcuts.first() else { return String::new() };
-        match shortcut.logical_key {
-            Key::Plus | Key::Minus | Key::Period => shortcut.logical_key.name().into(),
-            Key::OpenBracket | Key::CloseBracket => shortcut.logical_key.symbol_or_name().into(),
-            _ => context.format_shortcut(shortcut),
-        }
-    }
-
     /// What it does, and its key.
     pub fn tooltip(self, context: &egui::Context) -> String {
         match self.shortcut_text(context) {
@@ -241,12 +215,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_key_or_label_serves_two_actions() {
+    fn no_label_serves_two_actions() {
         for &action in Action::ALL {
             let own = action.describe();
-            for shortcut in own.shortcuts {
-                assert_eq!(Action::for_key(shortcut.logical_key, shortcut.modifiers), Some(action));
-            }
             assert_eq!(
                 Action::ALL.iter().filter(|other| other.describe().label == own.label).count(),
                 1

@@ -55,7 +55,7 @@ impl Input {
 
 /// The key's action, unless the key belongs to the widget that has the focus.
 fn action_for(context: &egui::Context, key: Key, modifiers: Modifiers) -> Option<Action> {
-    let action = Action::for_key(key, modifiers)?;
+    let action = Action::for_key(key, modifiers, context.os())?;
     let is_taken = match key {
         Key::Enter | Key::Space | Key::Escape | Key::Tab | Key::Home => is_in_widget(context),
         _ => {

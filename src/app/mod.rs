@@ -22,6 +22,7 @@ mod input;
 mod intent;
 mod inventing;
 mod jobs;
+mod keys;
 mod layout;
 mod live_board;
 mod look;
@@ -33,6 +34,7 @@ mod perform;
 mod places;
 mod questions;
 mod saving;
+mod screen;
 mod scripting;
 mod tabs;
 #[cfg(test)]
@@ -524,12 +526,6 @@ impl App {
         // Undoing a script has put back the selection too.
         self.tools.selection.take_if(|_| self.scripts.step.is_none());
         self.cards.story = None;
-    }
-
-    fn announce_screen(&self) {
-        if let Some((shading, frame_time)) = &self.screen {
-            self.board.send(Command::Screen(shading.gpu().clone(), *frame_time));
-        }
     }
 
     fn note_saved(&mut self, saved: Saved) {

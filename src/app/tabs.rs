@@ -68,6 +68,10 @@ impl Tabs {
         self.parked.len() + 1
     }
 
+    pub fn parked_boards(&self) -> impl Iterator<Item = &LiveBoard> {
+        self.parked.iter().map(|tab: &Parked| &tab.board)
+    }
+
     /// A name for each, given that of the one on show.
     pub fn names(&self, shown: String) -> Vec<String> {
         let mut names: Vec<String> =

@@ -69,6 +69,7 @@ pub fn main(args: Args) -> Result<()> {
         include_str!("../../assets/agar.desktop").replace("Exec=agar", &format!("Exec={program}"));
     for (name, content) in [
         ("applications/agar.desktop", entry.as_bytes()),
+        ("mime/packages/agar.xml", include_bytes!("../../assets/agar-types.xml")),
         ("icons/hicolor/scalable/apps/agar.svg", include_bytes!("../../assets/agar.svg")),
         ("icons/hicolor/128x128/apps/agar.png", include_bytes!("../../assets/agar.png")),
         ("bash-completion/completions/agar", &script(Shell::Bash)),

@@ -135,7 +135,7 @@ pub fn command_to_see(subject: &Subject) -> Option<String> {
             density.to_string(),
         ]);
     }
-    Some(format!("agar {} --number", quoting::command(words)))
+    Some(format!("agar {} --number", quoting::arguments(words)))
 }
 
 fn print(

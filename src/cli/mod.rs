@@ -3,6 +3,8 @@
 mod adapters;
 mod bench;
 mod census;
+#[cfg(all(windows, feature = "window"))]
+mod console;
 mod convert;
 mod doctor;
 #[cfg(unix)]

@@ -85,7 +85,7 @@ fn soup_command(rule: &Rule, series: &Series, soup: u64) -> String {
 
 /// An apgcode is a pattern, and has no character that a shell would act on.
 fn object_command(rule: &Rule, apgcode: &str) -> String {
-    format!("echo {apgcode} | agar - {}", super::quoting::command(["--rule", &rule.to_string()]))
+    format!("echo {apgcode} | agar - {}", super::quoting::arguments(["--rule", &rule.to_string()]))
 }
 
 fn as_json(Verdict { rule, behaviour, objects, swing }: &Verdict, series: &Series) -> Value {

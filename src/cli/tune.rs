@@ -6,7 +6,7 @@ use super::{adapters, terminal};
 use crate::engine::choice::{EngineKind, EngineOptions};
 use crate::engine::gpu::tune::{Outcome, Row, TrialTable, Tuner};
 use crate::error::{Error, Result, printable};
-use crate::gpu;
+use crate::gpu::Gpu;
 use crate::progress::Progress;
 
 pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()> {
@@ -15,7 +15,8 @@ pub fn main(kind: EngineKind, setup: &EngineOptions, as_json: bool) -> Result<()
             "--tune times the gpu engine's kernels; leave out --engine".into(),
         ));
     }
-    let adapter = gpu::choose(setup.adapter.as_deref())?;
+    let Gpu { adapter, notice, .. } = Gpu::open_first(setup.adapter.as_deref())?;
+    terminal::warnings(notice.take());
     terminal::message("compiling, checking and timing every shape; that takes up to a minute");
     let (table, saved) = Tuner::install().retune(&adapter, &Progress::default())?;
     let (info, winners) = (adapter.get_info(), table.winners());

@@ -10,7 +10,7 @@ use crate::export::{Event, Export, Goal};
 use crate::format::images::screenshot;
 use crate::format::images::video::{self, Video};
 use crate::format::{Format, file};
-use crate::gpu::{self, Gpu};
+use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::space::{Board, CellMap, FAR, Point, Rect, Size};
 use crate::universe::{Run, Universe};
@@ -163,8 +163,11 @@ impl Viewing {
         }
         let gpu = match backend.device() {
             Some(gpu) => Gpu::open(&gpu.adapter)?,
-            None => Gpu::open(&gpu::choose(None)?)?,
+            None => Gpu::open_first(None)?,
         };
+        if let Some(notice) = gpu.notice.take() {
+            report(Event::Warning(notice));
+        }
         let camera = self.camera(backend, &board, stops.all(), progress)?;
         let Self { size, args: ViewArgs { colouring, ramp, follow, video, fps, .. }, .. } = *self;
         let trails = colouring != Colouring::Plain;

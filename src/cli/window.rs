@@ -64,26 +64,15 @@ pub fn prepare(
 
 #[cfg(feature = "window")]
 pub fn main(args: Args) -> Result<()> {
-    let (display, start) = prepare(&args.board, &args.engine, 4096, true, Folders::of_user())?;
     #[cfg(windows)]
-    close_own_console();
-    display.run(start, &mut |_, _| true)
-}
-
-/// Windows gives a program that is started by a double click a console of its own. One that it
-/// shares with a shell stays, so the command line prints and waits as usual.
-#[cfg(all(windows, feature = "window"))]
-fn close_own_console() {
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        fn GetConsoleProcessList(ids: *mut u32, room: u32) -> u32;
-        safe fn FreeConsole() -> i32;
+    let has_no_console = super::console::leave_if_unshared();
+    let outcome = prepare(&args.board, &args.engine, 4096, true, Folders::of_user())
+        .and_then(|(display, start)| display.run(start, &mut |_, _| true));
+    #[cfg(windows)]
+    if has_no_console && let Err(error) = &outcome {
+        super::console::show_instead(error);
     }
-    let mut id: u32 = 0;
-    // SAFETY: there is room for one id, and the call writes none if there are more.
-    if unsafe { GetConsoleProcessList(&raw mut id, 1) } == 1 {
-        FreeConsole();
-    }
+    outcome
 }
 
 #[cfg(not(feature = "window"))]

@@ -1,11 +1,12 @@
 //! The kinds of engine, and what is known of each before it has a board.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::twisted::Twisted;
 use super::{Engine, cpu, gpu, hash, reference};
 use crate::error::{Error, Result};
-use crate::gpu::{Gpu, Notice};
+use crate::gpu::{Candidates, Gpu, Notice, Retired};
 use crate::rule::Rule;
 use crate::space::{Arena, World};
 
@@ -34,6 +35,8 @@ pub struct Backend {
     pub kind: BackendKind,
     /// What takes over a board that this one refuses or fails on.
     pub fallback: Option<Box<Backend>>,
+    /// The adapters that come before the fallback, if this one's is at fault.
+    pub other_adapters: Option<Candidates>,
     /// Opens the engine that this one takes turns with. One of the two is `hash`.
     pub alternative: Option<Arc<Opener>>,
     /// For a pattern that would repay a GPU only if it grew.
@@ -50,6 +53,7 @@ impl Backend {
         Self {
             kind,
             fallback: None,
+            other_adapters: None,
             alternative: None,
             promotion: None,
             notice: Notice::default(),
@@ -128,14 +132,33 @@ impl Backend {
         (self.is_hash() || self.alternative.is_some()) && hash::refusal(world).is_none()
     }
 
-    /// Whether a board may come to be on a GPU that has a fallback.
+    /// Whether a board may come to be on a GPU that has a [successor](Self::successor).
     pub fn may_fall_back(&self) -> bool {
-        self.fallback.is_some() || self.is_hash() && self.alternative.is_some()
+        self.fallback.is_some()
+            || self.other_adapters.is_some()
+            || self.is_hash() && self.alternative.is_some()
+    }
+
+    /// What takes over a board that this engine has refused or failed on: the next adapter that
+    /// works if the device is at fault, and else the fallback.
+    pub fn successor(&self) -> Option<Self> {
+        if self.device().is_some_and(Gpu::has_failed)
+            && let Some(next) = self.without_device().and_then(|it| it.on_next_adapter())
+        {
+            return Some(next);
+        }
+        self.fallback.as_deref().cloned()
     }
 
     /// This engine, with none to take over from it.
     pub fn alone(&self) -> Self {
-        Self { fallback: None, alternative: None, promotion: None, ..self.clone() }
+        Self {
+            fallback: None,
+            other_adapters: None,
+            alternative: None,
+            promotion: None,
+            ..self.clone()
+        }
     }
 
     /// Fails once the device is lost or has run out of memory. Its engines are then of no use.
@@ -148,12 +171,16 @@ impl Backend {
         self.device().is_some_and(Gpu::is_untrusted)
     }
 
-    /// The same on a new device. All that is on the old one is freed.
-    pub fn renewed(&self) -> Result<Self> {
-        let BackendKind::Gpu(old, options) = &self.kind else { return Ok(self.clone()) };
-        tracing::info!(adapter = old.name(), "replacing the device");
-        let (fallback, alternative) = (self.fallback.clone(), self.alternative.clone());
-        Ok(Self { fallback, alternative, ..Self::gpu(old.renewed()?, *options) })
+    /// `None` unless it has a device.
+    pub fn without_device(&self) -> Option<Deviceless> {
+        let BackendKind::Gpu(gpu, options) = &self.kind else { return None };
+        Some(Deviceless {
+            options: *options,
+            is_for_window: gpu.is_for_window,
+            fallback: self.fallback.clone(),
+            other_adapters: self.other_adapters.clone(),
+            alternative: self.alternative.clone(),
+        })
     }
 
     /// An engine with an empty board at generation 0.
@@ -178,5 +205,34 @@ impl Backend {
             BackendKind::Gpu(gpu, options) => gpu::engine(gpu.clone(), *options, arena),
             BackendKind::Hash(_) => Err(Error::Usage("the hash engine takes no bounds".into())),
         }
+    }
+}
+
+/// All of a `gpu` backend but its device, so that a lost one can be let go and the rest be kept.
+pub struct Deviceless {
+    options: gpu::Options,
+    is_for_window: bool,
+    fallback: Option<Box<Backend>>,
+    other_adapters: Option<Candidates>,
+    alternative: Option<Arc<Opener>>,
+}
+
+impl Deviceless {
+    fn on(&self, gpu: Gpu, other_adapters: Option<Candidates>) -> Backend {
+        let (fallback, alternative) = (self.fallback.clone(), self.alternative.clone());
+        Backend { fallback, other_adapters, alternative, ..Backend::gpu(gpu, self.options) }
+    }
+
+    /// The backend on a new device in place of `lost`, if one opens before `patience` is up.
+    pub fn renewed(&self, lost: &Retired, patience: Duration) -> Option<Backend> {
+        tracing::info!(adapter = lost.adapter.name, "replacing the device");
+        Some(self.on(lost.reopen(patience, || ()).ok()?, self.other_adapters.clone()))
+    }
+
+    /// The backend on the first of the other adapters that works.
+    pub fn on_next_adapter(&self) -> Option<Backend> {
+        let mut others = self.other_adapters.clone()?;
+        let gpu = others.open_next(self.is_for_window).ok()?;
+        Some(self.on(gpu, Some(others).filter(|others| !others.is_empty())))
     }
 }

@@ -4,13 +4,11 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wgpu::DeviceType;
-
 use crate::big::Big;
 use crate::engine::cpu::Threads;
 use crate::engine::{self, Backend, hash};
 use crate::error::{Error, Result};
-use crate::gpu::{self, Fault, Gpu};
+use crate::gpu::{self, Candidates, Fault};
 use crate::rule::Rule;
 use crate::space::{Arena, Board, CellMap, Edges, Size, Soup, World, memory};
 
@@ -169,20 +167,23 @@ impl EngineKind {
         if may_choose && !memory::has_headroom(ROOM_FOR_A_GPU) {
             return chosen(cpu(), "the memory limit leaves little room for a GPU's driver");
         }
-        let found = match gpu::choose(adapter.as_deref()) {
+        let mut candidates = match Candidates::new(adapter.as_deref()) {
             Err(Error::NoAdapter) if may_choose => return chosen(cpu(), "there is no adapter"),
             found => found?,
         };
-        if is_picky && found.get_info().device_type == DeviceType::Cpu {
+        if is_picky {
+            candidates.keep_only_hardware();
+        }
+        if candidates.is_empty() {
             return chosen(cpu(), "the only adapters are software");
         }
         let options = engine::gpu::Options { sleep, interactive, ..Default::default() };
-        let tuned = options.tuner.filter(|_| may_choose).and_then(|tuner| tuner.speed(&found));
+        let tuner = options.tuner.filter(|_| may_choose);
+        let tuned = tuner.and_then(|tuner| tuner.speed(&candidates.first()?));
         if tuned.is_some_and(|tuned| cpu_speed(threads).is_ok_and(|speed| speed > tuned)) {
             return chosen(cpu(), "it is faster than the GPU");
         }
-        let opened = if interactive { Gpu::for_window(&found) } else { Gpu::open(&found) };
-        let gpu = match opened {
+        let gpu = match candidates.open_next(interactive) {
             Err(error) if may_choose => {
                 let cpu = cpu();
                 cpu.notice
@@ -191,6 +192,7 @@ impl EngineKind {
             }
             opened => Backend::gpu(opened?, options),
         };
+        let gpu = Backend { other_adapters: Some(candidates).filter(|it| !it.is_empty()), ..gpu };
         if may_choose {
             chosen(
                 Backend { fallback: Some(Box::new(cpu())), ..with_hash(gpu) },

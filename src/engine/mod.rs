@@ -8,6 +8,7 @@ mod groups;
 pub mod hash;
 mod hashing;
 mod occupancy;
+mod prefetch;
 mod reference;
 #[cfg(test)]
 pub mod rigged;
@@ -17,7 +18,7 @@ mod twisted;
 
 use std::time::Duration;
 
-pub use backend::{Backend, BackendKind};
+pub use backend::{Backend, BackendKind, Deviceless};
 pub use groups::{Groups, Tally, Unit};
 pub use reference::engine_for_part as reference_for_part;
 #[cfg(test)]

@@ -2,11 +2,12 @@
 
 use std::fs::{self, DirEntry};
 use std::ops::RangeInclusive;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use indicatif::HumanBytes;
 use wgpu::{
-    Adapter, AdapterInfo, Backend, DeviceType, DownlevelFlags, Instance, InstanceDescriptor,
+    Adapter, AdapterInfo, Backend, Backends, DeviceType, DownlevelFlags, Instance,
+    InstanceDescriptor,
 };
 
 use super::driver::opening;
@@ -30,22 +31,69 @@ fn descriptor() -> InstanceDescriptor {
     descriptor.with_env()
 }
 
-/// The process's one instance, and its [ranked] adapters. They are listed only once: on OpenGL,
-/// listing them takes the context, and panics if a board's thread has it.
-pub(super) fn shared() -> &'static (Instance, Vec<Adapter>) {
-    static SHARED: OnceLock<(Instance, Vec<Adapter>)> = OnceLock::new();
-    SHARED.get_or_init(|| {
-        let instance = opening(|| Instance::new(descriptor()));
-        let adapters = ranked(&instance);
-        (instance, adapters)
-    })
+pub(super) fn instance() -> &'static Instance {
+    static INSTANCE: OnceLock<Instance> = OnceLock::new();
+    INSTANCE.get_or_init(|| opening(|| Instance::new(descriptor())))
+}
+
+/// These adapters hold their devices, so they are listed again after one is lost.
+static DIRECTX: Mutex<Option<Vec<Adapter>>> = Mutex::new(None);
+
+pub(super) fn forget_directx() {
+    *DIRECTX.lock().unwrap_or_else(PoisonError::into_inner) = None;
+}
+
+/// Every adapter of the process's one [`instance`], with the likely fastest first.
+pub(super) fn ranked() -> Vec<Adapter> {
+    // These are listed only once: on OpenGL, listing takes the context, and panics if a board's
+    // thread has it.
+    static OTHERS: OnceLock<Vec<Adapter>> = OnceLock::new();
+    let mut adapters = OTHERS.get_or_init(|| list(instance(), !Backends::DX12)).clone();
+    if cfg!(windows) {
+        let mut directx = DIRECTX.lock().unwrap_or_else(PoisonError::into_inner);
+        adapters.extend_from_slice(directx.get_or_insert_with(|| list(instance(), Backends::DX12)));
+    }
+    let low_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
+    adapters.sort_by_key(|adapter: &Adapter| {
+        let info = adapter.get_info();
+        rank(info.device_type, info.backend, low_power)
+    });
+    adapters
+}
+
+pub(super) fn list(instance: &Instance, backends: Backends) -> Vec<Adapter> {
+    opening(|| pollster::block_on(instance.enumerate_adapters(backends)))
+}
+
+/// The lowest is tried first.
+fn rank(kind: DeviceType, backend: Backend, low_power: bool) -> (u8, u8) {
+    let by_kind = match kind {
+        DeviceType::IntegratedGpu if low_power => 0,
+        DeviceType::DiscreteGpu => 1,
+        DeviceType::IntegratedGpu => 2,
+        DeviceType::VirtualGpu | DeviceType::Other => 3,
+        DeviceType::Cpu => 4,
+    };
+    let by_backend = match backend {
+        // Unless the user has DXC, its shaders go through FXC, which is slow and has no subgroups.
+        Backend::Dx12 => 1,
+        Backend::Gl => 2,
+        _ => 0,
+    };
+    (by_kind, by_backend)
+}
+
+/// The adapter with this description, unless it has gone.
+pub(super) fn find(info: &AdapterInfo) -> Result<Adapter> {
+    let found = ranked().into_iter().find(|adapter: &Adapter| adapter.get_info() == *info);
+    found.ok_or_else(|| Error::Device(format!("cannot open {}: it is no longer there", info.name)))
 }
 
 /// OpenGL can draw to a window only through an instance that is tied to its display.
 #[cfg(feature = "window")]
 pub(super) fn opengl_instance(display: Box<dyn wgpu::wgt::WgpuHasDisplayHandle>) -> Instance {
     let mut descriptor = InstanceDescriptor { display: Some(display), ..descriptor() };
-    descriptor.backends &= wgpu::Backends::GL;
+    descriptor.backends &= Backends::GL;
     opening(|| Instance::new(descriptor))
 }
 
@@ -95,28 +143,9 @@ pub fn kind_name(kind: DeviceType) -> &'static str {
     }
 }
 
-/// Every adapter, with the likely fastest first.
-pub(super) fn ranked(instance: &Instance) -> Vec<Adapter> {
-    let low_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
-    let mut adapters =
-        opening(|| pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())));
-    adapters.sort_by_key(|adapter| {
-        let info = adapter.get_info();
-        let rank = match info.device_type {
-            DeviceType::IntegratedGpu if low_power => 0,
-            DeviceType::DiscreteGpu => 1,
-            DeviceType::IntegratedGpu => 2,
-            DeviceType::VirtualGpu | DeviceType::Other => 3,
-            DeviceType::Cpu => 4,
-        };
-        (rank, info.backend == Backend::Gl)
-    });
-    adapters
-}
-
 /// The adapters that run compute shaders, with the likely fastest first.
 pub fn adapters() -> Vec<Adapter> {
-    let mut adapters = shared().1.clone();
+    let mut adapters = ranked();
     adapters
         .retain(|a| a.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS));
     for info in adapters.iter().map(Adapter::get_info) {
@@ -151,13 +180,20 @@ pub fn check_room_for_drivers() -> Result<()> {
     )))
 }
 
+const NAME_VARIABLE: &str = "WGPU_ADAPTER_NAME";
+
+/// Whether the user has named an adapter, in which case no other takes its place.
+pub fn is_named(wanted: Option<&str>) -> bool {
+    wanted.is_some() || std::env::var(NAME_VARIABLE).is_ok()
+}
+
 /// The adapter that `wanted` or `WGPU_ADAPTER_NAME` names, by number or part of its name,
 /// or else the first.
 pub fn choose(wanted: Option<&str>) -> Result<Adapter> {
     check_room_for_drivers()?;
     let adapters = adapters();
     let first = adapters.first().ok_or(Error::NoAdapter)?;
-    let from_environment = std::env::var("WGPU_ADAPTER_NAME").ok();
+    let from_environment = std::env::var(NAME_VARIABLE).ok();
     let Some(wanted) = wanted.or(from_environment.as_deref()) else {
         return Ok(first.clone());
     };
@@ -172,4 +208,21 @@ pub fn choose(wanted: Option<&str>) -> Result<Adapter> {
             names.iter().enumerate().map(|(i, name)| format!("{i}: {name}")).collect();
         Error::Usage(format!("no adapter matches \"{wanted}\"; choose from {}", listed.join(", ")))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vulkan_comes_before_directx_but_hardware_before_software() {
+        let order = [
+            (DeviceType::DiscreteGpu, Backend::Vulkan),
+            (DeviceType::DiscreteGpu, Backend::Dx12),
+            (DeviceType::DiscreteGpu, Backend::Gl),
+            (DeviceType::IntegratedGpu, Backend::Dx12),
+            (DeviceType::Cpu, Backend::Vulkan),
+        ];
+        assert!(order.map(|(kind, backend)| rank(kind, backend, false)).is_sorted_by(|a, b| a < b));
+    }
 }

@@ -4,12 +4,14 @@
 //! driver and capture tools see the labels too.
 
 mod adapter;
+mod candidates;
 mod commands;
 mod driver;
 pub mod layout;
 mod notice;
 mod pool;
 mod readback;
+mod renewal;
 mod resources;
 mod sabotage;
 mod stopwatch;
@@ -27,11 +29,13 @@ use std::time::Duration;
 
 pub use adapter::{adapters, check_memory, check_room_for_drivers, choose, class};
 pub use adapter::{kind_name, may_have_hardware, subgroup_sizes};
+pub use candidates::Candidates;
 use commands::PassCounter;
 pub use commands::{Commands, CountedPass};
 pub use notice::Notice;
 pub use pool::Lease;
 pub use readback::Later;
+pub use renewal::{Retired, TIME_TO_LET_GO};
 pub use resources::{Triangles, WorkgroupMemory, compute_pass, render_pass};
 pub use sabotage::Fault;
 pub use stopwatch::{Lap, Stopwatch};
@@ -62,6 +66,8 @@ pub struct Gpu {
 struct Shared {
     /// Whether no result from before the fault can be trusted either.
     is_untrusted: AtomicBool,
+    /// Whether it has refused a kernel, or been found to run one wrongly.
+    has_bad_kernel: AtomicBool,
     counter: OnceLock<PassCounter>,
     /// How many passes have been counted. It is held while submitting, which keeps it in the
     /// queue's order.
@@ -96,7 +102,7 @@ impl Gpu {
             ..Default::default()
         };
         let request = || pollster::block_on(adapter.request_device(&descriptor));
-        let opened = if Fault::NoDevice.is_planted() {
+        let opened = if Fault::NoDevice.is_planted_on(adapter) || sabotage::holds_lost_device() {
             Err("a planted fault".into())
         } else {
             // wgpu panics over some of a driver's errors.
@@ -123,7 +129,7 @@ impl Gpu {
             tracing::warn!(%error, "the device reported an error");
             failed.lock().expect("no holder panics").get_or_insert(error.to_string());
         }));
-        sabotage::arm(&device);
+        sabotage::arm(&device, &fault);
         Ok(Self {
             adapter: adapter.clone(),
             device,
@@ -133,15 +139,6 @@ impl Gpu {
             is_for_window: false,
             shared: Arc::default(),
         })
-    }
-
-    /// Destroys the device, and opens another of its sort.
-    pub fn renewed(&self) -> Result<Self> {
-        self.device.destroy();
-        // Resources go at the next poll, which has only the known fault to report.
-        let _ = self.probe();
-        self.fault().get_or_insert_with(|| "the device was replaced".into());
-        if self.is_for_window { Self::for_window(&self.adapter) } else { Self::open(&self.adapter) }
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -189,8 +186,23 @@ impl Gpu {
         self.shared.is_untrusted.load(Ordering::SeqCst)
     }
 
+    pub fn note_bad_kernel(&self) {
+        self.shared.has_bad_kernel.store(true, Ordering::SeqCst);
+    }
+
+    /// Whether another adapter might do better. A board that is merely too large does not count.
+    pub fn has_failed(&self) -> bool {
+        self.shared.has_bad_kernel.load(Ordering::SeqCst) || self.fault().is_some()
+    }
+
     pub fn name(&self) -> String {
         self.adapter.get_info().name
+    }
+
+    /// With its graphics API, as one GPU has an adapter for each.
+    pub fn full_name(&self) -> String {
+        let info = self.adapter.get_info();
+        format!("{} on {:?}", info.name, info.backend)
     }
 
     /// As [`class`] gives it.
@@ -329,7 +341,7 @@ impl Gpu {
     }
 
     pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        if Fault::LostDevice.is_planted() {
+        if Fault::LostDevice.is_planted_on(&self.adapter) {
             self.device.destroy();
         }
         self.check()?;

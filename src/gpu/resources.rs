@@ -63,7 +63,9 @@ impl Gpu {
         let compile = |device: &wgpu::Device| {
             let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(label),
-                source: wgpu::ShaderSource::Wgsl(sabotage::shader(label, source).into()),
+                source: wgpu::ShaderSource::Wgsl(
+                    sabotage::shader(&self.adapter, label, source).into(),
+                ),
             });
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(label),
@@ -79,6 +81,7 @@ impl Gpu {
         };
         compiling(|| self.attempt(compile))
             .inspect(|_| tracing::debug!(label, took = ?start.elapsed(), "compiled a kernel"))
+            .inspect_err(|_| self.note_bad_kernel())
             .map_err(|error| self.failure(error))
     }
 
@@ -119,6 +122,7 @@ impl Gpu {
     ) -> wgpu::RenderPipeline {
         #[cfg(test)]
         super::translation::note(label, source);
+        let source = sabotage::shader(&self.adapter, label, source);
         let (device, label) = (&self.device, Some(label));
         let targets: Vec<Option<wgpu::ColorTargetState>> = targets
             .iter()

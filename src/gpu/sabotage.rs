@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::Duration;
 
 /// What `AGAR_FAULT` can list.
@@ -14,7 +14,12 @@ pub enum Fault {
     NoDevice,
     LostDevice,
     NoMemory,
+    /// The kernels that step are refused.
     RefusedShader,
+    /// Every shader is.
+    NoCompiler,
+    /// As on DirectX 12, no device opens while a lost one is held.
+    OneDevice,
     WrongKernel,
     SkippedPass,
 }
@@ -27,6 +32,8 @@ impl Fault {
             Self::LostDevice => "lost-device",
             Self::NoMemory => "no-memory",
             Self::RefusedShader => "refused-shader",
+            Self::NoCompiler => "no-compiler",
+            Self::OneDevice => "one-device",
             Self::WrongKernel => "wrong-kernel",
             Self::SkippedPass => "skipped-pass",
         }
@@ -40,6 +47,12 @@ impl Fault {
         list.to_string_lossy().split(',').any(|name| name == self.name())
             && (matches!(self, Self::Hardware) || is_due())
     }
+
+    /// If `AGAR_FAULT_ON` names a graphics API, such as `vulkan`, the others' adapters are spared.
+    pub fn is_planted_on(self, adapter: &wgpu::Adapter) -> bool {
+        let is_meant = |api: OsString| api == adapter.get_info().backend.to_str();
+        self.is_planted() && variable("AGAR_FAULT_ON").is_none_or(is_meant)
+    }
 }
 
 fn variable(name: &str) -> Option<OsString> {
@@ -47,11 +60,12 @@ fn variable(name: &str) -> Option<OsString> {
 }
 
 /// The text to compile for the kernel called `label`.
-pub fn shader<'a>(label: &str, source: &'a str) -> &'a str {
+pub fn shader<'a>(adapter: &wgpu::Adapter, label: &str, source: &'a str) -> &'a str {
     let steps = || label.contains(" step") || label.ends_with(" settle");
-    if Fault::RefusedShader.is_planted() && steps() {
+    let is_planted = |fault: Fault| fault.is_planted_on(adapter);
+    if is_planted(Fault::NoCompiler) || is_planted(Fault::RefusedShader) && steps() {
         "planted"
-    } else if Fault::WrongKernel.is_planted() && steps() {
+    } else if is_planted(Fault::WrongKernel) && steps() {
         "@compute @workgroup_size(1) fn main() {}"
     } else {
         source
@@ -64,8 +78,21 @@ pub fn skips_pass() -> bool {
     Fault::SkippedPass.is_planted() && !HAS_SKIPPED.swap(true, Ordering::Relaxed)
 }
 
+/// Where each device keeps its fault. wgpu holds that for as long as anything holds the device.
+static FAULTS: Mutex<Vec<Weak<Mutex<Option<String>>>>> = Mutex::new(Vec::new());
+
+/// Whether [`Fault::OneDevice`] keeps a new device from opening.
+pub fn holds_lost_device() -> bool {
+    let faults = FAULTS.lock().expect("no holder panics");
+    let mut held = faults.iter().filter_map(Weak::upgrade);
+    held.any(|fault| fault.lock().expect("no holder panics").is_some())
+}
+
 /// Destroys `device` when the file that `AGAR_LOSE_DEVICES_AT` names appears.
-pub fn arm(device: &wgpu::Device) {
+pub fn arm(device: &wgpu::Device, fault: &Arc<Mutex<Option<String>>>) {
+    if Fault::OneDevice.is_planted() {
+        FAULTS.lock().expect("no holder panics").push(Arc::downgrade(fault));
+    }
     let trigger = variable("AGAR_LOSE_DEVICES_AT").map(PathBuf::from);
     if let Some(trigger) = trigger.filter(|trigger| !trigger.exists()) {
         let device = device.clone();

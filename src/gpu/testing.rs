@@ -9,7 +9,8 @@ use super::Gpu;
 /// The tests' one device. With no adapter they fail, with a message that says what to install.
 pub fn gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-        let opened = super::choose(None).and_then(|adapter| Gpu::open(&adapter));
+        // The device that was tried counts its passes, and tests begin with one that does not.
+        let opened = Gpu::open_first(None).and_then(|tried| Gpu::open(&tried.adapter));
         opened.unwrap_or_else(|error| panic!("{error}"))
     });
     GPU.clone()

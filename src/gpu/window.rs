@@ -6,7 +6,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use wgpu::{Adapter, Backend, DeviceType, Instance, Surface};
+use wgpu::{Adapter, Backend, Backends, DeviceType, Instance, Surface};
 
 use super::Gpu;
 use super::adapter;
@@ -15,6 +15,10 @@ use crate::error::{Error, Result};
 /// The devices that windows and their boards share, one for an adapter.
 static SHARED: Mutex<Vec<Gpu>> = Mutex::new(Vec::new());
 
+pub(super) fn forget_failed_devices() {
+    SHARED.lock().unwrap_or_else(PoisonError::into_inner).retain(|gpu: &Gpu| gpu.probe().is_ok());
+}
+
 impl Gpu {
     /// The adapter's device for the window and its boards. One that has failed is replaced.
     pub fn for_window(adapter: &Adapter) -> Result<Self> {
@@ -22,8 +26,8 @@ impl Gpu {
         if info.backend == Backend::Gl {
             return Self::open(adapter);
         }
+        forget_failed_devices();
         let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-        shared.retain(|gpu: &Gpu| gpu.probe().is_ok());
         if let Some(gpu) = shared.iter().find(|gpu| gpu.adapter.get_info() == info) {
             return Ok(gpu.clone());
         }
@@ -38,7 +42,7 @@ pub trait Window: Clone + Into<wgpu::SurfaceTarget<'static>> {}
 impl<T: Clone + Into<wgpu::SurfaceTarget<'static>>> Window for T {}
 
 /// Those of an instance's `adapters` that can draw to `window`.
-fn candidates(
+fn able_to_draw(
     instance: &Instance,
     adapters: &[Adapter],
     window: &impl Window,
@@ -48,36 +52,25 @@ fn candidates(
     able.map(|adapter: &Adapter| (instance.clone(), adapter.clone())).collect()
 }
 
-/// Opens the adapter that boards are stepped on if it can draw to `window`, and else the likely
-/// fastest that does. Unless it `may_share`, no board gets the device. If no adapter opens, the
-/// error is the first one's.
-pub fn open(
+/// The adapters that can draw to `window`, in the order in which to try them: the one that boards
+/// would be stepped on, the other hardware, and then software. One that the user has named stands
+/// alone, if it can draw.
+pub fn candidates(
     window: &impl Window,
     display: Box<dyn wgpu::wgt::WgpuHasDisplayHandle>,
     wanted: Option<&str>,
-    may_share: bool,
-) -> Result<(Instance, Surface<'static>, Gpu)> {
+) -> Vec<(Instance, Adapter)> {
     let chosen = adapter::choose(wanted).ok().map(|adapter| adapter.get_info());
-    let (instance, adapters) = adapter::shared();
-    let mut found = candidates(instance, adapters, window);
+    let is_chosen = |(_, adapter): &(Instance, Adapter)| Some(adapter.get_info()) == chosen;
+    let mut found = able_to_draw(adapter::instance(), &adapter::ranked(), window);
     found.retain(|(_, adapter)| adapter.get_info().backend != Backend::Gl);
     let opengl = adapter::opengl_instance(display);
-    found.extend(candidates(&opengl, &adapter::ranked(&opengl), window));
-    found.sort_by_key(|(_, adapter)| {
-        let info = adapter.get_info();
-        (Some(&info) != chosen.as_ref(), info.device_type == DeviceType::Cpu)
-    });
-    let mut refusal: Option<Error> = None;
-    for (instance, adapter) in found {
-        match if may_share { Gpu::for_window(&adapter) } else { Gpu::open(&adapter) } {
-            Ok(gpu) => return Ok((instance.clone(), surface(&instance, window)?, gpu)),
-            Err(error) => {
-                tracing::warn!(%error, "the window cannot draw with an adapter");
-                refusal.get_or_insert(error);
-            }
-        }
+    found.extend(able_to_draw(&opengl, &adapter::list(&opengl, Backends::GL), window));
+    if adapter::is_named(wanted) && found.iter().any(is_chosen) {
+        found.retain(is_chosen);
     }
-    Err(refusal.unwrap_or(Error::NoAdapter))
+    found.sort_by_key(|it| (!is_chosen(it), it.1.get_info().device_type == DeviceType::Cpu));
+    found
 }
 
 pub fn surface(instance: &Instance, window: &impl Window) -> Result<Surface<'static>> {

@@ -57,6 +57,8 @@ pub enum Command {
     Lens(Lens),
     /// The device that draws the pictures, and the time from one of its frames to the next.
     Screen(Gpu, Duration),
+    /// That device has failed, so nothing may go on holding it.
+    ForgetScreen,
     /// Keeps the status up to date about this cell.
     Inspect(Option<Point>),
     /// Keeps track of what is in this rectangle as it moves.

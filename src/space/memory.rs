@@ -16,7 +16,19 @@ const WORTH_CHECKING: u64 = 64 << 20;
 pub fn available() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory();
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
+    // What macOS calls available includes what other programs are using, which it would swap out.
+    let machine = if cfg!(target_os = "macos") {
+        system.total_memory().saturating_sub(system.used_memory())
+    } else {
+        system.available_memory()
+    };
+    if machine == 0 {
+        return None;
+    }
+    // Only Linux has control groups, and on Windows looking at one process lists them all.
+    if !cfg!(target_os = "linux") {
+        return Some(machine);
+    }
     // A container's file cache gives way to us, so only its resident memory counts as taken.
     let free = |group: CGroupLimits| group.total_memory.saturating_sub(group.rss);
     let groups = [system.cgroup_limits(), own_group(&mut system)];

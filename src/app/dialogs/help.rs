@@ -3,6 +3,7 @@
 use egui::{RichText, Ui};
 
 use crate::app::action::{Action, Menu};
+use crate::app::keys;
 use crate::app::look::style;
 
 const POINTER: &[(&str, &str)] = &[
@@ -65,7 +66,7 @@ pub fn ui(ui: &mut Ui) {
                 let last = &mut columns[menus.len() - 1];
                 style::heading(last, "Moving about");
                 for (what, key) in POINTER {
-                    line(last, what, key);
+                    line(last, what, &keys::in_own_names(key, last.ctx().os()));
                 }
             });
         });

@@ -9,14 +9,15 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::keyboard::NamedKey;
 use winit::window::{Window, WindowId};
 
 use super::icon;
 use super::pace::{self, Pace};
-use super::surface::Surface;
+use super::surface::{Blueprint, Surface};
 use crate::app::{App, Start};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, TIME_TO_LET_GO};
 use crate::unwind;
 
 /// Called after each frame; returns whether to go on.
@@ -95,6 +96,23 @@ fn split_off_later_input(events: &mut Vec<egui::Event>) -> Vec<egui::Event> {
     events.split_off(click.unwrap_or(events.len()))
 }
 
+/// On Windows egui takes Shift+Delete for Cut, as it is in text. On the board it is Clear outside.
+fn keep_shift_delete(pressed: &WindowEvent, events: &mut [egui::Event]) {
+    if let WindowEvent::KeyboardInput { event: key, .. } = pressed
+        && key.state.is_pressed()
+        && key.logical_key == NamedKey::Delete
+        && let Some(last @ egui::Event::Cut) = events.last_mut()
+    {
+        *last = egui::Event::Key {
+            key: egui::Key::Delete,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: egui::Modifiers::SHIFT,
+        };
+    }
+}
+
 /// The `wanted` size, as far as the screen has room for that and for the window's frame.
 fn size_within_screen(event_loop: &ActiveEventLoop, wanted: [u32; 2]) -> LogicalSize<u32> {
     const SMALLEST: [u32; 2] = [320, 240];
@@ -121,6 +139,9 @@ impl Open {
     fn announce(&self, app: &mut App) {
         app.screen = Some((self.surface.shading(), self.pace.frame_time));
         app.announce_screen();
+        if let Some(notice) = self.surface.gpu.notice.take() {
+            app.notices.tell(notice);
+        }
     }
 
     /// The window may now be on a display with another rate.
@@ -189,12 +210,8 @@ impl Shell<'_> {
                 .create_window(attributes)
                 .map_err(|error| Error::NoDisplay(error.to_string()))?,
         );
-        let surface = Surface::new(
-            window.clone(),
-            event_loop.owned_display_handle(),
-            self.adapter.clone(),
-            true,
-        )?;
+        let display = event_loop.owned_display_handle();
+        let surface = Blueprint::new(window.clone(), display, self.adapter.clone()).build()?;
         let (scale, largest) = (
             window.scale_factor() as f32,
             surface.gpu.device.limits().max_texture_dimension_2d as usize,
@@ -261,18 +278,36 @@ impl Shell<'_> {
     }
 
     /// Draws with a new device from now on. If the last one failed as soon as it was opened, that
-    /// may be the board's doing, and the window takes one to itself; if it had one, it gives up.
+    /// may be the board's doing, and the window takes one to itself; if it had one, it takes the
+    /// next adapter.
     fn recover(&mut self, error: Error) -> Result<bool> {
         const AT_ONCE: Duration = Duration::from_secs(2);
-        let is_again =
-            self.last_loss.replace(Instant::now()).is_some_and(|at| at.elapsed() < AT_ONCE);
-        let has_hope = |open: &Open| !is_again || open.surface.gpu.is_for_window;
-        let Some(open) = self.open.take().filter(has_hope) else { return Err(error) };
-        let open = Open { surface: open.surface.renewed(!is_again)?, ..open };
+        let is_again = self.last_loss.is_some_and(|at| at.elapsed() < AT_ONCE);
+        let Some(open) = self.open.take() else { return Err(error) };
+        let gpu = open.surface.gpu.clone();
+        let gives_up_adapter = is_again && !gpu.is_for_window;
+        if gives_up_adapter && matches!(error, Error::Bug { .. }) {
+            return Err(error);
+        }
+        let mut blueprint = open.surface.into_blueprint();
+        blueprint.may_share = !is_again;
+        if gives_up_adapter {
+            blueprint.shunned.push(gpu.adapter.get_info());
+        }
+        let retired = gpu.probe().is_err().then(|| gpu.retire());
+        drop(gpu);
+        self.app.forget_screen();
+        if let Some(retired) = retired.filter(|_| !gives_up_adapter) {
+            // Each new status drops the old one's pictures. If no device opens, the blueprint goes on to the next adapter.
+            let _ = retired.reopen(TIME_TO_LET_GO, || self.app.work_unseen());
+        }
+        let Ok(surface) = blueprint.build() else { return Err(error) };
+        self.last_loss = Some(Instant::now());
+        let text = format!("{error}. The window is drawn afresh, by {}.", surface.gpu.full_name());
+        let open = Open { surface, ..open };
         open.announce(&mut self.app);
         self.open = Some(open);
         self.want_frame(Instant::now());
-        let text = format!("{error}. The window is drawn afresh.");
         match error {
             Error::Bug { .. } => self.app.notices.error(text),
             _ => self.app.notices.tell(text),
@@ -336,10 +371,15 @@ impl ApplicationHandler<Wake> for Shell<'_> {
                 }
             }
             WindowEvent::Destroyed => event_loop.exit(),
-            _ if open.input.on_window_event(&open.window, &event).repaint => {
-                self.want_frame(Instant::now())
+            _ => {
+                let repaints = open.input.on_window_event(&open.window, &event).repaint;
+                if !self.context.text_edit_focused() {
+                    keep_shift_delete(&event, &mut open.input.egui_input_mut().events);
+                }
+                if repaints {
+                    self.want_frame(Instant::now());
+                }
             }
-            _ => {}
         }
     }
 

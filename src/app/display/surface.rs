@@ -12,87 +12,112 @@ use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
 use crate::view::draw::{Draw, Layer, Painter, SharedShading};
 
-pub struct Surface {
-    pub gpu: Gpu,
-    instance: wgpu::Instance,
+/// What a surface is made from. It outlasts any one device, and holds none.
+#[derive(Clone)]
+pub struct Blueprint {
     window: Arc<Window>,
     display: OwnedDisplayHandle,
     /// The adapter that the user named.
     wanted: Option<String>,
+    /// Whether boards may be stepped on the same device.
+    pub may_share: bool,
+    /// The adapters that have been given up.
+    pub shunned: Vec<wgpu::AdapterInfo>,
+    /// What makes up each of egui's textures, which it sends only once.
+    textures: Vec<(TextureId, ImageDelta)>,
+}
+
+impl Blueprint {
+    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle, wanted: Option<String>) -> Self {
+        Self { window, display, wanted, may_share: true, shunned: Vec::new(), textures: Vec::new() }
+    }
+
+    /// A surface on the first adapter that works. The device's notice tells of any before it. If
+    /// none works, the error is the first one's.
+    pub fn build(&self) -> Result<Surface> {
+        let display = Box::new(self.display.clone());
+        let mut first_failure: Option<Error> = None;
+        for (instance, adapter) in
+            gpu::window::candidates(&self.window, display, self.wanted.as_deref())
+        {
+            if self.shunned.contains(&adapter.get_info()) {
+                continue;
+            }
+            match Surface::new(self.clone(), instance, &adapter) {
+                Ok(surface) => {
+                    if let Some(failure) = first_failure {
+                        surface.gpu.note_taking_over(&failure);
+                    }
+                    return Ok(surface);
+                }
+                Err(error) => {
+                    tracing::warn!(%error, "the window cannot draw with an adapter");
+                    first_failure.get_or_insert(error);
+                }
+            }
+        }
+        Err(first_failure.unwrap_or(Error::NoAdapter))
+    }
+}
+
+pub struct Surface {
+    pub gpu: Gpu,
+    instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before its next frame.
     stale: bool,
     board: Painter,
     controls: Controls,
-    /// What makes up each of egui's textures, which it sends only once.
-    textures: Vec<(TextureId, ImageDelta)>,
+    blueprint: Blueprint,
 }
 
 impl Surface {
-    /// Unless it `may_share`, no board is stepped on its device.
-    pub fn new(
-        window: Arc<Window>,
-        display: OwnedDisplayHandle,
-        wanted: Option<String>,
-        may_share: bool,
+    fn new(
+        blueprint: Blueprint,
+        instance: wgpu::Instance,
+        adapter: &wgpu::Adapter,
     ) -> Result<Self> {
-        let (instance, surface, gpu) =
-            gpu::window::open(&window, Box::new(display.clone()), wanted.as_deref(), may_share)?;
-        let adapter = gpu.adapter.clone();
-        let mut configuration = (surface.get_default_config(&adapter, 1, 1))
+        let gpu = if blueprint.may_share { Gpu::for_window(adapter) } else { Gpu::open(adapter) }?;
+        let surface = gpu::window::surface(&instance, &blueprint.window)?;
+        let mut configuration = (surface.get_default_config(adapter, 1, 1))
             .ok_or_else(|| Error::Device(format!("{} cannot draw to this window", gpu.name())))?;
         // egui blends in gamma space.
-        let formats = surface.get_capabilities(&adapter).formats;
+        let formats = surface.get_capabilities(adapter).formats;
         let is_plain = |format: &TextureFormat| {
             matches!(format, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm)
         };
         configuration.format = formats.into_iter().find(is_plain).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         let format = configuration.format;
-        Ok(Self {
-            board: Painter::new(SharedShading::new(&gpu), format),
-            controls: Controls::new(&gpu, format),
-            wanted,
-            gpu,
-            instance,
-            window,
-            display,
-            textures: Vec::new(),
-            surface,
-            configuration,
-            stale: true,
-        })
+        let (board, mut controls) = gpu.guarded(|| {
+            (Painter::new(SharedShading::new(&gpu), format), Controls::new(&gpu, format))
+        })?;
+        for (id, delta) in &blueprint.textures {
+            controls.update_texture(*id, delta);
+        }
+        Ok(Self { gpu, instance, surface, configuration, stale: true, board, controls, blueprint })
     }
 
     pub fn shading(&self) -> SharedShading {
         self.board.shading.clone()
     }
 
-    /// The same on a new device.
-    pub fn renewed(mut self, may_share: bool) -> Result<Self> {
-        let (window, display) = (self.window.clone(), self.display.clone());
-        let textures = std::mem::take(&mut self.textures);
-        let wanted = self.wanted.take();
-        // A window has one swap chain at a time.
-        drop(self);
-        let mut renewed = Self::new(window, display, wanted, may_share)?;
-        for (id, delta) in textures {
-            renewed.upload(id, delta);
-        }
-        Ok(renewed)
+    /// Drops all that is on the device, and the swap chain, of which a window has one at a time.
+    pub fn into_blueprint(self) -> Blueprint {
+        self.blueprint
     }
 
     fn upload(&mut self, id: TextureId, delta: ImageDelta) {
         self.controls.update_texture(id, &delta);
-        self.textures.retain(|(known, _)| *known != id || !delta.is_whole());
-        self.textures.push((id, delta));
+        self.blueprint.textures.retain(|(known, _)| *known != id || !delta.is_whole());
+        self.blueprint.textures.push((id, delta));
     }
 
     /// The next frame's texture, unless the window is hidden or has no area.
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         let (size, largest) =
-            (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
+            (self.blueprint.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
         let size = (size.width.min(largest), size.height.min(largest));
         if size.0 == 0 || size.1 == 0 {
             return Ok(None);
@@ -117,12 +142,12 @@ impl Surface {
             CurrentSurfaceTexture::Success(texture)
             | CurrentSurfaceTexture::Suboptimal(texture) => return Ok(Some(texture)),
             CurrentSurfaceTexture::Lost => {
-                self.surface = gpu::window::surface(&self.instance, &self.window)?
+                self.surface = gpu::window::surface(&self.instance, &self.blueprint.window)?
             }
             _ => {}
         }
         if self.stale {
-            self.window.request_redraw();
+            self.blueprint.window.request_redraw();
         }
         self.gpu.probe().map(|()| None)
     }
@@ -144,7 +169,7 @@ impl Surface {
             self.gpu.clone().guarded(|| self.draw(background, layers, shapes, pixels_per_point));
         for id in std::mem::take(&mut textures.free) {
             self.controls.free_texture(id);
-            self.textures.retain(|(known, _)| *known != id);
+            self.blueprint.textures.retain(|(known, _)| *known != id);
         }
         drawn?
     }
@@ -182,7 +207,7 @@ impl Surface {
                 self.controls.draw(&mut pass, shapes, size_in_pixels, pixels_per_point, &map);
             drop(pass);
             self.gpu.submit_uncounted(encoder.finish());
-            self.window.pre_present_notify();
+            self.blueprint.window.pre_present_notify();
             self.gpu.queue.present(frame);
         } else {
             // Sends the textures on their way, so that they do not pile up while nothing is shown.

@@ -9,7 +9,7 @@ use crate::app::live_board::LiveBoard;
 use crate::error::{Result, shown};
 use crate::format::file;
 use crate::format::images::{screenshot, video};
-use crate::gpu::{self, Gpu};
+use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::universe::Run;
 use crate::universe::explorer::Explorer;
@@ -29,7 +29,7 @@ pub struct Timing {
 fn or_new(shading: Option<SharedShading>) -> Result<SharedShading> {
     match shading {
         Some(shading) => Ok(shading),
-        None => Ok(SharedShading::new(&Gpu::open(&gpu::choose(None)?)?)),
+        None => Ok(SharedShading::new(&Gpu::open_first(None)?)),
     }
 }
 

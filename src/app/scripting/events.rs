@@ -95,9 +95,11 @@ impl App {
         let ["key", name, held] = event.split(' ').collect::<Vec<&str>>()[..] else { return };
         let command = held.contains("cmd") || held.contains("ctrl");
         let (alt, shift) = (held.contains("alt"), held.contains("shift"));
-        let modifiers = Modifiers { alt, shift, command, ctrl: command, mac_cmd: false };
+        let system = self.context.os();
+        let mac_cmd = command && system.is_mac();
+        let modifiers = Modifiers { alt, shift, command, ctrl: command && !mac_cmd, mac_cmd };
         let key = Key::ALL.iter().copied().find(|&key: &Key| name_of(key) == name);
-        let action = key.and_then(|key: Key| Action::for_key(key, modifiers));
+        let action = key.and_then(|key: Key| Action::for_key(key, modifiers, system));
         if let Some(intent) = action.map(Intent::Do).filter(|it| !self.scripts.forbids(it)) {
             self.carry_out(intent);
         }

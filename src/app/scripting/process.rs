@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -42,15 +42,10 @@ impl Python {
     pub fn start(interpreter: &Path, script: &Path) -> Result<(Self, ChildStdout, ChildStdin)> {
         let unreadable = |source| Error::Read { file: shown(script), source };
         let script = script.metadata().and(std::path::absolute(script)).map_err(unreadable)?;
-        let mut command = Command::new(interpreter);
+        let mut command = crate::subprocess::hidden(interpreter);
         // With -P, no module is taken from the folder that the window happens to be in.
         command.args(["-P", "-u", "-m", "agar.golly", "--window", env!("CARGO_PKG_VERSION")]);
         command.arg(script).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(windows)]
-        {
-            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-        }
         let mut child = command.spawn().map_err(|error| {
             let cause = match error.kind() {
                 ErrorKind::NotFound => "was not found".into(),

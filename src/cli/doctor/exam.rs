@@ -5,19 +5,17 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::findings::Notebook;
-use crate::engine::Backend;
-use crate::engine::gpu::Options;
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, TIME_TO_LET_GO};
 use crate::progress::Progress;
 use crate::unwind::as_bug;
 
 pub const OUT_OF_TIME: &str = "time ran out";
 
 pub struct Exam {
-    adapter: wgpu::Adapter,
-    /// Holds the device, once one has opened.
-    backend: Option<Backend>,
+    /// The adapter itself is not kept, as it may hold a lost device.
+    adapter: wgpu::AdapterInfo,
+    gpu: Option<Gpu>,
     /// Whether a job has failed on that device.
     is_spoilt: bool,
     pub notebook: Notebook,
@@ -27,18 +25,20 @@ pub struct Exam {
 
 impl Exam {
     pub fn new(adapter: wgpu::Adapter, notebook: Notebook) -> Self {
-        Self { adapter, backend: None, is_spoilt: false, notebook, deadline: Instant::now() }
+        let adapter = adapter.get_info();
+        Self { adapter, gpu: None, is_spoilt: false, notebook, deadline: Instant::now() }
     }
 
     /// A device on which nothing has failed.
     fn device(&mut self) -> Result<Gpu> {
-        let backend = match &self.backend {
-            None => Backend::gpu(Gpu::open(&self.adapter)?, Options::default()),
-            Some(backend) if self.is_spoilt => backend.renewed()?,
-            Some(backend) => backend.clone(),
+        let is_spoilt = std::mem::take(&mut self.is_spoilt);
+        let retired = self.gpu.take_if(|_| is_spoilt).map(|spoilt: Gpu| spoilt.retire());
+        let gpu = match (&self.gpu, retired) {
+            (Some(gpu), _) => gpu.clone(),
+            (None, Some(retired)) => retired.reopen(TIME_TO_LET_GO, || ())?,
+            (None, None) => Gpu::open_described(&self.adapter, false)?,
         };
-        self.is_spoilt = false;
-        Ok(self.backend.insert(backend).device().expect("it is a gpu backend").clone())
+        Ok(self.gpu.insert(gpu).clone())
     }
 
     /// Runs `job`. The outer error is a panic, or the device's fault; the inner one is the job's own.

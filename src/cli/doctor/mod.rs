@@ -21,7 +21,7 @@ use machine::Machine;
 use super::terminal;
 use crate::engine::gpu::tune::{Tuner, exit_at_once};
 use crate::error::{Error, Result, printable};
-use crate::gpu;
+use crate::gpu::{self, Gpu};
 
 /// When each stage must be over, from the start. What one leaves unused goes to the next.
 const CHECKS_END: Duration = Duration::from_secs(150);
@@ -90,7 +90,11 @@ fn examine(exam: &mut Exam, checks: &[Check], has_timings: bool, start: Instant)
 pub fn main(args: Args) -> Result<u8> {
     let start = Instant::now();
     Tuner::install().stay_idle();
-    let adapter = gpu::choose(args.adapter.as_deref())?;
+    // Where no adapter works, the first is examined, so that the report says how it fails.
+    let (adapter, notice) = match Gpu::open_first(args.adapter.as_deref()) {
+        Ok(gpu) => (gpu.adapter, gpu.notice.take()),
+        Err(_) => (gpu::choose(args.adapter.as_deref())?, None),
+    };
     let checks = select(checks::all(&adapter)?, &args.only)?;
     let machine = Machine::describe(&adapter, &gpu::adapters());
     terminal::message(format_args!("examining {}", adapter.get_info().name));
@@ -102,7 +106,8 @@ pub fn main(args: Args) -> Result<u8> {
         examine(&mut exam, &checks, has_timings, start)
     });
 
-    let (findings, seconds) = (notebook.take(), start.elapsed().as_secs_f64());
+    let (mut findings, seconds) = (notebook.take(), start.elapsed().as_secs_f64());
+    findings.warnings.splice(..0, notice);
     terminal::warnings(findings.warnings.clone());
     let printed = if args.json {
         terminal::json(report::object(&machine, &findings, seconds))

@@ -97,6 +97,7 @@ pub(super) fn require(gpu: &Gpu, tuner: Option<&Tuner>, arena: &Arena) -> Result
     static VERDICTS: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
     let (family, adapter) = (arena.rule.family(), &gpu.adapter);
     let refuse = |subject: &str| {
+        gpu.note_bad_kernel();
         let file = tuner.and_then(|tuner| tuner.verdict_file(adapter, subject));
         let again = file.map(|file| format!(" (delete {} to check again)", shown(&file)));
         let again = again.unwrap_or_default();

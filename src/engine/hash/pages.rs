@@ -14,6 +14,9 @@ pub struct Pages {
 }
 
 impl Pages {
+    /// Whether the old words and the new are both held during a [`resize`](Self::resize).
+    pub const IS_RESIZED_BY_COPY: bool = !cfg!(target_os = "linux");
+
     pub fn new(words: usize) -> io::Result<Self> {
         Ok(Self { map: MmapMut::map_anon(bytes_for(words))?.into() }.advised())
     }
@@ -67,16 +70,4 @@ impl Deref for Pages {
         // are seen as plain words only through `&mut self`.
         unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), words) }
     }
-}
-
-/// Starts bringing `word` into the cache.
-#[inline(always)]
-pub fn prefetch(word: *const AtomicU64) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 has the instruction, and it takes any address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(word.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = word;
 }

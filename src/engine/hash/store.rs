@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use super::pages::Pages;
 use super::table::{self, MOST_ENTRIES, NodeTable, RUN};
 use crate::space::memory;
 
@@ -163,12 +164,12 @@ impl NodeStore {
             let capacity = table.capacity().saturating_mul(factor).min(MOST_ENTRIES);
             let more = u64::from(capacity - table.capacity()) * table.entry_bytes();
             bytes += more;
-            // The old index is held until the new one is filled.
-            let is_allowed = more > 0 && bytes + table.index_bytes() <= self.budget;
+            let is_allowed = more > 0 && bytes + table.bytes_held_twice() <= self.budget;
             if !is_allowed {
                 return false;
             }
-            if !machine_has(more) || table.grow(capacity).is_err() {
+            let copied = if Pages::IS_RESIZED_BY_COPY { table.bytes() } else { 0 };
+            if !machine_has(more + copied) || table.grow(capacity).is_err() {
                 self.budget = bytes - more;
                 return false;
             }

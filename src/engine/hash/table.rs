@@ -15,7 +15,8 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::marks::LiveMarks;
-use super::pages::{Pages, prefetch};
+use super::pages::Pages;
+use crate::engine::prefetch::prefetch;
 
 /// A number takes 31 bits, and the highest few are never given out.
 pub const MOST_ENTRIES: u32 = (1 << 31) - (1 << 20);
@@ -103,8 +104,10 @@ impl NodeTable {
         u64::from(self.capacity) * self.entry_bytes()
     }
 
-    pub fn index_bytes(&self) -> u64 {
-        8 * self.slots as u64
+    /// What is held twice while the table changes its size: the index, and on some systems the entries.
+    pub fn bytes_held_twice(&self) -> u64 {
+        let copied = if Pages::IS_RESIZED_BY_COPY { self.entries.len() } else { 0 };
+        8 * (self.slots + copied) as u64
     }
 
     /// Entry `number`. The caller says how many `words` an entry has, so that it can be a constant.
@@ -125,7 +128,7 @@ impl NodeTable {
 
     #[inline(always)]
     pub fn prefetch_slot(&self, hash: u32) {
-        prefetch(self.index.as_ptr().wrapping_add(home(hash, self.slots)));
+        prefetch(self.index.as_ptr().wrapping_add(home(hash, self.slots)).cast());
     }
 
     /// The number of `key`, which is not all zero. A new one gets the next of the thread's `run`

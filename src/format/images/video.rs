@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Seek, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use super::screenshot;
 use crate::archive::has_extension;
@@ -85,7 +85,7 @@ fn encode(
          -colorspace bt709 {}",
         video.options()
     );
-    let mut command = Command::new("ffmpeg");
+    let mut command = crate::subprocess::hidden("ffmpeg");
     command.args(arguments.split_whitespace()).arg(&encoded);
     command
         .stdin(Stdio::piped())

@@ -73,6 +73,12 @@ impl Counts {
         self.counted = None;
     }
 
+    /// Gives up waiting for a device.
+    pub fn drop_pending(&mut self) {
+        self.coming = None;
+        self.recount();
+    }
+
     pub fn is_under_way(&self) -> bool {
         self.coming.is_some()
     }

@@ -13,6 +13,7 @@ use super::version::Version;
 use super::watchers::Watchers;
 use crate::big::Big;
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::live::clocks::FRAME;
 use crate::live::command::Command;
 use crate::live::rival::Rival;
@@ -30,6 +31,8 @@ pub struct Driver {
     pub explorer: Explorer,
     pub inbox: Inbox,
     pub outbox: Outbox,
+    /// How long the thread has slept, in all.
+    pub idle: Duration,
     pacer: Pacer,
     run_from: Option<Big>,
     seek: Seek,
@@ -50,6 +53,7 @@ impl Driver {
         Self {
             inbox: Inbox::default(),
             outbox,
+            idle: Duration::ZERO,
             pacer: Pacer::new(),
             run_from: None,
             seek: Seek::start(&explorer, false),
@@ -70,6 +74,7 @@ impl Driver {
             Command::Look(_)
             | Command::Magnify(_)
             | Command::Screen(..)
+            | Command::ForgetScreen
             | Command::Inspect(_)
             | Command::Speed(_)
             | Command::Leap(_)
@@ -147,13 +152,18 @@ impl Driver {
         Ok(if self.worked_at.is_some() && !self.is_busy() { LULL } else { spare })
     }
 
-    /// Publishes the status, if there is news. `idle` is how long the thread has slept, in all.
-    pub fn publish(&mut self, idle: Duration) {
-        if !self.outbox.has_news || self.seek.is_hidden(&self.explorer) {
-            return;
+    /// Publishes the status, if there is news.
+    pub fn publish(&mut self) {
+        if self.outbox.has_news && !self.seek.is_hidden(&self.explorer) {
+            let status = self.status();
+            self.seek.note_shown();
+            self.outbox.publish(status);
         }
+    }
+
+    fn status(&mut self) -> Status {
         let mut status = Status::new(&self.explorer);
-        status.idle = idle;
+        status.idle = self.idle;
         status.running = self.pacer.is_running();
         status.run_from = self.run_from.clone();
         status.leap = self.pacer.leap();
@@ -163,8 +173,7 @@ impl Driver {
         }
         self.observer.report(&mut status);
         self.watchers.report(&mut status);
-        self.seek.note_shown();
-        self.outbox.publish(status);
+        status
     }
 
     /// Stops running and seeking.
@@ -182,9 +191,22 @@ impl Driver {
 
     /// Loads the last checkpoint on a new device, and sets out for where the board was.
     pub fn recover(&mut self) -> Result<()> {
-        self.explorer.recover()?;
+        if let Some(way_back) = self.explorer.recover()? {
+            self.watchers.end_comparison();
+            self.filler.give_up();
+            self.drop_what_has_failed();
+            self.explorer.go_back(way_back);
+        }
         self.seek = Seek::start(&self.explorer, false);
         Ok(())
+    }
+
+    /// Drops the pictures of a lost device, and those in the status that the window has not taken.
+    fn drop_what_has_failed(&mut self) {
+        self.observer.pictures.screen.take_if(|screen: &mut Gpu| screen.has_failed());
+        self.observer.drop_pictures();
+        let status = self.status();
+        self.outbox.replace_status(status);
     }
 
     /// Pauses at the last checkpoint, and trusts nothing that a panic may have left half done.
@@ -280,6 +302,10 @@ impl Driver {
                 self.observer.pictures.screen = Some(gpu);
                 self.observer.pictures.retake();
                 self.observer.counts.recount();
+            }
+            Command::ForgetScreen => {
+                self.observer.pictures.screen = None;
+                self.drop_what_has_failed();
             }
             Command::Inspect(cell) => self.observer.inspector.cell = cell,
             Command::Follow(rect) => {

@@ -27,6 +27,11 @@ impl Inspector {
         self.cell.is_some_and(|cell| self.inspected != Some((cell, Version::of(explorer))))
     }
 
+    /// Gives up waiting for a device.
+    pub fn drop_pending(&mut self) {
+        (self.coming, self.inspected) = (None, None);
+    }
+
     pub fn is_affordable(&self) -> bool {
         self.coming.is_none() && self.throttle.allows(8)
     }

@@ -24,20 +24,19 @@ pub use outbox::{Latest, Outbox};
 
 use super::command::{Command, Event};
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::universe::explorer::Explorer;
 use crate::{units, unwind};
 
 pub struct Worker {
     driver: Driver,
-    /// How long the thread has slept, in all.
-    idle: Duration,
     /// Whether the last turn failed, other than by its device.
     has_failed: bool,
 }
 
 impl Worker {
     pub fn new(explorer: Explorer, outbox: Outbox) -> Self {
-        Self { driver: Driver::new(explorer, outbox), idle: Duration::ZERO, has_failed: false }
+        Self { driver: Driver::new(explorer, outbox), has_failed: false }
     }
 
     /// Runs until `None` is sent.
@@ -66,7 +65,7 @@ impl Worker {
             Err(RecvTimeoutError::Disconnected) => return None,
             received => received.ok(),
         };
-        self.idle += asleep.elapsed();
+        self.driver.idle += asleep.elapsed();
         first.into_iter().chain(commands.try_iter()).collect()
     }
 
@@ -75,7 +74,7 @@ impl Worker {
             self.driver.receive(command)?;
         }
         let rest = self.driver.turn()?;
-        self.driver.publish(self.idle);
+        self.driver.publish();
         Ok(rest)
     }
 
@@ -90,7 +89,7 @@ impl Worker {
             false
         });
         let published = unwind::as_bug(|| {
-            self.driver.publish(self.idle);
+            self.driver.publish();
             Ok(())
         });
         if published.is_err() {
@@ -104,7 +103,10 @@ impl Worker {
     fn mend(&mut self, error: &Error) -> Result<bool> {
         // wgpu panics over a lost device, so the device is asked before a panic is called a bug.
         let backend = self.driver.explorer.backend();
-        let is_refused = matches!(error, Error::Device(_)) && backend.fallback.is_some();
+        let is_refused = matches!(error, Error::Device(_))
+            && (backend.fallback.is_some()
+                || backend.other_adapters.is_some()
+                    && backend.device().is_some_and(Gpu::has_failed));
         let fault = backend.check().err();
         if let Some(cause) = fault.as_ref().or(is_refused.then_some(error)) {
             let cause = cause.without_advice();
@@ -132,9 +134,9 @@ impl Worker {
     fn checkpoint(&self) -> String {
         let explorer = &self.driver.explorer;
         let generation = units::count(explorer.generation());
-        format!(
-            "its checkpoint at generation {generation}, on the {} engine",
-            explorer.backend().name()
-        )
+        let backend = explorer.backend();
+        let adapter = backend.device().map(|gpu: &Gpu| format!(" ({})", gpu.full_name()));
+        let (engine, adapter) = (backend.name(), adapter.unwrap_or_default());
+        format!("its checkpoint at generation {generation}, on the {engine} engine{adapter}")
     }
 }

@@ -38,6 +38,15 @@ impl Observer {
         self.labeller = Labeller::default();
     }
 
+    /// Drops all that may be on a device. It is taken afresh.
+    pub fn drop_pictures(&mut self) {
+        self.pictures.drop_all();
+        self.counts.drop_pending();
+        self.inspector.drop_pending();
+        self.labeller = Labeller::default();
+        self.overview = None;
+    }
+
     /// Takes pictures and inspects, as far as the time to `spare` and the throttles allow.
     pub fn look(
         &mut self,

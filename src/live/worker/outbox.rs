@@ -63,6 +63,13 @@ impl Outbox {
         self.wake();
     }
 
+    /// Publishes `status`, and drops the pictures that have not been seen.
+    pub fn replace_status(&mut self, status: Status) {
+        *self.latest.slot() = Some(status);
+        self.has_news = true;
+        self.wake();
+    }
+
     pub fn wake(&self) {
         (self.wake)();
     }

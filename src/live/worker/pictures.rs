@@ -45,6 +45,14 @@ impl Pictures {
         self.throttle = Throttle::default();
     }
 
+    /// The same, and the pictures themselves.
+    pub fn drop_all(&mut self) {
+        self.start_afresh();
+        self.retake();
+        self.latest.clear();
+        self.magnified = None;
+    }
+
     /// Forgets those of the other side of a comparison, which has begun or ended.
     pub fn change_rival(&mut self) {
         self.retake();

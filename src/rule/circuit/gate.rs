@@ -107,7 +107,6 @@ impl Logic {
     }
 
     /// The same function with its inputs in another order: input i is the old `order[i]`.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub fn reordered(self, order: [usize; 3]) -> Self {
         let mut columns = [0; 3];
         for (old, column) in order.into_iter().zip(COLUMNS) {

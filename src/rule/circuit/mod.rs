@@ -136,7 +136,6 @@ impl Circuit {
     }
 
     /// For each gate, whether the delays need it. Only those count in the first rounds.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub fn needed_by_delays(&self) -> Vec<bool> {
         order::needed(&self.gates, self.delays().map(|(_, source)| source))
     }

@@ -1,5 +1,6 @@
 //! A board that can be edited, undone, and taken to any generation, past or future.
 
+mod recovery;
 mod runs;
 mod script;
 mod shelf;
@@ -209,41 +210,6 @@ impl Explorer {
         self.universe.switch_to(backend)?;
         self.revision += 1;
         Ok(())
-    }
-
-    /// After the device has failed: loads the last checkpoint on a new one, or on the processor if
-    /// that fails too, and sets out for where the board was.
-    pub fn recover(&mut self) -> Result<()> {
-        const TOO_SOON: Duration = Duration::from_secs(60);
-        let generation = self.target().unwrap_or(self.generation());
-        let is_again =
-            self.last_loss.replace(Instant::now()).is_some_and(|at| at.elapsed() < TOO_SOON);
-        // Retry on a new device only if this one was lost. A refusal or a wrong kernel would
-        // happen again.
-        let is_lost = self.backend().check().is_err() && !self.backend().is_untrusted();
-        if is_lost
-            && let Ok(renewed) = self.backend().renewed()
-            && !is_again
-            && self.restart(renewed, &generation).is_ok()
-        {
-            return Ok(());
-        }
-        let fallback = self.backend().fallback.as_deref().cloned();
-        self.restart(fallback.unwrap_or_else(|| Backend::cpu(Default::default())), &generation)
-    }
-
-    /// After a bug, which may have left the engine in any state: loads the last checkpoint in a new
-    /// one, and stays there. Later edits are made again as the board is stepped past them.
-    pub fn resume(&mut self) -> Result<()> {
-        let generation = self.history.checkpoint_for(&self.generation()).generation().clone();
-        self.restart(self.backend().clone(), &generation)
-    }
-
-    fn restart(&mut self, backend: Backend, generation: &Big) -> Result<()> {
-        self.target = None;
-        self.revision += 1;
-        self.history.recover(&mut self.universe, backend, generation)?;
-        self.set_out_for(generation)
     }
 
     pub fn backend(&self) -> &Backend {

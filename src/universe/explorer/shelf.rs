@@ -46,6 +46,13 @@ impl Shelf {
         self.sides[side as usize].pop()
     }
 
+    /// Forgets the checkpoints whose device has failed.
+    pub fn drop_lost(&mut self) {
+        for shelved in self.sides.iter_mut().flatten() {
+            shelved.history.drop_lost();
+        }
+    }
+
     pub fn forget_later(&mut self) {
         self.sides[Side::Later as usize].clear();
     }

@@ -141,13 +141,16 @@ impl Universe {
 
     /// Keeps for the user that this engine has taken over from the one that `failed`.
     pub fn warn_of_fallback(&mut self, failed: &Backend, generation: &Big, cause: &Error) {
-        let warning = format!(
-            "the {} engine carries on from generation {}, as the {} engine cannot: {}",
-            self.backend.name(),
-            units::count(generation),
-            failed.name(),
-            cause.without_advice(),
-        );
+        let (heir, failed) = match (self.backend.device(), failed.device()) {
+            (Some(new), Some(old)) => (new.full_name(), old.full_name()),
+            _ => {
+                let engine = |backend: &Backend| format!("the {} engine", backend.name());
+                (engine(&self.backend), engine(failed))
+            }
+        };
+        let (generation, cause) = (units::count(generation), cause.without_advice());
+        let warning =
+            format!("{heir} carries on from generation {generation}, as {failed} cannot: {cause}");
         tracing::warn!("{warning}");
         self.warning = Some(warning);
     }

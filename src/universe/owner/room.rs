@@ -78,7 +78,7 @@ impl Universe {
         loaded
     }
 
-    /// The same in an arena, of this backend or else of its fallback.
+    /// The same in an arena, of this backend or else of the first of its successors that takes it.
     pub(super) fn load_atlas(
         &mut self,
         old: Option<Atlas>,
@@ -98,15 +98,20 @@ impl Universe {
         let mut load = |backend: &Backend, old: Option<Atlas>| {
             spacing::load(backend, old, &world, (&pattern, &mut self.idle), &occupied, generations)
         };
-        let mut atlas = match (load(&self.backend, old), self.backend.fallback.as_deref()) {
-            (Err(refusal), Some(fallback)) => {
-                let atlas = load(fallback, None)?;
-                let fallback = fallback.clone();
-                let failed = std::mem::replace(&mut self.backend, fallback);
+        let mut atlas = match load(&self.backend, old) {
+            Ok(atlas) => atlas,
+            Err(refusal) => {
+                let Some(mut successor) = self.backend.successor() else { return Err(refusal) };
+                let atlas = loop {
+                    match load(&successor, None) {
+                        Ok(atlas) => break atlas,
+                        Err(error) => successor = successor.successor().ok_or(error)?,
+                    }
+                };
+                let failed = std::mem::replace(&mut self.backend, successor);
                 self.warn_of_fallback(&failed, &self.generation(), &refusal);
                 atlas
             }
-            (outcome, _) => outcome?,
         };
         atlas.set_generation(self.header.clock());
         self.clearance = if world.topology.is_endless() {

@@ -112,35 +112,40 @@ impl Run {
 
     fn surviving<T>(&mut self, mut work: impl FnMut(&mut Universe) -> Result<T>) -> Result<T> {
         let now = self.generation();
-        match work(&mut self.universe) {
-            Err(fault @ Error::Device(_)) => {
-                self.fall_back(fault, &now)?;
-                work(&mut self.universe)
+        loop {
+            match work(&mut self.universe) {
+                Err(fault @ Error::Device(_)) => self.fall_back(fault, &now)?,
+                outcome => return outcome,
             }
-            outcome => outcome,
         }
     }
 
-    /// Makes the board again on the fallback, up to `generation`. Gives `fault` if it cannot try.
+    /// Makes the board again up to `generation`, on the first of the backend's successors that
+    /// can. Gives `fault` if it cannot try.
     fn fall_back(&mut self, fault: Error, generation: &Big) -> Result<()> {
         let failed = self.backend().clone();
-        let log = match failed.is_untrusted() {
-            true => self.origin.clone().map(Log::unlimited),
-            false => self.log.take_if(|_| failed.fallback.is_some()),
-        };
-        let (Some(fallback), Some(mut log)) = (failed.fallback.as_deref(), log) else {
+        if failed.is_untrusted() {
+            self.log = self.origin.clone().map(Log::unlimited);
+        }
+        let Some((log, mut successor)) = self.log.as_mut().zip(failed.successor()) else {
             return Err(fault);
         };
-        (self.log, self.origin) = (None, None);
-        log.recover(&mut self.universe, fallback.clone(), generation)
+        while let Err(error) = log
+            .recover(&mut self.universe, successor.clone(), generation)
             .and_then(|()| log.step_to(&mut self.universe, generation, &Progress::default()))
-            .map_err(|error: Error| {
-                let (fault, name) = (fault.without_advice(), fallback.name());
-                Error::Device(format!(
-                    "{fault}, and the {name} engine could not take over: {error}"
-                ))
-            })?;
+        {
+            let Some(next) = successor.successor() else {
+                (self.log, self.origin) = (None, None);
+                let (fault, name) = (fault.without_advice(), successor.name());
+                let text = format!("{fault}, and the {name} engine could not take over: {error}");
+                return Err(Error::Device(text));
+            };
+            successor = next;
+        }
         self.universe.warn_of_fallback(&failed, log.start(), &fault);
+        if self.backend().device().is_none() {
+            (self.log, self.origin) = (None, None);
+        }
         Ok(())
     }
 

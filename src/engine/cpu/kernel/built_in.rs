@@ -21,7 +21,7 @@ pub fn life<V: Vector>(column: &mut [V], upcoming: Upcoming) {
 #[inline(always)]
 fn fetcher<V: Vector>(mut upcoming: Upcoming) -> impl FnMut() {
     #[inline(always)]
-    move || upcoming.fetch::<V>()
+    move || upcoming.fetch()
 }
 
 /// A rule that goes by the number of live neighbours alone.
@@ -174,7 +174,7 @@ impl<const EIGHTS: bool> BlockSum for Polynomial<EIGHTS> {
 fn hex<V: Vector>(column: &mut [V], counts: Counts, mut upcoming: Upcoming) {
     let (mut above, mut centre) = (column[0], column[1]);
     for i in 2..column.len() {
-        upcoming.fetch::<V>();
+        upcoming.fetch();
         let below = column[i];
         let sum = add_pairs(
             add(above.west(), centre.west(), centre.east()),
@@ -190,7 +190,7 @@ fn hex<V: Vector>(column: &mut [V], counts: Counts, mut upcoming: Upcoming) {
 fn von_neumann<V: Vector>(column: &mut [V], counts: Counts, mut upcoming: Upcoming) {
     let (mut above, mut centre) = (column[0], column[1]);
     for i in 2..column.len() {
-        upcoming.fetch::<V>();
+        upcoming.fetch();
         let (below, functions) = (column[i], functions_of(centre));
         let [ones, twos] = add(above, centre.west(), centre.east());
         let carry = ones & below;

@@ -1,6 +1,7 @@
 //! The memory that a kernel works in.
 
 use crate::engine::cpu::vector::{Aligned, Vector};
+use crate::engine::prefetch::prefetch;
 
 /// The most rows that a kernel is asked for in its last generation.
 pub const MOST_ROWS: usize = 256;
@@ -53,8 +54,8 @@ impl Upcoming {
     }
 
     #[inline(always)]
-    pub fn fetch<V: Vector>(&mut self) {
-        V::prefetch(self.next);
+    pub fn fetch(&mut self) {
+        prefetch(self.next);
         self.next = self.next.wrapping_add(self.step);
     }
 }

@@ -6,7 +6,6 @@
 
 mod built_in;
 mod chance;
-#[cfg(target_arch = "x86_64")]
 mod compiled;
 mod interpreted;
 mod layout;
@@ -19,7 +18,6 @@ use std::sync::{Arc, LazyLock};
 use built_in::Totalistic;
 pub use built_in::step_life;
 pub use chance::Corners;
-#[cfg(target_arch = "x86_64")]
 use compiled::Compiled;
 use interpreted::Interpreted;
 pub use layout::{Column, MOST_ROWS, MOST_SPREAD, Upcoming, columns_and_slots, scratch_for};
@@ -43,7 +41,6 @@ pub enum Extra {
 enum Code {
     Life,
     Totalistic(Totalistic),
-    #[cfg(target_arch = "x86_64")]
     Compiled(Compiled),
     Interpreted(Interpreted),
     Lookup(Lookup),
@@ -94,7 +91,6 @@ impl ColumnKernel {
             _ => None,
         };
         // Counts need no search, and do better than a quick one.
-        #[cfg(target_arch = "x86_64")]
         if (effort == Effort::Thorough || totalistic.is_none())
             && let Some(target) = path.assembler_target()
         {
@@ -105,7 +101,6 @@ impl ColumnKernel {
                 return Some(Self::of_circuit(Code::Compiled(compiled), circuit, slots, cost));
             }
         }
-        let _ = path;
         totalistic.or_else(|| Self::uncompiled(&Kernel::of(turn, budget(turn, None, effort))))
     }
 
@@ -143,7 +138,6 @@ impl ColumnKernel {
     pub fn name(&self) -> &'static str {
         match self.code {
             Code::Life | Code::Totalistic(_) => "built in",
-            #[cfg(target_arch = "x86_64")]
             Code::Compiled(_) => "compiled",
             Code::Interpreted(_) => "interpreted",
             Code::Lookup(_) => "diagram",
@@ -172,7 +166,6 @@ impl ColumnKernel {
         match &self.code {
             Code::Life => apart!(V, built_in::life(&mut columns[0][..rows + 2], upcoming)),
             Code::Totalistic(rule) => rule.step(&mut columns[0][..rows + 2], upcoming),
-            #[cfg(target_arch = "x86_64")]
             Code::Compiled(compiled) => compiled.step(columns, rows, slots, upcoming),
             Code::Interpreted(program) => apart!(V, program.step(columns, rows, slots)),
             Code::Lookup(lookup) => {

@@ -15,7 +15,6 @@ use bytemuck::Pod;
 pub use aligned::Aligned;
 use portable::Portable;
 
-#[cfg(target_arch = "x86_64")]
 use crate::rule::circuit::Target;
 use crate::rule::circuit::logic::Word;
 use crate::space::dense::{gathered, spread};
@@ -89,10 +88,6 @@ pub trait Vector: Pod + Word {
     fn apart(work: impl FnOnce()) {
         work();
     }
-
-    /// Starts bringing the byte into the cache. Any address will do.
-    #[inline(always)]
-    fn prefetch(_byte: *const u8) {}
 
     /// Strips side by side, with their halos: lane i is the 8 bytes from byte 6i on.
     /// There are 6 · `LANES` + 4 `bytes`.
@@ -247,11 +242,14 @@ impl Path {
     }
 
     /// What circuits are made for, if they can be compiled for this path.
-    #[cfg(target_arch = "x86_64")]
     pub fn assembler_target(self) -> Option<Target> {
         match self.0 {
+            #[cfg(target_arch = "x86_64")]
             Instructions::Avx512 => Some(Target::ThreeInputs),
+            #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => Some(Target::TwoInputs),
+            #[cfg(target_arch = "aarch64")]
+            Instructions::Neon => Some(Target::TwoInputs),
             _ => None,
         }
     }

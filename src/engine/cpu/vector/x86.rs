@@ -46,12 +46,6 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch(byte: *const u8) {
-        // SAFETY: every x86-64 has the instruction, and it takes any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(byte.cast()) }
-    }
-
-    #[inline(always)]
     fn west(self) -> Self {
         // SAFETY: as above.
         Self(unsafe { _mm256_slli_epi64::<1>(self.0) })
@@ -155,11 +149,6 @@ impl Vector for Avx512 {
         }
         // SAFETY: only `run_avx512` names the type.
         unsafe { black_box(call as unsafe fn(_))(work) }
-    }
-
-    #[inline(always)]
-    fn prefetch(byte: *const u8) {
-        Avx2::prefetch(byte);
     }
 
     #[inline(always)]

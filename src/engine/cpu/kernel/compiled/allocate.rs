@@ -47,7 +47,7 @@ fn row_place(row: usize, plane: usize) -> Place {
 
 /// Where each of the circuit's delays is between rounds. A store costs several gates' time, so the
 /// first are in registers.
-pub fn delay_places(circuit: &Circuit, registers: usize) -> Vec<Place> {
+fn delay_places(circuit: &Circuit, registers: usize) -> Vec<Place> {
     let in_registers = registers * 5 / 8;
     let place = |number: usize| match number.checked_sub(in_registers) {
         None => Place::Register(number as Register),
@@ -58,16 +58,56 @@ pub fn delay_places(circuit: &Circuit, registers: usize) -> Vec<Place> {
 
 const FIRST_FREE_SLOT: usize = 2;
 
-pub struct Round {
-    pub instructions: Vec<Instruction>,
-    /// How many [`Place::Slot`]s they use.
+/// The instructions of a whole kernel, in the order in which they run. Before each round, row 0
+/// moves down by two rows.
+pub struct Rounds {
+    /// These set each delay to zero. [`ZEROS`] and [`ONES`] must be set before them.
+    pub clearing: Vec<Instruction>,
+    /// How far above the columns row 0 starts. So the first round's last two rows are their first two.
+    pub rows_above: usize,
+    /// These rounds only fill the delays.
+    pub filling: Vec<Vec<Instruction>>,
+    /// This round makes two rows, and is repeated.
+    repeated: Vec<Instruction>,
+    /// How many [`Place::Slot`]s they all use.
     pub slots: usize,
+}
+
+impl Rounds {
+    pub fn new(circuit: &Circuit, registers: usize) -> Self {
+        let clear = |place: Place| match place {
+            Place::Register(register) => Instruction::Load(register, ZEROS),
+            // The first delay has been given register 0, and so that holds zeros.
+            slot => Instruction::Store(slot, 0),
+        };
+        let round = |rounds_above: usize| Round::new(circuit, registers, 2 * rounds_above);
+        let filling: Vec<Round> = (1..=circuit.reach).rev().map(round).collect();
+        let repeated = round(0);
+        Self {
+            clearing: delay_places(circuit, registers).into_iter().map(clear).collect(),
+            rows_above: 2 * circuit.reach + 2,
+            slots: filling.iter().map(|round| round.slots).fold(repeated.slots, usize::max),
+            filling: filling.into_iter().map(|round| round.instructions).collect(),
+            repeated: repeated.instructions,
+        }
+    }
+
+    /// The round that is repeated, in two parts, so that there can be a prefetch for each row.
+    pub fn halves(&self) -> [&[Instruction]; 2] {
+        self.repeated.split_at(self.repeated.len() / 2).into()
+    }
+}
+
+struct Round {
+    instructions: Vec<Instruction>,
+    /// How many [`Place::Slot`]s they use.
+    slots: usize,
 }
 
 impl Round {
     /// A round whose first `rows_above` rows lie above the columns, and count as 0. If there are
     /// any, it only fills the delays.
-    pub fn new(circuit: &Circuit, registers: usize, rows_above: usize) -> Self {
+    fn new(circuit: &Circuit, registers: usize, rows_above: usize) -> Self {
         let gates = &circuit.gates;
         let is_needed =
             if rows_above > 0 { circuit.needed_by_delays() } else { vec![true; gates.len()] };

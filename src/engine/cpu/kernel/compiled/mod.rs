@@ -1,22 +1,26 @@
-//! A circuit as AVX2 or AVX-512 machine code, which is made at run time.
+//! A circuit as AVX2, AVX-512 or NEON machine code, which is made at run time.
 
 mod allocate;
-mod assemble;
+mod executable;
+mod neon;
+mod x86;
 
-use std::io;
-
-use dynasmrt::mmap::MutableBuffer;
-use dynasmrt::{AssemblyOffset, ExecutableBuffer};
+use executable::Executable;
 
 use super::layout::{COLUMN_ROWS, Column, Upcoming};
 use crate::engine::cpu::vector::{Path, Vector, Vectorised};
 use crate::rule::circuit::Circuit;
 
 /// The columns, their rounds, the slots, the first byte to prefetch, and the way to the next.
+#[cfg(not(target_arch = "x86_64"))]
+type Function = unsafe extern "C" fn(*mut u8, usize, *mut u8, *const u8, usize);
+
+/// The same, called on Windows as it is elsewhere.
+#[cfg(target_arch = "x86_64")]
 type Function = unsafe extern "sysv64" fn(*mut u8, usize, *mut u8, *const u8, usize);
 
 pub struct Compiled {
-    code: ExecutableBuffer,
+    code: Executable,
     vector_bytes: usize,
     planes: usize,
     reach: usize,
@@ -28,11 +32,15 @@ impl Compiled {
     /// `None` if the path has no assembler, or the system lets no program run code of its own making.
     pub fn new(circuit: &Circuit, path: Path) -> Option<Self> {
         let target = path.assembler_target()?;
-        let (code, slots) = assemble::assemble(circuit, target);
-        let code = executable(&code)
+        let (code, slots) = if cfg!(target_arch = "aarch64") {
+            neon::assemble(circuit)
+        } else {
+            x86::assemble(circuit, target)
+        };
+        let code = Executable::new(&code)
             .inspect_err(|error| tracing::warn!(%error, "the system refused a compiled kernel"))
             .ok()?;
-        let vector_bytes = assemble::vector_bytes(target);
+        let vector_bytes = path.lanes() * size_of::<u64>();
         let compiled =
             Self { code, vector_bytes, planes: circuit.inputs(), reach: circuit.reach, slots };
         if !compiled.computes(circuit, path) {
@@ -62,20 +70,11 @@ impl Compiled {
         // touches `rows` + 2 × `reach` rows of `planes` columns, and `slots` slots, of vectors as
         // wide as these.
         unsafe {
-            let function =
-                std::mem::transmute::<*const u8, Function>(self.code.ptr(AssemblyOffset(0)));
+            let function = std::mem::transmute::<*const u8, Function>(self.code.entry());
             let (columns, slots) = (columns.as_mut_ptr().cast(), slots.as_mut_ptr().cast());
             function(columns, rows / 2, slots, upcoming.next, upcoming.step);
         }
     }
-}
-
-/// The memory is first writable and then executable, and never both.
-fn executable(code: &[u8]) -> io::Result<ExecutableBuffer> {
-    let mut buffer = MutableBuffer::new(code.len())?;
-    buffer.set_len(code.len());
-    buffer.copy_from_slice(code);
-    buffer.make_exec()
 }
 
 struct Check<'a> {

@@ -1,4 +1,4 @@
-//! Writes the machine code that steps the columns.
+//! Writes the code that steps the columns on x86-64: AVX2, or AVX-512 for gates of three inputs.
 //!
 //! | Register | Holds |
 //! | --- | --- |
@@ -10,15 +10,8 @@
 use dynasmrt::x64::{Rq, X64Relocation};
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 
-use super::allocate::{Binary, Instruction, ONES, Place, Register, Round, ZEROS, delay_places};
+use super::allocate::{Binary, Instruction, ONES, Place, Register, Rounds, ZEROS};
 use crate::rule::circuit::{Circuit, Target};
-
-pub fn vector_bytes(target: Target) -> usize {
-    match target {
-        Target::TwoInputs => 32,
-        Target::ThreeInputs => 64,
-    }
-}
 
 /// The machine code, and the vectors of working space that it needs.
 pub fn assemble(circuit: &Circuit, target: Target) -> (Vec<u8>, usize) {
@@ -26,34 +19,23 @@ pub fn assemble(circuit: &Circuit, target: Target) -> (Vec<u8>, usize) {
         Target::TwoInputs => 16,
         Target::ThreeInputs => 32,
     };
+    let rounds = Rounds::new(circuit, registers);
     let mut writer = Writer { code: VecAssembler::new(0), target };
     writer.constants();
-    for place in delay_places(circuit, registers) {
-        match place {
-            Place::Register(register) => writer.all(&[Instruction::Load(register, ZEROS)]),
-            // The first delay has been given register 0, and so that holds zeros.
-            slot => writer.all(&[Instruction::Store(slot, 0)]),
-        }
-    }
-    // The first round's last two rows are the columns' first two.
-    let (two_rows, above) = (writer.bytes(2), writer.bytes(2 * circuit.reach + 2));
+    writer.all(&rounds.clearing);
+    let (two_rows, above) = (writer.bytes(2), writer.bytes(rounds.rows_above));
     dynasm!(writer.code; .arch x64; sub rdi, above);
-    let mut slots = 0;
-    for rounds_above in (1..=circuit.reach).rev() {
-        let round = Round::new(circuit, registers, 2 * rounds_above);
+    for round in &rounds.filling {
         dynasm!(writer.code; .arch x64; add rdi, two_rows);
-        writer.all(&round.instructions);
-        slots = slots.max(round.slots);
+        writer.all(round);
     }
-    let later = Round::new(circuit, registers, 0);
     dynasm!(writer.code; .arch x64; .align 32; round:; add rdi, two_rows);
-    let (upper, lower) = later.instructions.split_at(later.instructions.len() / 2);
-    for half in [upper, lower] {
+    for half in rounds.halves() {
         dynasm!(writer.code; .arch x64; prefetcht0 [rcx]; add rcx, r8);
         writer.all(half);
     }
     dynasm!(writer.code; .arch x64; dec rsi; jnz <round; vzeroupper; ret);
-    (writer.code.finalize().expect("the only label is defined"), slots.max(later.slots))
+    (writer.code.finalize().expect("the only label is defined"), rounds.slots)
 }
 
 struct Writer {
@@ -63,7 +45,11 @@ struct Writer {
 
 impl Writer {
     fn bytes(&self, vectors: usize) -> i32 {
-        (vectors * vector_bytes(self.target)) as i32
+        let vector_bytes = match self.target {
+            Target::TwoInputs => 32,
+            Target::ThreeInputs => 64,
+        };
+        vectors as i32 * vector_bytes
     }
 
     /// The register and the offset that lead to a place in memory.

@@ -1,0 +1,152 @@
+//! Files and stopped runs, with no shell but the system's own, so that these run on Windows too.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files");
+
+/// Words are parted by blanks, and `_` is a blank within one.
+fn agar(folder: &Path, line: &str) -> Command {
+    let mut agar = Command::new(env!("CARGO_BIN_EXE_agar"));
+    agar.args(line.split(' ').map(|word| word.replace('_', " "))).current_dir(folder);
+    agar
+}
+
+#[track_caller]
+fn succeed(mut command: Command) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// What the system's shell makes of a pasted `line`.
+fn pasted(folder: &Path, line: &str) -> Command {
+    let mut shell = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/c {line}"));
+    #[cfg(not(windows))]
+    shell.args(["-c", line]);
+    shell.current_dir(folder);
+    shell
+}
+
+/// Each file's checksum, by its name.
+fn files(folder: &Path) -> BTreeMap<String, u32> {
+    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    let checksum = |path| crc32fast::hash(&fs::read(path).unwrap());
+    entries.map(|it| (it.file_name().into_string().unwrap(), checksum(it.path()))).collect()
+}
+
+fn wait_for(path: &Path) {
+    let started = Instant::now();
+    while !path.exists() {
+        assert!(started.elapsed() < Duration::from_secs(60), "{path:?} never came");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// The first command for resuming that `child` prints.
+fn printed_command(child: &mut Child) -> String {
+    let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+    let line = lines.find(|line| line.contains(" run --resume ")).unwrap();
+    line.split_once(": ").unwrap().1.into()
+}
+
+const LONG: &str = "run --soup 0.4 --seed 7 --size 200 --engine reference --at 1,300,600 --format rle \
+                    --out my_földer --stats my_földer/it's_(all).csv";
+
+#[test]
+fn a_killed_run_is_resumed_by_pasting_what_it_printed() {
+    let [unbroken, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let run = format!("{LONG} --checkpoint-every 50");
+    succeed(agar(unbroken.path(), &run));
+
+    let mut child = agar(folder.path(), &run).stderr(Stdio::piped()).spawn().unwrap();
+    let line = printed_command(&mut child);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let out = folder.path().join("my földer");
+    assert!(!out.join("output600.rle").exists());
+    succeed(pasted(folder.path(), &line));
+    assert_eq!(files(&out), files(&unbroken.path().join("my földer")));
+}
+
+/// Ctrl-C, or on Windows Ctrl-Break, which alone can be sent to one process.
+fn interrupt(child: &Child) {
+    #[cfg(unix)]
+    // SAFETY: the child has not been waited for, so the id is still its own.
+    assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGTERM) }, 0);
+    #[cfg(windows)]
+    {
+        use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
+        // SAFETY: the call takes only numbers.
+        assert_ne!(unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.id()) }, 0);
+    }
+}
+
+#[test]
+fn an_interrupted_run_leaves_a_checkpoint() {
+    let [unbroken, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    succeed(agar(unbroken.path(), LONG));
+
+    let mut run = agar(folder.path(), LONG);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(&mut run, CREATE_NEW_PROCESS_GROUP);
+    }
+    let mut child = run.stderr(Stdio::piped()).spawn().unwrap();
+    let out = folder.path().join("my földer");
+    wait_for(&out.join("output1.rle"));
+    interrupt(&child);
+    let line = printed_command(&mut child);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    succeed(pasted(folder.path(), &line));
+    assert_eq!(files(&out), files(&unbroken.path().join("my földer")));
+}
+
+/// The run in `tests/files/stopped` ended at a frame that was too large for its `--scale`.
+#[test]
+fn a_stored_run_can_still_be_resumed() {
+    let [unbroken, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    for name in files(&Path::new(FILES).join("stopped")).keys() {
+        fs::copy(format!("{FILES}/stopped/{name}"), folder.path().join(name)).unwrap();
+    }
+    let run =
+        "run --pattern glider --at 0..8:2,40 --format gif --stats s.csv --stats-every 2 --scale 2";
+    succeed(agar(unbroken.path(), run));
+    succeed(agar(folder.path(), &format!("{run} --resume checkpoint.agar")));
+    assert_eq!(files(folder.path()), files(unbroken.path()));
+}
+
+#[test]
+fn a_board_survives_every_format_and_replaces_the_file_that_was_there() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(agar(folder.path(), "run --soup 0.5 --seed 1 --size 70 --at 9"));
+    let mut last = "output9.txt".to_string();
+    for extension in ["rle", "agar", "png", "npy", "mc", "rle.gz", "txt"] {
+        let next = format!("ĉelo_板.{extension}");
+        fs::write(folder.path().join(next.replace('_', " ")), "old").unwrap();
+        succeed(agar(folder.path(), &format!("convert {last} {next}")));
+        last = next;
+    }
+    let files = files(folder.path());
+    assert_eq!((files["ĉelo 板.txt"], files.len()), (files["output9.txt"], 8));
+}
+
+#[test]
+fn two_runs_at_once_do_not_write_the_same_statistics() {
+    let folder = tempfile::tempdir().unwrap();
+    let run =
+        "run --soup 0.5 --seed 1 --size 64 --engine reference --at 1,99999999999 --stats s.csv";
+    let mut first = agar(folder.path(), run).spawn().unwrap();
+    wait_for(&folder.path().join("output1.txt"));
+    let second = agar(folder.path(), &run.replace("1,99999999999", "2")).output().unwrap();
+    first.kill().unwrap();
+    first.wait().unwrap();
+    let said = String::from_utf8_lossy(&second.stderr);
+    assert!(!second.status.success() && said.contains("s.csv"), "{said}");
+}
