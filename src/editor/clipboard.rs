@@ -5,15 +5,15 @@ use crate::format;
 use crate::progress::Progress;
 use crate::rule::{CellKind, Rule, Transition};
 use crate::space::{CellMap, Cells, Header, Pattern, PatternBuilder, Point, Rect, World};
+use crate::universe::edit::MOST_CELLS_AT_ONCE;
 
-/// A pattern that occupies more cells than this makes an RLE that no clipboard is meant for.
-const MOST_TO_COPY: u128 = 1 << 28;
 pub const NAME: &str = "the clipboard";
 
-/// A copy of what is in `rect`, unless that would mean reading more than `most` cells.
-pub fn copy_unless_large(map: &dyn CellMap, rect: Rect, most: u128) -> Result<Option<Pattern>> {
+/// A copy of what is in `rect`, unless that would mean reading more than
+/// [`MOST_CELLS_AT_ONCE`].
+pub fn copy_unless_large(map: &dyn CellMap, rect: Rect) -> Result<Option<Pattern>> {
     let occupied: u128 = map.occupied(rect)?.into_iter().map(Rect::area).sum();
-    (occupied <= most).then(|| Pattern::copy(map, rect)).transpose()
+    (occupied <= MOST_CELLS_AT_ONCE).then(|| Pattern::copy(map, rect)).transpose()
 }
 
 /// Cells on their way to the clipboard.
@@ -27,7 +27,7 @@ impl Copied {
     pub fn of(map: &dyn CellMap, world: &World, rect: Rect) -> Result<Self> {
         let too_many =
             format!("{rect} cells are too many for the clipboard; save the board instead");
-        let pattern = copy_unless_large(map, rect, MOST_TO_COPY)?.ok_or(Error::Usage(too_many))?;
+        let pattern = copy_unless_large(map, rect)?.ok_or(Error::Usage(too_many))?;
         Ok(Self { pattern, rule: world.rule.clone() })
     }
 

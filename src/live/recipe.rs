@@ -3,9 +3,8 @@
 use crate::error::{Error, Result};
 use crate::rule::{CellKind, Lattice};
 use crate::space::{CellMap, Cells, Edges, Offset, Pattern, Point, Rect, Topology, World};
-use crate::universe::edit::{Blend, Edit};
+use crate::universe::edit::{Blend, Edit, MOST_CELLS_AT_ONCE};
 
-const MOST_CELLS: u128 = 1 << 28;
 /// A flood reaches at most so far from where it starts.
 const FLOOD_REACH: u32 = 2048;
 
@@ -30,7 +29,7 @@ fn stamp(kind: CellKind, corner: Point, cells: Cells, blend: Blend) -> Result<Ed
 impl Recipe {
     pub fn edits(self, board: &dyn CellMap, world: &World) -> Result<Vec<Edit>> {
         let on_board = |rect: Rect| match rect.intersection(world.topology.rect()) {
-            Some(part) if part.area() <= MOST_CELLS => Ok(part),
+            Some(part) if part.area() <= MOST_CELLS_AT_ONCE => Ok(part),
             Some(part) => Err(Error::Usage(format!(
                 "that is limited to 16384 × 16384 cells, but the selection is {part}"
             ))),

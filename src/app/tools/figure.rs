@@ -3,10 +3,8 @@
 use crate::error::{Error, Result};
 use crate::rule::CellKind;
 use crate::space::{Cells, Pattern, Rect};
-use crate::universe::edit::Stamp;
 use crate::universe::edit::brush::Brush;
-
-const MOST_CELLS: u128 = 1 << 28;
+use crate::universe::edit::{MOST_CELLS_AT_ONCE, Stamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Figure {
@@ -17,7 +15,7 @@ pub enum Figure {
 
 /// The outline of a rectangle or of the ellipse in it, as thick as the brush.
 pub fn outline(brush: Brush, rect: Rect, is_round: bool) -> Result<Stamp> {
-    if rect.area() > MOST_CELLS {
+    if rect.area() > MOST_CELLS_AT_ONCE {
         return Err(Error::Usage(
             "a figure can be at most 16384 × 16384 cells; zoom in to draw".into(),
         ));

@@ -15,10 +15,9 @@ use crate::universe::edit::symmetry::Motion;
 use crate::universe::edit::{Edit, Stamp};
 use crate::universe::explorer::Explorer;
 
-/// The window waits for the cells, so they can only be so many, and the board only so busy.
-const MOST_TO_LIFT: u128 = 1 << 28;
+/// The window waits for the lifted cells for at most this long.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// It waits for them to be stepped, too.
+/// The window also waits while they are stepped, which limits their size.
 pub const MOST_BYTES_TO_STEP: u64 = 1 << 22;
 
 pub struct Floating {
@@ -41,7 +40,7 @@ impl Floating {
         target.remote.send(Command::Run(false));
         let lift = move |explorer: &Explorer| {
             let too_many = || Error::Usage("At most 16384 × 16384 cells can be lifted.".into());
-            let cells = copy_unless_large(&*explorer.cells_in_view()?, source, MOST_TO_LIFT)?;
+            let cells = copy_unless_large(&*explorer.cells_in_view()?, source)?;
             Ok((explorer.number, explorer.header(), cells.ok_or_else(too_many)?))
         };
         let busy = || Error::Usage("The board is busy, so nothing was lifted.".into());

@@ -22,10 +22,7 @@ use crate::live::Recipe;
 use crate::rule::{CellKind, Rule};
 use crate::space::{Axis, Offset, Pattern, Point, Rect, Soup, World};
 use crate::universe::edit::brush::Brush;
-use crate::universe::edit::{Blend, Edit, Stamp};
-
-/// An endless board sets no limit of its own to a random fill.
-const MOST_TO_FILL: u128 = 1 << 28;
+use crate::universe::edit::{Blend, Edit, MOST_CELLS_AT_ONCE, Stamp};
 
 pub enum Drag {
     Stroke(Stroke),
@@ -137,7 +134,8 @@ impl Tools {
 
     pub fn random_fill(&self, world: &World) -> Result<Command> {
         let selection = self.selected()?;
-        if world.topology.is_endless() && selection.area() > MOST_TO_FILL {
+        // An endless board sets no limit of its own to a random fill.
+        if world.topology.is_endless() && selection.area() > MOST_CELLS_AT_ONCE {
             return Err(Error::Usage(format!(
                 "On an endless board a random fill is limited to 16384 × 16384 cells, but the \
                  selection is {selection}."

@@ -21,6 +21,10 @@ use crate::rule::Rule;
 use crate::space::{Axis, B0Reading, Board, CellMap, Lens, Notes, Offset, Rect, Soup};
 use crate::space::{Pattern, Topology, Tree, World};
 
+/// The most cells that a tool takes on at once, where it goes over each of them or the user waits
+/// for it. Messages give it as 16384 × 16384.
+pub const MOST_CELLS_AT_ONCE: u128 = 16384 * 16384;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Stamp(Stamp),

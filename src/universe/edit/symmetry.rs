@@ -1,12 +1,10 @@
 //! The turns and flips of each lattice, and soups that have them.
 
+use super::MOST_CELLS_AT_ONCE;
 use crate::error::{Error, Result};
 use crate::rule::{Lattice, Rule};
 use crate::space::{CellMap, Cells, Offset, Pattern, PatternBuilder, Point, Rect, Size};
 use crate::space::{Soup, tile_hulls};
-
-/// Turning and symmetric fills work a cell at a time, which limits them to this many.
-const MOST_CELLS: u64 = 1 << 28;
 
 /// A linear map of a lattice onto itself: a flip from left to right or not, then clockwise turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +21,9 @@ fn full_turn(lattice: Lattice) -> u32 {
     }
 }
 
+/// Turns and symmetric fills work a cell at a time, which limits their size.
 fn check_area(cells: u128) -> Result<()> {
-    if cells <= MOST_CELLS.into() {
+    if cells <= MOST_CELLS_AT_ONCE {
         return Ok(());
     }
     Err(Error::Usage(format!(
