@@ -166,7 +166,10 @@ impl Shading {
         let past_traces = or_tables(source.and_then(|sheets| sheets.front.traces.view()));
         let past_gauge = or_tables(source.and_then(|sheets| sheets.front.gauge.view()));
         gpu.queue.write_buffer(&self.job, 0, bytemuck::bytes_of(&job));
-        write_table(gpu, &self.tables, &tones::tables(picture.look.colouring, &picture.rule));
+        // A picture with a gauge takes its tones from that.
+        if !variant.has_gauge() {
+            write_table(gpu, &self.tables, &tones::tables(picture.look.colouring, &picture.rule));
+        }
 
         let mut encoder = gpu.encoder(LABEL);
         let named = (variant.method == Method::Groups)
