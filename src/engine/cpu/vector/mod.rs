@@ -36,11 +36,7 @@ pub trait Vector: Pod + Word {
     /// Each lane becomes the one after it, and the last becomes the first.
     #[inline(always)]
     fn next_lanes(self) -> Self {
-        let mut moved = self;
-        for lane in 0..Self::LANES {
-            moved.lanes_mut()[lane] = self.lanes()[(lane + 1) % Self::LANES];
-        }
-        moved
+        self.before(self)
     }
 
     /// Each lane becomes the one before it, and the first becomes the last of `earlier`.
