@@ -18,23 +18,27 @@ pub struct Beginning<'a> {
     pub request: &'a Request,
     /// Whether the request gives that board again, as a pipe or a file that has gone does not.
     pub can_be_made_again: bool,
+    /// Whether the run needs that board itself, as the search for a cycle does.
+    pub is_wanted: bool,
     /// Its fingerprint, from `--began-from`.
     pub fingerprint: Option<&'a str>,
 }
 
 /// The board in the `resumed` run's snapshot, unless that run had another `beginning`.
-pub fn board(resumed: &Resumed, beginning: &Beginning) -> Result<Board> {
+/// If the first board is wanted and can be made again, `resumed` is given it.
+pub fn board(resumed: &mut Resumed, beginning: &Beginning) -> Result<Board> {
     let name = shown(&resumed.path);
     let refusal = |run: String| {
         Error::Usage(format!(
             "{name} comes from a run {run}; to start a new run from it, give it as FILE"
         ))
     };
-    // Only the start's world and fingerprint are kept, so that two boards are never held at once.
+    // Unless the first board is wanted, only its world and fingerprint are kept, to save memory.
     let mut start = None;
     if beginning.can_be_made_again && resumed.bookmark.began_from.is_some() {
         let (board, _) = beginning.request.board()?;
-        start = Some((fingerprint(&board)?, board.header.world));
+        start = Some((fingerprint(&board)?, board.header.world.clone()));
+        resumed.beginning = beginning.is_wanted.then_some(board);
     }
     let (made, start_world) = start.unzip();
     let mut board = read_file(&resumed.path, None)?.board;

@@ -15,8 +15,7 @@ use crate::export::{Columns, Event, Export, Goal, Interval, Resumed, fingerprint
 use crate::format::Format;
 use crate::progress::Progress;
 use crate::scene::request::{Origin, Request};
-use crate::space::Axis;
-use crate::space::Board;
+use crate::space::{Axis, Board};
 use crate::units;
 
 #[derive(clap::Args)]
@@ -117,16 +116,13 @@ impl Args {
 
     /// The board that a `resumed` run goes on from.
     fn resumed_board(&self, request: &Request, resumed: &mut Resumed) -> Result<Board> {
-        let (can_be_made_again, fingerprint) =
-            (self.can_make_again(request), self.began_from.as_deref());
-        let board = resuming::board(
-            resumed,
-            &resuming::Beginning { request, can_be_made_again, fingerprint },
-        )?;
-        if self.until_stable && can_be_made_again && resumed.bookmark.began_from.is_some() {
-            resumed.beginning = Some(request.board()?.0);
-        }
-        Ok(board)
+        let beginning = resuming::Beginning {
+            request,
+            can_be_made_again: self.can_make_again(request),
+            is_wanted: self.until_stable,
+            fingerprint: self.began_from.as_deref(),
+        };
+        resuming::board(resumed, &beginning)
     }
 
     /// The export in `format`, as far as it does not depend on the board.
