@@ -262,6 +262,11 @@ impl Format {
         if frame.is_some() && self.is_a_grid() { Ok(()) } else { self.fits(header, cells) }
     }
 
+    /// Whether `cells` have marks, and this format writes only the live cells among them.
+    fn strips_marks(self, cells: &dyn CellMap) -> bool {
+        matches!(self, Self::Txt | Self::Cells) && cells.kind().marks().is_some()
+    }
+
     /// Where on the board a file's first cell lies. `None` for a tree or a snapshot.
     pub fn origin(
         self,
@@ -269,12 +274,11 @@ impl Format {
         cells: &dyn CellMap,
         options: &Options,
     ) -> Result<Option<Point>> {
-        let is_stripped = matches!(self, Self::Txt | Self::Cells) && cells.kind().marks().is_some();
         let rect = match options.frame {
             _ if self == Self::Rle => cells.bounding_box()?.unwrap_or(Rect::cell(Point::ORIGIN)),
             _ if !self.is_a_grid() => return Ok(None),
             Some(frame) => frame,
-            None if is_stripped => header.frame(&Stripped(cells))?,
+            None if self.strips_marks(cells) => header.frame(&Stripped(cells))?,
             None => header.frame(cells)?,
         };
         Ok(Some(rect.corner()))
@@ -345,10 +349,8 @@ fn encode(
     let renumbered = Renumbered::new(header, cells)?;
     let cells = renumbered.as_ref().map_or(cells, |renumbered| renumbered);
     let stripped = Stripped(cells);
-    let is_stripped =
-        matches!(format, Format::Txt | Format::Cells) && cells.kind().marks().is_some();
-    let board =
-        || Extract::board(header, if is_stripped { &stripped } else { cells }, options.frame);
+    let in_grid: &dyn CellMap = if format.strips_marks(cells) { &stripped } else { cells };
+    let board = || Extract::board(header, in_grid, options.frame);
     let path = options.path.as_deref();
     match format {
         Format::Txt => grid::write(out, &board()?, options.size_line),
