@@ -52,13 +52,14 @@ pub fn identify(
     let extent =
         pattern.extent().ok_or_else(|| Error::Usage("there are no cells to identify".into()))?;
     check_size(extent)?;
+    // `fate` checks this too, but the plane would refuse such a rule first, for another reason.
+    Oracle::check(rule)?;
     let world = World::plane(rule.clone());
-    if !rule.has_chance() && world.stepping_rule().fills_empty_space() {
+    if world.stepping_rule().fills_empty_space() {
         return Err(Error::Usage(
             "under a rule with B0, empty space comes alive, so no pattern stands alone".into(),
         ));
     }
-    Oracle::check(rule)?;
     let board = Board::new(world, &pattern.shifted(-extent.aligned(2).corner().offset()))?;
     let board = Board { header: Header { generation: generation.into(), ..board.header }, ..board };
     let fate = Oracle::default().fate(&board, None, progress)?;

@@ -11,7 +11,7 @@ use super::census::Object;
 use super::compare::difference;
 use super::plane::PlainRule;
 use super::runner::{Ending, Limits, Runner};
-use super::search::Soups;
+use super::search::soup_cells;
 use crate::engine::cpu::Threads;
 use crate::engine::{Backend, cpu};
 use crate::error::{Error, Result};
@@ -143,7 +143,7 @@ fn by_objects(
     soup: u64,
     progress: &Progress,
 ) -> Result<Behaviour> {
-    let cells = Soups::Series(series.clone()).cells(soup, rule.lattice())?;
+    let cells = soup_cells(series, soup, rule.lattice())?;
     let size = cells.len() as u64;
     let limits = Limits {
         at_least: 0,

@@ -7,11 +7,11 @@ use super::{Fate, Kind, USUAL_GENERATIONS, cycle, essence};
 use crate::analysis::census::growth::{Grower, regular_from};
 use crate::analysis::census::sorter::{Future, QUICK, SLOW};
 use crate::analysis::census::{Object, lcm};
-use crate::analysis::plane::{Cell, LONGEST_STRIDE, PlainRule, Plane, Shape};
+use crate::analysis::plane::{Cell, LONGEST_STRIDE, PlainRule, Plane, Shape, cells_of};
 use crate::analysis::runner::{BEAT, Ending, Limits, Runner, Settled};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::space::{Board, CellMap, Offset, Point, Rect};
+use crate::space::{Board, CellMap, Offset, Rect};
 use crate::units;
 
 /// Some seconds' worth.
@@ -33,12 +33,7 @@ pub fn live_cells(board: &Board) -> Result<Option<Vec<Cell>>> {
             units::count(FURTHEST)
         )));
     }
-    let cell = |(point, state): (Point, u64)| {
-        let state = marks.map_or(state as u8, |marks| essence(marks, state as u8));
-        Cell { x: 0, y: 0, state }.shifted(point - extent.corner())
-    };
-    let cells: Vec<Cell> =
-        pattern.cells()?.into_iter().map(cell).filter(|it| it.state > 0).collect();
+    let cells = cells_of(pattern, |state| marks.map_or(state, |marks| essence(marks, state)))?;
     Ok(Some(cells).filter(|cells| marks.is_none() || cells.iter().all(|cell| cell.state == 1)))
 }
 

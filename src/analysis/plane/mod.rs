@@ -14,7 +14,7 @@ mod tests;
 use kernel::SquareStepper;
 pub use kernel::prepare;
 pub use life::{PlainRule, block_bit};
-pub use shape::{Cell, QuickMap, Shape, bounds, normalise};
+pub use shape::{Cell, QuickMap, Shape, bounds, cells_of, normalise};
 use square::Band;
 pub use square::{CORE, CORE_BITS, HALO, Square};
 

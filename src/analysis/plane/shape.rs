@@ -52,6 +52,16 @@ pub fn normalise(cells: &mut [Cell]) -> Offset {
     corner
 }
 
+/// The cells of a small pattern, counted from its top left. Each gets the state that `restate`
+/// gives for its own, and is left out if that is 0.
+pub fn cells_of(pattern: &Pattern, restate: impl Fn(u8) -> u8) -> Result<Vec<Cell>> {
+    let Some(extent) = pattern.extent() else { return Ok(Vec::new()) };
+    let cell = |(point, state): (Point, u64)| {
+        Cell { x: 0, y: 0, state: restate(state as u8) }.shifted(point - extent.corner())
+    };
+    Ok(pattern.cells()?.into_iter().map(cell).filter(|cell| cell.state > 0).collect())
+}
+
 impl Shape {
     /// The shape of at least one cell, and where its top left was.
     pub fn of(mut cells: Vec<Cell>) -> (Self, Offset) {
@@ -59,15 +69,10 @@ impl Shape {
         (Self(cells), corner)
     }
 
-    /// The same of a small pattern with at most 256 states, without any marks; `None` if it is empty.
+    /// The shape of a small pattern with at most 256 states, without any marks; `None` if it is empty.
     pub fn of_pattern(pattern: &Pattern) -> Result<Option<Self>> {
-        let Some(extent) = pattern.extent() else { return Ok(None) };
         let marks = pattern.kind().marks();
-        let cell = |(point, state): (Point, u64)| {
-            let state = marks.map_or(state as u8, |marks| marks.is_alive(state as u8).into());
-            (state > 0).then(|| Cell { x: 0, y: 0, state }.shifted(point - extent.corner()))
-        };
-        let cells: Vec<Cell> = pattern.cells()?.into_iter().filter_map(cell).collect();
+        let cells = cells_of(pattern, |state| marks.map_or(state, |it| it.is_alive(state).into()))?;
         Ok((!cells.is_empty()).then(|| Self::of(cells).0))
     }
 

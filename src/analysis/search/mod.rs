@@ -16,7 +16,7 @@ use rayon::prelude::*;
 pub use file::{Claim, HaulFile};
 use haul::Candidate;
 pub use haul::{Found, Haul, Samples};
-pub use soups::{Soups, Subject};
+pub use soups::{Soups, Subject, soup_cells};
 
 use super::plane::{self, PlainRule};
 use super::runner::{CutOff, Ending, Runner};

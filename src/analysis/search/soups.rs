@@ -80,17 +80,21 @@ impl Soups {
         }
     }
 
-    /// A soup's cells. A usual one lies in the middle of a tile.
     pub fn cells(&self, number: u64, lattice: Lattice) -> Result<Vec<Cell>> {
-        const MIDDLE: i32 = CORE / 2 - 8;
-        let cell = |[x, y]: [i32; 2]| Cell { x: x + MIDDLE, y: y + MIDDLE, state: 1 };
         Ok(match self {
-            Self::Series(series) => series.cells(number, lattice)?.into_iter().map(cell).collect(),
+            Self::Series(series) => soup_cells(series, number, lattice)?,
             Self::Patterns(shapes) => {
                 shapes[number as usize].iter().flat_map(Shape::cells).copied().collect()
             }
         })
     }
+}
+
+/// The cells of one soup of a series. A soup of the usual size lies in the middle of a tile.
+pub fn soup_cells(series: &Series, number: u64, lattice: Lattice) -> Result<Vec<Cell>> {
+    const MIDDLE: i32 = CORE / 2 - 8;
+    let cell = |[x, y]: [i32; 2]| Cell { x: x + MIDDLE, y: y + MIDDLE, state: 1 };
+    Ok(series.cells(number, lattice)?.into_iter().map(cell).collect())
 }
 
 /// For a soup of so many `cells`. Hauls only add up while these stay as they are.
