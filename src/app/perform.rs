@@ -163,8 +163,8 @@ impl App {
                 self.open(Source::Empty(world.with_topology(topology)));
             }
             Action::NewSoup => {
-                let soup =
-                    self.panels.board.soup(self.panels.rule.rule(), self.tools.options.mix)?;
+                let rule = self.panels.rule.rule();
+                let soup = self.panels.board.soup(rule, self.tools.options.mix_under(rule))?;
                 self.carry_out(Intent::Open(soup));
             }
             Action::Open => self.choose(Purpose::Open),

@@ -143,27 +143,37 @@ impl Dialogs {
     }
 }
 
-/// Returns whether the drawing is to be saved first, once the user has chosen to carry on.
-fn ask_to_save(ui: &mut Ui, board_name: &str) -> Option<bool> {
-    ui.heading("Save your drawing?");
-    ui.label(format!("What you drew on {board_name} has not been saved."));
+/// Asks whether to keep some work. `labels` are the answers that keep it, discard it and close the
+/// dialog. Returns `None` until one of the first two is chosen.
+fn ask_to_keep(ui: &mut Ui, heading: &str, text: &str, labels: [&str; 3]) -> Option<bool> {
+    ui.heading(heading);
+    ui.label(text);
     ui.add_space(4.0);
-    let [save, discard, cancel] = answers(ui, ["Save first", "Discard", "Cancel"]);
-    if cancel {
+    let [keep, discard, close] = answers(ui, labels);
+    if close {
         ui.close();
     }
-    (save || discard).then_some(save)
+    (keep || discard).then_some(keep)
+}
+
+/// Returns whether the drawing is to be saved first, once the user has chosen to carry on.
+fn ask_to_save(ui: &mut Ui, board_name: &str) -> Option<bool> {
+    let text = format!("What you drew on {board_name} has not been saved.");
+    ask_to_keep(ui, "Save your drawing?", &text, ["Save first", "Discard", "Cancel"])
 }
 
 fn ask_to_save_the_rule(ui: &mut Ui) -> Option<Intent> {
-    ui.heading("Save your rule?");
-    ui.label("What you typed in the rule editor has not been saved.");
-    ui.add_space(4.0);
-    let [save, discard, cancel] = answers(ui, ["Save the rule", "Discard and quit", "Cancel"]);
-    if cancel {
-        ui.close();
-    }
-    save.then_some(Intent::Do(Action::SaveRule)).or(discard.then_some(Intent::DiscardRuleAndQuit))
+    let text = "What you typed in the rule editor has not been saved.";
+    let labels = ["Save the rule", "Discard and quit", "Cancel"];
+    let saves = ask_to_keep(ui, "Save your rule?", text, labels)?;
+    Some(if saves { Intent::Do(Action::SaveRule) } else { Intent::DiscardRuleAndQuit })
+}
+
+fn ask_to_restore(ui: &mut Ui) -> Option<Intent> {
+    let text = "agar did not close properly last time, and kept a copy of the board.";
+    let labels = ["Restore", "Discard", "Ask next time"];
+    let restores = ask_to_keep(ui, "Restore unsaved drawing?", text, labels)?;
+    Some(if restores { Intent::RestoreOrphan } else { Intent::DiscardOrphan })
 }
 
 fn ask_to_replace(ui: &mut Ui, names: &str) -> Option<Intent> {
@@ -175,15 +185,4 @@ fn ask_to_replace(ui: &mut Ui, names: &str) -> Option<Intent> {
         ui.close();
     }
     replace.then_some(Intent::ExportOverFiles)
-}
-
-fn ask_to_restore(ui: &mut Ui) -> Option<Intent> {
-    ui.heading("Restore unsaved drawing?");
-    ui.label("agar did not close properly last time, and kept a copy of the board.");
-    ui.add_space(4.0);
-    let [restore, discard, later] = answers(ui, ["Restore", "Discard", "Ask next time"]);
-    if later {
-        ui.close();
-    }
-    restore.then_some(Intent::RestoreOrphan).or(discard.then_some(Intent::DiscardOrphan))
 }

@@ -44,11 +44,10 @@ impl BoardPanel {
         if self.bounds.bounds_new_boards { Topology::bounded(size, edges) } else { Topology::Plane }
     }
 
-    /// The soup that the form describes, with those states of `mix` that the rule has.
+    /// The soup that the form describes, of the states in `mix` if the rule has several.
     pub fn soup(&self, rule: &Rule, mix: StateSet) -> Result<Request> {
         let (size, edges) = self.bounds.bounds();
         let random = Request::new(Origin::Preset(Preset::Soup));
-        let mix = StateSet::from_fn(rule.states(), |state| mix.contains(state));
         Ok(Request {
             states: Some(Mix::Listed(mix)).filter(|_| rule.has_several_states()),
             seeding: Seeding::Always,
