@@ -219,7 +219,7 @@ impl Round {
         Ok(Self { forecasts: forecasts.collect::<Result<_>>()?, generations, reach })
     }
 
-    /// Those about the origin.
+    /// The patches that lie about the origin.
     pub fn patches(&self) -> impl Iterator<Item = Rect> {
         self.forecasts
             .iter()

@@ -75,7 +75,7 @@ pub struct Settling {
     candidates: Vec<Big>,
     /// Whether those leave out some divisors, as the repeat was too long to find them all.
     is_partial: bool,
-    /// It has been reported, and the user has chosen to run on.
+    /// Whether the settling has been reported, and the user has chosen to run on.
     told: bool,
 }
 

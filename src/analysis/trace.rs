@@ -27,7 +27,7 @@ pub enum Recurrence {
     SingleSteps,
     /// Only with this many stepped at once, as with a fault in a deep kernel.
     LongStep(u64),
-    /// It did not, when stepped from this generation, at which the sides last agreed.
+    /// The difference did not recur from this generation, at which the sides last agreed.
     Never(Big),
 }
 

@@ -42,7 +42,7 @@ impl Verdict {
 
 /// The most generations between two comparisons of fast engines.
 pub const LONGEST_STRIDE: u64 = 256;
-/// The same beside the reference, which takes far longer over a stride than a comparison does.
+/// The stride beside the reference, which takes far longer to step than to be compared.
 const USUAL_STRIDE: u64 = 32;
 
 /// Generations between comparisons. Stepping one at a time would never run the kernels that

@@ -22,7 +22,7 @@ pub enum JobKind {
     Share,
     KeepInView,
     KeepCopy,
-    /// It waits for the user, so nothing waits for it.
+    /// This job waits for the user, so nothing may wait for it.
     FileDialog,
     Copy,
     Cut,

@@ -199,7 +199,7 @@ impl App {
         Ok(self.exchange(tab))
     }
 
-    /// Those of all the tabs, in no order.
+    /// The boards of all the tabs, in no order.
     pub(super) fn boards(&self) -> impl Iterator<Item = &LiveBoard> {
         self.tabs.parked.iter().map(|tab: &Parked| &tab.board).chain([&self.board])
     }

@@ -17,7 +17,7 @@ use crate::space::{Arena, Board, Size, Soup};
 /// A name, a rule, edges and a side.
 pub type Case = (&'static str, &'static str, Edges, u32);
 
-/// It stands for Life as a new rule has it.
+/// In a case, this name stands for Life in WGSL, as the window's New rule writes it.
 const WRITTEN_LIFE: &str = "Untitled";
 
 /// Each is measured against the last case above it whose name starts with "Life".

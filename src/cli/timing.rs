@@ -32,7 +32,7 @@ pub struct Timing {
     pub cell_updates_per_second: f64,
     /// Whether cells that the engine skipped as settled count among those updates.
     sleep: bool,
-    /// The same in a word.
+    /// What `sleep` says, as a word.
     pub figure: &'static str,
     pub shape: Option<String>,
     /// On `cpu`, whether the rule's code is built in, compiled at run time or interpreted.

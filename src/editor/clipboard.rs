@@ -23,7 +23,7 @@ pub struct Copied {
 }
 
 impl Copied {
-    /// Those in `rect` of a board in `world`.
+    /// Copies the cells in `rect` of a board in `world`.
     pub fn of(map: &dyn CellMap, world: &World, rect: Rect) -> Result<Self> {
         let too_many =
             format!("{rect} cells are too many for the clipboard; save the board instead");

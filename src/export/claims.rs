@@ -24,7 +24,7 @@ const LONGEST_WAIT_MS: u64 = 40;
 /// Some names in one folder, which are this run's until it is dropped.
 pub struct Claim {
     list: PathBuf,
-    /// It is open only to hold the lock.
+    /// This file is open only to hold the lock.
     _file: File,
     names: BTreeSet<Vec<u8>>,
     /// Why other runs will not see the claim, on a file system that has no locks.

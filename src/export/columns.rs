@@ -120,7 +120,7 @@ fn changed(before: &dyn CellMap, after: &dyn CellMap) -> Result<Big> {
     Ok(difference(sides, Rect::EVERYWHERE, 0)?.map_or(Big::ZERO, |found| found.cells))
 }
 
-/// Those of the step from `board`, in which a cell topples once for each whole share that it has.
+/// The topplings in the step from `board`. A cell topples once for each whole share that it has.
 fn topplings(board: &Board) -> Result<Big> {
     let (threshold, mut total) =
         (u64::from(sandpile::threshold(board.header.world.rule.lattice())), 0);

@@ -9,7 +9,7 @@ use crate::space::{Board, Cells, Point, Rect, Tree};
 /// A tree with so many leaves is summed by its distinct nodes, and not cell by cell.
 const MANY_LEAVES: u32 = 1 << 16;
 
-/// It covers the cells, the rule's name, the bounds and the generation.
+/// A digest of a board's cells, its rule's name, its bounds and its generation.
 pub fn fingerprint(board: &Board) -> Result<String> {
     let (header, pattern) = (&board.header, &board.pattern);
     let is_vast = |tree: &&Tree| {

@@ -24,7 +24,7 @@ type Sides = [i64; 4];
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StoredStart {
-    /// It fills that board, in place of cells.
+    /// A soup that fills the board, in place of stored cells.
     soup: Option<StoredSoup>,
     /// See [`is_against_background`].
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -47,7 +47,7 @@ struct StoredSoup {
 struct StoredEntry {
     generation: Big,
     edit: StoredEdit,
-    /// The same for the world of a [`StoredEdit::World`].
+    /// As in [`StoredStart`], for the world of a [`StoredEdit::World`].
     #[serde(default, skip_serializing_if = "Not::not")]
     background: bool,
 }

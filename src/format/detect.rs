@@ -142,7 +142,7 @@ enum Kind {
     Runs,
     Life105,
     Life106,
-    /// The same with no header, below so many lines of their number.
+    /// Life 1.06 with no header. The cells come after this many lines that give their number.
     Coordinates(usize),
     /// A list of rows or of coordinates, in brackets.
     Nested,

@@ -82,7 +82,7 @@ impl CountSeries {
         })
     }
 
-    /// It replaces any count of its generation.
+    /// Adds `count`, in place of any other of its generation.
     pub fn insert(&mut self, count: Count) {
         let index = self.chunk_for(&count.generation);
         let Some(chunk) = self.chunks.get_mut(index).map(Arc::make_mut) else {

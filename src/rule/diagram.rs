@@ -10,7 +10,7 @@
 /// The result that goes on to the next root or, after the last, leaves a cell as it is.
 pub const KEEP: u32 = 256;
 
-/// That is 64 MiB.
+/// So many entries take 64 MiB.
 pub const MAX_ENTRIES: usize = 1 << 24;
 
 #[derive(Debug)]

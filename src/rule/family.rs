@@ -8,9 +8,9 @@ use super::{CellKind, Lattice, Legend, Rule};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moves {
     Any,
-    /// Those by an even number of cells in all, as on triangles.
+    /// Moves by an even number of cells in all, as on triangles.
     EvenInAll,
-    /// Those by an even number along each axis.
+    /// Moves by an even number of cells along each axis.
     Even,
     /// Under chance, each place has its own.
     None,

@@ -95,7 +95,7 @@ impl RuleRange {
         Some(ends.map(|end| Rule::plain(end, states)))
     }
 
-    /// It has 2 to this power of rules.
+    /// How many choices of two the range leaves open. It has 2 to this power of rules.
     pub fn choices(&self) -> u32 {
         self.options.len() as u32
     }

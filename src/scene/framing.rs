@@ -54,7 +54,7 @@ pub fn centred(board: Board, size: Size, edges: Edges) -> Result<Board> {
     reshaped(board, topology, topology.middle() - part.middle())
 }
 
-/// The same with the edges that it has, or else dead ones.
+/// As [`centred`], with the edges that the board has, or else dead ones.
 pub fn centred_on(board: Board, size: Size) -> Result<Board> {
     let edges = board.header.world.topology.rim().unwrap_or(Edges::Dead);
     centred(board, size, edges)

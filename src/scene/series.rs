@@ -33,7 +33,7 @@ enum Plan {
     Crossed { even: [bool; 2] },
     /// One half, mirrored in the diagonal.
     Diagonal,
-    /// That in two opposite quarters, and the other half likewise in the other two.
+    /// `Diagonal` in two opposite quarters, and the other half likewise in the other two.
     Saltire { even: bool },
     /// `Diagonal` in all four quarters.
     Star { even: bool },

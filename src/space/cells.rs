@@ -403,7 +403,7 @@ impl Cells {
         words.map(|word| u64::from(word.count_ones())).sum()
     }
 
-    /// It has no branch a word, so it beats a search for a live cell that finds none.
+    /// This reads every word without a branch, which on a dead row is faster than a search.
     pub fn is_dead_row(&self, y: u32) -> bool {
         (0..self.planes).all(|plane| self.row(plane, y).iter().fold(0, |any, word| any | word) == 0)
     }

@@ -20,7 +20,7 @@ pub enum Edges {
 }
 
 impl Edges {
-    /// Those that every engine has of its own.
+    /// The edges that every engine knows without help from a halo.
     #[cfg(test)]
     pub const ALL: [Self; 3] = [Self::Dead, Self::Wrap, Self::Dish];
 

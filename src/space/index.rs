@@ -26,7 +26,7 @@ impl<T> RectIndex<T> {
         self.0.iter().map(|Entry(rect, value)| (*rect, value))
     }
 
-    /// Those whose rectangles share a cell with `rect`.
+    /// The entries whose rectangles share a cell with `rect`.
     pub fn meeting(&self, rect: Rect) -> impl Iterator<Item = (Rect, &T)> {
         let found = self.0.locate_in_envelope_intersecting(envelope(rect));
         found.map(|Entry(rect, value)| (*rect, value))

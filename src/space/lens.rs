@@ -138,7 +138,7 @@ impl CellMap for Shrunk {
         Ok(Vec::from_iter(self.bounding_box_in(within)?))
     }
 
-    /// It may hold more than it need, unless it is asked for everywhere.
+    /// The box may be larger than needed, unless `within` holds the whole pattern.
     fn bounding_box_in(&self, within: Rect) -> Result<Option<Rect>> {
         Ok(self.tree.bounds().and_then(|all: &BigRect| self.lens.rect(all).intersection(within)))
     }

@@ -19,7 +19,7 @@ pub struct Pattern {
 }
 
 enum Content {
-    /// It fills the arena, and is made when it is read.
+    /// A soup that fills the arena. Its cells are made when they are read.
     Soup(Soup, Arena),
     /// Dense cells, each cropped to its bounding box and without its unused top planes. No two
     /// overlap.
@@ -223,7 +223,7 @@ impl Pattern {
         Ok(found)
     }
 
-    /// With its groups, if it has any, numbered 1, 2, 3… in the reading order of their first cells.
+    /// The pattern with any groups numbered 1, 2, 3… in the reading order of their first cells.
     pub fn renumbered(&self) -> Result<Self> {
         if !self.kind.has_groups() || matches!(*self.content, Content::Soup(..)) {
             return Ok(self.clone());

@@ -11,9 +11,9 @@ pub enum Shade {
     Pile(u8),
     /// A pile that topples, from 0 for the lowest to 1 for the highest.
     Toppling(f32),
-    /// With its entropy, from 0 for none to 1 for enough to marry.
+    /// A cell in no group. `heat` is its entropy, from 0 for none to 1 for enough to marry.
     Lone { alive: bool, heat: f32 },
-    /// With its place on the colour wheel, from 0 up to 1.
+    /// A cell in a group. `hue` is the group's place on the colour wheel, from 0 up to 1.
     Group { alive: bool, hue: f32 },
 }
 

@@ -73,7 +73,7 @@ impl Soup {
         Ok(cells)
     }
 
-    /// With its states, as far as they are among the first so many.
+    /// Reads the soup with its mix of states, leaving out any from `count` up.
     pub fn read_mixed(&self, region: Region, count: u16) -> Result<Cells> {
         let states: Vec<u8> =
             self.states.iter().filter(|&state| u16::from(state) < count).collect();

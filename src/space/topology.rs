@@ -134,7 +134,7 @@ impl Topology {
         }
     }
 
-    /// The same by name, which leaves out where a twist is and how far it shifts.
+    /// The edges by name, which leaves out where a twist is and how far it shifts.
     pub fn edges(self) -> EdgeChoice {
         self.rim().map_or(EdgeChoice::Plane, EdgeChoice::from)
     }

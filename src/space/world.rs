@@ -46,7 +46,7 @@ impl World {
         Self { rule, ..self }
     }
 
-    /// It keeps its reading of `B0`, unless that is literal and `topology` is endless.
+    /// The world keeps its reading of `B0`, unless that is literal and `topology` is endless.
     pub fn with_topology(self, topology: Topology) -> Self {
         let b0 = self.b0;
         Self { topology, ..self }.with_b0(b0)

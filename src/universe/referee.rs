@@ -34,9 +34,9 @@ const TO_MOVE_A_CELL: f64 = 1e-9;
 pub struct Stint {
     pub time: Duration,
     pub done: f64,
-    /// Those of a step that has been begun.
+    /// The generations of a step that has been begun.
     pub under_way: f64,
-    /// Those that the caller still wants.
+    /// The generations that the caller still wants.
     pub left: f64,
     /// As [`Family::cost`](crate::rule::Family::cost).
     pub cost: u32,
@@ -65,7 +65,8 @@ pub struct Referee {
     trial: f64,
     /// The generations a second of the arena's engine, and the area that it then had.
     arena_speed: Option<(f64, f64)>,
-    /// Those of the `hash` engine, while the other has yet to show that it is faster.
+    /// The generations a second of `hash`, while the other engine has yet to show that it is
+    /// faster.
     to_beat: Option<f64>,
     /// The seconds that loading the arena last took, which a trial that is lost costs again.
     loading: f64,

@@ -60,7 +60,7 @@ pub const THINNEST_TONE: u8 = 51;
 /// The [shares](crate::space::Blocks::share) that get the lowest tone and the highest. They differ.
 pub type Ramp = [u8; 2];
 
-/// It shows ash, fresh soup and a stream of gliders, if none of them at its best.
+/// A compromise that shows ash, fresh soup and a stream of gliders.
 pub const USUAL_RAMP: Ramp = [1, 140];
 
 /// Whether a picture shows each state in its rule's own colour. Its tones are then the states.

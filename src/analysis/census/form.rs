@@ -29,7 +29,7 @@ pub struct Placed {
 #[derive(Clone, Copy)]
 pub struct Encounter {
     pub from: f64,
-    /// It is infinite if they have the same velocity.
+    /// When the encounter ends, which is never if the two have the same velocity.
     pub until: f64,
 }
 

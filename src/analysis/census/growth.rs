@@ -44,7 +44,7 @@ pub struct Cluster {
     pub around: Vec<Cell>,
 }
 
-/// Those of a plane that has been sorted, unless there are more than `most`.
+/// The clusters of a plane that has been sorted, unless there are more than `most`.
 pub fn clusters(plane: &Plane, sorter: &Sorter, most: usize) -> Vec<Cluster> {
     let Some(mut cells) = sorter.loose_cells(plane, 1024 * most) else { return Vec::new() };
     cells.sort_unstable();

@@ -39,7 +39,7 @@ fn essence_within(universe: &Universe, rect: Option<Rect>) -> Result<Essence> {
     Ok(Some((cells.crop(part)?, rect.corner() + Rect::from(part).corner().offset())))
 }
 
-/// The same for two boards that have the same future, but for a displacement.
+/// A digest that two boards share if their futures differ only by a displacement.
 fn key(universe: &Universe, now: &Essence, age: u64) -> [u8; 32] {
     let (world, rule) = (universe.world(), universe.world().stepping_rule());
     let mut digest = Sha256::new_with_prefix((age % rule.period()).to_le_bytes());

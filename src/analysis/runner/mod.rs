@@ -72,9 +72,9 @@ pub struct Settled {
 }
 
 pub enum Ending {
-    /// It is the runner's [`objects`](Runner::objects), which never meet.
+    /// The pattern has become the runner's [`objects`](Runner::objects), which never meet.
     Settled(Settled),
-    /// It is what it was so many generations before, perhaps displaced. Only a whole runner sees that.
+    /// The pattern repeats with this period, perhaps displaced. Only a whole runner sees that.
     Cycles(u64),
     Grows(Settled, Vec<Grower>),
     Explodes,

@@ -38,7 +38,7 @@ pub struct Search<'a> {
     pub rule: PlainRule,
     pub threads: &'a Threads,
     pub progress: &'a Progress,
-    /// It is shown the haul so far every few seconds.
+    /// Called with the haul so far, every few seconds.
     pub keep: Option<&'a (dyn Fn(&Haul) + Sync)>,
 }
 
@@ -46,7 +46,7 @@ pub struct Search<'a> {
 struct Ledger {
     /// The soups that no thread has taken, the last first.
     untaken: Vec<Range<u64>>,
-    /// Those that the sum lacks, likewise.
+    /// The soups that the sum lacks, the last first.
     unentered: Vec<Range<u64>>,
     /// By their first soups.
     waiting: BTreeMap<u64, Haul>,

@@ -75,7 +75,7 @@ impl Canvas {
         self.pointer.presses = presses;
     }
 
-    /// Those since the last call that are for a script.
+    /// The clicks for a script since the last call.
     pub fn take_clicks(&mut self) -> Vec<Click> {
         std::mem::take(&mut self.pointer.clicks)
     }

@@ -21,7 +21,7 @@ const PICTURE: Vec2 = Vec2::new(120.0, 76.0);
 /// These are lessons in a rule rather than sights, and are only in the menu.
 const LEFT_OUT: [Preset; 3] = [Preset::Sample, Preset::EntropyBlinker, Preset::EntropyGlider];
 
-/// Those of the scenes with the usual theme, and of those with one of their own.
+/// The thumbnails of the scenes with the usual theme, and of those with a theme of their own.
 pub type Pictures = [Thumbnails<Preset>; 2];
 
 /// A small version of a scene, when it has got going.

@@ -13,7 +13,8 @@ pub struct CommandSearch {
     chosen: usize,
 }
 
-/// Those with all the words in their name come before those that need their description.
+/// The actions that have all the words of `text`: first in their name, and then in their
+/// description.
 fn matches(text: &str) -> Vec<Action> {
     let words = text.to_lowercase();
     let has_words =

@@ -47,7 +47,7 @@ pub enum Dialog {
     Generation(String),
     Cell(String),
     Script(Box<ScriptQuestion>),
-    /// With its traceback, or whatever else tells why.
+    /// A script has failed. `text` is its traceback, or whatever else tells why.
     ScriptFailure {
         name: String,
         text: String,
@@ -65,7 +65,7 @@ impl Dialog {
 #[derive(Default)]
 pub struct Dialogs {
     open: Option<Dialog>,
-    /// It keeps its search from one opening to the next.
+    /// Kept here, so that its search lasts from one opening to the next.
     library: Library,
     pub share: ShareForm,
     /// Set once the system's file dialog has failed to appear.

@@ -64,7 +64,7 @@ pub struct Document {
     board: u64,
     /// What to do once the next save has succeeded.
     pub after_saving: Option<Box<Intent>>,
-    /// Those of the boards that undoing or redoing may bring back, and how each was last seen.
+    /// The documents of the boards that undoing or redoing may bring back, each with its last view.
     former: Vec<(Document, (Camera, Lens))>,
 }
 

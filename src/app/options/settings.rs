@@ -84,7 +84,7 @@ pub struct Settings {
     pub panel: bool,
     /// Generations a second; `None` is unlimited.
     pub speed: Option<f64>,
-    /// It takes the place of the speed, for one board.
+    /// While this is set it replaces `speed`. It lasts for one board.
     #[serde(skip)]
     pub leap: Option<Leap>,
     pub pause_when_settled: bool,

@@ -38,7 +38,7 @@ impl BoardPanel {
         }
     }
 
-    /// That of a new empty board.
+    /// The topology of a new empty board.
     pub fn new_topology(&self) -> Topology {
         let (size, edges) = self.bounds.bounds();
         if self.bounds.bounds_new_boards { Topology::bounded(size, edges) } else { Topology::Plane }

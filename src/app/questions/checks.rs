@@ -14,7 +14,7 @@ use crate::universe::explorer::Explorer;
 pub struct Found {
     pub board: u64,
     pub bounds: Option<BigRect>,
-    /// The same as the window sees it.
+    /// `bounds` as the window sees them, through its lens.
     pub pattern: Option<Rect>,
 }
 

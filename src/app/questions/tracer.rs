@@ -12,7 +12,7 @@ pub struct Traced {
     finding: Finding,
 }
 
-/// It is about the comparison that is on show, and forgets any other.
+/// Traces the difference of the comparison that is on show, and forgets any other.
 #[derive(Default)]
 pub struct Tracer {
     mismatch: Option<Arc<Mismatch>>,

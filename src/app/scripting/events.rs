@@ -7,7 +7,7 @@ use crate::app::action::Action;
 use crate::app::canvas::Click;
 use crate::app::intent::Intent;
 
-/// Those that Golly does not call by egui's name in lower case.
+/// The keys that Golly does not call by egui's name in lower case.
 const NAMES: [(Key, &str); 3] =
     [(Key::Enter, "return"), (Key::Backspace, "delete"), (Key::Delete, "delete")];
 

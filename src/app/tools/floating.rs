@@ -29,7 +29,7 @@ pub struct Floating {
     pub cells: Pattern,
     pub frame: Rect,
     header: Header,
-    /// Those that lie on cells of the board, as far as that is known.
+    /// The floating cells that lie on cells of the board, as far as that is known yet.
     pub overlap: Pattern,
     coming_overlap: Option<Answer<Pattern>>,
 }

@@ -61,7 +61,7 @@ pub fn read(
 pub struct GridEnd<'a> {
     alive: Option<&'a Alive>,
     stated_rows: Option<u32>,
-    /// That of the first row, by [`lines::width`].
+    /// The width of the first row, by [`lines::width`].
     width: usize,
     has_passed_a_gap: bool,
 }

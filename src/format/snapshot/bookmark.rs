@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::format::fault::Outcome;
 use crate::format::reading::limits::MAX_LINE;
 
-/// It comes first, and is no part of the board, whose reader skips it.
+/// A bookmark's section comes first. It is no part of the board, whose reader skips it.
 pub const TAG: Tag = *b"mark";
 
 /// What a run noted in the snapshot that it left; `None` for any other file. `name` is for messages.

@@ -29,7 +29,7 @@ const VERSION: u32 = 2;
 
 /// The text of a rule table. It comes before the header, which names it.
 const TABLE: Tag = *b"RULE";
-/// The same for a program. The header has its parameters and its seed.
+/// The text of a rule in WGSL, also before the header, which has its parameters and its seed.
 const PROGRAM: Tag = *b"WGSL";
 
 pub fn write(

@@ -59,7 +59,7 @@ pub struct Counts {
     pub counts_states: bool,
     counted: Option<Version>,
     coming: Option<Coming>,
-    /// It covers all that is done along with a count.
+    /// Spaces out the counts, and all that is done along with one.
     pub throttle: Throttle,
 }
 

@@ -115,7 +115,7 @@ impl Circuit {
         order::depth_first(&self.gates, sources.chain(self.outputs.concat()))
     }
 
-    /// Those that it puts out.
+    /// How many bit planes the circuit puts out.
     pub fn planes(&self) -> usize {
         self.outputs[0].len()
     }

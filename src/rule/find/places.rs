@@ -13,7 +13,8 @@ use crate::error::{Error, Result, shown};
 use crate::rule::Origin;
 use crate::rule::table::MAX_BYTES;
 
-/// Those of a rule's file, the preferred one first. Golly wrote `table` and `tree` up to version 2.4.
+/// The extensions of a rule's file, the preferred one first. Golly wrote `table` and `tree` up to
+/// version 2.4.
 pub const EXTENSIONS: [&str; 4] = ["rule", "table", "tree", "wgsl"];
 
 /// The folders and zips of `--rules`.

@@ -18,7 +18,7 @@ pub type Known<V> = HashMap<Function, V, FixedState>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Node {
-    /// It is lower than those of the nodes that follow.
+    /// A node's variable is lower than those of all the nodes under it.
     pub variable: usize,
     /// For each value of the variable.
     pub children: Vec<Function>,

@@ -8,7 +8,7 @@ use crate::rule::{Family, Marked, Neighbourhood, Ranged, Rule, RuleTable, Sandpi
 /// What a rule does in one generation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Turn {
-    /// With its number of states.
+    /// A transition, and the rule's number of states.
     Life(Transition, u16),
     Marked(Marked),
     Table(RuleTable),

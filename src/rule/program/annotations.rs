@@ -21,7 +21,7 @@ pub struct Annotations {
 }
 
 impl Annotations {
-    /// It also sets the ranges of `parameters`.
+    /// Reads the annotations among `tokens`, and sets the ranges of `parameters` from them.
     pub fn read(tokens: &[Token], states: u16, parameters: &mut [Parameter]) -> Result<Self, Flaw> {
         let comments = || tokens.iter().filter(|token| token.kind == TokenKind::Comment);
         let summary = comments().map_while(|comment| comment.text.strip_prefix("//!"));

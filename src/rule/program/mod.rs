@@ -48,7 +48,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// With its parameters' defaults.
+    /// Reads a program, and gives its parameters their defaults.
     pub fn read(name: &str, text: &str, origin: Origin) -> Result<Self, Mistake> {
         Self::reaching(name, text, origin, 1)
     }
@@ -184,7 +184,7 @@ impl Program {
         self.compiled.stages.iter().map(|stage| &stage.circuit)
     }
 
-    /// Those of the circuit that makes generation `generation + 1`.
+    /// The draws of the circuit that makes generation `generation + 1`.
     pub fn draws(&self, generation: u64) -> Vec<Draw> {
         let stages = &self.compiled.stages;
         let asked = stages[(generation % stages.len() as u64) as usize].draws.iter();

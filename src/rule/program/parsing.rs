@@ -29,7 +29,8 @@ pub const GIVEN: [(&str, Given); 5] = [
     ("parity", Given::Parity),
 ];
 
-/// It follows the program, whose places so stay as they are. The bodies are never run.
+/// Declares agar's own functions, whose bodies are never run. It goes after the user's text, so
+/// that lines and columns there stay as they are.
 const PRELUDE: &str = "
 fn cell(dx: i32, dy: i32) -> u32 { return 0u; }
 fn neighbours(state: u32) -> u32 { return 0u; }

@@ -126,7 +126,7 @@ impl Writer {
         format!("cell({dx}, {dy})")
     }
 
-    /// It is never a constant.
+    /// A random `u32` expression that is never a constant.
     fn unsigned(&mut self, deep: u32) -> String {
         let Some(less) = deep.checked_sub(1) else {
             return match self.rng.u8(..12) {

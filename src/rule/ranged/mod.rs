@@ -35,7 +35,7 @@ impl Ranged {
         }
     }
 
-    /// Those that make generation `generation + 1`.
+    /// The conditions that make generation `generation + 1`.
     pub fn conditions_at(&self, generation: u64) -> &Conditions {
         &self.turns[(generation % self.period()) as usize]
     }

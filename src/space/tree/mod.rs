@@ -36,7 +36,7 @@ pub const MOST_LEVEL: u32 = 1 << 16;
 /// More leaves than this are never gone over one by one. They are 8 GiB of cells of two states.
 const MOST_FLAT_LEAVES: u64 = 1 << 26;
 
-/// It never changes, and clones share it. Its cells have at most 256 states.
+/// A quadtree of cells with at most 256 states. It never changes, and clones share it.
 #[derive(Clone)]
 pub struct Tree(Arc<Rooted>);
 

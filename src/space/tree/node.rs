@@ -83,7 +83,7 @@ impl Node {
         }
     }
 
-    /// Those of empty space are empty.
+    /// The children of an empty node are empty.
     pub fn children(&self) -> &[Self; 4] {
         self.as_branch().unwrap_or(&NO_CHILDREN)
     }
@@ -101,7 +101,7 @@ impl Node {
         std::array::from_fn(|y| self.planes().iter().fold(0, |any, plane| any | plane[y]))
     }
 
-    /// It stops at `u64::MAX`.
+    /// The count saturates at `u64::MAX`.
     pub fn population(&self) -> u64 {
         self.0.as_ref().map_or(0, |inner| inner.population)
     }

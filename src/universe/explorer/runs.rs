@@ -22,7 +22,7 @@ impl Explorer {
         (*start < now).then(|| start.clone())
     }
 
-    /// The same for where one ended that is next to be redone.
+    /// Where a run ended, if that run is next to be redone.
     pub(super) fn run_to_redo(&self) -> Option<Big> {
         let (edits, end) = self.history.runs.undone.last()?;
         (*edits == self.history.undone.len()).then(|| end.clone())

@@ -66,7 +66,8 @@ impl Kept {
         self.0.get_or_insert_with(|| gpu.texture(label, size, format, USAGE)).clone()
     }
 
-    /// It only grows, and with room to spare, as a picture's size changes while the view pans.
+    /// The texture only grows, and with room to spare, as a picture's size changes while the view
+    /// pans.
     pub fn at_least(
         &mut self,
         gpu: &Gpu,

@@ -15,7 +15,7 @@ use crate::space::{Arena, Region};
 #[derive(Clone, Copy, Default)]
 pub struct Changes {
     pub anywhere: TileSet,
-    /// Those whose change can reach the strip to the left in a pass.
+    /// The tiles whose change can reach the strip to the left in a pass.
     pub left: TileSet,
     pub right: TileSet,
 }

@@ -2,7 +2,7 @@
 
 #[derive(Clone)]
 pub struct Lists<T> {
-    /// Those past the last end belong to the list that is being written.
+    /// The items past the last of `ends` belong to the list that is being written.
     pub items: Vec<T>,
     ends: Vec<usize>,
 }

@@ -28,7 +28,7 @@ const MOST_OPERATIONS: usize = 10_000;
 /// What makes one generation.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Stage {
-    /// It does not change with a probability, unless that comes to 0, to 1 or to another.
+    /// A new probability changes the circuit only if it becomes 0, 1 or equal to another.
     pub circuit: Arc<Circuit>,
     /// One for each of the circuit's draws.
     pub draws: Vec<Asked>,
