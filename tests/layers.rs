@@ -1,4 +1,4 @@
-//! The shape of `src` that `docs/architecture.md` describes.
+//! The shape of `src` that `docs/internals/architecture.md` describes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

@@ -1,4 +1,4 @@
-//! The `hash` engine: HashLife on the endless plane. `docs/engines/hash.md` has the design.
+//! The `hash` engine: HashLife on the endless plane. `docs/internals/hash.md` has the design.
 
 mod collect;
 mod crew;

@@ -11,7 +11,7 @@
 //!
 //! What has been worked out from earlier rows is kept in [`Gate::Delay`]s. The first rounds, as
 //! many as the reach, only fill those. A family writes its circuit on a [`Sketch`], and a
-//! [`Formula`] is the result of a search for two states. `docs/engines/kernels.md` is the overview.
+//! [`Formula`] is the result of a search for two states. `docs/internals/kernels.md` is the overview.
 
 pub mod arithmetic;
 mod builder;

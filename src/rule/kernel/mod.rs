@@ -1,5 +1,5 @@
 //! What the fast engines step a rule by. A family brings a [`Kernel`], and a device's driver does
-//! the rest. `docs/engines/kernels.md` is the overview.
+//! the rest. `docs/internals/kernels.md` is the overview.
 
 mod conditions;
 mod decisions;

@@ -1,5 +1,5 @@
 //! Rules that are written in WGSL. `docs/wgsl.md` is the language, and
-//! `docs/engines/kernels.md` has how a program becomes a circuit.
+//! `docs/internals/kernels.md` has how a program becomes a circuit.
 
 mod annotations;
 mod compile;

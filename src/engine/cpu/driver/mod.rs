@@ -1,5 +1,5 @@
 //! The processor's driver: it owns tiles, halos, edges, sleep and threads, for any rule that brings a
-//! kernel. `docs/engines/cpu.md` has the design.
+//! kernel. `docs/internals/cpu.md` has the design.
 
 mod batch;
 mod job;

@@ -1,5 +1,5 @@
 //! The GPU's driver: it owns textures, tiles, halos, edges, sleep and queueing, for any rule that
-//! brings a kernel. `docs/engines/gpu.md` is the overview.
+//! brings a kernel. `docs/internals/gpu.md` is the overview.
 
 mod bands;
 mod bindings;
