@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use super::chooser::Purpose;
 use super::files::rule_watch;
+use super::intent::Intent;
 use super::jobs::JobKind;
 use super::outcome::Outcome;
 use super::panels::Tab;
-use super::{App, Intent, gesture};
+use super::{App, gesture};
 use crate::archive;
 use crate::error::{Error, Result, shown};
 use crate::live::Command;

@@ -1,7 +1,6 @@
 //! The rule tables that `agar bench --suite` times, written out from their definitions.
 
-use crate::rule::Origin;
-use crate::rule::{Rule, RuleTable};
+use crate::rule::{Origin, Rule, RuleTable};
 
 /// `None` for any other name.
 pub fn table(name: &str) -> Option<Rule> {

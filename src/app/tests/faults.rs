@@ -1,6 +1,8 @@
 //! The window on a desktop that lets it down.
 
 use super::*;
+use crate::app::chooser::Answer;
+use crate::error::Error;
 use crate::progress::Progress;
 
 #[test]

@@ -3,8 +3,9 @@
 use std::sync::mpsc;
 
 use super::*;
-use crate::app::chooser::Purpose;
+use crate::app::chooser::{Answer, Purpose};
 use crate::app::jobs::Work;
+use crate::app::questions::checks;
 use crate::progress::Progress;
 
 impl Window {

@@ -27,7 +27,7 @@ use super::*;
 use crate::engine::rigged::faulty;
 use crate::rule::Lattice;
 use crate::scene::request::Origin;
-use crate::space::{Edges, Point, Rect, Region, Size, Source};
+use crate::space::{Edges, Point, Rect, Region, Size, Source, Topology};
 use crate::universe::edit::Edit;
 use crate::universe::explorer::Explorer;
 use crate::view::place::Place;

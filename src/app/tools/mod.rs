@@ -17,8 +17,7 @@ pub use tool::{Tool, ToolOptions};
 
 use super::gesture;
 use crate::error::{Error, Result};
-use crate::live::Command;
-use crate::live::Recipe;
+use crate::live::{Command, Recipe};
 use crate::rule::{CellKind, Rule};
 use crate::space::{Axis, Offset, Pattern, Point, Rect, Soup, World};
 use crate::universe::edit::brush::Brush;

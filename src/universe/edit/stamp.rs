@@ -2,8 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::rule::{CellKind, entropy, sandpile};
-use crate::space::Axis;
-use crate::space::{CellMap, Cells, Pattern, Rect, TILE, World, tiles};
+use crate::space::{Axis, CellMap, Cells, Pattern, Rect, TILE, World, tiles};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
