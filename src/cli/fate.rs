@@ -23,19 +23,19 @@ pub struct Args {
     board: BoardArgs,
 
     /// More files; each gets a line
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "MORE")]
     more: Vec<PathBuf>,
 
     /// Give up after this many generations [default: 1000000, or some seconds' worth of work]
-    #[arg(long, value_name = "N", value_parser = options::count)]
+    #[arg(long, value_name = "N", value_parser = options::count, help_heading = None)]
     within: Option<u64>,
 
     /// For several files [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = options::threads)]
+    #[arg(long, value_name = "N", value_parser = options::threads, help_heading = None)]
     threads: Option<NonZeroUsize>,
 
     /// Print one JSON object for each pattern
-    #[arg(long)]
+    #[arg(long, help_heading = None)]
     json: bool,
 }
 

@@ -352,11 +352,11 @@ impl SetupArgs {
 
 #[derive(clap::Args)]
 pub struct PictureArgs {
-    /// Pixels a cell in png and gif [default: 1 for a png of squares, else what looks well]
+    /// Pixels a cell in png, gif and svg [default: 1 for a png of squares, else what looks well]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     pub scale: Option<u32>,
 
-    /// The colours of png and gif
+    /// The colours of png, gif and svg
     #[arg(long, default_value = "midnight")]
     pub theme: Stock,
 }

@@ -12,6 +12,7 @@ use crate::analysis::trace::Mismatch;
 use crate::analysis::trail::Trail;
 use crate::analysis::verify::LONGEST_STRIDE;
 use crate::big::Big;
+use crate::gpu::Gpu;
 use crate::error::Result;
 use crate::space::{CellMap, Rect};
 use crate::universe::Universe;
@@ -52,6 +53,8 @@ impl Comparison {
                 checked: [explorer.generation(), explorer.generation()],
                 sampled: other.is_none().then(Default::default),
                 is_verification: rival.is_verification(),
+                has_software_driver: (other.iter().chain([explorer.universe()]))
+                    .any(|side: &Universe| side.backend().device().is_some_and(Gpu::is_software)),
                 ..Report::default()
             },
             rival,

@@ -52,6 +52,8 @@ pub struct Report {
     pub sampled: Option<(Coverage, Vec<Rect>)>,
     /// Whether the two sides ought to agree.
     pub is_verification: bool,
+    /// Whether a side's "GPU" is a program on the processor.
+    pub has_software_driver: bool,
 }
 
 impl Report {
@@ -65,6 +67,7 @@ impl Report {
         let (faster, times) = if ratio >= 1.0 { (0, ratio) } else { (1, 1.0 / ratio) };
         let (name, other) = (&self.names[faster], &self.names[1 - faster]);
         let times = if times < 1000.0 { units::metric(times) } else { units::count(times as u64) };
-        Some(format!("{name} is {times} times as fast as {other}."))
+        let caveat = if self.has_software_driver { " The gpu engine has a software driver here." } else { "" };
+        Some(format!("{name} is {times} times as fast as {other}.{caveat}"))
     }
 }

@@ -39,6 +39,8 @@ pub struct Canvas {
     pub navigator: Navigator,
     /// Whether the arrow keys are the board's; otherwise they belong to a widget.
     pub takes_arrows: bool,
+    /// Whether a large card lies over the board. The minimap would be drawn on top of it.
+    pub is_covered: bool,
     /// The board's cell under the pointer.
     pub hovered: Option<Point>,
     /// The cell that the board's thread has been asked about.
@@ -75,7 +77,7 @@ impl Canvas {
         self.pointer.presses = presses;
     }
 
-    /// Those since the last call that are for a script.
+    /// The clicks for a script since the last call.
     pub fn take_clicks(&mut self) -> Vec<Click> {
         std::mem::take(&mut self.pointer.clicks)
     }
@@ -173,6 +175,7 @@ impl Canvas {
             }
         } else if settings.minimap
             && !is_magnified
+            && !self.is_covered
             && let Some((layer, clicked)) =
                 self.minimap.ui(ui, panes[panes.len() - 1], status, marks, &settings.theme)
         {

@@ -27,7 +27,7 @@ use super::*;
 use crate::engine::rigged::faulty;
 use crate::rule::Lattice;
 use crate::scene::request::Origin;
-use crate::space::{Edges, Point, Rect, Region, Size, Source};
+use crate::space::{Edges, Point, Rect, Region, Size, Source, Topology};
 use crate::universe::edit::Edit;
 use crate::universe::explorer::Explorer;
 use crate::view::place::Place;
@@ -451,6 +451,8 @@ fn either_side_of_a_comparison_is_any_engine() {
     window.app().carry_out(Intent::Send(Command::GoTo(40.into())));
     window.until(|app| app.board.status.comparison.as_ref().is_some_and(|it| it.checked[1] == 40));
     window.harness.get_by_label_contains("times as fast as");
+    let caveat = window.harness.query_by_label_contains("has a software driver");
+    assert_eq!(caveat.is_some(), crate::gpu::testing::gpu().is_software());
 
     window.click("Stop comparing");
     window.until(|app| app.board.status.comparison.is_none());

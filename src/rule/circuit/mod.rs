@@ -11,7 +11,7 @@
 //!
 //! What has been worked out from earlier rows is kept in [`Gate::Delay`]s. The first rounds, as
 //! many as the reach, only fill those. A family writes its circuit on a [`Sketch`], and a
-//! [`Formula`] is the result of a search for two states. `docs/engines/kernels.md` is the overview.
+//! [`Formula`] is the result of a search for two states. `docs/internals/kernels.md` is the overview.
 
 pub mod arithmetic;
 mod builder;
@@ -115,7 +115,7 @@ impl Circuit {
         order::depth_first(&self.gates, sources.chain(self.outputs.concat()))
     }
 
-    /// Those that it puts out.
+    /// How many bit planes the circuit puts out.
     pub fn planes(&self) -> usize {
         self.outputs[0].len()
     }
