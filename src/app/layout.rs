@@ -82,7 +82,7 @@ impl Layout<'_> {
             ..
         } = self;
         canvas.takes_arrows = !dialogs.is_open() && !input::is_in_widget(ui.ctx());
-        canvas.is_covered = cards.shows_gallery || cards.wall.is_some();
+        canvas.is_covered = self.cards.shows_gallery || self.cards.wall.is_some();
         panels.follow(status);
 
         let cx = &mut Context { status, path: self.path, settings, tools, findings, jobs, intents };

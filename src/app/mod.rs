@@ -78,7 +78,6 @@ use crate::big::Big;
 use crate::engine::Backend;
 use crate::engine::choice::EngineOptions;
 use crate::error::Result;
-use crate::live::Command;
 use crate::scene::preset::Preset;
 use crate::scene::request::Request;
 use crate::space::Board;

@@ -12,8 +12,8 @@ use crate::analysis::trace::Mismatch;
 use crate::analysis::trail::Trail;
 use crate::analysis::verify::LONGEST_STRIDE;
 use crate::big::Big;
-use crate::gpu::Gpu;
 use crate::error::Result;
+use crate::gpu::Gpu;
 use crate::space::{CellMap, Rect};
 use crate::universe::Universe;
 use crate::universe::edit::Edit;
@@ -47,14 +47,15 @@ pub struct Comparison {
 impl Comparison {
     pub fn start(rival: Rival, explorer: &Explorer) -> Result<Self> {
         let (other, trail) = rival.board(explorer.universe())?.unzip();
+        let is_software = |side: &Universe| side.backend().device().is_some_and(Gpu::is_software);
+        let has_software_driver = other.iter().chain([explorer.universe()]).any(is_software);
         let mut comparison = Self {
             report: Report {
                 names: rival.names(explorer.universe()),
                 checked: [explorer.generation(), explorer.generation()],
                 sampled: other.is_none().then(Default::default),
                 is_verification: rival.is_verification(),
-                has_software_driver: (other.iter().chain([explorer.universe()]))
-                    .any(|side: &Universe| side.backend().device().is_some_and(Gpu::is_software)),
+                has_software_driver,
                 ..Report::default()
             },
             rival,

@@ -67,7 +67,11 @@ impl Report {
         let (faster, times) = if ratio >= 1.0 { (0, ratio) } else { (1, 1.0 / ratio) };
         let (name, other) = (&self.names[faster], &self.names[1 - faster]);
         let times = if times < 1000.0 { units::metric(times) } else { units::count(times as u64) };
-        let caveat = if self.has_software_driver { " The gpu engine has a software driver here." } else { "" };
+        let caveat = if self.has_software_driver {
+            " The gpu engine has a software driver here."
+        } else {
+            ""
+        };
         Some(format!("{name} is {times} times as fast as {other}.{caveat}"))
     }
 }

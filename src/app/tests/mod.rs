@@ -25,6 +25,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::engine::rigged::faulty;
+use crate::live::Command;
 use crate::rule::Lattice;
 use crate::scene::request::Origin;
 use crate::space::{Edges, Point, Rect, Region, Size, Source, Topology};
