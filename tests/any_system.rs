@@ -138,15 +138,19 @@ fn a_board_survives_every_format_and_replaces_the_file_that_was_there() {
 }
 
 #[test]
-fn two_runs_at_once_do_not_write_the_same_statistics() {
-    let folder = tempfile::tempdir().unwrap();
-    let run =
-        "run --soup 0.5 --seed 1 --size 64 --engine reference --at 1,99999999999 --stats s.csv";
-    let mut first = agar(folder.path(), run).spawn().unwrap();
-    wait_for(&folder.path().join("output1.txt"));
-    let second = agar(folder.path(), &run.replace("1,99999999999", "2")).output().unwrap();
-    first.kill().unwrap();
-    first.wait().unwrap();
-    let said = String::from_utf8_lossy(&second.stderr);
-    assert!(!second.status.success() && said.contains("s.csv"), "{said}");
+fn two_processes_at_once_do_not_write_the_same_file() {
+    let run = "run --soup 0.5 --seed 1 --size 64 --engine reference --stats s.csv --at 1,";
+    let search = "search --root a --threads 1 --haul s.json --soups ";
+    for (line, sign_of_life, cause) in
+        [(run, "output1.txt", "another run"), (search, ".s.json.agar-lock", "another search")]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let mut first = agar(folder.path(), &format!("{line}99999999999")).spawn().unwrap();
+        wait_for(&folder.path().join(sign_of_life));
+        let second = agar(folder.path(), &format!("{line}2")).output().unwrap();
+        first.kill().unwrap();
+        first.wait().unwrap();
+        let said = String::from_utf8_lossy(&second.stderr);
+        assert!(!second.status.success() && said.contains(cause), "{said}");
+    }
 }

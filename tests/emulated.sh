@@ -75,8 +75,9 @@ windows)
 arm)
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-    cargo test --locked --target aarch64-unknown-linux-gnu --no-default-features --lib -- \
-        engine::cpu:: engine::hash:: engine::tests:: --skip gpu
+    echo "skipped: the gpu engine, as qemu has no driver; the cpu engine runs its cases"
+    AGAR_TEST_NO_GPU=1 cargo test --locked --target aarch64-unknown-linux-gnu --no-default-features \
+        --lib -- engine::cpu:: engine::hash:: engine::tests::
     ;;
 *)
     echo "usage: $0 windows|arm" >&2

@@ -157,7 +157,7 @@ pub fn export(
         } else {
             written.join(", ")
         };
-        let folder = shown(&export.folder.canonicalize().unwrap_or(export.folder));
+        let folder = shown(&std::path::absolute(&export.folder).unwrap_or(export.folder));
         messages.insert(0, format!("Exported {names} to {folder}"));
         Ok(messages)
     }

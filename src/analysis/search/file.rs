@@ -97,7 +97,9 @@ impl Claim {
         let name = real.file_name().unwrap_or_default().to_string_lossy();
         let path = real.with_file_name(format!(".{name}.agar-lock"));
         let unwritable = |source| Error::Write { file: shown(haul), source };
-        let file = File::options().append(true).create(true).open(&path).map_err(unwritable)?;
+        // Windows does not lock a file that is open only for appending.
+        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        let file = file.map_err(unwritable)?;
         match file.try_lock() {
             Err(fs::TryLockError::WouldBlock) => Err(Error::Usage(format!(
                 "another search is writing {}; give each its own --haul, and merge them",

@@ -295,6 +295,7 @@ impl Shell<'_> {
             blueprint.shunned.push(gpu.adapter.get_info());
         }
         let retired = gpu.probe().is_err().then(|| gpu.retire());
+        let old_adapter = gpu.full_name();
         drop(gpu);
         self.app.forget_screen();
         if let Some(retired) = retired.filter(|_| !gives_up_adapter) {
@@ -303,7 +304,10 @@ impl Shell<'_> {
         }
         let Ok(surface) = blueprint.build() else { return Err(error) };
         self.last_loss = Some(Instant::now());
-        let text = format!("{error}. The window is drawn afresh, by {}.", surface.gpu.full_name());
+        let text = match surface.gpu.full_name() {
+            same if same == old_adapter => format!("{error}. The window is drawn afresh."),
+            other => format!("{error}. The window is now drawn by {other}."),
+        };
         let open = Open { surface, ..open };
         open.announce(&mut self.app);
         self.open = Some(open);

@@ -13,11 +13,7 @@ use crate::rule::catalogue;
 use crate::space::{Edges, Size};
 
 fn backends() -> [Backend; 3] {
-    [
-        Backend::cpu(Default::default()),
-        Backend::gpu(crate::gpu::testing::gpu(), Default::default()),
-        Backend::reference(),
-    ]
+    [Backend::cpu(Default::default()), conformance::gpu(true), Backend::reference()]
 }
 
 fn engine(backend: &Backend, side: u32, rule: &str, edges: Edges) -> Box<dyn Engine> {

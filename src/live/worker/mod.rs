@@ -103,18 +103,20 @@ impl Worker {
     fn mend(&mut self, error: &Error) -> Result<bool> {
         // wgpu panics over a lost device, so the device is asked before a panic is called a bug.
         let backend = self.driver.explorer.backend();
-        let is_refused = matches!(error, Error::Device(_))
-            && (backend.fallback.is_some()
-                || backend.other_adapters.is_some()
-                    && backend.device().is_some_and(Gpu::has_failed));
+        let has_next_adapter =
+            backend.other_adapters.is_some() && backend.device().is_some_and(Gpu::has_failed);
+        let is_refused =
+            matches!(error, Error::Device(_)) && (backend.fallback.is_some() || has_next_adapter);
         let fault = backend.check().err();
         if let Some(cause) = fault.as_ref().or(is_refused.then_some(error)) {
-            let cause = cause.without_advice();
+            let (cause, old) = (cause.without_advice(), backend.device().map(Gpu::full_name));
             self.driver.recover()?;
-            let checkpoint = self.checkpoint();
-            self.driver
-                .outbox
-                .tell(Event::Failed(format!("{cause}. The board carries on from {checkpoint}.")));
+            let mut text = format!("{cause}. The board carries on from {}.", self.checkpoint());
+            let new = self.driver.explorer.backend().device().map(Gpu::full_name);
+            if let Some(adapter) = new.as_ref().filter(|_| new != old) {
+                text += &format!(" That now uses {adapter}.");
+            }
+            self.driver.outbox.tell(Event::Failed(text));
             return Ok(true);
         }
         if let Error::Bug { .. } = error {
@@ -134,9 +136,7 @@ impl Worker {
     fn checkpoint(&self) -> String {
         let explorer = &self.driver.explorer;
         let generation = units::count(explorer.generation());
-        let backend = explorer.backend();
-        let adapter = backend.device().map(|gpu: &Gpu| format!(" ({})", gpu.full_name()));
-        let (engine, adapter) = (backend.name(), adapter.unwrap_or_default());
-        format!("its checkpoint at generation {generation}, on the {engine} engine{adapter}")
+        let engine = explorer.backend().name();
+        format!("its checkpoint at generation {generation}, on the {engine} engine")
     }
 }

@@ -2,8 +2,14 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::rule::kernel::Turns;
-use crate::rule::{Marks, Neighbourhood, Rule, strategy};
+use crate::rule::{Marks, Neighbourhood, Origin, Program, Rule, strategy};
 use crate::testing::seeded;
+
+#[test]
+#[cfg(target_arch = "aarch64")]
+fn arm_has_an_assembler() {
+    assert_eq!(paths().map(Path::name).collect::<Vec<_>>(), ["NEON"]);
+}
 
 fn paths() -> impl Iterator<Item = Path> {
     Path::available().filter(|path| path.assembler_target().is_some())
@@ -40,6 +46,19 @@ fn rules_without_gates_compile() {
         let copy =
             Transition::from_fn(Neighbourhood::Moore, |block| (block & cell != 0) != is_inverted);
         assert!(paths().all(|path| compiled(&Turn::Life(copy, 2), path).is_some()));
+    }
+}
+
+/// On Arm, the later planes are too far from the first for one instruction to reach them.
+#[test]
+fn a_circuit_of_many_planes_compiles() {
+    const TEXT: &str = "const STATES = 256u; fn next() -> u32 { \
+        return (cell(1, -1) + random_bits(8u, 0u) + random_bits(8u, 1u)) % 256u; }";
+    let rule = Rule::Program(Program::read("Many", TEXT, Origin::Carried).unwrap());
+    let turn = &Turns::of(&rule).distinct[0];
+    for path in paths() {
+        let Kernel::Circuit(circuit) = &*kernel(turn, path) else { panic!() };
+        assert!(circuit.inputs() > 16 && Compiled::new(circuit, path).is_some());
     }
 }
 

@@ -43,7 +43,12 @@ pub fn cpu(threads: usize, sleep: bool) -> Backend {
     Backend::cpu(engine::cpu::Options { threads: NonZeroUsize::new(threads), sleep })
 }
 
+/// An emulator of another processor has no driver, and sets `AGAR_TEST_NO_GPU`.
 pub fn gpu(sleep: bool) -> Backend {
+    if std::env::var_os("AGAR_TEST_NO_GPU").is_some() {
+        println!("skipped: AGAR_TEST_NO_GPU puts the cpu engine in the gpu engine's place");
+        return cpu(1, sleep);
+    }
     Backend::gpu(testing::gpu(), engine::gpu::Options { sleep, ..Default::default() })
 }
 
