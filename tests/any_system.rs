@@ -74,7 +74,7 @@ fn a_killed_run_is_resumed_by_pasting_what_it_printed() {
     assert_eq!(files(&out), files(&unbroken.path().join("my földer")));
 }
 
-/// Ctrl-C, or on Windows Ctrl-Break, which alone can be sent to one process.
+/// `kill`, or on Windows Ctrl-Break, which alone can be sent to one process.
 fn interrupt(child: &Child) {
     #[cfg(unix)]
     // SAFETY: the child has not been waited for, so the id is still its own.
@@ -96,6 +96,8 @@ fn an_interrupted_run_leaves_a_checkpoint() {
     #[cfg(windows)]
     {
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        // SAFETY: the call takes nothing. It fails if there is a console to send the event through.
+        unsafe { windows_sys::Win32::System::Console::AllocConsole() };
         std::os::windows::process::CommandExt::creation_flags(&mut run, CREATE_NEW_PROCESS_GROUP);
     }
     let mut child = run.stderr(Stdio::piped()).spawn().unwrap();
@@ -126,7 +128,8 @@ fn a_stored_run_can_still_be_resumed() {
 fn a_board_survives_every_format_and_replaces_the_file_that_was_there() {
     let folder = tempfile::tempdir().unwrap();
     succeed(agar(folder.path(), "run --soup 0.5 --seed 1 --size 70 --at 9"));
-    let mut last = "output9.txt".to_string();
+    succeed(agar(folder.path(), "convert output9.txt first.txt"));
+    let mut last = "first.txt".to_string();
     for extension in ["rle", "agar", "png", "npy", "mc", "rle.gz", "txt"] {
         let next = format!("ĉelo_板.{extension}");
         fs::write(folder.path().join(next.replace('_', " ")), "old").unwrap();
@@ -134,7 +137,7 @@ fn a_board_survives_every_format_and_replaces_the_file_that_was_there() {
         last = next;
     }
     let files = files(folder.path());
-    assert_eq!((files["ĉelo 板.txt"], files.len()), (files["output9.txt"], 8));
+    assert_eq!((files["ĉelo 板.txt"], files.len()), (files["first.txt"], 9));
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! Tests that the window's commands work on the endless plane, at any distance from its origin.
 
-use std::path::PathBuf;
-
 use super::*;
 use crate::universe::edit::symmetry::Motion;
 
@@ -48,7 +46,8 @@ fn the_acorn_keeps_its_gliders() {
 #[test]
 #[cfg(target_os = "linux")]
 fn gollys_breeder_meets_no_wall() {
-    let golly = std::env::var_os("GOLLY_DIR").map_or("/usr/share/golly".into(), PathBuf::from);
+    let golly =
+        std::env::var_os("GOLLY_DIR").map_or("/usr/share/golly".into(), std::path::PathBuf::from);
     let path = golly.join("Patterns/Life/Breeders/breeder.lif");
     assert!(path.exists(), "this test needs Golly (on Debian: apt install golly)");
     assert_eq!(counted_at(&opened(Origin::File(path)), 20_000).population, Some(541_885.into()));

@@ -9,7 +9,8 @@ fn on_every_state(target: Target, next: impl for<'a> Fn(Block<'a>) -> Vec<Bit<'a
     let planes: Vec<Vec<u64>> =
         (0..8).map(|plane| [0, 0, 1, 2, 3, 0].map(|y| row(y, plane)).to_vec()).collect();
     let next = circuit.run(&planes);
-    let state = |n: usize| (0..8).map(|p| ((next[p][n / 64] >> (n % 64) & 1) << p) as u8).sum();
+    let state =
+        |n: usize| (0..8).map(|p| ((next[p][n / 64] >> (n % 64) & 1) << p) as u8).sum::<u8>();
     (0..256).map(state).collect()
 }
 
