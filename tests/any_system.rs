@@ -74,40 +74,66 @@ fn a_killed_run_is_resumed_by_pasting_what_it_printed() {
     assert_eq!(files(&out), files(&unbroken.path().join("my földer")));
 }
 
-/// `kill`, or on Windows Ctrl-Break, which alone can be sent to one process.
-fn interrupt(child: &Child) {
-    #[cfg(unix)]
+/// `kill`, and the closing of the terminal.
+#[cfg(unix)]
+const INTERRUPTS: [i32; 2] = [libc::SIGTERM, libc::SIGHUP];
+
+#[cfg(unix)]
+fn interrupt(child: &Child, signal: i32) {
     // SAFETY: the child has not been waited for, so the id is still its own.
-    assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGTERM) }, 0);
-    #[cfg(windows)]
-    {
-        use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
-        // SAFETY: the call takes only numbers.
-        assert_ne!(unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.id()) }, 0);
+    assert_eq!(unsafe { libc::kill(child.id() as i32, signal) }, 0);
+}
+
+/// Ctrl-Break, and the closing of the console.
+#[cfg(windows)]
+const INTERRUPTS: [u32; 2] = {
+    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_CLOSE_EVENT};
+    [CTRL_BREAK_EVENT, CTRL_CLOSE_EVENT]
+};
+
+/// Does as a console does: it starts a thread in the child, on the system's `CtrlRoutine`.
+#[cfg(windows)]
+fn interrupt(child: &Child, event: u32) {
+    use std::ffi::c_char;
+    use std::os::windows::io::{AsRawHandle, RawHandle};
+
+    unsafe extern "system" {
+        fn GetModuleHandleA(name: *const c_char) -> usize;
+        fn GetProcAddress(module: usize, name: *const c_char) -> usize;
+        fn CreateRemoteThread(
+            process: RawHandle,
+            security: usize,
+            stack: usize,
+            start: usize,
+            argument: usize,
+            flags: u32,
+            id: usize,
+        ) -> usize;
     }
+    // SAFETY: the names end in NULs, and the system's libraries have one address in every process.
+    let thread = unsafe {
+        let library = GetModuleHandleA(c"kernelbase.dll".as_ptr());
+        let routine = GetProcAddress(library, c"CtrlRoutine".as_ptr());
+        CreateRemoteThread(child.as_raw_handle(), 0, 0, routine, event as usize, 0, 0)
+    };
+    assert_ne!(thread, 0);
 }
 
 #[test]
 fn an_interrupted_run_leaves_a_checkpoint() {
-    let [unbroken, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let unbroken = tempfile::tempdir().unwrap();
     succeed(agar(unbroken.path(), LONG));
-
-    let mut run = agar(folder.path(), LONG);
-    #[cfg(windows)]
-    {
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        // SAFETY: the call takes nothing. It fails if there is a console to send the event through.
-        unsafe { windows_sys::Win32::System::Console::AllocConsole() };
-        std::os::windows::process::CommandExt::creation_flags(&mut run, CREATE_NEW_PROCESS_GROUP);
+    for way in INTERRUPTS {
+        let folder = tempfile::tempdir().unwrap();
+        let mut child = agar(folder.path(), LONG).stderr(Stdio::piped()).spawn().unwrap();
+        let out = folder.path().join("my földer");
+        wait_for(&out.join("output1.rle"));
+        interrupt(&child, way);
+        let line = printed_command(&mut child);
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        succeed(pasted(folder.path(), &line));
+        assert_eq!(files(&out), files(&unbroken.path().join("my földer")));
     }
-    let mut child = run.stderr(Stdio::piped()).spawn().unwrap();
-    let out = folder.path().join("my földer");
-    wait_for(&out.join("output1.rle"));
-    interrupt(&child);
-    let line = printed_command(&mut child);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    succeed(pasted(folder.path(), &line));
-    assert_eq!(files(&out), files(&unbroken.path().join("my földer")));
 }
 
 /// The run in `tests/files/stopped` ended at a frame that was too large for its `--scale`.
