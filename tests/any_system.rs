@@ -167,6 +167,28 @@ fn a_board_survives_every_format_and_replaces_the_file_that_was_there() {
 }
 
 #[test]
+#[cfg(windows)]
+fn a_file_that_is_open_elsewhere_is_replaced_once_it_is_closed_or_else_left_whole() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_READING_AND_WRITING: u32 = 3;
+
+    let folder = tempfile::tempdir().unwrap();
+    let (path, run) =
+        (folder.path().join("output0.rle"), "run --pattern glider --at 0 --format rle");
+    fs::write(&path, "old").unwrap();
+    let held =
+        fs::File::options().read(true).share_mode(SHARE_READING_AND_WRITING).open(&path).unwrap();
+    assert_eq!(agar(folder.path(), run).output().unwrap().status.code(), Some(3));
+    assert_eq!((fs::read(&path).unwrap(), files(folder.path()).len()), (b"old".into(), 1));
+
+    let mut second = agar(folder.path(), run).spawn().unwrap();
+    std::thread::sleep(Duration::from_secs(1));
+    drop(held);
+    assert!(second.wait().unwrap().success());
+    assert!(fs::read_to_string(&path).unwrap().contains("x = 3"));
+}
+
+#[test]
 fn two_processes_at_once_do_not_write_the_same_file() {
     let run = "run --soup 0.5 --seed 1 --size 64 --engine reference --stats s.csv --at 1,";
     let search = "search --root a --threads 1 --haul s.json --soups ";
@@ -182,4 +204,12 @@ fn two_processes_at_once_do_not_write_the_same_file() {
         let said = String::from_utf8_lossy(&second.stderr);
         assert!(!second.status.success() && said.contains(cause), "{said}");
     }
+}
+
+/// On Linux, `tests/doctor.rs` has this and more.
+#[test]
+#[cfg(not(target_os = "linux"))]
+fn the_doctors_checks_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(agar(folder.path(), "doctor --checks-only").status().unwrap().success());
 }

@@ -46,6 +46,7 @@ try_window() {
     local agar=(wine "$1") window
     cd "$scratch"
     "${agar[@]}" run --soup 0.5 --seed 1 --size 60x40 --at 0,3 --format agar
+    "${agar[@]}" run --soup 0 --seed 1 --size 60x40 --at 0 --format agar --out empty
     cp output0.agar board.agar
     "${agar[@]}" board.agar --engine gpu &
     window=$(timeout 120 xdotool search --sync --onlyvisible --name 'agar$')
@@ -54,11 +55,14 @@ try_window() {
         rm board.agar
         xdotool key --delay 100 "${@:2}" ctrl+s
         wait_until test -e board.agar
-        cmp <("${agar[@]}" convert board.agar - --format txt) <("${agar[@]}" convert "$1" - --format txt)
+        "${agar[@]}" convert board.agar saved.txt 2>warnings
+        "${agar[@]}" convert "$1" expected.txt 2>warnings
+        cmp saved.txt expected.txt
     }
     press_and_compare output3.agar space space space
     # With all selected, Clear outside changes nothing. Cut would leave nothing.
     press_and_compare output3.agar ctrl+a shift+Delete
+    press_and_compare empty/output0.agar Delete
     xdotool key ctrl+q
     wait $!
     echo "the window gives the command line's cells"

@@ -7,5 +7,4 @@ cd "$(dirname "$0")/.."
 status=0
 cargo test --locked "$@" --lib -- engine::tests:: format:: export:: cli::quoting app::keys || status=1
 cargo test --locked "$@" --test any_system || status=1
-cargo run --locked "$@" -- doctor --checks-only || status=1
 exit $status

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+#[cfg(unix)]
 use atomic_write_file::AtomicWriteFile;
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -102,8 +103,9 @@ fn successor_of(target: &Path) -> io::Result<AtomicWriteFile> {
 }
 
 #[cfg(not(unix))]
-fn successor_of(target: &Path) -> io::Result<AtomicWriteFile> {
-    AtomicWriteFile::open(target)
+fn successor_of(target: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let name = target.file_name().ok_or(ErrorKind::InvalidFilename)?.to_string_lossy();
+    tempfile::Builder::new().prefix(&format!(".{name}.")).tempfile_in(folder_of(target))
 }
 
 /// Puts `file` in the place of `target`.
@@ -138,9 +140,22 @@ fn commit(file: AtomicWriteFile, target: &Path) -> io::Result<()> {
     outcome
 }
 
+/// Windows does not replace a file that is open, and a virus scanner opens each new one for a moment.
 #[cfg(not(unix))]
-fn commit(file: AtomicWriteFile, _: &Path) -> io::Result<()> {
-    file.commit()
+fn commit(mut file: tempfile::NamedTempFile, target: &Path) -> io::Result<()> {
+    use std::time::{Duration, Instant};
+
+    const PATIENCE: Duration = Duration::from_secs(2);
+    file.as_file().sync_all()?;
+    let started = Instant::now();
+    loop {
+        match file.persist(target) {
+            Ok(_) => return Ok(()),
+            Err(refusal) if started.elapsed() >= PATIENCE => return Err(refusal.error),
+            Err(refusal) => file = refusal.file,
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -117,8 +117,7 @@ impl Window {
         // A process that another test is starting shares the window's locks for a moment.
         for file in fs::read_dir(self.folder.path().join("recovery")).unwrap().flatten() {
             if file.path().extension().is_some_and(|it| it == "lock") {
-                let lock = fs::File::open(file.path()).unwrap();
-                lock.lock().and_then(|()| lock.unlock()).unwrap();
+                fs::File::open(file.path()).unwrap().lock().unwrap();
             }
         }
         self.folder
