@@ -13,9 +13,9 @@ host=$(rustc --print host-tuple)
 dist=$PWD/target/dist
 export PATH=$PWD/target/tools/bin:$PATH
 
-# Installs a cargo subcommand into target/tools, unless it is there. They need no optimising.
+# Installs a cargo subcommand into target/tools, unless it is there.
 install_tool() {
-    command -v "$1" >/dev/null || cargo install --locked --debug --root target/tools "$@"
+    command -v "$1" >/dev/null || cargo install --locked --root target/tools "$@"
 }
 
 # Builds the program. The arguments are cargo's.

@@ -5,16 +5,15 @@
 //! finding the answer again, and two processes that do so at once each leave a complete one.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::trial::Winners;
 use crate::engine::gpu::Shape;
 use crate::error::{Error, Result, shown};
+use crate::format::file;
 
 #[derive(Debug)]
 pub struct Cache {
@@ -85,12 +84,8 @@ impl Cache {
     fn write(&self, path: Option<PathBuf>, content: &impl Serialize) -> Result<()> {
         let (Some(folder), Some(path)) = (&self.folder, path) else { return Ok(()) };
         let text = serde_json::to_vec_pretty(content).expect("plain values can be written");
-        let replace = || {
-            fs::create_dir_all(folder)?;
-            let mut file = AtomicWriteFile::open(&path)?;
-            file.write_all(&text)?;
-            file.commit()
-        };
-        replace().map_err(|source| Error::Write { file: shown(&path), source })
+        let failed = |source: std::io::Error| Error::Write { file: shown(&path), source };
+        fs::create_dir_all(folder).map_err(failed)?;
+        file::replace(&path, |out| out.write_all(&text).map_err(failed))
     }
 }
