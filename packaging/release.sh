@@ -49,6 +49,7 @@ linux() {
     folder=$(fresh_folder linux)
     install -D target/release/agar "$folder/bin/agar"
     "$folder/bin/agar" extras "$folder/share" --exec agar >/dev/null
+    mv "$folder/share/zsh/site-functions" "$folder/share/zsh/vendor-completions"
     add_documents "$host" "$folder/share/doc/agar"
     cargo deb --locked --no-build --no-strip --output "$dist"
     tar -C "$dist" -czf "$dist/$name.tar.gz" --owner 0 --group 0 --transform "s/^linux/$name/" linux
