@@ -6,8 +6,6 @@ mod common;
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use common::{AGAR, shell, succeed};
 use serde_json::{Value, json};
@@ -544,6 +542,9 @@ fn statistics_checkpoints_and_animations_are_written() {
 #[cfg(target_os = "linux")]
 #[test]
 fn an_interrupted_run_leaves_a_snapshot_to_resume_from() {
+    use std::process::{Command, Stdio};
+    use std::time::{Duration, Instant};
+
     let (folder, board) = (
         tempfile::tempdir().unwrap(),
         "--preset bacteria --seed 2 --engine reference --format agar",

@@ -58,10 +58,11 @@ fn rarity_of(state: u32) -> u32 {
     return select(min(4u * occupied / max(with_it, 1u), 255u), 255u, with_it == 0u);
 }
 
-// An end of the ramp stays while its goal is near. As the board runs, it moves a part of the way.
+// An end of the ramp stays while its goal is near. As the board runs, it moves a part of the way,
+// unless the goal is so far that much of the picture would be left off the ramp.
 fn followed(end: u32, goal: u32, width: u32) -> u32 {
     let distance = max(end, goal) - min(end, goal);
-    let part = select(min(job.elapsed + 1u, 16u), 16u, job.elapsed == 0u);
+    let part = select(min(job.elapsed + 1u, 16u), 16u, job.elapsed == 0u || distance > width / 2u);
     let way = select((distance * part + 15u) / 16u, 0u, distance <= 1u + width / 8u);
     return select(end - way, end + way, goal > end);
 }

@@ -1,5 +1,7 @@
 //! The adapters that may be used, tried in turn until one works.
 
+use std::sync::atomic::Ordering;
+
 use wgpu::{Adapter, AdapterInfo, DeviceType};
 
 use super::{Gpu, adapter};
@@ -69,8 +71,12 @@ impl Gpu {
         Candidates::new(wanted)?.open_next(false)
     }
 
-    /// Posts the notice that this adapter stands in for one that met `failure`.
+    /// Posts the notice that this adapter stands in for one that met `failure`. The window and its
+    /// boards share a device, and so one notice.
     pub fn note_taking_over(&self, failure: &Error) {
+        if self.shared.has_taken_over.swap(true, Ordering::Relaxed) {
+            return;
+        }
         self.notice.post(format!("{} is used, as {}", self.full_name(), failure.without_advice()));
     }
 }

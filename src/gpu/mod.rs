@@ -68,6 +68,8 @@ struct Shared {
     is_untrusted: AtomicBool,
     /// Whether it has refused a kernel, or been found to run one wrongly.
     has_bad_kernel: AtomicBool,
+    /// Whether the user has been told that it stands in for another adapter.
+    has_taken_over: AtomicBool,
     counter: OnceLock<PassCounter>,
     /// How many passes have been counted. It is held while submitting, which keeps it in the
     /// queue's order.

@@ -25,6 +25,20 @@ fn densities_that_lie_close_get_tones_far_apart() {
 }
 
 #[test]
+fn the_ramp_keeps_up_with_a_sudden_change_of_density() {
+    let (world, size) = (life(false, torus(2048)), Size::new(2048, 2048));
+    let (mut shading, mut maker) = (Shading::new(&gpu()), PictureMaker::default());
+    for (generation, density) in [(0, 0.5), (1, 0.27), (8, 0.21), (9, 0.6)] {
+        let cells = Soup::new(density, 1).read(size.region()).unwrap();
+        let cells = Pattern::dense(world.rule.kind(), Point::ORIGIN, cells).unwrap();
+        let picture = maker.take(&subject(&world, &cells, generation), whole(2048, 5)).unwrap();
+        let tones = shaded(&mut shading, &picture);
+        let mean = tones.iter().map(|it| usize::from(it[0])).sum::<usize>() / tones.len();
+        assert!((80..180).contains(&mean), "{mean} at {generation}");
+    }
+}
+
+#[test]
 fn a_fire_glows_and_what_only_blinks_does_not() {
     let world = life(false, torus(512));
     let places = (0..32).flat_map(|y| (0..32).map(move |x| Point::new(16 * x + 15, 16 * y)));

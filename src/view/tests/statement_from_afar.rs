@@ -38,8 +38,9 @@ fn ramp_for(mut shares: Vec<u32>, old: Option<[u32; 2]>, elapsed: u32) -> [u32; 
         }
     };
     if let Some(old) = old {
-        let sixteenths = if elapsed == 0 { 16 } else { (elapsed + 1).min(16) };
         for (goal, end) in ends.iter_mut().zip(old) {
+            let is_far = goal.abs_diff(end) > (old[1] - old[0]) / 2;
+            let sixteenths = if elapsed == 0 || is_far { 16 } else { (elapsed + 1).min(16) };
             let is_near = goal.abs_diff(end) <= 1 + (old[1] - old[0]) / 8;
             let way = if is_near { 0 } else { (goal.abs_diff(end) * sixteenths).div_ceil(16) };
             *goal = if *goal > end { end + way } else { end - way };
