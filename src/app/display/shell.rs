@@ -299,7 +299,8 @@ impl Shell<'_> {
         drop(gpu);
         self.app.forget_screen();
         if let Some(retired) = retired.filter(|_| !gives_up_adapter) {
-            // Each new status drops the old one's pictures. If no device opens, the blueprint goes on to the next adapter.
+            // Each new status drops the pictures of the one before. If no device opens, the
+            // blueprint goes on to the next adapter.
             let _ = retired.reopen(TIME_TO_LET_GO, || self.app.work_unseen());
         }
         let Ok(surface) = blueprint.build() else { return Err(error) };
